@@ -1,0 +1,59 @@
+//! The command line: it picks the command, and turns a failure into an exit status.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::{arena, failure, study, table};
+
+/// K-in-a-row in a terminal, from tic-tac-toe to gomoku.
+///
+/// With no command, inarow joins the server on this machine if there is one, and otherwise plays
+/// you against the bot.
+#[derive(Parser)]
+#[command(name = "inarow", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Table(table::Command),
+    #[command(flatten)]
+    Arena(arena::Command),
+    #[command(flatten)]
+    Study(study::Command),
+    /// Print the script that makes a shell complete inarow's commands
+    #[command(after_help = "Example:\n  source <(inarow completions bash)")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs `inarow` with the process's arguments.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
+    if let Ok(filter) = EnvFilter::try_from_default_env() {
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    }
+    failure::exit_status(match command {
+        None => table::run(None),
+        Some(Command::Table(command)) => table::run(Some(command)),
+        Some(Command::Arena(command)) => arena::run(command),
+        Some(Command::Study(command)) => study::run(command),
+        Some(Command::Completions { shell }) => print_completions(shell),
+    })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // clap_complete panics when a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "inarow", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}

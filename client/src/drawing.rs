@@ -1,0 +1,123 @@
+//! The one board drawing. Its colours are escape codes, which `anstream` strips where unwanted,
+//! so every mark also shows without them.
+
+use std::fmt;
+
+use anstyle::{AnsiColor, Style};
+use inarow_engine::Value;
+use inarow_protocol::{Cell, Game, Side};
+
+const FAINT: Style = Style::new().dimmed();
+
+/// The colour of a side's stones.
+pub(crate) fn side_style(side: Side) -> Style {
+    match side {
+        Side::X => AnsiColor::Red.on_default().bold(),
+        Side::O => AnsiColor::Cyan.on_default().bold(),
+    }
+}
+
+/// A board with its coordinates, the last move in `( )` and a winning line in `[ ]`.
+pub(crate) struct Board<'a> {
+    game: &'a Game,
+    values: &'a [(Cell, Value)],
+}
+
+impl<'a> Board<'a> {
+    pub(crate) fn of(game: &'a Game) -> Self {
+        Self { game, values: &[] }
+    }
+
+    /// What the labels of [`Board::with_values`] mean.
+    pub(crate) const VALUE_KEY: &'static str = "W5 wins in 5 plies, L4 loses in 4, = draws; \
+        a bare number is the estimated score in percent";
+
+    /// Writes each move's value in its cell.
+    pub(crate) fn with_values(self, values: &'a [(Cell, Value)]) -> Self {
+        Self { values, ..self }
+    }
+
+    fn content(&self, cell: Cell) -> (String, Style) {
+        if let Some(side) = self.game.position().at(cell) {
+            let line = self.game.ending().and_then(|ending| ending.line.as_deref());
+            return if line.is_some_and(|line| line.contains(&cell)) {
+                (format!("[{side}]"), side_style(side).invert())
+            } else if self.game.moves().last() == Some(&cell) {
+                (format!("({side})"), side_style(side))
+            } else {
+                (side.to_string(), side_style(side))
+            };
+        }
+        match self.values.iter().find(|(valued, _)| *valued == cell) {
+            Some(&(_, value)) => label(value),
+            None => (".".into(), FAINT),
+        }
+    }
+}
+
+fn label(value: Value) -> (String, Style) {
+    match value {
+        Value::Win { plies } => (format!("W{plies}"), AnsiColor::Green.on_default().bold()),
+        Value::Draw => ("=".into(), AnsiColor::Yellow.on_default()),
+        Value::Loss { plies } => (format!("L{plies}"), AnsiColor::Magenta.on_default()),
+        Value::Estimate(_) => {
+            (format!("{:.0}", (value.expected_score() * 100.0).clamp(1.0, 99.0)), Style::new())
+        }
+    }
+}
+
+impl fmt::Display for Board<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = self.game.rules();
+        let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
+        let width = longest_label.unwrap_or(0).max(2) + 1;
+        let cells: Vec<Cell> = rules.cells().collect();
+        let rows = || cells.chunks(rules.width().into());
+        let letters: String =
+            rows().take(1).flatten().map(|cell| format!("{:^width$}", cell.letter())).collect();
+        writeln!(out, "{FAINT}    {}{FAINT:#}", letters.trim_end())?;
+        for (index, row) in rows().enumerate() {
+            write!(out, "{FAINT}{:>3}{FAINT:#} ", index + 1)?;
+            let mut owed = 0;
+            for &cell in row {
+                let (text, style) = self.content(cell);
+                let before = (width - text.len()) / 2;
+                write!(out, "{:1$}{style}{text}{style:#}", "", owed + before)?;
+                owed = width - text.len() - before;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use inarow_protocol::{Rules, parse_moves};
+
+    use super::*;
+
+    fn plain(board: &Board<'_>) -> Vec<String> {
+        let text = anstream::adapter::strip_str(&board.to_string()).to_string();
+        text.lines().map(String::from).collect()
+    }
+
+    fn game(moves: &str) -> Game {
+        Game::from_moves(Rules::TICTACTOE, &parse_moves(moves).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn the_winning_line_is_marked_without_colour() {
+        let drawn = plain(&Board::of(&game("a1 a2 b1 b2 c1")));
+        assert_eq!(drawn, ["     a  b  c", "  1 [X][X][X]", "  2  O  O  .", "  3  .  .  ."]);
+    }
+
+    #[test]
+    fn values_stand_in_their_cells_beside_the_last_move() {
+        let cells = parse_moves("a1 c1 a3").unwrap();
+        let values = [Value::Draw, Value::Loss { plies: 6 }, Value::Estimate(0)];
+        let values: Vec<_> = cells.into_iter().zip(values).collect();
+        let drawn = plain(&Board::of(&game("b2")).with_values(&values));
+        assert_eq!(drawn, ["     a  b  c", "  1  =  . L6", "  2  . (X) .", "  3 50  .  ."]);
+    }
+}

@@ -1,0 +1,40 @@
+//! How a command's failure is shown, and the exit status that it gets.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use inarow_protocol::text::printable;
+
+/// Wrong usage or unreadable input: status 2, where any other failure is 1.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct BadInput(pub(crate) String);
+
+/// An error for status 2.
+pub(crate) fn bad_input(message: impl ToString) -> anyhow::Error {
+    BadInput(message.to_string()).into()
+}
+
+/// Prints a warning that does not end the command.
+pub(crate) fn warn(message: impl ToString) {
+    complain("warning", &message.to_string());
+}
+
+pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // `inarow tree | head` has done its job when the reader leaves.
+    if error.chain().count() == 1
+        && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    complain("error", &format!("{error:#}"));
+    ExitCode::from(if error.chain().any(|cause| cause.is::<BadInput>()) { 2 } else { 1 })
+}
+
+/// A message may repeat a file's or a server's text, so only its own line breaks are kept.
+fn complain(kind: &str, message: &str) {
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    // There is nowhere left to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n"));
+}

@@ -1,0 +1,13 @@
+//! The code behind the `inarow` and `pbrain-inarow` programs. It offers nothing to other crates.
+
+mod arena;
+mod cli;
+mod drawing;
+mod failure;
+mod progress;
+mod study;
+mod table;
+mod text_file;
+
+#[doc(hidden)]
+pub use cli::main;

@@ -1,0 +1,7 @@
+//! inarow's bot and solver: search and evaluation, with no I/O.
+
+mod limits;
+mod value;
+
+pub use limits::{Limits, Stop, TimeLeft};
+pub use value::{Analysis, Choice, Value};

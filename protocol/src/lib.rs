@@ -1,0 +1,45 @@
+//! What both ends of an inarow connection agree on: the rules of k-in-a-row, the referee, the
+//! record of a finished game, and the messages in their two encodings.
+//!
+//! ```
+//! use inarow_protocol::{Game, Outcome, Rules, parse_moves};
+//!
+//! let game = Game::from_moves(Rules::TICTACTOE, &parse_moves("a1 a2 b1 b2 c1")?)?;
+//! assert_eq!(game.ending().map(|ending| ending.result), Some(Outcome::X));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cell;
+mod clock;
+mod game;
+mod level;
+mod message;
+mod position;
+mod record;
+mod rules;
+mod side;
+mod spelling;
+pub mod text;
+pub mod wire;
+
+pub use cell::{Cell, CellError, format_moves, parse_moves};
+pub use clock::{Clock, ClockError};
+pub use game::{Ending, Game, MovesError, Outcome, Reason};
+pub use level::{Level, LevelError};
+pub use message::{
+    ErrorCode, Event, GameId, GameListing, Offer, Opponent, Request, Seek, SeekListing, Standing,
+    Started, Token,
+};
+pub use position::{MoveError, Position};
+pub use record::Record;
+pub use rules::{Rules, RulesError};
+pub use side::{BySide, Side, SideError};
+
+/// The version of the wire that `hello` and `welcome` carry.
+pub const WIRE_VERSION: u32 = 1;
+
+/// The port that a server listens on, and that an address without one means.
+pub const DEFAULT_PORT: u16 = 7333;
+
+/// The mDNS service type under which a LAN server is announced.
+pub const MDNS_SERVICE: &str = "_inarow._tcp.local.";

@@ -1,0 +1,138 @@
+//! The stones on a board and the side to move, without the history.
+
+use crate::{BySide, Cell, Rules, Side};
+
+const WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
+
+/// Stones on a board, and whose turn it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    rules: Rules,
+    turn: Side,
+    stones: BySide<[u64; WORDS]>,
+}
+
+/// Why a stone cannot go where it was put.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MoveError {
+    /// The cell is not on this board.
+    #[error("{cell} is off the board, which runs from a1 to {corner}")]
+    OffBoard {
+        /// The cell asked for.
+        cell: Cell,
+        /// The board's bottom right cell.
+        corner: Cell,
+    },
+    /// The cell holds a stone.
+    #[error("{0} is already taken")]
+    Occupied(Cell),
+    /// The game has ended.
+    #[error("the game is over before {0}")]
+    GameOver(Cell),
+}
+
+impl Position {
+    /// The empty board, X to move.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, turn: Side::X, stones: BySide::default() }
+    }
+
+    /// A position set up stone by stone, which need not be one that a game can reach.
+    pub fn set_up(
+        rules: Rules,
+        stones: impl IntoIterator<Item = (Cell, Side)>,
+        turn: Side,
+    ) -> Result<Self, MoveError> {
+        let mut position = Self { turn, ..Self::new(rules) };
+        for (cell, side) in stones {
+            position.check_free(cell)?;
+            position.flip(cell, side);
+        }
+        Ok(position)
+    }
+
+    /// The rules of the board.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The side that would move next.
+    #[inline]
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// The stone on a cell. A cell off the board has none.
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Option<Side> {
+        if !self.rules.contains(cell) {
+            return None;
+        }
+        let index = self.rules.index_of(cell);
+        Side::BOTH.into_iter().find(|&side| self.stones[side][index / 64] >> (index % 64) & 1 == 1)
+    }
+
+    /// Every stone, in reading order.
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Side)> + '_ {
+        self.rules.cells().filter_map(|cell| Some((cell, self.at(cell)?)))
+    }
+
+    /// Every free cell, in reading order.
+    pub fn free_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.rules.cells().filter(|&cell| self.at(cell).is_none())
+    }
+
+    /// The number of free cells.
+    pub fn free_count(&self) -> usize {
+        let words = self.stones.x.iter().chain(&self.stones.o);
+        self.rules.area() - words.map(|word| word.count_ones() as usize).sum::<usize>()
+    }
+
+    /// The winning line that a stone of `side` on `cell` makes or would make, in reading order.
+    pub fn line_through(&self, cell: Cell, side: Side) -> Option<Vec<Cell>> {
+        let ray = |columns: i8, rows: i8| {
+            std::iter::successors(cell.offset(columns, rows), move |at| at.offset(columns, rows))
+                .take_while(|&at| self.at(at) == Some(side))
+        };
+        Rules::DIRECTIONS.into_iter().find_map(|(columns, rows)| {
+            let line = || ray(columns, rows).chain([cell]).chain(ray(-columns, -rows));
+            (line().count() >= usize::from(self.rules.run())).then(|| {
+                let mut cells: Vec<Cell> = line().collect();
+                cells.sort();
+                cells
+            })
+        })
+    }
+
+    /// The position after the side to move takes a free cell. Whether that ends the game is for
+    /// [`Game`](crate::Game) to say.
+    pub fn after(mut self, cell: Cell) -> Result<Self, MoveError> {
+        self.check_free(cell)?;
+        self.flip(cell, self.turn);
+        self.turn = !self.turn;
+        Ok(self)
+    }
+
+    /// Lifts the stone that was played last.
+    pub(crate) fn take_back(&mut self, cell: Cell) {
+        self.turn = !self.turn;
+        self.flip(cell, self.turn);
+    }
+
+    fn check_free(&self, cell: Cell) -> Result<(), MoveError> {
+        if !self.rules.contains(cell) {
+            let corner = self.rules.cell_at(self.rules.area() - 1).unwrap_or(cell);
+            Err(MoveError::OffBoard { cell, corner })
+        } else if self.at(cell).is_some() {
+            Err(MoveError::Occupied(cell))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn flip(&mut self, cell: Cell, side: Side) {
+        let index = self.rules.index_of(cell);
+        self.stones[side][index / 64] ^= 1 << (index % 64);
+    }
+}

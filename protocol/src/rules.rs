@@ -1,0 +1,236 @@
+//! The board's size and the length of a winning line.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::cell::is_separator;
+use crate::text::{folded, quoted};
+use crate::{Cell, CellError, parse_moves, spelling};
+
+/// Columns, rows, and the stones in a row that win. Written `WIDTH,HEIGHT,RUN`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Rules {
+    width: u8,
+    height: u8,
+    run: u8,
+}
+
+/// Why there is no such game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// Neither a known name nor three numbers.
+    #[error("{0} names no rules: write tictactoe, gomoku, or WIDTH,HEIGHT,RUN like 7,6,4")]
+    Unreadable(String),
+    /// The board is too small or too large.
+    #[error("a board's sides are 3 to 20 cells long")]
+    Size,
+    /// The run is too short or too long.
+    #[error("the run that wins is 3 to 8 stones long")]
+    Run,
+    /// No line of the board can hold the run.
+    #[error("the run that wins must be no longer than the board's longer side")]
+    RunDoesNotFit,
+}
+
+impl Rules {
+    /// `3,3,3`, the default.
+    pub const TICTACTOE: Self = Self { width: 3, height: 3, run: 3 };
+    /// `15,15,5`: freestyle gomoku.
+    pub const GOMOKU: Self = Self { width: 15, height: 15, run: 5 };
+    /// The longest side that a board can have.
+    pub const MAX_SIDE: u8 = 20;
+    /// The longest run that rules can ask for.
+    pub const MAX_RUN: u8 = 8;
+    /// The most cells that a board can have.
+    pub const MAX_CELLS: usize = (Self::MAX_SIDE as usize).pow(2);
+    /// The four ways a line can run, as steps in columns and rows.
+    pub const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+    const SIDES: RangeInclusive<u8> = 3..=Self::MAX_SIDE;
+    const RUNS: RangeInclusive<u8> = 3..=Self::MAX_RUN;
+
+    /// Checks that the three numbers make a game.
+    pub fn new(width: u8, height: u8, run: u8) -> Result<Self, RulesError> {
+        if !Self::SIDES.contains(&width) || !Self::SIDES.contains(&height) {
+            Err(RulesError::Size)
+        } else if !Self::RUNS.contains(&run) {
+            Err(RulesError::Run)
+        } else if run > width.max(height) {
+            Err(RulesError::RunDoesNotFit)
+        } else {
+            Ok(Self { width, height, run })
+        }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub const fn width(self) -> u8 {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub const fn height(self) -> u8 {
+        self.height
+    }
+
+    /// The stones in a row that win. A longer line wins too.
+    #[inline]
+    pub const fn run(self) -> u8 {
+        self.run
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub const fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// Whether the cell is on the board.
+    #[inline]
+    pub const fn contains(self, cell: Cell) -> bool {
+        cell.column() < self.width && cell.row() < self.height
+    }
+
+    /// The place in reading order, from 0, of a cell on the board.
+    #[inline]
+    pub const fn index_of(self, cell: Cell) -> usize {
+        cell.row() as usize * self.width as usize + cell.column() as usize
+    }
+
+    /// The cell at this place in reading order, unless the board is smaller.
+    #[inline]
+    pub fn cell_at(self, index: usize) -> Option<Cell> {
+        let width = usize::from(self.width);
+        if index < self.area() {
+            Cell::new((index % width) as u8, (index / width) as u8)
+        } else {
+            None
+        }
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.area()).filter_map(move |index| self.cell_at(index))
+    }
+
+    /// Reads a typed cell; on 3×3 also a digit, 1 to 9 in reading order. The cell may be off the
+    /// board, which is for the referee to say.
+    pub fn parse_cell(self, text: &str) -> Result<Cell, CellError> {
+        match self.parse_digits(text).as_deref() {
+            Some(&[cell]) => Ok(cell),
+            _ => text.parse(),
+        }
+    }
+
+    /// Reads a typed list of moves, as [`parse_moves`] does; on 3×3 also a list of digits.
+    pub fn parse_moves(self, text: &str) -> Result<Vec<Cell>, CellError> {
+        self.parse_digits(text).map_or_else(|| parse_moves(text), Ok)
+    }
+
+    fn parse_digits(self, text: &str) -> Option<Vec<Cell>> {
+        if self != Self::TICTACTOE {
+            return None;
+        }
+        folded(text)
+            .chars()
+            .filter(|&character| !is_separator(character))
+            .map(|digit| self.cell_at(digit.to_digit(10)?.checked_sub(1)? as usize))
+            .collect()
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::TICTACTOE
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{},{},{}", self.width, self.height, self.run))
+    }
+}
+
+impl FromStr for Rules {
+    type Err = RulesError;
+
+    /// Reads `tictactoe`, `gomoku`, `7,6,4`, `7, 6, 4` and `7x6x4`.
+    fn from_str(text: &str) -> Result<Self, RulesError> {
+        let spelling = folded(text);
+        match spelling.replace(['-', ' '], "").as_str() {
+            "tictactoe" => return Ok(Self::TICTACTOE),
+            "gomoku" => return Ok(Self::GOMOKU),
+            _ => {}
+        }
+        let numbers: Option<Vec<u8>> = spelling
+            .split(|character| is_separator(character) || matches!(character, 'x' | '×'))
+            .filter(|word| !word.is_empty())
+            .map(|word| word.parse::<u64>().ok().map(|n| u8::try_from(n).unwrap_or(u8::MAX)))
+            .collect();
+        match numbers.as_deref() {
+            Some(&[width, height, run]) => Self::new(width, height, run),
+            _ => Err(RulesError::Unreadable(quoted(text))),
+        }
+    }
+}
+
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        spelling::serialize(self, (self.width, self.height, self.run), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        spelling::deserialize(deserializer, "rules such as \"7,6,4\"", |(width, height, run)| {
+            Self::new(width, height, run)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format_moves;
+
+    #[test]
+    fn rules_are_read_generously_and_written_as_three_numbers() {
+        for (typed, written) in [
+            ("Tic-Tac-Toe", "3,3,3"),
+            (" GOMOKU ", "15,15,5"),
+            ("7x6x4", "7,6,4"),
+            ("7, 6, 4", "7,6,4"),
+            ("７×６×４", "7,6,4"),
+            ("20,3,8", "20,3,8"),
+        ] {
+            assert_eq!(typed.parse::<Rules>().unwrap().to_string(), written);
+        }
+    }
+
+    #[test]
+    fn impossible_rules_get_their_reason() {
+        for (typed, error) in [
+            ("2,3,3", RulesError::Size),
+            ("3,259,3", RulesError::Size),
+            ("20,20,9", RulesError::Run),
+            ("3,3,4", RulesError::RunDoesNotFit),
+            ("15x15", RulesError::Unreadable("'15x15'".into())),
+        ] {
+            assert_eq!(typed.parse::<Rules>(), Err(error));
+        }
+    }
+
+    #[test]
+    fn digits_are_cells_on_three_by_three_alone() {
+        assert_eq!(Rules::TICTACTOE.parse_cell("６").unwrap().to_string(), "c2");
+        assert_eq!(format_moves(&Rules::TICTACTOE.parse_moves("5, 19").unwrap()), "b2 a1 c3");
+        assert!(Rules::TICTACTOE.parse_cell("0").is_err());
+        assert!(Rules::TICTACTOE.parse_cell("12").is_err());
+        assert!(Rules::GOMOKU.parse_cell("6").is_err());
+    }
+}

@@ -1,0 +1,107 @@
+//! Messages to bytes and back, in bincode frames or JSON lines.
+
+mod binary;
+mod json;
+
+use std::io;
+use std::marker::PhantomData;
+
+use bytes::BytesMut;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio_util::codec::{Decoder, Encoder};
+
+use crate::{Event, Request};
+
+/// The most bytes in a request, without its length or line end.
+pub const MAX_REQUEST: usize = 4 * 1024;
+
+/// The most bytes in an event that a client accepts.
+pub const MAX_EVENT: usize = 256 * 1024;
+
+/// The two ways of writing the same messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// A big-endian `u32` length, then the message in bincode.
+    Bincode,
+    /// One JSON object a line.
+    Json,
+}
+
+impl Encoding {
+    /// The encoding of a connection that starts with this byte. A frame's length is far below
+    /// 2²⁴, so it starts with a zero, which no text does.
+    pub fn of_first_byte(byte: u8) -> Self {
+        if byte == 0 { Self::Bincode } else { Self::Json }
+    }
+}
+
+/// A whole frame or line that is no message. The stream goes on after it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadMessage(String);
+
+impl BadMessage {
+    /// Parsers repeat what they were given, which may be long or hold control characters.
+    fn new(cause: impl ToString) -> Self {
+        const MAX_LENGTH: usize = 300;
+        Self(crate::text::printable(&cause.to_string()).chars().take(MAX_LENGTH).collect())
+    }
+}
+
+/// A fault that ends the stream.
+#[derive(Debug, thiserror::Error)]
+pub enum WireError {
+    /// A frame or line is over the limit.
+    #[error("a message is over the limit of {0} bytes")]
+    TooLarge(usize),
+    /// The connection failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Reads messages of one type, and writes any.
+#[derive(Debug)]
+pub struct Codec<Incoming> {
+    encoding: Encoding,
+    limit: usize,
+    incoming: PhantomData<fn() -> Incoming>,
+}
+
+impl Codec<Request> {
+    /// The server's end of a connection.
+    pub fn server(encoding: Encoding) -> Self {
+        Self { encoding, limit: MAX_REQUEST, incoming: PhantomData }
+    }
+}
+
+impl Codec<Event> {
+    /// The client's end of a connection.
+    pub fn client(encoding: Encoding) -> Self {
+        Self { encoding, limit: MAX_EVENT, incoming: PhantomData }
+    }
+}
+
+impl<Incoming: DeserializeOwned> Decoder for Codec<Incoming> {
+    /// A bad message is an item, since an error would end a `Framed` stream.
+    type Item = Result<Incoming, BadMessage>;
+    type Error = WireError;
+
+    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
+        match self.encoding {
+            Encoding::Bincode => binary::decode(buffer, self.limit),
+            Encoding::Json => json::decode(buffer, self.limit),
+        }
+    }
+}
+
+impl<Incoming, Outgoing: Serialize> Encoder<Outgoing> for Codec<Incoming> {
+    type Error = WireError;
+
+    fn encode(&mut self, message: Outgoing, buffer: &mut BytesMut) -> Result<(), WireError> {
+        Ok(match self.encoding {
+            Encoding::Bincode => binary::encode(&message, buffer),
+            Encoding::Json => json::encode(&message, buffer),
+        }?)
+    }
+}

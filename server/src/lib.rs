@@ -1,0 +1,1 @@
+//! inarow's server: it pairs players, seats the bot and referees every move.

@@ -1,0 +1,1 @@
+//! Support for the tests and benchmarks that drive the real binaries.
