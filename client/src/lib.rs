@@ -5,6 +5,7 @@ mod cli;
 mod drawing;
 mod failure;
 mod progress;
+mod records;
 mod study;
 mod table;
 mod text_file;

@@ -1,0 +1,199 @@
+//! Adds games to a record file, safely beside other processes and after a write that was cut short.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Entry;
+use crate::text_file::MAX_LINE;
+
+/// A record file that is open for adding games. Each is one write, made under the file's lock.
+pub(crate) struct Appender {
+    path: PathBuf,
+    file: File,
+    /// The file's length after our last write. While it holds, the file needs no second look.
+    known_length: Option<u64>,
+}
+
+impl Appender {
+    /// Opens the file, making it and its folders if need be.
+    pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
+        let open = || {
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            // Not in append mode, in which Windows cannot cut a torn line off.
+            File::options().read(true).write(true).create(true).truncate(false).open(path)
+        };
+        let file = open().with_context(|| format!("cannot write to {}", path.display()))?;
+        Ok(Self { path: path.into(), file, known_length: None })
+    }
+
+    /// Adds a game. Once this returns, killing the process cannot lose it.
+    pub(crate) fn append(&mut self, entry: &impl Entry) -> anyhow::Result<()> {
+        self.locked(|appender| appender.write(entry))
+    }
+
+    /// Adds the game that `numbered` makes from the next free number, and returns that number.
+    /// Two processes never get the same one.
+    pub(crate) fn append_next<T: Entry>(
+        &mut self,
+        numbered: impl FnOnce(u64) -> T,
+    ) -> anyhow::Result<u64> {
+        self.locked(|appender| {
+            let number = appender.highest_number()?.saturating_add(1);
+            appender.write(&numbered(number))?;
+            Ok(number)
+        })
+    }
+
+    fn locked<T>(&mut self, work: impl FnOnce(&mut Self) -> io::Result<T>) -> anyhow::Result<T> {
+        // Some clusters' file systems have no locks. There the game is still worth writing.
+        let is_locked = self.file.lock().is_ok();
+        let outcome = work(self);
+        let unlocked = if is_locked { self.file.unlock() } else { Ok(()) };
+        unlocked.and(outcome).with_context(|| format!("cannot write to {}", self.path.display()))
+    }
+
+    fn write(&mut self, entry: &impl Entry) -> io::Result<()> {
+        let mut line = serde_json::to_string(entry)? + "\n";
+        let length = self.file.seek(SeekFrom::End(0))?;
+        if length > 0 && self.known_length != Some(length) {
+            if let Some(encode) = self.utf16_encoder()? {
+                let units = format!("\n{line}");
+                let bytes: Vec<u8> = units.encode_utf16().flat_map(encode).collect();
+                self.file.seek(SeekFrom::End(0))?;
+                return self.file.write_all(&bytes);
+            }
+            if self.mend_last_line(length)? == LastLine::Open {
+                line.insert(0, '\n');
+            }
+            self.file.seek(SeekFrom::End(0))?;
+        }
+        self.file.write_all(line.as_bytes())?;
+        self.known_length = Some(self.file.stream_position()?);
+        Ok(())
+    }
+
+    /// How to write to a file that an editor or PowerShell saved as UTF-16.
+    fn utf16_encoder(&mut self) -> io::Result<Option<EncodeUnit>> {
+        Ok(match self.bytes(0, 2)?[..] {
+            [0xff, 0xfe] => Some(u16::to_le_bytes),
+            [0xfe, 0xff] => Some(u16::to_be_bytes),
+            _ => None,
+        })
+    }
+
+    /// Cuts off the start of a game whose write never finished. Anything else is kept.
+    fn mend_last_line(&mut self, length: u64) -> io::Result<LastLine> {
+        if self.bytes(length - 1, 1)? == b"\n" {
+            return Ok(LastLine::Closed);
+        }
+        let tail = self.bytes(length.saturating_sub(MAX_LINE as u64), MAX_LINE as u64)?;
+        let last = tail.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
+        let is_torn = last.starts_with(b"{")
+            && serde_json::from_slice::<IgnoredAny>(last).is_err_and(|error| error.is_eof());
+        if !is_torn {
+            return Ok(LastLine::Open);
+        }
+        self.file.set_len(length - last.len() as u64)?;
+        Ok(LastLine::Closed)
+    }
+
+    fn bytes(&mut self, start: u64, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.file.seek(SeekFrom::Start(start))?;
+        (&self.file).take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Reads through the locked handle, since Windows lets no other handle read a locked file.
+    fn highest_number(&mut self) -> io::Result<u64> {
+        #[derive(Deserialize)]
+        struct Numbered {
+            game: u64,
+        }
+        self.file.rewind()?;
+        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(&self.file);
+        let mut highest = 0;
+        for line in BufReader::new(text).split(b'\n') {
+            for part in line?.split(|&byte| matches!(byte, b'\r' | 0)) {
+                if let Ok(Numbered { game }) = serde_json::from_slice(part) {
+                    highest = highest.max(game);
+                }
+            }
+        }
+        Ok(highest)
+    }
+}
+
+type EncodeUnit = fn(u16) -> [u8; 2];
+
+#[derive(PartialEq)]
+enum LastLine {
+    Closed,
+    /// It lacks its line end.
+    Open,
+}
+
+#[cfg(test)]
+mod tests {
+    use inarow_protocol::Record;
+
+    use super::*;
+    use crate::records::{read, sample};
+
+    /// The numbers of the games in the file, and how many lines are damaged.
+    fn contents(path: &Path) -> (Vec<u64>, usize) {
+        let mut reader = read::<Record>(path).unwrap();
+        (reader.by_ref().map(|record| record.unwrap().game).collect(), reader.damaged())
+    }
+
+    fn after_appending_to(bytes: &[u8]) -> (Vec<u64>, usize) {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let mut appender = Appender::open(file.path()).unwrap();
+        appender.append_next(sample).unwrap();
+        appender.append(&sample(9)).unwrap();
+        contents(file.path())
+    }
+
+    #[test]
+    fn a_line_torn_at_any_byte_is_replaced() {
+        let whole = serde_json::to_string(&Record { x: "好".into(), ..sample(1) }).unwrap();
+        for cut in 0..whole.len() {
+            let bytes = [whole.as_bytes(), b"\n", &whole.as_bytes()[..cut]].concat();
+            assert_eq!(after_appending_to(&bytes), (vec![1, 2, 9], 0), "cut at {cut}");
+        }
+    }
+
+    #[test]
+    fn whatever_else_lacks_its_line_end_is_kept() {
+        let whole = serde_json::to_string(&sample(4)).unwrap();
+        assert_eq!(after_appending_to(whole.as_bytes()), (vec![4, 5, 9], 0));
+        assert_eq!(after_appending_to(b"a note"), (vec![1, 9], 1));
+        let utf16: Vec<u8> =
+            format!("\u{feff}{whole}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(after_appending_to(&utf16), (vec![4, 5, 9], 0));
+    }
+
+    #[test]
+    fn writers_at_once_lose_nothing_and_share_no_number() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/games.jsonl");
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    let mut appender = Appender::open(&path).unwrap();
+                    for _ in 0..25 {
+                        appender.append_next(sample).unwrap();
+                    }
+                });
+            }
+        });
+        assert_eq!(contents(&path), ((1..=100).collect(), 0));
+    }
+}

@@ -1,0 +1,165 @@
+//! Reads a record file a game at a time. A damaged line costs only itself.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use inarow_protocol::{Game, Outcome, Reason, Record};
+use serde_json::error::Category;
+
+use super::Entry;
+use crate::failure::{bad_input, warn};
+use crate::text_file::{self, Lines};
+
+/// The most damaged lines of one file that get a warning each.
+const MAX_WARNINGS: usize = 10;
+
+/// A file is taken for something else once it opens with this many lines that are not games.
+const MAX_LEADING_DAMAGE: usize = 1000;
+
+/// The games of a record file, each replayed under its rules. An error ends the file.
+pub(crate) struct Reader<T> {
+    path: PathBuf,
+    lines: Option<Lines>,
+    games: usize,
+    damaged: usize,
+    line: usize,
+    entry: PhantomData<fn() -> T>,
+}
+
+/// Opens a record file, or standard input for `-`. Damaged lines are skipped with a warning.
+pub(crate) fn read<T: Entry>(path: &Path) -> anyhow::Result<Reader<T>> {
+    let lines = Some(text_file::lines(path)?);
+    Ok(Reader { path: path.into(), lines, games: 0, damaged: 0, line: 0, entry: PhantomData })
+}
+
+impl<T> Reader<T> {
+    /// The number of lines skipped so far.
+    pub(crate) fn damaged(&self) -> usize {
+        self.damaged
+    }
+
+    /// The file and line of the game that was read last, for a message.
+    pub(crate) fn place(&self) -> String {
+        format!("{}, line {}", self.path.display(), self.line)
+    }
+
+    fn skip_line(&mut self, cause: &str) -> anyhow::Result<()> {
+        self.damaged += 1;
+        if self.damaged <= MAX_WARNINGS {
+            warn(format!("{} is skipped: {cause}", self.place()));
+        }
+        if self.games == 0 && self.damaged == MAX_LEADING_DAMAGE {
+            self.lines = None;
+            let path = self.path.display();
+            return Err(bad_input(format!(
+                "{path} is not a record file: none of its first {MAX_LEADING_DAMAGE} lines is a game"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl<T: Entry> Iterator for Reader<T> {
+    type Item = anyhow::Result<T>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while let Some(line) = self.lines.as_mut()?.next() {
+            let line = match line {
+                Ok(line) => line,
+                Err(error) => return Some(Err(error)),
+            };
+            self.line = line.number;
+            match parse(&line.text) {
+                Ok(entry) => {
+                    self.games += 1;
+                    return Some(Ok(entry));
+                }
+                Err(cause) => {
+                    if let Err(error) = self.skip_line(&cause) {
+                        return Some(Err(error));
+                    }
+                }
+            }
+        }
+        self.lines = None;
+        if self.damaged > MAX_WARNINGS {
+            warn(format!("{}: {} lines in all are skipped", self.path.display(), self.damaged));
+        }
+        None
+    }
+}
+
+fn parse<T: Entry>(line: &str) -> Result<T, String> {
+    // A power cut can leave zeros where the line before this one should be.
+    let entry: T = serde_json::from_str(line.trim_matches('\0')).map_err(|error| {
+        let text = error.to_string();
+        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+        let cause: String = cause.chars().take(200).collect();
+        match error.classify() {
+            Category::Eof => "it is cut short".into(),
+            Category::Data => cause,
+            _ => format!("it is not JSON ({cause} at column {})", error.column()),
+        }
+    })?;
+    check(entry.record())?;
+    Ok(entry)
+}
+
+/// Whether the moves can be played, and lead to the result that is written beside them.
+fn check(record: &Record) -> Result<(), String> {
+    if record.game == 0 {
+        return Err("games count from 1".into());
+    }
+    let game = Game::from_moves(record.rules, &record.moves).map_err(|cause| cause.to_string())?;
+    let is_draw = record.result == Outcome::Draw;
+    let fits = match (game.ending(), record.reason) {
+        (Some(ending), reason) => (ending.result, ending.reason) == (record.result, reason),
+        (None, Reason::Line | Reason::Full) => false,
+        (None, Reason::Agreement) => is_draw,
+        (None, Reason::Resign) => !is_draw,
+        (None, _) => true,
+    };
+    fits.then_some(()).ok_or_else(|| "its result and reason do not fit its moves".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::sample;
+
+    fn line(game: u64) -> String {
+        serde_json::to_string(&sample(game)).unwrap()
+    }
+
+    #[test]
+    fn a_damaged_line_costs_only_itself() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = format!("{}\r\n{}\n\n\u{0}\u{0}{}\n[]", line(1), &line(2)[..30], line(3));
+        std::fs::write(&file, text).unwrap();
+        let mut reader = read::<Record>(file.path()).unwrap();
+        let games: Vec<Record> = reader.by_ref().map(Result::unwrap).collect();
+        assert_eq!((games, reader.damaged()), (vec![sample(1), sample(3)], 2));
+    }
+
+    #[test]
+    fn each_kind_of_damage_is_named() {
+        for (from, to, cause) in [
+            (r#""line"}"#, r#""li"#, "it is cut short"),
+            (r#""c3""#, r#""b2""#, "move 5: b2 is already taken"),
+            (r#""result":"x""#, r#""result":"o""#, "its result and reason do not fit its moves"),
+            (r#","c3""#, "", "its result and reason do not fit its moves"),
+            (r#""x":"ada","#, "", "missing field `x`"),
+            (r#""game":1"#, r#""game":0"#, "games count from 1"),
+        ] {
+            assert_eq!(parse::<Record>(&line(1).replace(from, to)).unwrap_err(), cause);
+        }
+    }
+
+    #[test]
+    fn another_kind_of_file_is_refused_early() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "words\n".repeat(MAX_LEADING_DAMAGE) + &line(1)).unwrap();
+        let items: Vec<_> = read::<Record>(file.path()).unwrap().collect();
+        assert!(matches!(&items[..], [Err(error)] if error.to_string().contains("not a record")));
+    }
+}
