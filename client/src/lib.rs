@@ -4,6 +4,7 @@ mod arena;
 mod cli;
 mod drawing;
 mod failure;
+mod link;
 mod progress;
 mod records;
 mod study;
