@@ -219,12 +219,14 @@ pub enum ErrorCode {
     BadOffer,
     /// Requests come faster than the server allows.
     TooFast,
-    /// The server could not store the change, so it was not made.
+    /// The server cannot write to its disk. Games and clocks stand still until it can.
     Storage,
     /// Another connection took this seat with its token. It closes the connection.
     Replaced,
     /// The server is stopping. It closes the connection.
     Stopping,
+    /// The game has as many spectators as it can take.
+    Crowded,
 }
 
 /// What a server says.

@@ -1,1 +1,19 @@
-//! Support for the tests and benchmarks that drive the real binaries.
+//! What the integration tests and benchmarks share: the real binaries, a home folder of their
+//! own, a server process on a free port, and a blocking peer that speaks either encoding.
+//!
+//! Everything here panics on failure, as a test should.
+
+mod binaries;
+mod home;
+mod peer;
+mod server;
+
+use std::time::Duration;
+
+pub use binaries::{inarow, inarow_server, pbrain};
+pub use home::Home;
+pub use peer::{Peer, cell, play};
+pub use server::ServerProcess;
+
+/// How long a test waits for something that should happen at once, on a busy machine.
+pub const PATIENCE: Duration = Duration::from_secs(30);
