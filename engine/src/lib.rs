@@ -1,6 +1,7 @@
 //! inarow's bot and solver: search and evaluation, with no I/O.
 
 mod limits;
+pub mod solver;
 mod value;
 
 pub use limits::{Limits, Stop, TimeLeft};

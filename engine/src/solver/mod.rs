@@ -1,0 +1,132 @@
+//! The exact solver: it proves who wins by search, on any board that it has the time for.
+//!
+//! ```
+//! use inarow_engine::{Limits, solver::Solver};
+//! use inarow_protocol::{Outcome, Position};
+//!
+//! let mut solver = Solver::new(16 << 20, 1);
+//! let solution = solver.solve(&Position::new("4,3,3".parse()?), &Limits::default());
+//! assert_eq!(solution.map(|solution| solution.outcome), Some(Outcome::X));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod answers;
+mod blocking;
+mod board;
+mod cells;
+mod duel;
+mod goal;
+mod key;
+mod lines;
+mod moves;
+mod pairing;
+mod prover;
+mod symmetry;
+mod table;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod watch;
+mod worker;
+
+use inarow_protocol::{Cell, Outcome, Position, Rules};
+
+use self::answers::Answer;
+use self::board::{Board, State};
+use self::prover::{Memory, Prover};
+use self::table::Table;
+pub use self::watch::Progress;
+use self::watch::Watch;
+use crate::{Analysis, Limits, Value};
+
+/// The words in a set of cells on the largest board.
+const MOST_WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
+
+/// Who wins a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The result of the game.
+    pub outcome: Outcome,
+    /// A move that keeps the result. It need not be the quickest win or the slowest loss.
+    pub best: Cell,
+    /// Positions visited.
+    pub nodes: u64,
+}
+
+/// The moves that share a position's best exact value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BestMoves {
+    /// What each is worth, with its exact distance.
+    pub value: Value,
+    /// The moves, in reading order; never empty.
+    pub cells: Vec<Cell>,
+    /// Positions visited.
+    pub nodes: u64,
+}
+
+/// Proves results, and keeps what it has proven for later calls, under any rules.
+///
+/// Each search returns `None` if the game is over, or if the time, the nodes or the stop signal of
+/// its [`Limits`] end it first; their clock is ignored. On one thread and with no limit on time, a
+/// new or [cleared](Solver::clear) solver repeats itself exactly.
+pub struct Solver {
+    memory: Memory,
+    threads: usize,
+    progress: Progress,
+}
+
+impl Solver {
+    /// A solver whose table starts empty and grows with the work done, to at most `memory` bytes.
+    pub fn new(memory: usize, threads: usize) -> Self {
+        let memory = Memory { table: Table::new(memory), nodes: 0 };
+        Self { memory, threads: threads.max(1), progress: Progress::default() }
+    }
+
+    /// Forgets every result, in constant time.
+    pub fn clear(&mut self) {
+        self.memory.table.clear();
+        self.memory.nodes = 0;
+    }
+
+    /// A view of this solver's searches, for another thread.
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    /// The outcome, and a move that keeps it. This is the cheapest of the three searches.
+    pub fn solve(&mut self, position: &Position, limits: &Limits) -> Option<Solution> {
+        self.search(position, limits)
+    }
+
+    /// Every move that wins fastest, or else draws, or else loses slowest.
+    pub fn best_moves(&mut self, position: &Position, limits: &Limits) -> Option<BestMoves> {
+        self.search(position, limits)
+    }
+
+    /// The exact value of every free cell. The line of play runs to the end of the game, unless
+    /// the limits cut it short, and the depth is the number of free cells.
+    pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
+        self.search(position, limits)
+    }
+
+    fn search<A: Answer>(&mut self, position: &Position, limits: &Limits) -> Option<A> {
+        let board = Board::of(position);
+        match board.len() {
+            ..=64 => self.search_with::<A, 1>(position, &board, limits),
+            _ => self.search_with::<A, MOST_WORDS>(position, &board, limits),
+        }
+    }
+
+    fn search_with<A: Answer, const N: usize>(
+        &mut self,
+        position: &Position,
+        board: &Board,
+        limits: &Limits,
+    ) -> Option<A> {
+        let watch = Watch::start(limits, &self.progress);
+        let state = Some(State::<N>::of(position, board)).filter(|state| !state.is_over())?;
+        A::find(&mut Prover::new(board, &mut self.memory, &watch, self.threads), &state).ok()
+    }
+}
