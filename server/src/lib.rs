@@ -1,1 +1,37 @@
-//! inarow's server: it pairs players, seats the bot and referees every move.
+//! The server of inarow. It pairs players, seats the bot, referees, keeps the clocks and stores
+//! every game, for clients on sockets and for clients in its own process.
+//!
+//! ```
+//! use inarow_protocol::{Event, Request, WIRE_VERSION};
+//! use inarow_server::{Config, Server};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), inarow_server::StartError> {
+//! let server = Server::start(Config::default()).await?;
+//! let mut link = server.connect();
+//! link.send(Request::Hello { version: WIRE_VERSION, name: "ada".into(), token: None });
+//! assert!(matches!(link.recv().await, Some(Event::Welcome { .. })));
+//! server.stop().await;
+//! # Ok(())
+//! # }
+//! ```
+
+mod bots;
+mod config;
+mod driver;
+mod hub;
+mod lan;
+mod limits;
+mod local;
+mod message;
+mod metrics;
+mod net;
+mod rate;
+mod server;
+mod store;
+
+pub use config::{Config, Flags, Storage, default_database};
+pub use lan::lan_addresses;
+pub use local::LocalLink;
+pub use server::{Server, StartError};
+pub use store::{Archive, StoreError};

@@ -1,0 +1,165 @@
+//! Which question is searched next, and for how long, when there are more of them than threads.
+//!
+//! A question must be answered within its allowance, the wait included. The earliest deadline goes
+//! first, and each search takes the share of its time that leaves the same for those behind it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use inarow_engine::{Limits, Stop, TimeLeft};
+use inarow_protocol::GameId;
+
+use crate::hub::Question;
+
+/// No search is given less, however many wait.
+const MIN_SLICE: Duration = Duration::from_millis(1);
+
+#[derive(Debug)]
+struct Waiting {
+    question: Question,
+    allowance: Duration,
+}
+
+#[derive(Debug)]
+struct Running {
+    game: GameId,
+    serial: u64,
+    started: Instant,
+    allowance: Duration,
+    stop: Stop,
+}
+
+#[derive(Debug)]
+pub(super) struct Schedule {
+    threads: usize,
+    bot_time: Duration,
+    queue: BTreeMap<(Instant, GameId), Waiting>,
+    deadlines: HashMap<GameId, Instant>,
+    running: Vec<Running>,
+}
+
+impl Schedule {
+    pub(super) fn new(threads: usize, bot_time: Duration) -> Self {
+        let (queue, deadlines) = Default::default();
+        Self { threads, bot_time, queue, deadlines, running: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, question: Question, now: Instant) {
+        self.withdraw(question.game);
+        // Well above what the engine would take of such a clock, so that it only tells under load.
+        let of_clock = |TimeLeft { left, increment }| (left / 4 + increment).min(left);
+        let allowance = question.clock.map_or(self.bot_time, of_clock).min(self.bot_time);
+        self.deadlines.insert(question.game, now + allowance);
+        self.queue.insert((now + allowance, question.game), Waiting { question, allowance });
+    }
+
+    pub(super) fn withdraw(&mut self, game: GameId) {
+        if let Some(deadline) = self.deadlines.remove(&game) {
+            self.queue.remove(&(deadline, game));
+        }
+        self.running.iter().filter(|run| run.game == game).for_each(|run| run.stop.raise());
+    }
+
+    pub(super) fn withdraw_all(&mut self) {
+        self.queue.clear();
+        self.deadlines.clear();
+        self.running.iter().for_each(|run| run.stop.raise());
+    }
+
+    pub(super) fn start_next(&mut self, now: Instant) -> Option<(Question, Limits)> {
+        let rounds = self.rounds();
+        let ((deadline, game), Waiting { question, allowance }) = self.queue.pop_first()?;
+        self.deadlines.remove(&game);
+        let slice = (deadline.saturating_duration_since(now) / rounds).max(MIN_SLICE);
+        let limits = Limits { clock: question.clock, ..Limits::time(slice) };
+        let stop = limits.stop.clone();
+        self.running.push(Running { game, serial: question.serial, started: now, allowance, stop });
+        Some((question, limits))
+    }
+
+    pub(super) fn finish(&mut self, question: &Question) {
+        self.running.retain(|run| (run.game, run.serial) != (question.game, question.serial));
+    }
+
+    /// Stops the searches that began when there was time to spare and now keep others waiting.
+    /// Returns when to look again.
+    pub(super) fn cut(&mut self, now: Instant) -> Option<Instant> {
+        let (&(deadline, _), first) = self.queue.first_key_value().filter(|_| self.is_crowded())?;
+        let last_call = deadline - first.allowance / 4;
+        let rounds = self.rounds();
+        let later = self.running.iter().filter_map(|run| {
+            let end = (run.started + run.allowance / rounds).min(last_call);
+            let end = end.max(run.started + MIN_SLICE);
+            if end <= now {
+                run.stop.raise();
+            }
+            (end > now).then_some(end)
+        });
+        later.min()
+    }
+
+    pub(super) fn waiting(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Questions that wait or are being searched.
+    pub(super) fn len(&self) -> usize {
+        self.queue.len() + self.running.len()
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        self.len() > self.threads
+    }
+
+    /// How many searches each thread has before it.
+    fn rounds(&self) -> u32 {
+        self.len().div_ceil(self.threads).max(1) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bots::tests::question;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[test]
+    fn a_crowd_gets_equal_shares_and_every_answer_is_in_time() {
+        let (mut schedule, start) = (Schedule::new(1, SECOND), Instant::now());
+        (0..100).for_each(|game| schedule.add(question(game), start));
+        let mut now = start;
+        while let Some((question, limits)) = schedule.start_next(now) {
+            assert_eq!(limits.move_time, Some(SECOND / 100));
+            now += SECOND / 100;
+            schedule.finish(&question);
+        }
+        assert_eq!(now, start + SECOND);
+    }
+
+    #[test]
+    fn a_lone_search_has_all_its_time_until_another_waits() {
+        let (mut schedule, start) = (Schedule::new(1, SECOND), Instant::now());
+        schedule.add(question(1), start);
+        let (_, limits) = schedule.start_next(start).unwrap();
+        assert_eq!((limits.move_time, schedule.cut(start)), (Some(SECOND), None));
+
+        schedule.add(question(2), start);
+        assert_eq!(schedule.cut(start), Some(start + SECOND / 2));
+        assert!(!limits.stop.is_raised());
+        assert_eq!(schedule.cut(start + SECOND / 2), None);
+        assert!(limits.stop.is_raised());
+    }
+
+    #[test]
+    fn a_short_clock_goes_first_and_hurries_the_search_before_it() {
+        let (mut schedule, start) = (Schedule::new(1, SECOND), Instant::now());
+        (1..3).for_each(|game| schedule.add(question(game), start));
+        let (first, _) = schedule.start_next(start).unwrap();
+        let clock = Some(TimeLeft { left: Duration::from_millis(160), increment: Duration::ZERO });
+        schedule.add(Question { clock, ..question(3) }, start);
+        assert_eq!(schedule.cut(start), Some(start + Duration::from_millis(30)));
+        schedule.finish(&first);
+        assert_eq!(schedule.start_next(start).unwrap().0.game, GameId(3));
+    }
+}

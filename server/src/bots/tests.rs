@@ -1,0 +1,64 @@
+//! The pool's threads, with searches that do as they are told.
+
+use std::sync::mpsc::{self, Receiver};
+
+use inarow_engine::Value;
+use inarow_protocol::{Level, Position, Rules};
+
+use super::*;
+
+const PANICS: u64 = 13;
+const RUNS_UNTIL_STOPPED: u64 = 99;
+
+pub(super) fn question(game: u64) -> Question {
+    let position = Position::new(Rules::TICTACTOE);
+    Question { game: GameId(game), serial: 1, position, level: Level::MAX, seed: 0, clock: None }
+}
+
+fn obedient() -> Search {
+    Box::new(|question, limits| {
+        assert_ne!(question.game.0, PANICS, "as the test asks");
+        while question.game.0 == RUNS_UNTIL_STOPPED && !limits.stop.is_raised() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        Some(Thought { cell: question.position.free_cells().next()?, value: Value::Draw })
+    })
+}
+
+fn pool(bot_time: Duration) -> (Pool, Receiver<Answer>) {
+    let (deliver, answers) = mpsc::channel();
+    (Pool::new(1, bot_time, obedient, move |answer| deliver.send(answer).unwrap_or(())), answers)
+}
+
+fn next(answers: &Receiver<Answer>) -> (u64, bool) {
+    let answer = answers.recv_timeout(Duration::from_secs(30)).expect("an answer");
+    (answer.game.0, answer.thought.is_some())
+}
+
+#[test]
+fn a_panic_costs_one_answer() {
+    let (pool, answers) = pool(Duration::from_secs(1));
+    pool.ask(question(PANICS));
+    pool.ask(question(14));
+    assert_eq!([next(&answers), next(&answers)], [(PANICS, false), (14, true)]);
+    assert_eq!(pool.load().failures, 1);
+}
+
+#[test]
+fn a_search_makes_way_for_one_that_waits() {
+    let (pool, answers) = pool(Duration::from_millis(20));
+    pool.ask(question(RUNS_UNTIL_STOPPED));
+    pool.ask(question(100));
+    assert_eq!([next(&answers), next(&answers)], [(RUNS_UNTIL_STOPPED, true), (100, true)]);
+}
+
+#[test]
+fn a_search_ends_with_its_game() {
+    let (pool, answers) = pool(Duration::from_secs(3600));
+    pool.ask(question(RUNS_UNTIL_STOPPED));
+    while pool.load().waiting > 0 {
+        thread::yield_now();
+    }
+    pool.withdraw(GameId(RUNS_UNTIL_STOPPED));
+    assert_eq!(next(&answers).0, RUNS_UNTIL_STOPPED);
+}

@@ -1,0 +1,124 @@
+//! Draws, undos and rematches, which take two.
+
+use inarow_protocol::{BySide, ErrorCode, Event, GameId, Offer, Outcome, Reason, Side};
+
+use super::Table;
+use crate::hub::House;
+use crate::hub::io::{Refusal, Verdict};
+use crate::limits::OFFER_PAUSE_PLIES;
+
+const KINDS: [Offer; 3] = [Offer::Draw, Offer::Undo, Offer::Rematch];
+
+/// Where each kind of offer stands.
+#[derive(Debug, Default)]
+pub(super) struct Offers([Talk; KINDS.len()]);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Talk {
+    open: Option<Side>,
+    /// The number of moves at which each side may offer again.
+    barred_until: BySide<u16>,
+}
+
+impl Offers {
+    fn of(&mut self, what: Offer) -> &mut Talk {
+        &mut self.0[what as usize]
+    }
+
+    pub(super) fn is_open(&self, what: Offer) -> bool {
+        self.0[what as usize].open.is_some()
+    }
+}
+
+impl Table {
+    /// Offers or accepts a draw or an undo.
+    pub(in crate::hub) fn offer(&mut self, what: Offer, side: Side, house: &mut House) -> Verdict {
+        let facing_bot = self.level().is_some();
+        if what == Offer::Draw || !facing_bot {
+            self.check_live()?;
+        }
+        let accepts = self.offers.of(what).open == Some(!side);
+        if what == Offer::Undo {
+            let asker = if accepts { !side } else { side };
+            let moves = self.last_turn_of(asker).ok_or_else(|| {
+                Refusal::new(ErrorCode::BadOffer, "you have made no move that can be taken back")
+            })?;
+            if accepts || facing_bot {
+                self.take_back(moves, house);
+                return Ok(());
+            }
+        } else if accepts {
+            self.finish(Outcome::Draw, Reason::Agreement, house);
+            return Ok(());
+        }
+        self.open_offer(what, side, house)?;
+        if facing_bot {
+            self.weigh_draw(!side, house);
+        }
+        Ok(())
+    }
+
+    /// Offers or accepts a rematch, and names this game once both want another.
+    pub(in crate::hub) fn offer_rematch(
+        &mut self,
+        side: Side,
+        house: &mut House,
+    ) -> Verdict<Option<GameId>> {
+        if self.is_live() {
+            return Err(Refusal::new(ErrorCode::BadOffer, "finish this game before a rematch"));
+        }
+        if self.level().is_some() {
+            return Ok(Some(self.id));
+        }
+        if self.seats[!side].conn().is_none() {
+            let message = format!("{} has left the table: seek another game", self.name(!side));
+            return Err(Refusal::new(ErrorCode::BadOffer, message));
+        }
+        if self.offers.of(Offer::Rematch).open == Some(!side) {
+            return Ok(Some(self.id));
+        }
+        self.open_offer(Offer::Rematch, side, house).map(|()| None)
+    }
+
+    fn open_offer(&mut self, what: Offer, by: Side, house: &mut House) -> Verdict {
+        // The bot cannot be pestered, and a rematch lapses only when a player leaves.
+        let patient = self.level().is_some() || what == Offer::Rematch;
+        let talk = self.offers.of(what);
+        if talk.open.is_some() {
+            let message = "you have made that offer already: wait for the answer";
+            return Err(Refusal::new(ErrorCode::BadOffer, message));
+        }
+        let wait = usize::from(talk.barred_until[by]).saturating_sub(self.game.moves().len());
+        if wait > 0 && !patient {
+            let moves = if wait == 1 { "move" } else { "moves" };
+            let message = format!("that offer was not taken: ask again after {wait} more {moves}");
+            return Err(Refusal::new(ErrorCode::BadOffer, message));
+        }
+        talk.open = Some(by);
+        self.tell(!by, Event::Offered { what, by }, house);
+        Ok(())
+    }
+
+    /// Closes every open offer. Those that were made to `decliner` are reported as declined.
+    pub(super) fn lapse_offers(&mut self, decliner: Option<Side>, house: &mut House) {
+        for what in KINDS {
+            let talk = self.offers.of(what);
+            let Some(by) = talk.open.take() else { continue };
+            if decliner.is_some() {
+                talk.barred_until[by] = (self.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
+            }
+            if decliner == Some(!by) {
+                self.tell(by, Event::Declined { what }, house);
+            }
+        }
+    }
+
+    /// Tells a player who is back what they were offered meanwhile.
+    pub(super) fn repeat_offers(&mut self, side: Side, house: &mut House) {
+        for what in KINDS {
+            if self.offers.of(what).open == Some(!side) {
+                self.tell(side, Event::Offered { what, by: !side }, house);
+            }
+        }
+    }
+}

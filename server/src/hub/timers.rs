@@ -1,0 +1,56 @@
+//! Every deadline that the hub waits for.
+
+use std::collections::{BTreeSet, HashMap};
+
+use inarow_protocol::{GameId, Side};
+
+use super::ConnId;
+use crate::rate::Moment;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Timer {
+    /// The connection has not said hello.
+    Hello(ConnId),
+    /// No person has answered the connection's seek.
+    Bot(ConnId),
+    /// The side to move is out of time.
+    Flag(GameId),
+    /// The player has not come back.
+    Grace(GameId, Side),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Timers {
+    queue: BTreeSet<(Moment, Timer)>,
+    due: HashMap<Timer, Moment>,
+}
+
+impl Timers {
+    /// Starts the timer, or moves it.
+    pub(super) fn set(&mut self, timer: Timer, due: Moment) {
+        if let Some(earlier) = self.due.insert(timer, due) {
+            self.queue.remove(&(earlier, timer));
+        }
+        self.queue.insert((due, timer));
+    }
+
+    pub(super) fn cancel(&mut self, timer: Timer) {
+        if let Some(due) = self.due.remove(&timer) {
+            self.queue.remove(&(due, timer));
+        }
+    }
+
+    pub(super) fn due(&self, timer: Timer) -> Option<Moment> {
+        self.due.get(&timer).copied()
+    }
+
+    pub(super) fn next(&self) -> Option<Moment> {
+        self.queue.first().map(|&(due, _)| due)
+    }
+
+    pub(super) fn pop_due(&mut self, now: Moment) -> Option<(Moment, Timer)> {
+        let first = *self.queue.first().filter(|&&(due, _)| due <= now)?;
+        self.cancel(first.1);
+        Some(first)
+    }
+}

@@ -1,0 +1,120 @@
+//! Opening a database, once it is known to be ours, of our format and free.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Read};
+use std::path::{self, Path};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::Fault;
+
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
+
+/// Step `n` takes a database from format `n` to `n + 1`. A released step never changes.
+const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const FORMAT: u32 = MIGRATIONS.len() as u32;
+
+/// Where SQLite's file header holds what we ask of it.
+const MAGIC: &[u8] = b"SQLite format 3\0";
+const USER_VERSION_AT: usize = 60;
+const APPLICATION_ID_AT: usize = 68;
+const HEADER: u64 = 100;
+
+/// The connection, and the lock that keeps other servers out while readers may still come in.
+pub(super) fn open_to_write(path: &Path) -> Result<(Connection, File), Fault> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    match check_header(path) {
+        Ok(_) => {}
+        Err(Fault::Missing) => drop(private().create(true).open(path)?),
+        Err(fault) => return Err(fault),
+    }
+    let lock = lock(path)?;
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // Before the log is turned on, so that a new file's header says whose it is.
+    migrate(&mut connection)?;
+    // A commit is then in the system's hands without a wait for the disk: it survives the
+    // process, and a power cut loses the latest commits and never the file.
+    connection.pragma_update(None, "journal_mode", "WAL")?;
+    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    // Every table waits for the writer, so it must not wait for someone's open transaction.
+    connection.busy_timeout(Duration::from_millis(50))?;
+    Ok((connection, lock))
+}
+
+pub(super) fn open_to_read(path: &Path) -> Result<Connection, Fault> {
+    if !check_header(path)? {
+        return Err(Fault::NotOurs);
+    }
+    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    format(&connection)?;
+    Ok(connection)
+}
+
+/// For a file that will hold tokens, and so is for its owner alone.
+pub(super) fn private() -> OpenOptions {
+    let mut options = File::options();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// An absolute path is never taken for `:memory:` or a URI.
+fn connect(path: &Path, access: OpenFlags) -> Result<Connection, Fault> {
+    let flags = access | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    Ok(Connection::open_with_flags(path::absolute(path)?, flags)?)
+}
+
+/// Says whether the file holds anything. SQLite is kept out, since it may write to what it opens.
+fn check_header(path: &Path) -> Result<bool, Fault> {
+    match fs::metadata(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Err(Fault::Missing),
+        Ok(found) if !found.is_file() => return Err(Fault::NotOurs),
+        found => drop(found?),
+    }
+    let mut header = Vec::new();
+    File::open(path)?.take(HEADER).read_to_end(&mut header)?;
+    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
+    if header.is_empty() {
+        Ok(false)
+    } else if !header.starts_with(MAGIC) || number(APPLICATION_ID_AT) != Some(APPLICATION_ID) {
+        Err(Fault::NotOurs)
+    } else if let Some(newer) = number(USER_VERSION_AT).filter(|&format| format > FORMAT) {
+        Err(Fault::Newer(newer))
+    } else {
+        Ok(true)
+    }
+}
+
+/// A file of its own, since a lock on the database would get in SQLite's way on Windows.
+fn lock(path: &Path) -> Result<File, Fault> {
+    let mut name = fs::canonicalize(path)?.into_os_string();
+    name.push("-lock");
+    let lock = private().create(true).open(name)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(Fault::InUse),
+        Err(TryLockError::Error(cause)) => Err(cause.into()),
+    }
+}
+
+/// The log may know of a newer format than the header does.
+fn format(connection: &Connection) -> Result<u32, Fault> {
+    let format = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if format > FORMAT { Err(Fault::Newer(format)) } else { Ok(format) }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Fault> {
+    let steps = &MIGRATIONS[format(connection)? as usize..];
+    if steps.is_empty() {
+        return Ok(());
+    }
+    let transaction = connection.transaction()?;
+    steps.iter().try_for_each(|step| transaction.execute_batch(step))?;
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", FORMAT)?;
+    Ok(transaction.commit()?)
+}
