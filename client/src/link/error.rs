@@ -17,7 +17,7 @@ pub(crate) enum LinkError {
     Silent { place: String },
     #[error("{place} does not talk like an inarow server ({what}). Check the address and port")]
     Garbled { place: String, what: String },
-    #[error("{place} turned us away: {message}")]
+    #[error("{place} closed the connection: {message}")]
     Refused { place: String, code: ErrorCode, message: String },
 }
 

@@ -7,7 +7,10 @@ mod tcp;
 mod tests;
 mod tidy;
 
+use std::net::SocketAddr;
+
 use inarow_protocol::{Event, Request, Token, WIRE_VERSION};
+use inarow_server::{LocalLink, Server};
 
 pub(crate) use self::address::Address;
 pub(crate) use self::error::LinkError;
@@ -18,6 +21,7 @@ pub(crate) struct Link(Transport);
 
 enum Transport {
     Tcp(Box<Tcp>),
+    Local(LocalLink),
 }
 
 /// A server's answer to `hello`.
@@ -39,10 +43,24 @@ impl Link {
         Ok(Self(Transport::Tcp(Box::new(Tcp::connect(best, others).await?))))
     }
 
+    /// Connects to a server in this process, with no socket.
+    pub(crate) fn local(server: &Server) -> Self {
+        Self(Transport::Local(server.connect()))
+    }
+
     /// The address that answered; none inside the process.
     pub(crate) fn address(&self) -> Option<&Address> {
         match &self.0 {
             Transport::Tcp(tcp) => Some(&tcp.address),
+            Transport::Local(_) => None,
+        }
+    }
+
+    /// The IP address and port that answered; none inside the process.
+    pub(crate) fn peer(&self) -> Option<SocketAddr> {
+        match &self.0 {
+            Transport::Tcp(tcp) => Some(tcp.peer),
+            Transport::Local(_) => None,
         }
     }
 
@@ -74,6 +92,10 @@ impl Link {
     pub(crate) async fn send(&mut self, request: Request) -> Result<(), LinkError> {
         match &mut self.0 {
             Transport::Tcp(tcp) => tcp.send(request).await,
+            Transport::Local(link) => {
+                link.send(request);
+                Ok(())
+            }
         }
     }
 
@@ -82,6 +104,9 @@ impl Link {
     pub(crate) async fn recv(&mut self) -> Result<Event, LinkError> {
         let event = match &mut self.0 {
             Transport::Tcp(tcp) => tcp.recv().await?,
+            Transport::Local(link) => {
+                link.recv().await.ok_or_else(|| LinkError::Closed { place: self.place() })?
+            }
         };
         Ok(tidy::tidy(event))
     }

@@ -1,6 +1,7 @@
 //! A link over TCP: connecting, and noticing when the other end falls silent.
 
 use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt, future};
@@ -22,6 +23,7 @@ pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(15);
 
 pub(super) struct Tcp {
     pub(super) address: Address,
+    pub(super) peer: SocketAddr,
     frames: Framed<TcpStream, Codec<Event>>,
     /// When to ping, or, once `probing`, when to give up.
     deadline: Instant,
@@ -46,11 +48,12 @@ impl Tcp {
         }
         let connected =
             timeout(CONNECT_WITHIN, first_success(sockets.iter().map(TcpStream::connect)));
-        let stream = (connected.await.unwrap_or_else(|_| Err(ErrorKind::TimedOut.into())))
+        let (stream, peer) = (connected.await.unwrap_or_else(|_| Err(ErrorKind::TimedOut.into())))
             .and_then(prepared)
             .map_err(|cause| LinkError::Connect { place: place(), cause })?;
         Ok(Self {
             address: address.clone(),
+            peer,
             frames: Framed::with_capacity(stream, Codec::client(Encoding::Bincode), 512),
             deadline: Instant::now() + PING_AFTER,
             probing: false,
@@ -108,13 +111,14 @@ impl Tcp {
     }
 }
 
-fn prepared(stream: TcpStream) -> io::Result<TcpStream> {
+fn prepared(stream: TcpStream) -> io::Result<(TcpStream, SocketAddr)> {
+    let peer = stream.peer_addr()?;
     // Knocking again and again at a closed local port can end in a socket joined to itself.
-    if stream.local_addr()? == stream.peer_addr()? {
+    if stream.local_addr()? == peer {
         return Err(ErrorKind::ConnectionRefused.into());
     }
     stream.set_nodelay(true)?;
-    Ok(stream)
+    Ok((stream, peer))
 }
 
 /// Races at least one attempt, the earlier ones with a head start. When all fail, the error is
