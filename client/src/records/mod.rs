@@ -1,14 +1,20 @@
 //! Files of games: our own record files, and other programs' SGF and PSQ.
 
 mod appender;
+mod psq;
 mod reader;
+mod saved;
+mod sgf;
 
 use inarow_protocol::Record;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use appender::Appender;
+pub(crate) use psq::write as to_psq;
 pub(crate) use reader::read;
+pub(crate) use saved::{SavedGame, open};
+pub(crate) use sgf::write as to_sgf;
 
 /// One line of a record file: a [`Record`], or a struct that adds fields to a flattened one.
 pub(crate) trait Entry: Serialize + DeserializeOwned {

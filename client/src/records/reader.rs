@@ -8,7 +8,7 @@ use serde_json::error::Category;
 
 use super::Entry;
 use crate::failure::{bad_input, warn};
-use crate::text_file::{self, Lines};
+use crate::text_file::{self, Line};
 
 /// The most damaged lines of one file that get a warning each.
 const MAX_WARNINGS: usize = 10;
@@ -19,7 +19,7 @@ const MAX_LEADING_DAMAGE: usize = 1000;
 /// The games of a record file, each replayed under its rules. An error ends the file.
 pub(crate) struct Reader<T> {
     path: PathBuf,
-    lines: Option<Lines>,
+    lines: Option<Box<dyn Iterator<Item = anyhow::Result<Line>>>>,
     games: usize,
     damaged: usize,
     line: usize,
@@ -28,11 +28,18 @@ pub(crate) struct Reader<T> {
 
 /// Opens a record file, or standard input for `-`. Damaged lines are skipped with a warning.
 pub(crate) fn read<T: Entry>(path: &Path) -> anyhow::Result<Reader<T>> {
-    let lines = Some(text_file::lines(path)?);
-    Ok(Reader { path: path.into(), lines, games: 0, damaged: 0, line: 0, entry: PhantomData })
+    Ok(Reader::new(path, text_file::lines(path)?))
 }
 
 impl<T> Reader<T> {
+    pub(super) fn new(
+        path: &Path,
+        lines: impl Iterator<Item = anyhow::Result<Line>> + 'static,
+    ) -> Self {
+        let (path, lines) = (path.into(), Some(Box::new(lines) as _));
+        Self { path, lines, games: 0, damaged: 0, line: 0, entry: PhantomData }
+    }
+
     /// The number of lines skipped so far.
     pub(crate) fn damaged(&self) -> usize {
         self.damaged
