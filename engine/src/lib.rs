@@ -2,6 +2,7 @@
 
 mod limits;
 pub mod solver;
+pub mod textbook;
 mod value;
 
 pub use limits::{Limits, Stop, TimeLeft};
