@@ -21,7 +21,10 @@ impl Board {
     pub(super) fn of(position: &Position) -> Self {
         let rules = position.rules();
         let is_numbered = |&cell: &Cell| rules.area() <= 64 || position.at(cell).is_none();
-        let cells: Vec<Cell> = rules.cells().filter(is_numbered).collect();
+        Self::numbering(rules, rules.cells().filter(is_numbered).collect())
+    }
+
+    pub(super) fn numbering(rules: Rules, cells: Vec<Cell>) -> Self {
         let mut numbers = vec![None; rules.area()];
         for (number, &cell) in cells.iter().enumerate() {
             numbers[rules.index_of(cell)] = Some(number);

@@ -38,8 +38,9 @@ impl<const N: usize> Cells<N> {
     }
 
     #[inline]
-    pub(super) fn has_several(mut self) -> bool {
-        self.pop().is_some() && !self.is_empty()
+    pub(super) fn has_several(self) -> bool {
+        let count = |&word: &u64| u8::from(word != 0) + u8::from(word & word.wrapping_sub(1) != 0);
+        self.0.iter().map(count).sum::<u8>() > 1
     }
 
     #[inline]

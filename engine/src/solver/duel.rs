@@ -6,9 +6,12 @@ use super::key::{Key, Role};
 use super::lines::{self, Line, Outlook};
 use super::worker::{Halt, Worker};
 
-/// A line's weight in the order of moves, by its size: the attacker's, and the defender's.
-const ATTACK_WEIGHTS: [u32; 9] = [0, 1458, 486, 162, 54, 18, 6, 2, 1];
-const DEFENCE_WEIGHTS: [u32; 9] = [0, 729, 243, 81, 27, 9, 3, 1, 1];
+/// A line's weight in the order of moves, by its size.
+const WEIGHTS: [u32; 9] = [0, 2187, 729, 243, 81, 27, 9, 3, 1];
+/// An attacker's own threats matter more to their order of moves than the defender's.
+const LESSER_WEIGHTS: [u32; 9] = [0, 729, 243, 81, 27, 9, 3, 1, 1];
+/// A search to the end of the game tries this first, lest it wander down a slower move.
+const QUICK_WIN: Goal = Goal::by_threats(6);
 
 /// Both sides' lines, without those too long to matter to the goal.
 #[derive(Clone, Copy)]
@@ -21,7 +24,7 @@ pub(super) struct Duel<'a, const N: usize> {
 }
 
 /// What can be said of a node without searching.
-enum Glance<const N: usize> {
+enum Sight<const N: usize> {
     AttackerWins(bool),
     Forced(usize),
     Choice(Cells<N>),
@@ -33,33 +36,33 @@ impl<const N: usize> Duel<'_, N> {
         Key::of(role, self.attack).and(Role::Defender, self.defence.iter().map(|line| line.cells))
     }
 
-    fn glance(&self) -> Glance<N> {
+    fn first_sight(&self) -> Sight<N> {
         let (attack, defence) = (Outlook::of(self.attack), Outlook::of(self.defence));
         if attack.is_too_weak(self.attacker_moves) {
-            return Glance::AttackerWins(false);
+            return Sight::AttackerWins(false);
         }
         let (mover, other) =
             if self.attacker_moves { (&attack, &defence) } else { (&defence, &attack) };
         if !mover.wins.is_empty() {
-            Glance::AttackerWins(self.attacker_moves)
+            Sight::AttackerWins(self.attacker_moves)
         } else if other.wins.has_several() {
-            Glance::AttackerWins(!self.attacker_moves)
+            Sight::AttackerWins(!self.attacker_moves)
         } else if let Some(cell) = other.wins.first() {
-            Glance::Forced(cell)
+            Sight::Forced(cell)
         } else if !mover.forks.is_empty() {
-            Glance::AttackerWins(self.attacker_moves)
+            Sight::AttackerWins(self.attacker_moves)
         } else if self.attacker_moves && self.goal.stones <= 2 {
-            Glance::AttackerWins(false)
+            Sight::AttackerWins(false)
         } else if !other.forks.is_empty() {
             // Only spoiling the forks, or a threat that comes first, puts off the end.
             let lines = if self.attacker_moves { self.defence } else { self.attack };
-            Glance::Choice(lines::fork_defences(lines, other.forks) | mover.threats)
+            Sight::Choice(lines::fork_defences(lines, other.forks) | mover.threats)
         } else if !self.goal.is_forcing && self.goal.stones > 2 + u8::from(self.attacker_moves) {
-            Glance::Choice(attack.cells | defence.cells)
+            Sight::Choice(attack.cells | defence.cells)
         } else if self.attacker_moves {
-            Glance::Choice(self.forcing_moves(attack.threats))
+            Sight::Choice(self.forcing_moves(attack.threats))
         } else {
-            Glance::AttackerWins(false)
+            Sight::AttackerWins(false)
         }
     }
 
@@ -85,56 +88,42 @@ impl<const N: usize> Worker<'_, N> {
     /// Whether the attacker reaches the goal against every defence.
     pub(super) fn attacker_wins(&mut self, duel: Duel<'_, N>) -> Result<bool, Halt> {
         self.visit()?;
-        let open = match duel.glance() {
-            Glance::AttackerWins(wins) => return Ok(wins),
-            Glance::Forced(cell) => return self.wins_after(duel, cell),
-            Glance::Choice(open) if open.is_empty() => return Ok(!duel.attacker_moves),
-            Glance::Choice(open) => open,
+        let open = match duel.first_sight() {
+            Sight::AttackerWins(wins) => return Ok(wins),
+            Sight::Forced(cell) => return self.wins_after(duel, cell),
+            Sight::Choice(open) if open.is_empty() => return Ok(!duel.attacker_moves),
+            Sight::Choice(open) => open,
         };
         let (key, start) = (duel.key(), self.nodes);
         if let Some(wins) = Known::from(self.table.get(key)).answer(duel.goal) {
             return Ok(wins);
         }
-        let (goal, wins, best) = if self.is_blocked(duel)? {
-            (Goal::EVER, false, None)
-        } else if self.has_quick_win(duel)? {
-            (duel.goal, true, None)
+        let is_open_ended = duel.goal == Goal::EVER;
+        let (wins, best) = if is_open_ended && self.is_blocked(duel)? {
+            (false, None)
+        } else if is_open_ended && duel.attacker_moves && self.wins_with_goal(duel, QUICK_WIN)? {
+            (true, None)
         } else {
             let best = self.find_good_move(duel, key, open)?;
-            (duel.goal, best.is_some() == duel.attacker_moves, best)
+            (best.is_some() == duel.attacker_moves, best)
         };
-        let known = Known::from(self.table.get(key)).with(goal, wins, best);
+        let known = Known::from(self.table.get(key)).with(duel.goal, wins, best);
         self.table.put(key, known.into(), self.nodes - start);
         Ok(wins)
     }
 
     /// Whether blocking alone holds the attacker off.
     fn is_blocked(&mut self, duel: Duel<'_, N>) -> Result<bool, Halt> {
-        let Some(allowance) = duel.goal.blocking_allowance() else { return Ok(false) };
-        let most_nodes = self.most_nodes;
-        self.most_nodes = most_nodes.min(self.nodes.saturating_add(allowance));
-        let mut lines = self.scratch.lines.take();
-        lines.clear();
-        lines.extend_from_slice(duel.attack);
         let proof = if duel.attacker_moves {
-            self.make(&mut lines, duel.ply)
+            let mut lines = self.scratch.lines.take();
+            duel.attack.clone_into(&mut lines);
+            let proof = self.make(&mut lines, duel.ply);
+            self.scratch.lines.give(lines);
+            proof
         } else {
-            self.block(&lines, duel.ply)
+            self.block(duel.attack, Cells::NONE, duel.ply)
         };
-        self.scratch.lines.give(lines);
-        let own_limit = std::mem::replace(&mut self.most_nodes, most_nodes);
-        match proof {
-            Err(Halt) if self.nodes >= own_limit && own_limit < most_nodes => Ok(false),
-            proof => Ok(!proof?.maker_wins),
-        }
-    }
-
-    /// Whether a short run of threats wins, which saves a long search down a slower move.
-    fn has_quick_win(&mut self, duel: Duel<'_, N>) -> Result<bool, Halt> {
-        match duel.goal.quicker() {
-            Some(goal) if duel.attacker_moves => self.wins_with_goal(duel, goal),
-            _ => Ok(false),
-        }
+        Ok(!proof?.maker_wins)
     }
 
     /// Asks about another goal, first dropping the lines that it makes too long.
@@ -161,8 +150,8 @@ impl<const N: usize> Worker<'_, N> {
         let mut moves = self.scratch.moves.take();
         let survey = &mut self.scratch.survey;
         survey.reset();
-        survey.add(duel.attack, &ATTACK_WEIGHTS);
-        survey.add(duel.defence, &DEFENCE_WEIGHTS);
+        survey.add(duel.attack, &WEIGHTS);
+        survey.add(duel.defence, if duel.attacker_moves { &LESSER_WEIGHTS } else { &WEIGHTS });
         survey.list(open, &mut moves);
         let earlier_best = Known::from(self.table.get(key)).best;
         if let Some(index) = moves.iter().position(|other| Some(other.cell) == earlier_best) {

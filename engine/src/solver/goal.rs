@@ -35,18 +35,6 @@ impl Goal {
     pub(super) fn defender_stones(self, attacker_moves: bool) -> u8 {
         self.stones.saturating_sub(attacker_moves.into())
     }
-
-    /// A goal that implies this one and is much cheaper to ask about.
-    pub(super) fn quicker(self) -> Option<Self> {
-        (!self.is_forcing && self.stones > 5).then_some(Self::by_threats(5))
-    }
-
-    /// The nodes worth spending on the blocking game, which knows no limit on stones, before
-    /// searching for this goal.
-    pub(super) fn blocking_allowance(self) -> Option<u64> {
-        (!self.is_forcing && self.stones >= 5)
-            .then(|| 4_u64.saturating_pow(self.stones.into()) / 64)
-    }
 }
 
 /// The goals settled so far in one position.

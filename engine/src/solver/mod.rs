@@ -15,6 +15,7 @@ mod blocking;
 mod board;
 mod cells;
 mod duel;
+mod glance;
 mod goal;
 mod key;
 mod lines;
@@ -115,6 +116,7 @@ impl Solver {
         let board = Board::of(position);
         match board.len() {
             ..=64 => self.search_with::<A, 1>(position, &board, limits),
+            65..=128 => self.search_with::<A, 2>(position, &board, limits),
             _ => self.search_with::<A, MOST_WORDS>(position, &board, limits),
         }
     }

@@ -6,6 +6,9 @@ use super::cells::Cells;
 use super::key::{Key, Role};
 use super::lines::Line;
 
+/// More lines than this are too slow to compare between two looks at the clock.
+const MOST_LINES: usize = 256;
+
 /// Where each numbered cell goes.
 pub(super) struct Symmetry(Vec<u16>);
 
@@ -42,10 +45,13 @@ impl Symmetry {
     }
 }
 
-/// The symmetries that leave both sets of lines as they are.
+/// The symmetries that leave both sets of lines as they are, unless the sets are very large.
 pub(super) fn keeping<'a, const N: usize>(
     symmetries: &'a [Symmetry],
     sides: [&[Line<N>]; 2],
 ) -> Vec<&'a Symmetry> {
+    if sides[0].len() + sides[1].len() > MOST_LINES {
+        return Vec::new();
+    }
     symmetries.iter().filter(|symmetry| sides.iter().all(|lines| symmetry.keeps(lines))).collect()
 }

@@ -6,6 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::key::Key;
 
 const WAYS: usize = 4;
+/// Most nodes are settled at once and never stored.
+const NODES_PER_SLOT: u64 = 2;
 const FIRST_BUCKETS: usize = 64;
 /// How many buckets are split between two looks at the clock.
 const GROWTH_STEP: usize = 512;
@@ -69,7 +71,11 @@ impl Table {
     /// How many nodes, counted since the last clearing, may be searched before it should grow.
     pub(super) fn room(&self) -> u64 {
         let buckets = self.buckets.len();
-        if buckets == self.most_buckets { u64::MAX } else { (buckets * WAYS) as u64 }
+        if buckets == self.most_buckets {
+            u64::MAX
+        } else {
+            (buckets * WAYS) as u64 * NODES_PER_SLOT
+        }
     }
 
     /// Doubles the table and keeps its contents. If interrupted, it keeps its size and loses some.

@@ -67,8 +67,8 @@ impl<const N: usize> Prover<'_, N> {
         budget: u64,
     ) -> Result<Option<u8>, Halt> {
         // A board too large for one word is seldom searched to its end.
-        let (long, short) = if N == 1 { (budget, budget / 16) } else { (budget / 16, budget) };
-        match self.ask(state, side, Goal::EVER, long)? {
+        let short = if N == 1 { budget / 16 } else { budget };
+        match self.ask(state, side, Goal::EVER, budget)? {
             Some(true) => return Ok(Some(state.stones_left(side))),
             Some(false) => prospect.too_few = state.stones_left(side),
             None => {}

@@ -1,7 +1,7 @@
 //! Each shortcut's own claim, checked by plain search on random positions.
 
 use fastrand::Rng;
-use inarow_protocol::{Position, Side};
+use inarow_protocol::{Position, Rules, Side};
 
 use super::plain::{Plain, maker_wins, quiet_position};
 use crate::solver::board::{Board, State};
@@ -25,14 +25,21 @@ fn positions(seed: u64, each: usize, most_free: usize) -> impl Iterator<Item = P
     })
 }
 
-/// Each side's lines in random positions, as a blocking game.
+/// X's lines in games, and on larger boards strewn with more stones of X than a game would give.
 fn blocking_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
-    positions(seed, 25, 14).flat_map(|position| {
-        Side::BOTH.map(|side| {
-            let board = Board::of(&position);
-            let lines = State::of(&position, &board).lines[side].clone();
-            (board, lines)
-        })
+    let mut rng = Rng::with_seed(seed);
+    let strewn = ["6,5,4", "6,6,5", "7,7,5"].into_iter().cycle().take(12_000).map(move |rules| {
+        let rules: Rules = rules.parse().unwrap();
+        let stone = |cell| Some((cell, *[Side::X, Side::O].get(rng.usize(..4))?));
+        Position::set_up(rules, rules.cells().filter_map(stone), Side::X).unwrap()
+    });
+    let games = positions(seed, 25, 14).chain(strewn).map(|position| {
+        let board = Board::of(&position);
+        let lines = State::of(&position, &board).lines.x;
+        (board, lines)
+    });
+    games.filter(|(_, lines)| {
+        lines.iter().all(|line| line.size > 1) && (6..=14).contains(&Outlook::of(lines).cells.len())
     })
 }
 
@@ -58,7 +65,7 @@ fn too_little_potential_never_wins() {
 fn a_pairing_holds_with_its_own_cells_alone() {
     let mut claims = 0;
     for (_, lines) in blocking_games(2) {
-        if let Some(pairs) = pairing::find(&lines, &mut Vec::new()) {
+        if let Ok(pairs) = pairing::find(&lines, Cells::NONE, &mut Vec::new()) {
             claims += 1;
             let within: Vec<u64> =
                 words(&lines).iter().map(|line| line & pairs.words()[0]).collect();
@@ -88,7 +95,7 @@ fn a_blocking_proof_holds_when_the_loser_has_every_cell_outside_its_zone() {
             let proof = if maker_moves {
                 worker.make(&mut lines.clone(), 0)
             } else {
-                worker.block(&lines, 0)
+                worker.block(&lines, Cells::NONE, 0)
             };
             let (proof, lines) = (proof.unwrap(), words(&lines));
             let zone = proof.zone.words()[0];
