@@ -1,9 +1,30 @@
 //! inarow's bot and solver: search and evaluation, with no I/O.
 
+mod board;
+mod engine;
+mod eval;
+mod levels;
 mod limits;
+mod openings;
+mod search;
+mod simd;
 pub mod solver;
+#[cfg(test)]
+mod testing;
 pub mod textbook;
+mod threat;
 mod value;
 
+pub use engine::{Engine, Options};
 pub use limits::{Limits, Stop, TimeLeft};
+pub use openings::opening;
+pub use threat::{Threat, threat};
 pub use value::{Analysis, Choice, Value};
+
+/// SplitMix64's output function: numbers that are alike give hashes and seeds that are not.
+const fn mix(number: u64) -> u64 {
+    let mut bits = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}

@@ -1,0 +1,90 @@
+//! Cells as the search counts them, and sets of them.
+
+use inarow_protocol::{Cell, Rules};
+
+/// A cell's place in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spot(u16);
+
+impl Spot {
+    pub(crate) const BITS: u32 = 9;
+    /// A power of two above the largest board, so that a masked index needs no bounds check.
+    pub(crate) const COUNT: usize = 1 << Self::BITS;
+
+    #[inline]
+    pub(crate) const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    pub(crate) fn of(rules: Rules, cell: Cell) -> Self {
+        Self::new(rules.index_of(cell))
+    }
+
+    pub(crate) fn cell(self, rules: Rules) -> Cell {
+        rules.cell_at(self.index()).expect("a spot is on its board")
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize % Self::COUNT
+    }
+
+    #[inline]
+    pub(super) const fn offset(self, by: i16) -> Self {
+        Self(self.0.wrapping_add_signed(by))
+    }
+}
+
+/// A set of spots. Iterating takes them out, in reading order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spots {
+    words: [u64; Spot::COUNT / 64],
+    /// One bit for each word that is not empty.
+    filled: u8,
+}
+
+impl Spots {
+    #[inline]
+    pub(super) fn add_word(&mut self, word: usize, bits: u64) {
+        self.words[word % 8] |= bits;
+        self.filled |= u8::from(bits != 0) << (word % 8);
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, spot: Spot) {
+        self.add_word(spot.index() / 64, 1 << (spot.index() % 64));
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, spot: Spot) -> bool {
+        self.words[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.filled == 0
+    }
+
+    #[inline]
+    pub(crate) fn union(mut self, other: &Self) -> Self {
+        self.words.iter_mut().zip(other.words).for_each(|(word, more)| *word |= more);
+        self.filled |= other.filled;
+        self
+    }
+}
+
+impl Iterator for Spots {
+    type Item = Spot;
+
+    #[inline]
+    fn next(&mut self) -> Option<Spot> {
+        if self.is_empty() {
+            return None;
+        }
+        let word = self.filled.trailing_zeros() as usize;
+        let bits = self.words[word];
+        self.words[word] = bits & (bits - 1);
+        self.filled &= self.filled - u8::from(self.words[word] == 0);
+        Some(Spot::new(word * 64 + bits.trailing_zeros() as usize))
+    }
+}

@@ -1,0 +1,134 @@
+//! The bot's search: negamax with α-β, guided by threats and by the evaluation's ranking of moves.
+
+mod budget;
+mod fours;
+mod line;
+mod node;
+mod order;
+mod root;
+mod score;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use inarow_protocol::{Position, Rules};
+
+pub(crate) use budget::Budget;
+pub(crate) use root::Verdict;
+pub(crate) use score::Score;
+pub(crate) use table::Table;
+pub(crate) use tuning::Tuning;
+
+use crate::board::{Board, Spot};
+use crate::eval::{Evaluator, Model, Ranked};
+use order::History;
+
+/// One ply, in the units of depth. Likely moves cost less than this, and unlikely ones more.
+const PLY: i32 = 16;
+
+/// With this many free cells or fewer, nothing is pruned and every value is exact.
+const EXHAUSTIVE_CELLS: usize = 9;
+
+/// Nodes between looks at the budget: some tens of microseconds.
+const NODES_A_LOOK: u64 = 32;
+
+/// One thread's memory, allocated once so that a search allocates nothing.
+pub(crate) struct Worker {
+    board: Board,
+    evaluator: Evaluator,
+    history: History,
+    /// The untried moves of every position from the root to the board's, end to end.
+    moves: Vec<Ranked>,
+    pub(crate) tuning: Tuning,
+}
+
+impl Worker {
+    pub(crate) fn new(rules: Rules, model: Model) -> Box<Self> {
+        Box::new(Self {
+            board: Board::new(&Position::new(rules)),
+            evaluator: Evaluator::new(model, rules),
+            history: History::new(rules),
+            moves: Vec::with_capacity(rules.area() * (rules.area() + 1) / 2),
+            tuning: Tuning::SHIPPED,
+        })
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.board.rules()
+    }
+
+    /// Prepares a search of a position with a free cell. The seed orders equal moves.
+    pub(crate) fn search<'a>(
+        &'a mut self,
+        position: &Position,
+        table: &'a Table,
+        budget: Budget,
+        seed: u64,
+    ) -> Search<'a> {
+        let Self { board, evaluator, history, moves, tuning } = self;
+        board.load(position);
+        evaluator.set_root(board);
+        history.clear();
+        moves.clear();
+        Search {
+            exhaustive: board.free_count() <= EXHAUSTIVE_CELLS,
+            board,
+            evaluator,
+            history,
+            moves,
+            tuning: *tuning,
+            table,
+            budget,
+            seed,
+            nodes: 0,
+            next_look: u64::MAX,
+            stopped: false,
+            root_best: None,
+        }
+    }
+}
+
+/// One search of one position.
+pub(crate) struct Search<'a> {
+    board: &'a mut Board,
+    evaluator: &'a mut Evaluator,
+    history: &'a mut History,
+    moves: &'a mut Vec<Ranked>,
+    table: &'a Table,
+    tuning: Tuning,
+    budget: Budget,
+    seed: u64,
+    exhaustive: bool,
+    nodes: u64,
+    /// Out of reach until the first depth has finished, so that there is always a move.
+    next_look: u64,
+    /// Once set, every score on the way back to the root is meaningless.
+    stopped: bool,
+    /// The last move that raised alpha at the root.
+    root_best: Option<(Spot, Score)>,
+}
+
+impl Search<'_> {
+    pub(crate) fn board(&self) -> &Board {
+        self.board
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub(crate) fn is_exhaustive(&self) -> bool {
+        self.exhaustive
+    }
+
+    #[inline]
+    fn play(&mut self, spot: Spot) {
+        self.nodes += 1;
+        if self.nodes >= self.next_look {
+            self.next_look = self.nodes + NODES_A_LOOK;
+            self.stopped |= self.budget.is_spent(self.nodes);
+        }
+        self.board.play(spot);
+    }
+}

@@ -1,0 +1,152 @@
+//! The order in which moves are tried: the evaluation's ranking, nudged by recent cut-offs.
+
+use inarow_protocol::Rules;
+
+use super::table::MAX_COST;
+use super::{PLY, Search};
+use crate::board::{Spot, Spots};
+use crate::eval::{LOGIT_SCALE, Ranked};
+
+const FULL_HISTORY: i32 = 1024;
+
+/// How often each cell has lately been the best move.
+pub(super) struct History {
+    by_side: [[i16; Spot::COUNT]; 2],
+    /// The last move that cut off at each ply.
+    killers: Vec<Option<Spot>>,
+}
+
+impl History {
+    pub(super) fn new(rules: Rules) -> Self {
+        Self { by_side: [[0; Spot::COUNT]; 2], killers: vec![None; rules.area() + 1] }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.by_side = [[0; Spot::COUNT]; 2];
+        self.killers.fill(None);
+    }
+}
+
+/// A position's untried moves, which lie at the end of the search's list from `start`.
+#[derive(Clone, Copy)]
+pub(super) struct Ranking {
+    start: usize,
+    top_logit: i32,
+    /// The depth that the best move costs: little where the choice is obvious.
+    pub(super) cost: i32,
+    /// Whether no other move could be better than these.
+    pub(super) is_complete: bool,
+}
+
+/// 256·e^(−gap), for gaps in steps of an eighth of a nat.
+const LIKELIHOODS: [i32; 48] = {
+    let (mut table, mut likelihood, mut step) = ([0; 48], 256.0, 0);
+    while step < table.len() {
+        table[step] = likelihood as i32;
+        likelihood *= 0.882_496_9;
+        step += 1;
+    }
+    table
+};
+
+/// A base-2 logarithm in sixteenths, straight between the powers of two.
+#[inline]
+pub(super) fn log2_sixteenths(number: i32) -> i32 {
+    let whole = number.ilog2();
+    16 * whole as i32 + (((number << 4) >> whole) - 16)
+}
+
+impl Search<'_> {
+    /// Lists and ranks the moves of a position in which nothing is forced at once.
+    pub(super) fn rank_moves(&mut self, threatened: bool) -> Ranking {
+        let spots = match threatened {
+            true => self.board.defences(),
+            false if self.exhaustive => self.board.free_spots(),
+            false => self.board.candidates(),
+        };
+        let start = self.moves.len();
+        self.evaluator.rank(self.board, spots, self.moves);
+        let (tuning, moves) = (&self.tuning, &mut self.moves[start..]);
+        let history = &self.history.by_side[self.board.turn() as usize];
+        let killer = self.history.killers[self.board.ply()];
+        let mut top_logit = i32::MIN;
+        for ranked in moves.iter_mut() {
+            let spot = ranked.spot();
+            let logit = ranked.logit()
+                + ((i32::from(history[spot.index()]) * tuning.history_logit)
+                    >> FULL_HISTORY.ilog2())
+                + i32::from(killer == Some(spot)) * tuning.killer_logit;
+            (*ranked, top_logit) = (Ranked::new(spot, logit), top_logit.max(logit));
+        }
+        let likelihood = |ranked: &Ranked| {
+            let step = (top_logit - ranked.logit()) as usize / (LOGIT_SCALE as usize / 8);
+            LIKELIHOODS[step.min(LIKELIHOODS.len() - 1)]
+        };
+        let total = moves.iter().map(likelihood).sum::<i32>().max(LIKELIHOODS[0]);
+        // There are 23 sixteenths of a doubling in a nat.
+        let doubt =
+            (log2_sixteenths(total) - log2_sixteenths(LIKELIHOODS[0])) * tuning.doubt_cost / 23;
+        let base = if threatened { tuning.threatened_cost } else { tuning.calm_cost };
+        let is_complete = threatened || moves.len() == self.board.free_count();
+        if self.board.ply() == 0 {
+            self.shuffle_equals(start);
+        }
+        Ranking { start, top_logit, cost: (base + doubt).clamp(1, MAX_COST), is_complete }
+    }
+
+    /// Only a better score replaces the best move, so of equal moves the first tried is played.
+    /// Trying them in the seed's order picks one at random without trusting a bound.
+    fn shuffle_equals(&mut self, start: usize) {
+        let mut rng = fastrand::Rng::with_seed(self.seed);
+        for ranked in &mut self.moves[start..] {
+            let logit = match self.exhaustive {
+                true => rng.i32(0..1 << 20),
+                false => ranked.logit() - rng.i32(0..LOGIT_SCALE / 8),
+            };
+            *ranked = Ranked::new(ranked.spot(), logit);
+        }
+    }
+
+    /// Takes the likeliest untried move, with the logit by which it trails the first.
+    #[inline]
+    pub(super) fn next_move(&mut self, ranking: Ranking) -> Option<(Spot, i32)> {
+        let untried = &self.moves[ranking.start..];
+        let (index, &ranked) = untried.iter().enumerate().max_by_key(|(_, ranked)| **ranked)?;
+        self.moves.swap_remove(ranking.start + index);
+        Some((ranked.spot(), ranking.top_logit - ranked.logit()))
+    }
+
+    /// Drops the moves that trail the first by more than `gap`; says whether there were any.
+    #[inline]
+    pub(super) fn drop_unlikely(&mut self, ranking: Ranking, gap: i32) -> bool {
+        let (least, before) = (ranking.top_logit.saturating_sub(gap), self.moves.len());
+        let mut kept = ranking.start;
+        for index in ranking.start..before {
+            let ranked = self.moves[index];
+            self.moves[kept] = ranked;
+            kept += usize::from(ranked.logit() >= least);
+        }
+        self.moves.truncate(kept);
+        kept < before
+    }
+
+    /// Credits or blames a move of the side to move.
+    #[inline]
+    pub(super) fn remember(&mut self, spot: Spot, depth: i32, cut_off: bool) {
+        let size = (depth.max(0) * 32 / PLY + 16).min(FULL_HISTORY / 2);
+        let entry = &mut self.history.by_side[self.board.turn() as usize][spot.index()];
+        let target = if cut_off { FULL_HISTORY } else { -FULL_HISTORY };
+        *entry += ((target - i32::from(*entry)) * size / FULL_HISTORY) as i16;
+        if cut_off {
+            self.history.killers[self.board.ply()] = Some(spot);
+        }
+    }
+
+    /// The moves of `spots`, likeliest first.
+    pub(crate) fn ranked(&mut self, spots: Spots) -> Vec<Ranked> {
+        let mut moves = Vec::new();
+        self.evaluator.rank(self.board, spots, &mut moves);
+        moves.sort_unstable_by(|a, b| b.cmp(a));
+        moves
+    }
+}

@@ -1,0 +1,146 @@
+//! Iterative deepening at the root: for the best move, or for the worth of several.
+
+use super::node::Window;
+use super::table::MAX_DEPTH;
+use super::{PLY, Score, Search};
+use crate::board::{Shape, Situation, Spot};
+
+/// Deep enough for any proof that time allows, and within what the table can store.
+const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
+
+/// A move, its score, and the depth in plies of the last search that finished.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Verdict {
+    pub(crate) spot: Spot,
+    pub(crate) score: Score,
+    pub(crate) depth: u16,
+}
+
+impl Search<'_> {
+    /// The best move that the budget finds.
+    pub(crate) fn best_move(&mut self) -> Verdict {
+        if let Some(spot) = self.only_move() {
+            return Verdict { spot, score: self.move_score(spot, 0), depth: 1 };
+        }
+        if !self.exhaustive
+            && let Some((spot, score)) = self.win_by_fours()
+        {
+            return Verdict { spot, score, depth: 1 };
+        }
+        let mut verdict = Verdict { spot: self.any_move(), score: Score::DRAW, depth: 0 };
+        for plies in 1..=MOST_PLIES {
+            let score = self.aspire(verdict.score, plies);
+            // A move that did better in an unfinished search is still the better move.
+            if let Some((spot, score)) = self.root_best.take() {
+                (verdict.spot, verdict.score) = (spot, score);
+            }
+            if self.stopped {
+                break;
+            }
+            (verdict.score, verdict.depth) = (score, self.depth_reached(plies));
+            if self.is_final(score) || !self.may_go_deeper() {
+                break;
+            }
+        }
+        verdict
+    }
+
+    /// The score of each of `spots`, best first, and the depth that all of them reached.
+    pub(crate) fn score_moves(&mut self, spots: &[Spot]) -> (Vec<(Spot, Score)>, u16) {
+        let mut scores: Vec<_> = spots.iter().map(|&spot| (spot, Score::DRAW)).collect();
+        let mut depth = 0;
+        for plies in 1..=MOST_PLIES {
+            let top = scores.first().map_or(0, |(_, score)| score.points());
+            for (spot, score) in &mut scores {
+                if plies > 1 && self.is_final(*score) {
+                    continue;
+                }
+                // Poor moves need no exact figure, so the time goes to the contenders.
+                let handicap = ((top - score.points()) / 150).clamp(0, plies / 2);
+                let deeper = self.move_score(*spot, (plies - 1 - handicap) * PLY);
+                if self.stopped {
+                    break;
+                }
+                *score = deeper;
+            }
+            scores.sort_by_key(|&(_, score)| -score);
+            if self.stopped {
+                break;
+            }
+            depth = self.depth_reached(plies);
+            if scores.iter().all(|&(_, score)| self.is_final(score)) || !self.may_go_deeper() {
+                break;
+            }
+        }
+        (scores, depth)
+    }
+
+    /// A move that needs no search: it wins, or nothing else holds.
+    pub(super) fn only_move(&self) -> Option<Spot> {
+        let (board, mover) = (&*self.board, self.board.turn());
+        let choices = match board.situation() {
+            Situation::Win => board.spots(mover, Shape::WIN),
+            Situation::Lost | Situation::Block(_) => board.spots(!mover, Shape::WIN),
+            Situation::Fork => board.spots(mover, Shape::FORK),
+            Situation::Threatened => match board.defences().count() {
+                // Every move loses, but a player still blocks.
+                0 => board.spots(!mover, Shape::FORK),
+                1 => board.defences(),
+                _ => return None,
+            },
+            Situation::Calm | Situation::Full => return None,
+        };
+        let choices_count = choices.count();
+        choices.into_iter().nth(fastrand::Rng::with_seed(self.seed).usize(..choices_count))
+    }
+
+    fn any_move(&self) -> Spot {
+        self.board.free_spots().next().expect("the root has a free cell")
+    }
+
+    fn move_score(&mut self, spot: Spot, depth: i32) -> Score {
+        if self.board.shape(self.board.turn(), spot) >= Shape::WIN {
+            return Score::win_at(1);
+        }
+        self.score_of(spot, Window::between(-Score::INFINITE, Score::INFINITE), depth)
+    }
+
+    /// Searches the root in a window round the last score, widening it until the score is inside.
+    fn aspire(&mut self, expected: Score, plies: i32) -> Score {
+        const WIDEST: i32 = 1000;
+        let is_steady = plies > 3 && !expected.is_win() && !expected.is_loss();
+        let mut width = if is_steady { self.tuning.aspiration.max(1) } else { WIDEST };
+        let around = |score: Score, offset: i32| match offset {
+            _ if offset.abs() < WIDEST && !score.is_win() && !score.is_loss() => score + offset,
+            ..0 => -Score::INFINITE,
+            _ => Score::INFINITE,
+        };
+        let mut window = Window::between(around(expected, -width), around(expected, width));
+        loop {
+            let score = self.negamax(window, plies * PLY);
+            width *= 2;
+            if self.stopped || score.is_proven_win() {
+                return score;
+            } else if score <= window.alpha {
+                window.alpha = around(score, -width);
+            } else if score >= window.beta {
+                window.beta = around(score, width);
+            } else {
+                return score;
+            }
+        }
+    }
+
+    fn is_final(&self, score: Score) -> bool {
+        self.exhaustive || score.is_proven_win() || score.is_proven_loss()
+    }
+
+    fn depth_reached(&self, plies: i32) -> u16 {
+        if self.exhaustive { self.board.free_count() as u16 } else { plies as u16 }
+    }
+
+    fn may_go_deeper(&mut self) -> bool {
+        self.next_look = self.next_look.min(self.nodes);
+        self.budget.allows_another_depth(self.nodes)
+    }
+}

@@ -1,0 +1,62 @@
+//! Holds the search to plain minimax.
+
+use fastrand::Rng;
+use inarow_protocol::{Cell, Game, Rules};
+
+use super::{Budget, Table, Worker};
+use crate::board::Spot;
+use crate::eval::Model;
+use crate::testing::{random_game, random_rules};
+use crate::{Limits, Value};
+
+fn minimax(game: &mut Game, cell: Cell) -> Value {
+    game.play(cell).unwrap();
+    let value = match game.ending() {
+        Some(ending) if ending.line.is_some() => Value::Win { plies: 1 },
+        Some(_) => Value::Draw,
+        None => {
+            let replies: Vec<Cell> = game.position().free_cells().collect();
+            match replies.into_iter().map(|reply| minimax(game, reply)).max().unwrap() {
+                Value::Win { plies } => Value::Loss { plies: plies + 1 },
+                Value::Loss { plies } => Value::Win { plies: plies + 1 },
+                draw => draw,
+            }
+        }
+    };
+    game.undo();
+    value
+}
+
+#[test]
+fn values_equal_minimax_with_the_table_off_cold_warm_and_tiny() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let rules = if seed % 3 == 0 { Rules::TICTACTOE } else { random_rules(&mut rng, 5) };
+        let free = rng.usize(1..=7);
+        let mut game = random_game(&mut rng, rules, free);
+        let position = *game.position();
+        if position.free_count() > 7 {
+            continue;
+        }
+        let spots: Vec<Spot> = position.free_cells().map(|cell| Spot::of(rules, cell)).collect();
+        let truth: Vec<Value> =
+            position.free_cells().map(|cell| minimax(&mut game, cell)).collect();
+        let truth_of = |spot| truth[spots.iter().position(|&each| each == spot).unwrap()];
+        let mut worker = Worker::new(rules, Model::shipped(rules));
+        for bytes in [0, 64, 1 << 16] {
+            let mut table = Table::default();
+            table.reset(bytes);
+            for warmth in ["cold", "warm"] {
+                let case = format!("{:?} on {rules}, {bytes} bytes, {warmth}", game.moves());
+                let mut search =
+                    worker.search(&position, &table, Budget::new(&Limits::default()), seed);
+                let verdict = search.best_move();
+                assert_eq!(Some(&truth_of(verdict.spot)), truth.iter().max(), "{case}");
+                assert_eq!(verdict.score.value(true), truth_of(verdict.spot), "{case}");
+                for (spot, score) in search.score_moves(&spots).0 {
+                    assert_eq!(score.value(true), truth_of(spot), "{case}");
+                }
+            }
+        }
+    }
+}
