@@ -3,49 +3,85 @@
 //! bincode cannot read serde's internally tagged enums, so the messages are externally tagged,
 //! `{"move":{"cell":"b2"}}`, and this module turns that into `{"type":"move","cell":"b2"}`.
 
-use std::io;
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::io::{self, Write};
 
 use bytes::{Buf, BufMut, BytesMut};
-use serde::Serialize;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer,
     VariantAccess, Visitor,
 };
-use serde_json::{Error, Map, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::de::SliceRead;
+use serde_json::ser::Formatter;
+use serde_json::{Error, Serializer};
 
 use super::{BadMessage, WireError};
 
-const TAG: &str = "type";
+const OPENING: &[u8] = br#"{"type":"#;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Result<()> {
-    let mut object = Map::new();
-    match serde_json::to_value(message)? {
-        Value::Object(variant) => {
-            for (kind, fields) in variant {
-                object.insert(TAG.into(), kind.into());
-                if let Value::Object(fields) = fields {
-                    object.extend(fields);
-                }
-            }
-        }
-        kind => drop(object.insert(TAG.into(), kind)),
-    }
-    let mut object = Value::Object(object);
-    drop_nulls(&mut object);
-    serde_json::to_writer(buffer.writer(), &object)?;
-    buffer.put_u8(b'\n');
+    buffer.put_slice(OPENING);
+    let shared = RefCell::new(&mut *buffer);
+    let formatter = Flattener { output: Output(&shared), depth: 0, field_start: 0 };
+    message.serialize(&mut Serializer::with_formatter(Output(&shared), formatter))?;
+    buffer.put_slice(b"}\n");
     Ok(())
 }
 
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(drop_nulls);
+/// The buffer, shared with the formatter so that it can take back a field's name.
+struct Output<'a, 'b>(&'a RefCell<&'b mut BytesMut>);
+
+impl Write for Output<'_, '_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Writes `{"move":{"cell":"b2","ply":null}}` as `"move","cell":"b2"`, and `"ping"` as it is.
+struct Flattener<'a, 'b> {
+    output: Output<'a, 'b>,
+    /// 1 in the object that names the variant, and 2 among the variant's fields.
+    depth: u8,
+    field_start: usize,
+}
+
+impl Formatter for Flattener<'_, '_> {
+    fn begin_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        if self.depth > 2 { writer.write_all(b"{") } else { Ok(()) }
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        if self.depth >= 2 { writer.write_all(b"}") } else { Ok(()) }
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, _: &mut W, _: bool) -> io::Result<()> {
+        let mut buffer = self.output.0.borrow_mut();
+        self.field_start = buffer.len();
+        if self.depth > 1 && buffer.last() != Some(&b'{') {
+            buffer.put_u8(b',');
         }
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        _ => {}
+        Ok(())
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        if self.depth > 1 { writer.write_all(b":") } else { Ok(()) }
+    }
+
+    /// Only fields are ever absent: no message has a list with holes in it.
+    fn write_null<W: Write + ?Sized>(&mut self, _: &mut W) -> io::Result<()> {
+        self.output.0.borrow_mut().truncate(self.field_start);
+        Ok(())
     }
 }
 
@@ -69,22 +105,35 @@ pub(super) fn decode<T: DeserializeOwned>(
     }
 }
 
+/// Reads the line twice, for its `type` and then for its fields, which is faster than keeping them.
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, BadMessage> {
-    let mut fields: Map<String, Value> = serde_json::from_slice(line)
-        .map_err(|cause| BadMessage::new(format!("the line is not a JSON object: {cause}")))?;
-    let Some(Value::String(kind)) = fields.swap_remove(TAG) else {
-        return Err(BadMessage::new(r#"a message needs a "type", as in {"type":"ping"}"#));
+    #[derive(Deserialize)]
+    struct Tag<'a> {
+        #[serde(rename = "type", borrow)]
+        kind: Cow<'a, str>,
+    }
+
+    let kind = match serde_json::from_slice::<Tag>(line) {
+        Ok(Tag { kind }) if line.starts_with(b"{") => kind,
+        Err(cause) if !cause.is_data() => {
+            return Err(BadMessage::new(format!("the line is not a JSON object: {cause}")));
+        }
+        _ => {
+            let message = r#"a message is an object with one "type", as in {"type":"ping"}"#;
+            return Err(BadMessage::new(message));
+        }
     };
-    T::deserialize(Tagged { kind: &kind, fields: Value::Object(fields) }).map_err(BadMessage::new)
+    let fields = serde_json::Deserializer::from_slice(line);
+    T::deserialize(Tagged { kind: &kind, fields }).map_err(BadMessage::new)
 }
 
 /// Presents an object and its `type` to serde as an externally tagged variant.
-struct Tagged<'a> {
-    kind: &'a str,
-    fields: Value,
+struct Tagged<'de> {
+    kind: &'de str,
+    fields: serde_json::Deserializer<SliceRead<'de>>,
 }
 
-impl<'de> Deserializer<'de> for Tagged<'_> {
+impl<'de> Deserializer<'de> for Tagged<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -97,7 +146,7 @@ impl<'de> Deserializer<'de> for Tagged<'_> {
     }
 }
 
-impl<'de> EnumAccess<'de> for Tagged<'_> {
+impl<'de> EnumAccess<'de> for Tagged<'de> {
     type Error = Error;
     type Variant = Self;
 
@@ -107,23 +156,23 @@ impl<'de> EnumAccess<'de> for Tagged<'_> {
     }
 }
 
-impl<'de> VariantAccess<'de> for Tagged<'_> {
+impl<'de> VariantAccess<'de> for Tagged<'de> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(self.fields)
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(&mut self.fields)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+    fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value, Error> {
         self.fields.deserialize_seq(visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(
-        self,
+        mut self,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {

@@ -14,6 +14,8 @@ mod pairing;
 mod saved;
 mod standings;
 mod table;
+#[cfg(test)]
+mod tests;
 mod timers;
 
 use std::collections::{BTreeSet, HashMap};

@@ -69,7 +69,8 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
             let mut requests = 0;
             while let Some(decoded) = codec.decode(&mut self.buffer).transpose() {
                 let Ok(request) = decoded else { return Box::pin(self.give_up()).await };
-                let input = self.vet(request.map_err(|cause| cause.to_string()));
+                let input = self
+                    .vet(request.map_err(|cause| format!("{cause}; correct it and send it again")));
                 self.post(Message::Input(input)).await;
                 requests += 1;
             }

@@ -1,0 +1,172 @@
+//! The two codecs: their bytes, their limits, and what they make of bad input.
+
+mod samples;
+
+use std::fmt::{Debug, Write};
+
+use bytes::BytesMut;
+use inarow_protocol::wire::{BadMessage, Codec, Encoding, MAX_EVENT, MAX_REQUEST, WireError};
+use inarow_protocol::{Event, Request, Seek, text};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio_util::codec::{Decoder, Encoder};
+
+const ENCODINGS: [Encoding; 2] = [Encoding::Bincode, Encoding::Json];
+
+fn encoded(encoding: Encoding, message: &impl Serialize) -> BytesMut {
+    let mut bytes = BytesMut::new();
+    Codec::server(encoding).encode(message, &mut bytes).unwrap();
+    bytes
+}
+
+fn request(encoding: Encoding, bytes: &[u8]) -> Result<Request, BadMessage> {
+    Codec::server(encoding).decode(&mut bytes.into()).unwrap().unwrap()
+}
+
+fn frame(body: &[u8]) -> Vec<u8> {
+    [&(body.len() as u32).to_be_bytes(), body].concat()
+}
+
+fn both_ways(messages: &[impl Serialize]) -> String {
+    let mut text = String::new();
+    for message in messages {
+        text += str::from_utf8(&encoded(Encoding::Json, message)).unwrap();
+        encoded(Encoding::Bincode, message).iter().for_each(|b| write!(text, " {b:02x}").unwrap());
+        text += "\n";
+    }
+    text
+}
+
+/// A change to these snapshots, other than a new message, breaks every released client.
+#[test]
+fn every_message_keeps_its_bytes() {
+    insta::assert_snapshot!("requests", both_ways(&samples::requests()));
+    insta::assert_snapshot!("events", both_ways(&samples::events()));
+}
+
+/// The samples of an enum have a gap, or end, only where the enum does.
+#[test]
+fn every_variant_has_a_sample() {
+    fn check<T: Serialize + DeserializeOwned + Debug>(mut codec: Codec<T>, samples: &[T]) {
+        let mut variants: Vec<u8> =
+            samples.iter().map(|m| encoded(Encoding::Bincode, m)[4]).collect();
+        variants.dedup();
+        assert!(variants.iter().copied().eq(0..variants.len() as u8));
+        let next = codec.decode(&mut frame(&[variants.len() as u8])[..].into()).unwrap().unwrap();
+        assert!(next.unwrap_err().to_string().contains("variant index"));
+    }
+    check(Codec::server(Encoding::Bincode), &samples::requests());
+    check(Codec::client(Encoding::Bincode), &samples::events());
+}
+
+#[test]
+fn messages_survive_being_cut_anywhere() {
+    fn check<T>(mut codec: Codec<T>, encoding: Encoding, messages: &[T])
+    where
+        T: Serialize + DeserializeOwned + PartialEq + Debug,
+    {
+        let stream: Vec<u8> = messages.iter().flat_map(|m| encoded(encoding, m)).collect();
+        for size in [1, 2, 3, 7, 64, stream.len()] {
+            let (mut buffer, mut read) = (BytesMut::new(), Vec::new());
+            for piece in stream.chunks(size) {
+                buffer.extend_from_slice(piece);
+                while let Some(message) = codec.decode(&mut buffer).unwrap() {
+                    read.push(message.unwrap());
+                }
+            }
+            assert_eq!((&read[..], buffer.len()), (messages, 0));
+        }
+    }
+    for encoding in ENCODINGS {
+        check(Codec::server(encoding), encoding, &samples::requests());
+        check(Codec::client(encoding), encoding, &samples::events());
+    }
+}
+
+#[test]
+fn a_request_may_reach_the_limit_and_is_refused_as_soon_as_it_passes_it() {
+    for (encoding, framing) in [(Encoding::Bincode, 4), (Encoding::Json, 1)] {
+        let chat = |length| Request::Chat { text: "a".repeat(length) };
+        let longest = MAX_REQUEST + framing + 1000 - encoded(encoding, &chat(1000)).len();
+        assert_eq!(request(encoding, &encoded(encoding, &chat(longest))), Ok(chat(longest)));
+
+        let mut over = encoded(encoding, &chat(longest + 1));
+        over.truncate(if encoding == Encoding::Json { MAX_REQUEST + 1 } else { 4 });
+        let refusal = Codec::server(encoding).decode(&mut over);
+        assert!(matches!(refusal, Err(WireError::TooLarge(MAX_REQUEST))));
+    }
+}
+
+#[test]
+fn a_client_has_its_own_limit() {
+    for encoding in ENCODINGS {
+        let chat =
+            |length| encoded(encoding, &Event::Chat { from: "a".into(), text: "a".repeat(length) });
+        let mut codec = Codec::client(encoding);
+        assert!(matches!(codec.decode(&mut chat(MAX_EVENT - 100)), Ok(Some(Ok(_)))));
+        assert!(matches!(codec.decode(&mut chat(MAX_EVENT)), Err(WireError::TooLarge(MAX_EVENT))));
+    }
+}
+
+#[test]
+fn json_is_read_as_people_and_libraries_write_it() {
+    let seek = Request::Seek(Seek { room: Some("é".into()), ..Seek::default() });
+    for line in [
+        "{\"room\":\"é\",\"type\":\"seek\"}\r\n",
+        "\u{feff}\n \r\n { \"type\" : \"seek\", \"room\" : \"\\u00e9\" } \n",
+        "{\"type\":\"s\\u0065ek\",\"room\":\"é\",\"side\":null,\"extra\":{\"type\":[1]}}\n",
+    ] {
+        assert_eq!(request(Encoding::Json, line.as_bytes()), Ok(seek.clone()), "{line}");
+    }
+}
+
+#[test]
+fn a_bad_message_is_explained_and_the_next_is_read() {
+    let json = |line: &str| (Encoding::Json, format!("{line}\n").into_bytes());
+    let bincode = |body: &[u8]| (Encoding::Bincode, frame(body));
+    for ((encoding, bytes), cause) in [
+        (json("hello?"), "not a JSON object"),
+        (json(r#"{"type":"ping"} x"#), "not a JSON object"),
+        (json(&format!("{{\"a\":{}", "[".repeat(3000))), "not a JSON object"),
+        (json(r#"["ping"]"#), "one \"type\""),
+        (json(r#"{"type":7}"#), "one \"type\""),
+        (json(r#"{"type":"dance"}"#), "`dance`"),
+        (json(r#"{"type":"move"}"#), "`cell`"),
+        (json(r#"{"type":"seek","rules":"3,3,4"}"#), "longer side"),
+        (bincode(&[]), "not a message"),
+        (bincode(&[11, 0]), "goes on after"),
+        (bincode(&[3, 26, 0, 0]), "is not a cell"),
+        (bincode(&[1, 1, 3, 3, 9, 0, 0, 0, 0, 0, 0, 0]), "3 to 8"),
+        (bincode(&[8, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]), "not a message"),
+    ] {
+        let mut buffer = BytesMut::from(&bytes[..]);
+        buffer.unsplit(encoded(encoding, &Request::Ping));
+        let mut next = || Codec::server(encoding).decode(&mut buffer).unwrap().unwrap();
+        let refusal = next().unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+        assert_eq!(next(), Ok(Request::Ping));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn a_damaged_request_is_read_or_refused_in_plain_words(
+        sample in proptest::sample::select(samples::requests()),
+        encoding in proptest::sample::select(&ENCODINGS[..]),
+        damage in proptest::collection::vec(any::<(proptest::sample::Index, u8)>(), 1..4),
+    ) {
+        let mut bytes = encoded(encoding, &sample);
+        damage.into_iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
+        match Codec::server(encoding).decode(&mut bytes) {
+            Ok(Some(Ok(read))) => assert_eq!(request(encoding, &encoded(encoding, &read)), Ok(read)),
+            Ok(Some(Err(cause))) => assert!(!cause.to_string().contains(text::is_control)),
+            Ok(None) | Err(_) => {}
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The hub in virtual time, with people who say and hear JSON.
+
+mod bot;
+mod pairing;
+mod presence;
+mod simulation;
+mod table;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bytes::BytesMut;
+use inarow_engine::Value;
+use inarow_protocol::wire::{Codec, Encoding};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use tokio_util::codec::{Decoder, Encoder};
+
+use super::*;
+use crate::store::{Archive, Store};
+
+const SETTINGS: Settings = Settings {
+    bot_after: Duration::from_secs(10),
+    grace: Duration::from_secs(60),
+    max_connections: 1000,
+};
+
+/// A hub with a real database, and everything else made up.
+struct Rig {
+    hub: Hub,
+    now: Moment,
+    last_conn: u64,
+    /// What each open connection has been sent and has not read, and `None` for a hang-up.
+    mail: BTreeMap<ConnId, VecDeque<Option<Event>>>,
+    questions: BTreeMap<GameId, Question>,
+    /// Every change since the start.
+    changes: Vec<Change>,
+    stored: usize,
+    folder: TempDir,
+}
+
+impl Rig {
+    fn new() -> Self {
+        Self::with(SETTINGS)
+    }
+
+    fn with(settings: Settings) -> Self {
+        Self {
+            hub: Hub::new(settings, 1, Kept::default()),
+            now: Moment::ZERO,
+            last_conn: 0,
+            mail: BTreeMap::new(),
+            questions: BTreeMap::new(),
+            changes: Vec::new(),
+            stored: 0,
+            folder: TempDir::new().unwrap(),
+        }
+    }
+
+    fn handle(&mut self, input: Input) {
+        self.hub.handle(self.now, input);
+        self.collect();
+    }
+
+    fn collect(&mut self) {
+        let Effects { changes, actions } = std::mem::take(self.hub.effects());
+        self.changes.extend(changes);
+        for action in actions {
+            match action {
+                Action::Send(conn, event) => {
+                    self.mail.entry(conn).or_default().push_back(Some(event))
+                }
+                Action::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
+                Action::Ask(question) => {
+                    assert!(self.questions.insert(question.game, *question).is_none())
+                }
+                Action::Withdraw(game) => assert!(self.questions.remove(&game).is_some()),
+            }
+        }
+    }
+
+    fn wait(&mut self, seconds: f64) {
+        self.now += Duration::from_secs_f64(seconds);
+        self.hub.advance(self.now);
+        self.collect();
+    }
+
+    /// Starts a new hub from the database alone, as after `kill -9`.
+    fn restart(&mut self) {
+        let path = self.folder.path().join("db");
+        Store::open(&path).unwrap().0.write(&self.changes[self.stored..]).unwrap();
+        self.stored = self.changes.len();
+        self.hub = Hub::new(self.hub.house.settings, self.last_conn, Store::open(&path).unwrap().1);
+        self.now = Moment::ZERO;
+        self.mail.clear();
+        self.questions.clear();
+        self.collect();
+    }
+
+    /// The finished games, after a restart.
+    fn export(&mut self) -> Vec<inarow_protocol::Record> {
+        self.restart();
+        Archive::open(&self.folder.path().join("db"))
+            .unwrap()
+            .records()
+            .map(Result::unwrap)
+            .collect()
+    }
+
+    fn connect(&mut self) -> ConnId {
+        self.last_conn += 1;
+        let conn = ConnId(self.last_conn);
+        self.handle(Input::Opened(conn, Origin::Socket, secret_of(conn)));
+        conn
+    }
+
+    fn player(&mut self, name: &str) -> ConnId {
+        let conn = self.connect();
+        self.say(conn, "hello", json!({"version": 1, "name": name}));
+        self.hear(conn, "welcome", json!({}));
+        conn
+    }
+
+    /// A new connection with the token that an earlier one was given.
+    fn come_back(&mut self, first: ConnId) -> ConnId {
+        let (conn, token) = (self.connect(), secret_of(first).token());
+        self.say(conn, "hello", json!({"version": 1, "name": "ada", "token": token}));
+        self.hear(conn, "welcome", json!({}));
+        conn
+    }
+
+    fn hang_up(&mut self, conn: ConnId) {
+        self.handle(Input::Closed(conn, Departure::Left));
+    }
+
+    /// Seats ada as X and bob as O.
+    fn table(&mut self, mut seek: Json) -> [ConnId; 2] {
+        let [x, o] = ["ada", "bob"].map(|name| self.player(name));
+        self.say(o, "seek", seek.clone());
+        self.hear(o, "waiting", json!({}));
+        seek["side"] = json!("x");
+        self.say(x, "seek", seek);
+        self.all_hear([x, o], "started", json!({"x": "ada", "o": "bob"}));
+        [x, o]
+    }
+
+    fn say(&mut self, conn: ConnId, kind: &str, mut fields: Json) {
+        fields["type"] = kind.into();
+        let mut line = BytesMut::from(format!("{fields}\n").as_bytes());
+        let request = Codec::server(Encoding::Json).decode(&mut line).unwrap().unwrap().unwrap();
+        self.handle(Input::Request(conn, request));
+    }
+
+    fn ask(&mut self, conn: ConnId, kind: &str) {
+        self.say(conn, kind, json!({}));
+    }
+
+    /// The next event must be of this kind and have these fields. `null` stands for an absent one.
+    #[track_caller]
+    fn hear(&mut self, conn: ConnId, kind: &str, fields: Json) {
+        let event = self.mail.entry(conn).or_default().pop_front().expect("an event");
+        let mut line = BytesMut::new();
+        Codec::server(Encoding::Json).encode(event.expect("no hang-up"), &mut line).unwrap();
+        let event: Json = serde_json::from_slice(&line).unwrap();
+        assert_eq!(event["type"], kind, "{event}");
+        for (name, value) in fields.as_object().unwrap() {
+            assert_eq!(&event[name], value, "{name} in {event}");
+        }
+    }
+
+    #[track_caller]
+    fn all_hear<const N: usize>(&mut self, conns: [ConnId; N], kind: &str, fields: Json) {
+        for conn in conns {
+            self.hear(conn, kind, fields.clone());
+        }
+    }
+
+    #[track_caller]
+    fn is_refused(&mut self, conn: ConnId, kind: &str, fields: Json, code: &str) {
+        let before = self.changes.len();
+        self.say(conn, kind, fields);
+        self.hear(conn, "error", json!({"code": code}));
+        assert_eq!(self.changes.len(), before);
+    }
+
+    #[track_caller]
+    fn hears_nothing(&mut self, conn: ConnId) {
+        assert_eq!(self.mail.entry(conn).or_default().front(), None);
+    }
+
+    #[track_caller]
+    fn is_sent_away(&mut self, conn: ConnId, code: &str) {
+        self.hear(conn, "error", json!({"code": code}));
+        assert_eq!(self.mail.remove(&conn).unwrap(), [None]);
+    }
+
+    #[track_caller]
+    fn play(&mut self, players: [ConnId; 2], cells: &str) {
+        for (index, cell) in cells.split(' ').enumerate() {
+            self.say(players[index % 2], "move", json!({"cell": cell}));
+            self.all_hear(players, "moved", json!({"cell": cell}));
+        }
+    }
+
+    fn answer(&mut self, question: &Question, thought: Option<Thought>, took: Duration) {
+        let Question { game, serial, .. } = *question;
+        self.questions.retain(|_, open| (open.game, open.serial) != (game, serial));
+        self.handle(Input::Answered(Answer { game, serial, thought, took }));
+    }
+
+    /// The one question that waits for the bot.
+    #[track_caller]
+    fn question(&self) -> Question {
+        assert_eq!(self.questions.len(), 1);
+        self.questions.values().next().unwrap().clone()
+    }
+
+    fn bot_plays(&mut self, cell: &str, value: Value) {
+        let thought = Thought { cell: cell.parse().unwrap(), value };
+        self.answer(&self.question(), Some(thought), Duration::ZERO);
+    }
+}
+
+fn secret_of(conn: ConnId) -> Secret {
+    Secret(u128::from(conn.0).to_be_bytes())
+}
