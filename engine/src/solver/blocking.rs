@@ -6,10 +6,11 @@
 
 use super::cells::Cells;
 use super::glance::{Glance, Proof, Unsettled};
+use super::key::{Key, Role};
 use super::lines::{self, Line, Outlook};
 use super::moves::Move;
 use super::symmetry::Symmetry;
-use super::worker::{Halt, Worker};
+use super::worker::{Halt, Sharing, Worker};
 
 /// A line's weight in the order of blocks, by its size. The blocker aims for a pairing, in which a
 /// long line costs nearly as much as a short one.
@@ -69,12 +70,14 @@ impl<'a, const N: usize> Worker<'a, N> {
         }
         survey.list(outlook.cells, moves);
         let mut refuted = self.no_refutations(lines, outlook.cells, ply);
-        while let Some(claim) = self.next_move(key, moves, refuted.open, refuted.zone.is_empty()) {
+        let mut sharing = Sharing::Together;
+        while let Some(claim) = self.next_move(key, moves, refuted.open, sharing) {
             let proof = self.after_making(lines, claim.cell, refuted.open, ply)?;
             if proof.maker_wins {
                 return Ok(proof.using(Cells::only(claim.cell)));
             }
             refuted.add(proof.zone);
+            sharing = Sharing::Apart;
         }
         // The moves still open were passed over for better ones, which must then stay free.
         for cell in refuted.open.iter() {
@@ -117,6 +120,10 @@ impl<'a, const N: usize> Worker<'a, N> {
         if lines.is_empty() {
             return Ok(Proof::blocked(Cells::NONE));
         }
+        let (key, start) = (Key::of(Role::Blocker, lines), self.nodes);
+        if let Some(fact) = self.table.get(key) {
+            return Ok(Proof::recalled(fact, outlook.cells));
+        }
         let (mut moves, mut next) = (self.scratch.moves.take(), self.scratch.lines.take());
         let proof = if let Some(cell) = outlook.wins.first() {
             lines::after_enemy_move(lines, cell, u8::MAX, &mut next);
@@ -129,11 +136,12 @@ impl<'a, const N: usize> Worker<'a, N> {
             let mut refuted = self.no_refutations(lines, outlook.cells, ply);
             match self.glance_at_blocks(lines, &mut moves, &mut refuted, avoid, &mut next)? {
                 Some(proof) => proof,
-                None => self.try_blocks(lines, &moves, refuted, ply, &mut next)?,
+                None => self.try_blocks(lines, key, &mut moves, refuted, ply, &mut next)?,
             }
         };
         self.scratch.lines.give(next);
         self.scratch.moves.give(moves);
+        self.table.put(key, proof.into(), self.nodes - start);
         Ok(proof)
     }
 
@@ -164,24 +172,22 @@ impl<'a, const N: usize> Worker<'a, N> {
         Ok(None)
     }
 
-    /// Threads keep together here, since the first block that is searched nearly always holds.
     fn try_blocks(
         &mut self,
         lines: &[Line<N>],
-        moves: &[Move],
+        key: Key,
+        moves: &mut Vec<Move>,
         mut refuted: Refutations<N>,
         ply: u16,
         next: &mut Vec<Line<N>>,
     ) -> Result<Proof<N>, Halt> {
-        for cell in moves.iter().rev().map(|block| usize::from(block.cell)) {
-            if refuted.open.has(cell) {
-                lines::after_enemy_move(lines, cell, u8::MAX, next);
-                let proof = self.make(next, ply + 1)?;
-                if !proof.maker_wins {
-                    return Ok(proof.using(Cells::only(cell)));
-                }
-                refuted.add(proof.zone);
+        while let Some(claim) = self.next_move(key, moves, refuted.open, Sharing::Together) {
+            lines::after_enemy_move(lines, claim.cell, u8::MAX, next);
+            let proof = self.make(next, ply + 1)?;
+            if !proof.maker_wins {
+                return Ok(proof.using(Cells::only(claim.cell)));
             }
+            refuted.add(proof.zone);
         }
         Ok(Proof::made(refuted.zone))
     }

@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::goal::{Goal, Known};
 use super::key::{Key, Role};
 use super::lines::{self, Line, Outlook};
-use super::worker::{Halt, Worker};
+use super::worker::{Halt, Sharing, Worker};
 
 /// A line's weight in the order of moves, by its size.
 const WEIGHTS: [u32; 9] = [0, 2187, 729, 243, 81, 27, 9, 3, 1];
@@ -158,13 +158,13 @@ impl<const N: usize> Worker<'_, N> {
             moves[index..].rotate_left(1);
         }
         let symmetries = self.symmetries_of([duel.attack, duel.defence], duel.ply);
-        let (mut good, mut is_first) = (None, true);
-        while let Some(claim) = self.next_move(key, &mut moves, open, is_first) {
+        let (mut good, mut sharing) = (None, Sharing::Together);
+        while let Some(claim) = self.next_move(key, &mut moves, open, sharing) {
             if self.wins_after(duel, claim.cell)? == duel.attacker_moves {
                 good = Some(claim.cell);
                 break;
             }
-            is_first = false;
+            sharing = Sharing::Apart;
             symmetries.iter().for_each(|symmetry| open -= symmetry.image(Cells::only(claim.cell)));
         }
         self.scratch.moves.give(moves);

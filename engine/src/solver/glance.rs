@@ -30,6 +30,17 @@ impl<const N: usize> Proof<N> {
     pub(super) fn using(self, cells: Cells<N>) -> Self {
         Self { zone: self.zone | cells, ..self }
     }
+
+    /// The table keeps one word of a zone, so all of the position's `cells` beyond it count.
+    pub(super) fn recalled(fact: Fact, cells: Cells<N>) -> Self {
+        Self { maker_wins: fact.flag, zone: Cells::around_first_word(fact.bits) & cells }
+    }
+}
+
+impl<const N: usize> From<Proof<N>> for Fact {
+    fn from(proof: Proof<N>) -> Self {
+        Self { flag: proof.maker_wins, bits: proof.zone.words()[0] }
+    }
 }
 
 pub(super) enum Glance<const N: usize> {
@@ -76,9 +87,8 @@ impl<const N: usize> Worker<'_, N> {
             return Ok(Glance::Settled(Proof::blocked(twins)));
         }
         let node = Unsettled { key: Key::of(Role::Maker, lines), outlook, twins, unpaired: 0 };
-        if let Some(Fact { flag, bits }) = self.table.get(node.key) {
-            let zone = Cells::around_first_word(bits) & outlook.cells;
-            return Ok(Glance::Settled(node.widen(Proof { maker_wins: flag, zone })));
+        if let Some(fact) = self.table.get(node.key) {
+            return Ok(Glance::Settled(node.widen(Proof::recalled(fact, outlook.cells))));
         }
         let zone = match pairing::find(lines, avoid, &mut self.scratch.unpaired) {
             Ok(pairs) => pairs,
@@ -90,11 +100,7 @@ impl<const N: usize> Worker<'_, N> {
 
     /// Keeps a proof that took `nodes`, and returns it for the position as it was before the glance.
     pub(super) fn settle(&self, node: &Unsettled<N>, proof: Proof<N>, nodes: u64) -> Proof<N> {
-        self.table.put(
-            node.key,
-            Fact { flag: proof.maker_wins, bits: proof.zone.words()[0] },
-            nodes,
-        );
+        self.table.put(node.key, proof.into(), nodes);
         node.widen(proof)
     }
 

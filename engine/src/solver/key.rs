@@ -8,6 +8,7 @@ use super::lines::Line;
 #[repr(u64)]
 pub(super) enum Role {
     Maker = 0x243f_6a88_85a3_08d3,
+    Blocker = 0x4528_21e6_38d0_1377,
     AttackerToMove = 0x1319_8a2e_0370_7344,
     AttackerWaiting = 0xa409_3822_299f_31d0,
     Defender = 0x082e_fa98_ec4e_6c89,

@@ -105,30 +105,39 @@ impl<'a, const N: usize> Worker<'a, N> {
         if ply > SYMMETRIC_PLIES { Vec::new() } else { symmetry::keeping(self.symmetries, sides) }
     }
 
-    /// Takes the best of `moves` that is still `open`. Once one move has failed to settle a node,
-    /// all are likely to be needed, so threads then prefer those that no other has claimed.
+    /// Takes the best of `moves` that is still `open`, or the best that suits `sharing`.
     #[inline]
     pub(super) fn next_move(
         &self,
         key: Key,
         moves: &mut Vec<Move>,
         open: Cells<N>,
-        is_first: bool,
+        sharing: Sharing,
     ) -> Option<Claim<'a>> {
         while moves.pop_if(|best| !open.has(best.cell.into())).is_some() {}
         let Some(crew) = self.crew else {
             return moves.pop().map(|best| Claim { cell: best.cell.into(), mark: None });
         };
-        let is_unclaimed = |candidate: &Move| {
+        let suits = |candidate: &Move| {
             let name = key.of_move(candidate.cell.into());
-            open.has(candidate.cell.into()) && (is_first || crew.claim(name).load(Relaxed) != name)
+            let is_claimed = crew.claim(name).load(Relaxed) == name;
+            open.has(candidate.cell.into()) && is_claimed == (sharing == Sharing::Together)
         };
-        let index = moves.iter().rposition(is_unclaimed).or(moves.len().checked_sub(1))?;
+        let index = moves.iter().rposition(suits).or(moves.len().checked_sub(1))?;
         let cell = moves.remove(index).cell.into();
         let mark = crew.claim(key.of_move(cell));
         mark.store(key.of_move(cell), Relaxed);
         Some(Claim { cell, mark: Some(mark) })
     }
+}
+
+/// How threads that meet in a node choose among its moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    /// One move is likely to be enough, so a thread joins the one that another has begun.
+    Together,
+    /// Every move is likely to be needed, so a thread prefers one that no other has begun.
+    Apart,
 }
 
 /// A move that this thread is searching, until the claim is dropped.

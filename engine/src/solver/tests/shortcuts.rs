@@ -43,6 +43,24 @@ fn blocking_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
     })
 }
 
+/// Lines of any shape, which reach corners of the search that straight ones seldom do.
+fn shapeless_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
+    let mut rng = Rng::with_seed(seed);
+    (0..3000).map(move |_| {
+        let (cells, mut lines) = (rng.usize(6..=10), Vec::<Line<1>>::new());
+        for _ in 0..rng.usize(5..=12) {
+            let line = Line::of((0..rng.usize(3..=5)).map(|_| rng.usize(..cells)).collect());
+            let nests = |other: &Line<1>| {
+                line.cells.is_within(other.cells) || other.cells.is_within(line.cells)
+            };
+            if line.size > 1 && !lines.iter().any(nests) {
+                lines.push(line);
+            }
+        }
+        (Board::of(&Position::new("4,3,3".parse().unwrap())), lines)
+    })
+}
+
 fn words(lines: &[Line<1>]) -> Vec<u64> {
     lines.iter().map(|line| line.cells.words()[0]).collect()
 }
@@ -81,7 +99,7 @@ fn a_blocking_proof_holds_when_the_loser_has_every_cell_outside_its_zone() {
         (Limits::default(), Progress::default(), Table::new(1 << 16));
     (0..4).for_each(|_| table.grow(|| false));
     let mut searched = [0, 0];
-    for (board, lines) in blocking_games(3) {
+    for (board, lines) in blocking_games(3).chain(shapeless_games(3)) {
         for maker_moves in [true, false] {
             let mut worker = Worker {
                 table: &table,
