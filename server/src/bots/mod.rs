@@ -9,8 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow_engine::Limits;
-use inarow_engine::solver::Solver;
+use inarow_engine::{Engine, Limits, Options};
 use inarow_protocol::GameId;
 
 use self::schedule::Schedule;
@@ -181,10 +180,9 @@ impl Shared {
 }
 
 fn engine() -> Search {
-    let mut solver = Solver::new(64 << 20, 1);
+    let mut engine = Engine::new(Options::default());
     Box::new(move |question, limits| {
-        let best = solver.best_moves(&question.position, limits)?;
-        let cell = fastrand::Rng::with_seed(question.seed).choice(best.cells)?;
-        Some(Thought { cell, value: best.value })
+        let choice = engine.choose(&question.position, question.level, question.seed, limits)?;
+        Some(Thought { cell: choice.cell, value: choice.value })
     })
 }
