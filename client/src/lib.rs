@@ -12,4 +12,6 @@ mod table;
 mod text_file;
 
 #[doc(hidden)]
+pub use arena::brain::main as brain_main;
+#[doc(hidden)]
 pub use cli::main;

@@ -164,7 +164,7 @@ mod tests {
         let mut cells: Vec<Cell> = rules.cells().collect();
         fastrand::Rng::with_seed(seed).shuffle(&mut cells);
         let mut game = Game::new(rules);
-        cells.into_iter().take(plies).for_each(|cell| drop(game.play(cell)));
+        let _ = cells.into_iter().take(plies).try_for_each(|cell| game.play(cell));
         let resigned = (Outcome::win_for(Side::after(seed as usize)), Reason::Resign);
         let (result, reason) = game.ending().map_or(resigned, |end| (end.result, end.reason));
         let (x, o) = ("a];B[aa]\\".into(), "好 (;".into());

@@ -1,0 +1,227 @@
+//! The summary as a person reads it.
+
+use anstyle::Style;
+use inarow_protocol::text::printable;
+use unicode_width::UnicodeWidthStr;
+
+use super::sample::{Estimate, Sample};
+use super::tally::Totals;
+use super::{Sprt, Tally, Verdict};
+
+/// The most players that get a cross table.
+pub(super) const MAX_CROSSED: usize = 64;
+/// The most rules or seeds that the heading lists.
+const MAX_LISTED: usize = 4;
+const HEADING: Style = Style::new().bold();
+
+pub(super) fn summary(tally: &Tally, sprt: Option<Sprt>) -> String {
+    if tally.games == 0 {
+        return "No games were played.\n".into();
+    }
+    let (mut order, overall) = (tally.order(), tally.overall());
+    if order.len() > 2 {
+        let score = |index: usize| overall[index].points() / overall[index].count().max(1) as f64;
+        order.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+    }
+    let mut parts = vec![heading(tally), standings(tally, &order, &overall)];
+    if (3..=MAX_CROSSED).contains(&order.len()) {
+        parts.push(cross_table(tally, &order));
+    }
+    let mut notes: Vec<String> =
+        order.iter().filter_map(|&at| forfeits(&tally.players[at])).collect();
+    if let Some(sample) = tally.head_to_head() {
+        let [first, second] = [0, 1].map(|place| name(&tally.players[order[place]]));
+        notes.extend(comparison(&first, &second, sample));
+        notes.extend(sprt.map(|sprt| test(sprt, sample)));
+    }
+    parts.extend((!notes.is_empty()).then(|| notes.join("\n")));
+    parts.join("\n\n") + "\n"
+}
+
+/// One line for a progress bar.
+pub(in crate::arena) fn running_score(tally: &Tally, sprt: Option<Sprt>) -> String {
+    let Some(sample) = tally.head_to_head() else {
+        let points = tally.players.iter().zip(tally.overall());
+        let points = points.map(|(totals, sample)| format!("{} {}", name(totals), sample.points()));
+        return points.collect::<Vec<_>>().join(", ");
+    };
+    let mut line = results(sample.games);
+    if sample.estimate().margin().is_finite() {
+        line += &format!(", Elo {}", elo(sample.estimate()));
+    }
+    if let Some(sprt) = sprt.filter(|_| sample.pairs != [0; 5]) {
+        line += &format!(", LLR {:.2}", sprt.llr(sample));
+    }
+    line
+}
+
+fn name(totals: &Totals) -> String {
+    printable(&totals.name).chars().take(2 * inarow_protocol::text::MAX_NAME).collect()
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn heading(tally: &Tally) -> String {
+    fn listed<T: ToString>(items: &std::collections::BTreeSet<T>) -> String {
+        let shown: Vec<String> = items.iter().take(MAX_LISTED).map(T::to_string).collect();
+        shown.join(" and ") + if items.len() > MAX_LISTED { " and others" } else { "" }
+    }
+    let seeds = if tally.seeds.is_empty() {
+        String::new()
+    } else {
+        format!(", seed {}", listed(&tally.seeds))
+    };
+    let (games, duplicates) =
+        (counted(tally.games, "game"), counted(tally.duplicates, "duplicate"));
+    format!("{games} of {}{seeds}, {duplicates}", listed(&tally.rules))
+}
+
+fn results([losses, draws, wins]: [u64; 3]) -> String {
+    format!("+{wins} ={draws} -{losses}")
+}
+
+fn standings(tally: &Tally, order: &[usize], overall: &[Sample]) -> String {
+    let is_timed = tally.players.iter().any(|totals| totals.time.moves > 0);
+    let mut titles = vec!["Player", "Wins", "Draws", "Losses", "Score", "As X", "As O", "Forfeits"];
+    titles.extend(["ms a move", "Longest"].into_iter().filter(|_| is_timed));
+    titles.extend((order.len() > 2).then_some("Elo"));
+    let row = |&index: &usize| {
+        let totals = &tally.players[index];
+        let [losses, draws, wins] = totals.results();
+        let score = (100 * wins + 50 * draws) as f64 / (wins + draws + losses).max(1) as f64;
+        let mut row = vec![name(totals), wins.to_string(), draws.to_string(), losses.to_string()];
+        row.extend([format!("{score:.1}%"), results(totals.by_side.x), results(totals.by_side.o)]);
+        row.push(totals.forfeit_count().to_string());
+        if is_timed {
+            let times = [totals.time.mean_ms().unwrap_or(0.0), totals.time.longest_ms];
+            row.extend(times.map(|ms| format!("{ms:.1}")));
+        }
+        row.extend((order.len() > 2).then(|| elo(overall[index].estimate())));
+        row
+    };
+    grid(titles.into_iter().map(String::from).collect(), order.iter().map(row).collect())
+}
+
+fn cross_table(tally: &Tally, order: &[usize]) -> String {
+    let numbers = (1..=order.len()).map(|place| place.to_string());
+    let row = |(place, &player): (usize, &usize)| {
+        let against = order.iter().map(|&other| match tally.duel(player, other) {
+            sample if sample.count() == 0 => ".".into(),
+            sample => results(sample.games),
+        });
+        let title = format!("{} {}", place + 1, name(&tally.players[player]));
+        [title].into_iter().chain(against).collect()
+    };
+    grid(
+        ["Against".into()].into_iter().chain(numbers).collect(),
+        order.iter().enumerate().map(row).collect(),
+    )
+}
+
+/// Columns that fit their contents: the first set left, the others right.
+fn grid(titles: Vec<String>, rows: Vec<Vec<String>>) -> String {
+    let width = |column: usize| rows.iter().chain([&titles]).map(|row| row[column].width()).max();
+    let widths: Vec<usize> = (0..titles.len()).filter_map(width).collect();
+    let line = |row: &Vec<String>| -> String {
+        let cell = |(column, text): (usize, &String)| {
+            let padding = " ".repeat(widths[column] - text.width());
+            if column == 0 { format!("{text}{padding}") } else { format!("  {padding}{text}") }
+        };
+        row.iter().enumerate().map(cell).collect()
+    };
+    let heading = format!("{HEADING}{}{HEADING:#}", line(&titles));
+    [heading].into_iter().chain(rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn forfeits(totals: &Totals) -> Option<String> {
+    let kinds: Vec<String> =
+        totals.forfeits.iter().map(|(reason, n)| format!("{reason} {n}")).collect();
+    let count = counted(totals.forfeit_count(), "game");
+    (!kinds.is_empty())
+        .then(|| format!("{} forfeited {count}: {}.", name(totals), kinds.join(", ")))
+}
+
+/// An Elo difference with as much of its 95% interval as there is.
+fn elo(estimate: Estimate) -> String {
+    let Estimate { score, elo, low, high, .. } = estimate;
+    match (low.is_finite(), high.is_finite()) {
+        _ if score == 1.0 => "won all".into(),
+        _ if score == 0.0 => "lost all".into(),
+        _ if score.is_nan() => "no games".into(),
+        (true, true) => format!("{elo:+.1} ± {:.1}", estimate.margin()),
+        (true, false) => format!("{elo:+.1} (above {low:+.1})"),
+        (false, true) => format!("{elo:+.1} (below {high:+.1})"),
+        (false, false) => format!("{elo:+.1} (no margin)"),
+    }
+}
+
+fn comparison(first: &str, second: &str, sample: Sample) -> Vec<String> {
+    let estimate = sample.estimate();
+    let unbounded = "so the difference in Elo has no upper bound";
+    let mut lines = vec![match sample.games {
+        [0, 0, _] => format!("{first} won every game, {unbounded}."),
+        [_, 0, 0] => format!("{second} won every game, {unbounded}."),
+        [0, _, 0] => "Every game was drawn, so nothing tells the two apart.".into(),
+        _ if estimate.low.is_nan() => format!(
+            "Every pair of games scored the same, so {first}'s Elo of {:+.1} has no margin.",
+            estimate.elo
+        ),
+        _ => format!(
+            "{first} against {second}: Elo {} at 95%, likelihood of superiority {:.1}%.",
+            elo(estimate),
+            100.0 * estimate.los
+        ),
+    }];
+    if sample.pairs != [0; 5] {
+        let pairs = sample.pairs.map(|count| count.to_string()).join(", ");
+        lines.push(format!("Pairs in which {first} scored 0, 0.5, 1, 1.5 and 2: {pairs}."));
+    }
+    lines
+}
+
+fn test(sprt: Sprt, sample: Sample) -> String {
+    let ([elo0, elo1], [lower, upper], llr) = (sprt.elo, sprt.bounds(), sprt.llr(sample));
+    let verdict = match sprt.verdict(llr) {
+        Verdict::H0 => format!("H0 accepted, Elo {elo0} fits better than {elo1}"),
+        Verdict::H1 => format!("H1 accepted, Elo {elo1} fits better than {elo0}"),
+        Verdict::Undecided => format!("undecided between Elo {elo0} and {elo1}"),
+    };
+    format!("SPRT: {verdict}. LLR {llr:.2}, bounds {lower:.2} and {upper:.2}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(winners: &str) -> String {
+        let tally = Tally::of_winners((1..).zip(winners.chars()));
+        anstream::adapter::strip_str(&summary(&tally, "0,5".parse().ok())).to_string()
+    }
+
+    #[test]
+    fn two_players_get_a_table_and_their_difference() {
+        insta::assert_snapshot!(text(&"aaa-ab-ba-".repeat(10)), @r"
+        100 games of 3,3,3, 98 duplicates
+
+        Player  Wins  Draws  Losses  Score        As X         As O  Forfeits
+        a         50     30      20  65.0%  +40 =10 -0  +10 =20 -20        20
+        b         20     30      50  35.0%  +20 =20 -10  +0 =10 -40        50
+        ");
+    }
+
+    #[test]
+    fn no_short_match_gives_a_number_that_is_none() {
+        for length in 0..=6 {
+            for code in 0..3usize.pow(length) {
+                let winners: String =
+                    (0..length).map(|at| ['a', 'b', '-'][code / 3usize.pow(at) % 3]).collect();
+                let text = text(&winners);
+                assert!(!text.contains("NaN") && !text.contains("inf"), "{winners}: {text}");
+            }
+        }
+        assert!(text("aaaa").contains("a won every game"));
+        assert!(text("----").contains("Every game was drawn"));
+    }
+}
