@@ -63,7 +63,7 @@ impl Driver {
                 _ = from_within.recv_many(&mut local, MAX_BATCH) => {}
                 () = &mut alarm => {}
             }
-            self.timeline.tick();
+            self.timeline.tick(Instant::now());
             self.guarded(None, Hub::advance);
             remote.drain(..).chain(local.drain(..)).for_each(|message| self.take(message));
             self.settle();

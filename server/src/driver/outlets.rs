@@ -59,9 +59,8 @@ impl Outlets {
     pub(super) fn send(&mut self, conn: ConnId, event: Event) {
         match self.all.get_mut(&conn) {
             Some(Outlet::Socket(socket)) => {
-                if socket.queue(&event) {
-                    self.unflushed.push(conn);
-                }
+                let first = socket.queue(&event);
+                self.unflushed.extend(first.then_some(conn));
             }
             // A link that was dropped has said so.
             Some(Outlet::Local(events)) => drop(events.send(event)),

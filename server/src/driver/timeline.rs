@@ -16,9 +16,8 @@ impl Timeline {
         Self { instant: Instant::now(), now: Moment::ZERO, frozen: false }
     }
 
-    /// Reads the real clock.
-    pub(super) fn tick(&mut self) {
-        let before = std::mem::replace(&mut self.instant, Instant::now());
+    pub(super) fn tick(&mut self, real_time: Instant) {
+        let before = std::mem::replace(&mut self.instant, real_time);
         if !self.frozen {
             self.now += self.instant - before;
         }
@@ -46,5 +45,24 @@ impl Timeline {
     /// Says whether time was standing still.
     pub(super) fn thaw(&mut self) -> bool {
         std::mem::replace(&mut self.frozen, false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn time_that_passes_while_it_is_frozen_is_never_counted() {
+        let (mut timeline, minute) = (Timeline::new(), Duration::from_secs(60));
+        let start = timeline.instant();
+        timeline.tick(start + minute);
+        timeline.freeze();
+        timeline.tick(start + 9 * minute);
+        timeline.thaw();
+        timeline.tick(start + 10 * minute);
+        assert_eq!(timeline.now(), 2 * minute);
     }
 }

@@ -23,6 +23,8 @@ const BUFFER: usize = 256;
 /// The shortest rest for a socket that is over its rate.
 const REST: Duration = Duration::from_millis(10);
 
+const FOREIGN: &str = r#"this is an inarow server: use `inarow join`, or send a line like {"type":"hello","version":1,"name":"ada"}"#;
+
 /// Reads until the other end stops. A panic closes this connection and no other.
 pub(super) async fn read(conn: ConnId, stream: impl AsyncRead + Unpin, inbox: Inbox) {
     let mut reader = Reader {
@@ -61,6 +63,9 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         if self.fill().await? == 0 {
             return Ok(());
         }
+        if !may_open_a_message(self.buffer[0]) {
+            return Box::pin(self.give_up(ErrorCode::BadMessage, FOREIGN.into())).await;
+        }
         let encoding = Encoding::of_first_byte(self.buffer[0]);
         self.post(Message::Speaks(self.conn, encoding)).await;
         let mut codec = Codec::server(encoding);
@@ -68,7 +73,10 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         loop {
             let mut requests = 0;
             while let Some(decoded) = codec.decode(&mut self.buffer).transpose() {
-                let Ok(request) = decoded else { return Box::pin(self.give_up()).await };
+                let Ok(request) = decoded else {
+                    let message = format!("keep each request within {MAX_REQUEST} bytes");
+                    return Box::pin(self.give_up(ErrorCode::TooLarge, message)).await;
+                };
                 let input = self
                     .vet(request.map_err(|cause| format!("{cause}; correct it and send it again")));
                 self.post(Message::Input(input)).await;
@@ -126,14 +134,47 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     }
 
     /// Closing a socket with unread bytes resets it, which could destroy the refusal on its way.
-    async fn give_up(&mut self) -> io::Result<()> {
-        let message = format!("keep each request within {MAX_REQUEST} bytes");
-        self.post(Message::Input(Input::Unusable(self.conn, ErrorCode::TooLarge, message))).await;
+    async fn give_up(&mut self, code: ErrorCode, message: String) -> io::Result<()> {
+        self.post(Message::Input(Input::Unusable(self.conn, code, message))).await;
         io::copy(&mut self.stream, &mut io::sink()).await.map(drop)
     }
 
     async fn post(&mut self, message: Message) {
         // Once the driver has stopped, this task is about to be ended.
         let _ = self.inbox.send(message).await;
+    }
+}
+
+/// Tells HTTP, TLS and the like at once, without waiting for a line end that may never come.
+fn may_open_a_message(byte: u8) -> bool {
+    const BYTE_ORDER_MARK: u8 = 0xef;
+    matches!(byte, 0 | b'{' | BYTE_ORDER_MARK) || byte.is_ascii_whitespace()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::Pin;
+    use std::task::{Context, Poll};
+
+    use super::*;
+
+    struct Faulty;
+
+    impl AsyncRead for Faulty {
+        fn poll_read(
+            self: Pin<&mut Self>,
+            _: &mut Context,
+            _: &mut io::ReadBuf,
+        ) -> Poll<io::Result<()>> {
+            panic!("as the test asks")
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_is_reported_as_a_lost_connection() {
+        let (inbox, mut messages) = tokio::sync::mpsc::channel(1);
+        read(ConnId(7), Faulty, inbox).await;
+        let message = messages.recv().await;
+        assert!(matches!(message, Some(Message::Input(Input::Closed(ConnId(7), Departure::Lost)))));
     }
 }

@@ -11,6 +11,9 @@ use super::{Fault, StoreError, file, rows, using};
 /// Games read in one go. A reader that took longer would keep the server's log from shrinking.
 const PAGE: u32 = 1000;
 
+/// A game's number, and the game unless it is damaged.
+type Entry = (i64, Result<Record, Fault>);
+
 /// A server's database, opened for reading.
 #[derive(Debug)]
 pub struct Archive {
@@ -41,7 +44,7 @@ impl Archive {
         pages.flatten()
     }
 
-    fn page(&self, after: i64) -> Result<Vec<(i64, Result<Record, Fault>)>, Fault> {
+    fn page(&self, after: i64) -> Result<Vec<Entry>, Fault> {
         let select = "SELECT * FROM finished WHERE id > ? ORDER BY id LIMIT ?";
         let mut select = self.connection.prepare_cached(select)?;
         let games = select.query_map((after, PAGE), |row| {

@@ -73,7 +73,8 @@ fn check_header(path: &Path) -> Result<bool, Fault> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Err(Fault::Missing),
         Ok(found) if !found.is_file() => return Err(Fault::NotOurs),
-        found => drop(found?),
+        Err(cause) => return Err(cause.into()),
+        Ok(_) => {}
     }
     let mut header = Vec::new();
     File::open(path)?.take(HEADER).read_to_end(&mut header)?;

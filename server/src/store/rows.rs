@@ -140,7 +140,7 @@ fn read_playing(row: &Row) -> Result<SavedGame> {
     }
     let clock = row.get::<_, Option<String>>("clock")?;
     let clock = clock.map(|clock| clock.parse().map_err(damaged)).transpose()?;
-    let left = |_| Ok(BySide { x: count(row, "x_ms")?, o: count(row, "o_ms")? });
+    let left = |_| Result::<_>::Ok(BySide { x: count(row, "x_ms")?, o: count(row, "o_ms")? });
     let player = |side| match row.get(if side == Side::X { "x_token" } else { "o_token" })? {
         Some(bytes) => Ok(Player::Person(Secret(bytes))),
         None => level(row)?.map(Player::Bot).ok_or_else(|| damaged("a seat is nobody's")),
@@ -156,7 +156,7 @@ fn read_playing(row: &Row) -> Result<SavedGame> {
         },
         names: BySide { x: row.get("x")?, o: row.get("o")? },
         players: BySide { x: player(Side::X)?, o: player(Side::O)? },
-        left_ms: clock.map(left).transpose().map_err(|cause: rusqlite::Error| cause)?,
+        left_ms: clock.map(left).transpose()?,
         ranked: row.get("ranked")?,
     })
 }

@@ -81,7 +81,7 @@ impl Table {
     }
 
     fn open_offer(&mut self, what: Offer, by: Side, house: &mut House) -> Verdict {
-        // The bot cannot be pestered, and a rematch lapses only when a player leaves.
+        // The bot cannot be pestered, and a rematch lapses only when a player leaves the table.
         let patient = self.level().is_some() || what == Offer::Rematch;
         let talk = self.offers.of(what);
         if talk.open.is_some() {

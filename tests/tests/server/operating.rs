@@ -1,0 +1,129 @@
+//! What whoever runs the server sees: start-up, logs, metrics, signals and the manual.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use inarow_protocol::wire::Encoding;
+use inarow_protocol::{ErrorCode, Request, Seek};
+use inarow_tests::{Home, PATIENCE, Peer, ServerProcess, inarow_server, play};
+use serde_json::Value;
+
+use crate::{ENCODINGS, failure, run};
+
+#[test]
+fn a_taken_port_is_named_with_what_to_do() {
+    let home = Home::new();
+    let server = ServerProcess::start(&home, &[]);
+    let address = server.address().to_string();
+    let (status, complaint) = failure(&home, &["--listen", &address]);
+    assert!(status == 1 && complaint.contains(&address) && complaint.contains("--listen"));
+}
+
+#[test]
+fn wrong_flags_are_status_two() {
+    let home = Home::new();
+    for flags in
+        [&["--grace=-1"][..], &["--bot-time=0"], &["--memory", "--db=a"], &["--listen=a:b"]]
+    {
+        assert_eq!(failure(&home, flags).0, 2, "{flags:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_tells_the_players_and_their_game_goes_on_after_it() {
+    for signal in ["INT", "TERM"] {
+        let home = Home::new();
+        let mut server = ServerProcess::start(&home, &[]);
+        let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+        play(&mut x, &mut o, "b2");
+        assert!(server.signal(signal).success());
+        for player in [&mut x, &mut o] {
+            assert_eq!((player.error(), player.try_recv()), (ErrorCode::Stopping, None));
+        }
+        let server = ServerProcess::start(&home, &[]);
+        let mut again = Peer::connect(server.address(), Encoding::Json);
+        again.hello("ada", x.token());
+        assert_eq!(again.started().moves.len(), 1);
+    }
+}
+
+#[test]
+fn logs_hold_no_token_and_no_control_character_and_can_be_json() {
+    for format in ["text", "json"] {
+        let home = Home::new();
+        let mut command = home.command(inarow_server());
+        command.args(["--listen=127.0.0.1:0", "--log-format", format]).env("RUST_LOG", "trace");
+        let server = ServerProcess::spawn(&home, &mut command);
+        let (x, _o) = server.table(ENCODINGS, Seek::default());
+        let mut again = Peer::connect(server.address(), Encoding::Json);
+        again.hello("\x1b[2J\u{9b}\nfake", x.token());
+        let log = server.log();
+        assert!(log.contains("fake") && !log.contains(&x.token().unwrap().0), "{log}");
+        assert!(!log.contains(['\x1b', '\u{9b}']) && !log.contains("\nfake"), "{log}");
+        if format == "json" {
+            let mut lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+            let started = lines.find(|line| line["message"] == "game started").unwrap();
+            assert_eq!((&started["game"], &started["x"]), (&1.into(), &"ada".into()));
+        }
+    }
+}
+
+#[test]
+fn metrics_count_what_happened_and_are_all_in_the_manual() {
+    let home = Home::new();
+    let mut server = ServerProcess::start(&home, &["--metrics", "127.0.0.1:0"]);
+    let line = server.next_line();
+    let get = |path: &str| {
+        let mut stream = TcpStream::connect(line.split('/').nth(2).unwrap()).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    };
+    let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+    play(&mut x, &mut o, "b2 a1 c3");
+    x.send(Request::Rematch);
+    x.error();
+    let page = get("/metrics");
+    for figure in ["connections 2", "games 1", "moves_total 3", "refusals_total 1", "seeks 0"] {
+        assert!(page.contains(&format!("\ninarow_{figure}\n")), "{page}");
+    }
+    for name in page.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()) {
+        assert!(include_str!("../../../docs/server.md").contains(&format!("`{name}`")), "{name}");
+    }
+    assert!(get("/other").starts_with("HTTP/1.1 404"));
+}
+
+#[test]
+fn every_flag_is_in_the_manual() {
+    let help = String::from_utf8(run(&Home::new(), &["--help"]).stdout).unwrap();
+    let flags: Vec<_> = help.split_whitespace().filter(|word| word.starts_with("--")).collect();
+    assert!(flags.len() > 10);
+    for flag in flags.into_iter().filter(|&flag| flag != "--help" && flag != "--version") {
+        assert!(include_str!("../../../docs/server.md").contains(&format!("`{flag}")), "{flag}");
+    }
+}
+
+#[test]
+fn the_manuals_conversation_happens_as_written() {
+    let home = Home::new();
+    let server = ServerProcess::start(&home, &[]);
+    let mut stream = TcpStream::connect(server.address()).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut events = BufReader::new(stream.try_clone().unwrap()).lines();
+    let mut compared = 0;
+    for line in include_str!("../../../docs/wire.md").lines() {
+        if let Some(request) = line.strip_prefix("> ") {
+            writeln!(stream, "{request}").unwrap();
+        } else if let Some(written) = line.strip_prefix("< ") {
+            let event = events.next().unwrap().unwrap();
+            match written.split_once('…') {
+                Some((start, _)) => assert!(event.starts_with(start), "{event}"),
+                None => assert_eq!(event, written),
+            }
+            compared += 1;
+        }
+    }
+    assert!(compared > 5);
+}
