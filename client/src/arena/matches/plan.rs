@@ -176,7 +176,7 @@ mod tests {
     #[test]
     fn the_id_follows_what_decides_the_games_and_nothing_else() {
         let id = |more: &str| plan(&format!("bot random{more}")).id;
-        assert_eq!(id(""), "released files hold this id");
+        assert_eq!(id(""), "f350856c3ad0", "files of earlier releases must still resume");
         assert_eq!(id(""), id(" --games 7 --shard 1/2 --concurrency 3 --seed 1 --sprt 0,5"));
         for other in
             [" bot", " --seed 2", " --rules 4,4,3", " --movetime 9", " --clock 9", " --empty-board"]

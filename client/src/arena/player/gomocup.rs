@@ -65,12 +65,17 @@ impl Gomocup {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         };
-        let (sizes, limits) = (self.sizes(), self.limits(time));
+        let (options, limits) = (self.options(), self.limits(time));
         process.allow(self.patience.startup);
         // Nothing waits for the answer to ABOUT, which some engines never give.
-        process.send(&format!("ABOUT\r\n{sizes}{limits}{start}\r\n")).await;
+        process.send(&format!("ABOUT\r\n{options}{limits}{start}\r\n")).await;
         let (mut is_deaf_after_moving, mut refusal) = (false, None);
-        // A complaint may be about ABOUT or an INFO line, so it counts only if no OK follows.
+        let refused = |line: &str| {
+            let why = format!("{} cannot play {rules}: it refused {start}", self.spec.name);
+            Fault::Fatal(bad_input(with_last_words(why, line)))
+        };
+        // A complaint may be about ABOUT or an INFO line. Unless it names the board, it counts
+        // only if no OK follows.
         let silence = loop {
             let line = match process.line().await {
                 Ok(line) => line,
@@ -80,6 +85,7 @@ impl Gomocup {
                 "OK" => {
                     return Ok(Running { process, rules, known: Vec::new(), is_deaf_after_moving });
                 }
+                "ERROR" if names_the_board(&line) => return Err(refused(&line)),
                 "ERROR" => refusal = Some(line),
                 "UNKNOWN" if start.starts_with("RECT") => refusal = Some(line),
                 _ => {
@@ -88,40 +94,45 @@ impl Gomocup {
             }
         };
         if let Some(line) = refusal {
-            let why = format!("{} cannot play {rules}: it refused {start}", self.spec.name);
-            return Err(Fault::Fatal(bad_input(with_last_words(why, &line))));
+            return Err(refused(&line));
         }
         let late = format!("it did not answer {start} in {} ms", self.patience.startup.as_millis());
         Err(process.forfeit(silence, late).await)
     }
 
     /// The settings that an engine may take time over, which it is told once.
-    fn sizes(&self) -> String {
-        let Spec { memory_mb, threads, .. } = &self.spec;
-        format!("INFO max_memory {}\r\nINFO thread_num {threads}\r\n", memory_mb << 20)
+    fn options(&self) -> String {
+        let Spec { memory_mb, threads, info, .. } = &self.spec;
+        let mut text = self.settings([
+            ("max_memory", Some(u128::from(memory_mb << 20))),
+            ("thread_num", Some(*threads as u128)),
+        ]);
+        for (key, value) in info {
+            let _ = write!(text, "INFO {key} {value}\r\n");
+        }
+        text
     }
 
-    /// The settings of a game. The user's own come last, and so overrule the others.
+    /// The settings of a game.
     fn limits(&self, time: TimeControl) -> String {
         let game_time = time.clock.map(|clock| clock.initial());
         let move_time = time.move_time.or(game_time).unwrap_or(TimeControl::UNTIMED);
         let increment = time.clock.map(|clock| clock.increment().as_millis()).filter(|&ms| ms > 0);
-        let mut text = String::new();
-        for (key, value) in [
+        self.settings([
             ("rule", Some(0)),
             ("timeout_turn", Some(move_time.as_millis())),
             ("timeout_match", Some(game_time.unwrap_or_default().as_millis())),
             ("time_increment", increment),
             ("max_node", self.spec.nodes.map(u128::from)),
-        ] {
-            if let Some(value) = value {
-                let _ = write!(text, "INFO {key} {value}\r\n");
-            }
-        }
-        for (key, value) in &self.spec.info {
-            let _ = write!(text, "INFO {key} {value}\r\n");
-        }
-        text
+        ])
+    }
+
+    /// `INFO` lines for the keys that have a value, and that the user has not set.
+    fn settings<const N: usize>(&self, settings: [(&str, Option<u128>); N]) -> String {
+        let is_ours =
+            |key: &str| self.spec.info.iter().all(|(set, _)| !set.eq_ignore_ascii_case(key));
+        let ours = settings.into_iter().filter(|(key, _)| is_ours(key));
+        ours.filter_map(|(key, value)| Some(format!("INFO {key} {}\r\n", value?))).collect()
     }
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
@@ -219,6 +230,11 @@ impl Running {
             fault => fault,
         })
     }
+}
+
+fn names_the_board(complaint: &str) -> bool {
+    let complaint = complaint.to_lowercase();
+    [" board", " rect", "unsupported size"].iter().any(|words| complaint.contains(words))
 }
 
 fn is_about(line: &str) -> bool {

@@ -205,9 +205,15 @@ mod tests {
         insta::assert_snapshot!(text(&"aaa-ab-ba-".repeat(10)), @r"
         100 games of 3,3,3, 98 duplicates
 
-        Player  Wins  Draws  Losses  Score        As X         As O  Forfeits
-        a         50     30      20  65.0%  +40 =10 -0  +10 =20 -20        20
-        b         20     30      50  35.0%  +20 =20 -10  +0 =10 -40        50
+        Player  Wins  Draws  Losses  Score         As X         As O  Forfeits
+        a         50     30      20  65.0%   +40 =10 -0  +10 =20 -20        20
+        b         20     30      50  35.0%  +20 =20 -10   +0 =10 -40        50
+
+        a forfeited 20 games: time 20.
+        b forfeited 50 games: time 50.
+        a against b: Elo +107.5 ± 54.5 at 95%, likelihood of superiority 100.0%.
+        Pairs in which a scored 0, 0.5, 1, 1.5 and 2: 0, 10, 10, 20, 10.
+        SPRT: undecided between Elo 0 and 5. LLR 0.71, bounds -2.94 and 2.94.
         ");
     }
 
