@@ -1,0 +1,60 @@
+//! `pbrain-inarow` as a process.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Stdio;
+
+use inarow_tests::pbrain;
+use serde_json::json;
+
+use crate::support::{Lab, Running, each, players};
+
+fn start(lab: &Lab, commands: &str) -> Running {
+    let mut command = lab.0.command(pbrain());
+    let mut brain = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    brain.0.stdin.as_mut().unwrap().write_all(commands.as_bytes()).unwrap();
+    brain
+}
+
+#[test]
+fn each_move_comes_after_one_message_and_no_line_does_harm() {
+    let lab = Lab::default();
+    let long = "x".repeat(2_000_000);
+    let mut brain =
+        start(&lab, &format!("INFO folder {long}\rinfo max_node 500\n\nSTART 20\r\nTURN 19,0"));
+    drop(brain.0.stdin.take());
+    let mut text = String::new();
+    brain.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
+    let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split([' ', ',']).collect()).collect();
+    let [ok, message, cell] = &lines[..] else { panic!("{text}") };
+    assert_eq!(
+        [ok[0], message[0], message[1], message[3], message[5]],
+        ["OK", "MESSAGE", "depth", "value", "nodes"]
+    );
+    assert!(
+        cell.len() == 2 && cell.iter().all(|number| number.parse::<u8>().unwrap() < 20),
+        "{text}"
+    );
+    assert!(brain.0.wait().unwrap().success());
+}
+
+#[test]
+fn end_is_heard_in_the_middle_of_a_search() {
+    let lab = Lab::default();
+    let mut brain = start(&lab, "START 15\nINFO timeout_turn 86000000\nTURN 7,7\n");
+    let mut output = BufReader::new(brain.0.stdout.take().unwrap());
+    output.read_line(&mut String::new()).unwrap();
+    brain.0.stdin.as_mut().unwrap().write_all(b"END\n").unwrap();
+    crate::support::until(|| brain.0.try_wait().unwrap().is_some());
+    assert!(brain.0.wait().unwrap().success());
+}
+
+#[test]
+fn held_to_a_node_count_it_repeats_its_games_and_beats_random_moves() {
+    let lab = Lab::default();
+    for (file, options) in [("turns", ""), ("boards", ",board=yes,memory=32")] {
+        let line =
+            format!("match @inarow,nodes=500{options} random --rules 12,9,5 --games 4 --seed 1");
+        assert_eq!(players(&lab.summary(&format!("{line} --out {file}")), "wins"), json!([4, 0]));
+    }
+    assert_eq!(each(&lab.games("turns"), "moves"), each(&lab.games("boards"), "moves"));
+}

@@ -1,0 +1,11 @@
+//! Matches, reports and seated programs, through the real binaries.
+//!
+//! The engines that misbehave are Python scripts, so these tests need `python3`.
+
+mod brain;
+mod docs;
+mod fairness;
+mod faults;
+mod files;
+mod seats;
+mod support;

@@ -1,0 +1,102 @@
+//! Scripts in a match, and programs at a server.
+
+use std::io::Read;
+
+use inarow_protocol::wire::Encoding;
+use inarow_protocol::{Event, Opponent, Outcome, Reason, Request, Rules, Seek, Side};
+use inarow_tests::{Peer, ServerProcess, cell};
+use serde_json::json;
+
+use crate::support::{Lab, PYTHON, ROOT, Running, each, players};
+
+#[test]
+fn the_example_bot_beats_random_moves_and_repeats_with_the_seed() {
+    let lab = Lab::default();
+    let line = "match @script random --rules 7,6,4 --games 12 --seed 1 --clock 60+1";
+    let summary = lab.summary(&format!("{line} --concurrency 1 --out one"));
+    assert!(summary["players"][0]["wins"].as_u64() > Some(9), "{summary}");
+    assert_eq!(players(&summary, "forfeits"), json!([0, 0]));
+    lab.run(&format!("{line} --out two"), 0);
+    assert_eq!(each(&lab.games("one"), "moves"), each(&lab.games("two"), "moves"));
+}
+
+#[test]
+fn a_script_stays_in_step_when_games_end_off_the_board() {
+    let lab = Lab::default();
+    for (line, forfeits) in [
+        ("@taken --empty-board", 4),
+        ("@mute --startup 900 --games 1", 1),
+        ("@script --draw-after 5 --empty-board", 0),
+    ] {
+        let games = if line.contains("--games") { "" } else { "--games 4" };
+        let summary = lab.summary(&format!(
+            "match @script {line} {games} --rules 7,6,5 --movetime 20000 --concurrency 1"
+        ));
+        assert_eq!(players(&summary, "forfeits"), json!([0, forfeits]), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_may_resign_and_forfeits_for_nonsense() {
+    for (answer, reason) in [
+        (r#"{"type":"resign"}"#, "resign"),
+        (r#"{"type":"move","cell":"z9"}"#, "illegal"),
+        (r#"{"type":"move","cell":"??"}"#, "illegal"),
+        (r#"{"type":"move","cell":"a1","ply":9}"#, "time"),
+    ] {
+        let lab = Lab::default();
+        lab.write(
+            "script",
+            format!("echo '{{\"type\":\"seek\"}}'; read _; echo '{answer}'; cat >&2"),
+        );
+        lab.run("match script:sh,arg=script random --games 1 --movetime 400 --out g", 0);
+        assert_eq!(each(&lab.games("g"), "reason"), json!([reason]), "{answer}");
+    }
+}
+
+#[test]
+fn the_example_bot_meets_a_seated_engine_at_a_server() {
+    let lab = Lab::default();
+    let server = ServerProcess::start(&lab.0, &["--memory"]);
+    let mut script = lab.0.command(&*PYTHON);
+    script.arg(format!("{ROOT}/client/examples/bot.py")).arg(server.address().to_string());
+    let _script = Running(script.spawn().unwrap());
+    let line =
+        format!("bot --server {} --player @inarow,nodes=2000 --games 2 --out g", server.address());
+    let said = lab.run(&line, 0).out;
+    assert_eq!(said.lines().filter(|line| line.contains(": won as ")).count(), 2, "{said}");
+    assert_eq!(each(&lab.games("g"), "rules"), json!(["15,15,5", "15,15,5"]));
+}
+
+fn challenge(server: &ServerProcess) -> Peer {
+    let mut ada = Peer::connect(server.address(), Encoding::Json);
+    ada.hello("ada", None);
+    let (opponent, side, room) = (Some(Opponent::Human), Some(Side::X), Some("lab".into()));
+    ada.send(Request::Seek(Seek { opponent, side, room, ..Seek::default() }));
+    ada
+}
+
+#[test]
+fn a_seated_engine_that_crashes_resigns_and_is_there_for_the_next_game() {
+    let lab = Lab::default();
+    let server = ServerProcess::start(&lab.0, &["--memory"]);
+    let mut seated = lab.start(&format!(
+        "bot --server {} --player @crash --room lab --games 2 --json",
+        server.address()
+    ));
+    for _ in 0..2 {
+        let mut ada = challenge(&server);
+        assert_eq!(ada.started().rules, Rules::GOMOKU);
+        ada.send(Request::Move { cell: cell("h8"), ply: None });
+        let ending = ada.until(|event| match event {
+            Event::Ended { result, reason, .. } => Some((result, reason)),
+            _ => None,
+        });
+        assert_eq!(ending, (Outcome::X, Reason::Resign));
+    }
+    let mut records = String::new();
+    seated.0.stdout.take().unwrap().read_to_string(&mut records).unwrap();
+    lab.write("g", records);
+    assert_eq!(players(&lab.summary("report g"), "wins"), json!([2, 0]));
+}
