@@ -55,7 +55,8 @@ impl Default for Config {
             lan: false,
             bot_after: Duration::from_secs(10),
             bot_time: Duration::from_secs(1),
-            bot_threads: cores.min(MAX_BOT_THREADS),
+            // One core is left to the hub, or people's moves would queue behind searches.
+            bot_threads: (cores - 1).clamp(1, MAX_BOT_THREADS),
             grace: Duration::from_secs(60),
             storage: Storage::Memory,
             max_connections: DEFAULT_MAX_CONNECTIONS.get(),
@@ -97,7 +98,7 @@ pub struct Flags {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     bot_time: u32,
 
-    /// How many of the bot's games think at once [default: the cores, at most 8]
+    /// How many of the bot's games think at once [default: all cores but one, at most 8]
     #[arg(long, value_name = "N")]
     bot_threads: Option<NonZeroUsize>,
 

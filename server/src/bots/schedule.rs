@@ -1,12 +1,12 @@
 //! Which question is searched next, and for how long, when there are more of them than threads.
 //!
-//! A question must be answered within its allowance, the wait included. The earliest deadline goes
-//! first, and each search takes the share of its time that leaves the same for those behind it.
+//! A question is answered within the bot's time for a move, the wait included. Questions take
+//! turns, and each search gets the share of its time that leaves as much for those behind it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use inarow_engine::{Limits, Stop, TimeLeft};
+use inarow_engine::{Limits, Stop};
 use inarow_protocol::GameId;
 
 use crate::hub::Question;
@@ -15,17 +15,10 @@ use crate::hub::Question;
 const MIN_SLICE: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
-struct Waiting {
-    question: Question,
-    allowance: Duration,
-}
-
-#[derive(Debug)]
 struct Running {
     game: GameId,
     serial: u64,
     started: Instant,
-    allowance: Duration,
     stop: Stop,
 }
 
@@ -33,47 +26,44 @@ struct Running {
 pub(super) struct Schedule {
     threads: usize,
     bot_time: Duration,
-    queue: BTreeMap<(Instant, GameId), Waiting>,
-    deadlines: HashMap<GameId, Instant>,
+    queue: BTreeMap<(Instant, GameId), Question>,
+    asked: HashMap<GameId, Instant>,
     running: Vec<Running>,
 }
 
 impl Schedule {
     pub(super) fn new(threads: usize, bot_time: Duration) -> Self {
-        let (queue, deadlines) = Default::default();
-        Self { threads, bot_time, queue, deadlines, running: Vec::new() }
+        let (queue, asked) = Default::default();
+        Self { threads, bot_time, queue, asked, running: Vec::new() }
     }
 
     pub(super) fn add(&mut self, question: Question, now: Instant) {
         self.withdraw(question.game);
-        // Well above what the engine would take of such a clock, so that it only tells under load.
-        let of_clock = |TimeLeft { left, increment }| (left / 4 + increment).min(left);
-        let allowance = question.clock.map_or(self.bot_time, of_clock).min(self.bot_time);
-        self.deadlines.insert(question.game, now + allowance);
-        self.queue.insert((now + allowance, question.game), Waiting { question, allowance });
+        self.asked.insert(question.game, now);
+        self.queue.insert((now, question.game), question);
     }
 
     pub(super) fn withdraw(&mut self, game: GameId) {
-        if let Some(deadline) = self.deadlines.remove(&game) {
-            self.queue.remove(&(deadline, game));
+        if let Some(asked) = self.asked.remove(&game) {
+            self.queue.remove(&(asked, game));
         }
         self.running.iter().filter(|run| run.game == game).for_each(|run| run.stop.raise());
     }
 
     pub(super) fn withdraw_all(&mut self) {
         self.queue.clear();
-        self.deadlines.clear();
+        self.asked.clear();
         self.running.iter().for_each(|run| run.stop.raise());
     }
 
     pub(super) fn start_next(&mut self, now: Instant) -> Option<(Question, Limits)> {
         let rounds = self.rounds();
-        let ((deadline, game), Waiting { question, allowance }) = self.queue.pop_first()?;
-        self.deadlines.remove(&game);
-        let slice = (deadline.saturating_duration_since(now) / rounds).max(MIN_SLICE);
+        let ((asked, game), question) = self.queue.pop_first()?;
+        self.asked.remove(&game);
+        let slice = (self.bot_time.saturating_sub(now - asked) / rounds).max(MIN_SLICE);
         let limits = Limits { clock: question.clock, ..Limits::time(slice) };
         let stop = limits.stop.clone();
-        self.running.push(Running { game, serial: question.serial, started: now, allowance, stop });
+        self.running.push(Running { game, serial: question.serial, started: now, stop });
         Some((question, limits))
     }
 
@@ -84,18 +74,18 @@ impl Schedule {
     /// Stops the searches that began when there was time to spare and now keep others waiting.
     /// Returns when to look again.
     pub(super) fn cut(&mut self, now: Instant) -> Option<Instant> {
-        let (&(deadline, _), first) = self.queue.first_key_value().filter(|_| self.is_crowded())?;
-        let last_call = deadline - first.allowance / 4;
-        let rounds = self.rounds();
-        let later = self.running.iter().filter_map(|run| {
-            let end = (run.started + run.allowance / rounds).min(last_call);
-            let end = end.max(run.started + MIN_SLICE);
+        let (_, next) = self.queue.first_key_value().filter(|_| self.is_crowded())?;
+        // A game on a short clock should not sit through a search that is longer than all of it.
+        let patience = next.clock.map_or(self.bot_time, |clock| clock.left.min(self.bot_time));
+        let share = (patience / self.rounds()).max(MIN_SLICE);
+        let ends = self.running.iter().filter_map(|run| {
+            let end = run.started + share;
             if end <= now {
                 run.stop.raise();
             }
             (end > now).then_some(end)
         });
-        later.min()
+        ends.min()
     }
 
     pub(super) fn waiting(&self) -> usize {
@@ -119,6 +109,8 @@ impl Schedule {
 
 #[cfg(test)]
 mod tests {
+    use inarow_engine::TimeLeft;
+
     use super::*;
     use crate::bots::tests::question;
 
@@ -152,14 +144,12 @@ mod tests {
     }
 
     #[test]
-    fn a_short_clock_goes_first_and_hurries_the_search_before_it() {
+    fn a_short_clock_hurries_the_search_before_it_and_jumps_no_queue() {
         let (mut schedule, start) = (Schedule::new(1, SECOND), Instant::now());
-        (1..3).for_each(|game| schedule.add(question(game), start));
-        let (first, _) = schedule.start_next(start).unwrap();
-        let clock = Some(TimeLeft { left: Duration::from_millis(160), increment: Duration::ZERO });
-        schedule.add(Question { clock, ..question(3) }, start);
-        assert_eq!(schedule.cut(start), Some(start + Duration::from_millis(30)));
-        schedule.finish(&first);
-        assert_eq!(schedule.start_next(start).unwrap().0.game, GameId(3));
+        let clock = Some(TimeLeft { left: SECOND / 10, increment: Duration::ZERO });
+        schedule.add(question(1), start);
+        schedule.add(Question { clock, ..question(2) }, start);
+        assert_eq!(schedule.start_next(start).unwrap().0.game, GameId(1));
+        assert_eq!(schedule.cut(start), Some(start + SECOND / 20));
     }
 }
