@@ -6,8 +6,11 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 use inarow_engine::Value;
 use inarow_protocol::{Cell, Game, Side};
+use unicode_width::UnicodeWidthStr;
 
-const FAINT: Style = Style::new().dimmed();
+pub(crate) const FAINT: Style = Style::new().dimmed();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// The colour of a side's stones.
 pub(crate) fn side_style(side: Side) -> Style {
@@ -21,11 +24,19 @@ pub(crate) fn side_style(side: Side) -> Style {
 pub(crate) struct Board<'a> {
     game: &'a Game,
     values: &'a [(Cell, Value)],
+    notes: &'a [Note],
+}
+
+/// A few ASCII characters to show in a free cell.
+pub(crate) struct Note {
+    pub(crate) cell: Cell,
+    pub(crate) text: String,
+    pub(crate) style: Style,
 }
 
 impl<'a> Board<'a> {
     pub(crate) fn of(game: &'a Game) -> Self {
-        Self { game, values: &[] }
+        Self { game, values: &[], notes: &[] }
     }
 
     /// What the labels of [`Board::with_values`] mean.
@@ -35,6 +46,11 @@ impl<'a> Board<'a> {
     /// Writes each move's value in its cell.
     pub(crate) fn with_values(self, values: &'a [(Cell, Value)]) -> Self {
         Self { values, ..self }
+    }
+
+    /// Writes each note in its cell.
+    pub(crate) fn with_notes(self, notes: &'a [Note]) -> Self {
+        Self { notes, ..self }
     }
 
     fn content(&self, cell: Cell) -> (String, Style) {
@@ -48,6 +64,9 @@ impl<'a> Board<'a> {
                 (side.to_string(), side_style(side))
             };
         }
+        if let Some(note) = self.notes.iter().find(|note| note.cell == cell) {
+            return (note.text.clone(), note.style);
+        }
         match self.values.iter().find(|(valued, _)| *valued == cell) {
             Some(&(_, value)) => label(value),
             None => (".".into(), FAINT),
@@ -57,7 +76,7 @@ impl<'a> Board<'a> {
 
 fn label(value: Value) -> (String, Style) {
     match value {
-        Value::Win { plies } => (format!("W{plies}"), AnsiColor::Green.on_default().bold()),
+        Value::Win { plies } => (format!("W{plies}"), GOOD),
         Value::Draw => ("=".into(), AnsiColor::Yellow.on_default()),
         Value::Loss { plies } => (format!("L{plies}"), AnsiColor::Magenta.on_default()),
         Value::Estimate(_) => {
@@ -69,7 +88,8 @@ fn label(value: Value) -> (String, Style) {
 impl fmt::Display for Board<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rules = self.game.rules();
-        let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
+        let labels = self.values.iter().map(|&(_, value)| label(value).0.len());
+        let longest_label = labels.chain(self.notes.iter().map(|note| note.text.len())).max();
         let width = longest_label.unwrap_or(0).max(2) + 1;
         let cells: Vec<Cell> = rules.cells().collect();
         let rows = || cells.chunks(rules.width().into());
@@ -89,6 +109,21 @@ impl fmt::Display for Board<'_> {
         }
         Ok(())
     }
+}
+
+/// Rows under a faint header, in columns that stay aligned in any script.
+pub(crate) fn columns<const N: usize>(header: [&str; N], rows: &[[String; N]]) -> String {
+    let header = header.map(String::from);
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().chain([&header]).map(|row| row[column].width()).max().unwrap_or(0)
+    });
+    let line = |row: &[String; N]| {
+        let padded =
+            |(text, width): (&String, usize)| format!("  {text}{:1$}", "", width - text.width());
+        row.iter().zip(widths).map(padded).collect::<String>().trim_end().to_owned()
+    };
+    let body: String = rows.iter().map(|row| line(row) + "\n").collect();
+    format!("{FAINT}{}{FAINT:#}\n{body}", line(&header))
 }
 
 #[cfg(test)]
@@ -119,5 +154,12 @@ mod tests {
         let values: Vec<_> = cells.into_iter().zip(values).collect();
         let drawn = plain(&Board::of(&game("b2")).with_values(&values));
         assert_eq!(drawn, ["     a  b  c", "  1  =  . L6", "  2  . (X) .", "  3 50  .  ."]);
+    }
+
+    #[test]
+    fn columns_allow_for_wide_characters() {
+        let rows = [["好棋".into(), "1".into()], ["bob".into(), "2".into()]];
+        let text = anstream::adapter::strip_str(&columns(["Who", "Won"], &rows)).to_string();
+        assert_eq!(text, "  Who   Won\n  好棋  1\n  bob   2\n");
     }
 }

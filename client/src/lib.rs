@@ -7,6 +7,7 @@ mod failure;
 mod link;
 mod progress;
 mod records;
+mod sparring;
 mod study;
 mod table;
 mod text_file;

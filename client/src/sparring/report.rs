@@ -1,0 +1,154 @@
+//! A reviewed game as text: its errors in a table, and one of them explained on the board.
+
+use inarow_engine::{Stop, Value};
+use inarow_protocol::{Cell, Game, format_moves};
+
+use super::judge::{Judge, Judgement, Verdict};
+use super::{Subject, words};
+use crate::drawing::{BOLD, Board, GOOD, Note, columns, side_style};
+
+pub(super) struct Report<'a> {
+    subject: &'a Subject,
+    judge: Judge,
+    pub(super) judgements: Vec<Judgement>,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(
+        subject: &'a Subject,
+        stop: &Stop,
+        progress: impl FnMut(usize, usize),
+    ) -> Self {
+        let mut judge = Judge::new(stop);
+        let judgements = judge.moves(&subject.game, 0, progress);
+        Self { subject, judge, judgements }
+    }
+
+    fn errors(&self) -> impl DoubleEndedIterator<Item = &Judgement> + Clone {
+        self.judgements.iter().filter(|judgement| judgement.verdict() >= Verdict::Mistake)
+    }
+
+    /// The error that decided the game: the loser's last blunder, or else their worst mistake.
+    /// With no loser, it is looked for among the player's own moves first.
+    pub(super) fn turning_ply(&self) -> Option<usize> {
+        let winner = self.subject.result.and_then(|result| result.winner());
+        let side = winner.map(|winner| !winner).or(self.subject.you);
+        let decisive = |by_anyone: bool| {
+            let errors = self.errors().filter(|error| by_anyone || Some(error.side()) == side);
+            (errors.clone().rfind(|error| error.verdict() == Verdict::Blunder))
+                .or_else(|| errors.max_by(|a, b| a.cost().total_cmp(&b.cost())))
+        };
+        decisive(false).or_else(|| decisive(true)).map(|judgement| judgement.ply)
+    }
+
+    /// The whole review, explaining the move numbered `shown`.
+    pub(super) fn text(&mut self, shown: Option<usize>) -> String {
+        let mut text = format!("{}\n\n", self.subject.heading());
+        let rows: Vec<_> = self.errors().map(|error| self.row(error)).collect();
+        if rows.is_empty() {
+            let is_proven = self.judgements.iter().all(Judgement::is_proven);
+            text += if is_proven {
+                "Neither side made a mistake. That is proven.\n"
+            } else {
+                "The engine finds no mistake by either side. That is an estimate.\n"
+            };
+        } else {
+            let header = ["Move", "By", "Played", "Verdict", "Better", "From, to", "Basis"];
+            text += &columns(header, &rows);
+        }
+        if let Some(judgement) = shown.and_then(|ply| self.judgements.get(ply - 1)).cloned() {
+            text += &self.explain(&judgement);
+        }
+        text
+    }
+
+    fn row(&self, error: &Judgement) -> [String; 7] {
+        let is_yours = self.subject.you == Some(error.side());
+        let short =
+            |value| words::prospect(value).rsplit(' ').next().map(String::from).unwrap_or_default();
+        [
+            error.ply.to_string(),
+            format!("{}{}", error.side(), if is_yours { " (you)" } else { "" }),
+            error.cell.to_string(),
+            format!("{:?}", error.verdict()).to_lowercase(),
+            format_moves(&error.better),
+            format!("{} -> {}", short(error.best), short(error.value)),
+            basis(error).into(),
+        ]
+    }
+
+    fn explain(&mut self, judgement: &Judgement) -> String {
+        let Judgement { ply, cell, value, best, .. } = *judgement;
+        let (side, after) = (judgement.side(), self.subject.after(ply));
+        let is_lost = matches!(value, Value::Loss { .. });
+        let is_error = judgement.verdict() >= Verdict::Mistake;
+        let is_won = matches!(value, Value::Win { .. });
+        let sequel = self.judge.sequel(&after, is_lost || is_won, &self.judgements[ply..]);
+        let better = judgement.better.first().copied();
+
+        let is_turn = self.turning_ply() == Some(ply);
+        let title = if is_turn { "The game turned at move" } else { "Move" };
+        let mut text = format!("\n{BOLD}{title} {ply}: {side} played {cell}.{BOLD:#}\n\n");
+        text += &Board::of(&after).with_notes(&notes(&after, &sequel, better)).to_string();
+        let star = if better.is_some() { "* the better one, " } else { "" };
+        text += &format!("({side}) is the move, {star}1 2 3 what follows with best play.\n\n");
+
+        let [from, to] = [best, value].map(words::prospect);
+        text += &match judgement.verdict() {
+            Verdict::Best => format!("{cell} was the best move, and leaves {side} {to}"),
+            Verdict::Good => format!("{cell} was good enough, and leaves {side} {to}"),
+            _ => format!("{cell} takes {side} from {from} to {to}"),
+        };
+        text += &format!(" ({}).\n", basis(judgement));
+        if let Some(better) = better {
+            text += &format!("Better was {GOOD}{better}{GOOD:#}");
+            if let Some(does) = words::purpose(&judgement.before, better) {
+                text += &format!(", which {does}");
+            }
+            if judgement.better.len() > 1 {
+                text += &format!("; or {}", words::listed(&judgement.better[1..], "or"));
+            }
+            text += ".\n";
+        }
+        if !sequel.is_empty() {
+            text += &match is_lost && is_error {
+                true => format!("How {} punishes {cell}:\n", !side),
+                false => format!("How play may go on after {cell}:\n"),
+            };
+            text += &narrate(after, &sequel);
+        }
+        text
+    }
+}
+
+fn basis(judgement: &Judgement) -> &'static str {
+    match (judgement.best, judgement.value) {
+        _ if judgement.is_proven() => "proven",
+        (_, Value::Loss { .. }) => "the loss is proven",
+        (Value::Win { .. }, _) => "the win is proven",
+        _ => "estimate",
+    }
+}
+
+fn notes(after: &Game, sequel: &[Cell], better: Option<Cell>) -> Vec<Note> {
+    let numbered = sequel.iter().enumerate().map(|(index, &cell)| Note {
+        cell,
+        text: format!("{}{}", index + 1, if Some(cell) == better { "*" } else { "" }),
+        style: side_style(inarow_protocol::Side::after(after.moves().len() + index)),
+    });
+    numbered.chain(better.map(|cell| Note { cell, text: "*".into(), style: GOOD })).collect()
+}
+
+fn narrate(mut game: Game, sequel: &[Cell]) -> String {
+    let mut text = String::new();
+    for (number, &cell) in (1..).zip(sequel) {
+        let position = *game.position();
+        let does = words::purpose(&position, cell).unwrap_or_default();
+        text += format!("{number:>4}  {} {cell:<3}  {does}", position.turn()).trim_end();
+        text.push('\n');
+        if game.play(cell).is_err() {
+            break;
+        }
+    }
+    text
+}
