@@ -1,0 +1,150 @@
+//! The flags that describe the game a person wants.
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, FromArgMatches};
+use inarow_protocol::text::{MAX_NAME, printable};
+use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Seek, Side};
+
+use super::wishes::{Goal, Wishes};
+use crate::failure::bad_input;
+use crate::sparring::LevelChoice;
+
+#[derive(Args, Default)]
+pub(crate) struct Name {
+    /// What other players see [default: your user name]
+    #[arg(long, value_parser = short_name)]
+    name: Option<String>,
+}
+
+impl Name {
+    pub(super) fn get(&self) -> String {
+        let from = |variable| {
+            let name = std::env::var(variable).ok()?;
+            short_name(&name.chars().take(MAX_NAME).collect::<String>()).ok()
+        };
+        let user = || from("USER").or_else(|| from("USERNAME"));
+        self.name.clone().or_else(user).unwrap_or_else(|| "player".into())
+    }
+
+    /// Whether a seat that was taken under this name is the player's.
+    pub(super) fn allows(&self, seated: &str) -> bool {
+        self.name.as_deref().is_none_or(|name| name == seated)
+    }
+}
+
+fn short_name(text: &str) -> Result<String, String> {
+    let name = printable(text).trim().to_owned();
+    let fits = (1..=MAX_NAME).contains(&name.chars().count());
+    fits.then_some(name).ok_or_else(|| format!("it must be 1 to {MAX_NAME} characters long"))
+}
+
+/// What matters only when the opponent is the bot.
+#[derive(Args, Default)]
+pub(crate) struct BotFlags {
+    /// The bot's level: 1 (easiest) to 5, or auto to follow your results [default: 5]
+    #[arg(long, value_name = "1-5|auto")]
+    pub(super) level: Option<LevelChoice>,
+    /// Against the bot, speak up after a move that throws away a win or a draw
+    #[arg(long)]
+    coach: bool,
+    /// Fix the bot's choices, so that the same moves get the same answers
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl BotFlags {
+    pub(super) fn wishes(&self, seek: Seek) -> Wishes {
+        let (level, seek) = (self.level.unwrap_or_default(), Seek { seed: self.seed, ..seek });
+        Wishes { goal: Goal::Play, seek, level, coach: self.coach, resume: false }
+    }
+}
+
+#[derive(Args, Default)]
+pub(crate) struct GameFlags {
+    /// tictactoe, gomoku, or WIDTH,HEIGHT,RUN [default: the other player's, else tictactoe]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// Your side; x moves first [default: against the bot the side to move, else by lot]
+    #[arg(long, value_name = "x|o")]
+    side: Option<Side>,
+    /// Seconds for each player, plus seconds added with each move, like 60+1
+    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    clock: Option<Clock>,
+    /// Start after these moves, like "h8 i9 g7"
+    #[arg(long)]
+    moves: Option<String>,
+    /// Go on with a game left unfinished on this server, without asking
+    #[arg(long)]
+    resume: bool,
+    #[command(flatten)]
+    bot: BotFlags,
+    #[command(flatten)]
+    pub(super) name: Name,
+}
+
+impl GameFlags {
+    pub(super) fn wishes(
+        &self,
+        opponent: Opponent,
+        room: Option<String>,
+    ) -> anyhow::Result<Wishes> {
+        let opening = self.opening()?;
+        let to_move = Side::after(opening.len());
+        let seek = Seek {
+            rules: self.rules,
+            opponent: Some(opponent),
+            side: self.side.or((opponent == Opponent::Bot).then_some(to_move)),
+            room,
+            clock: self.clock,
+            opening: (!opening.is_empty()).then_some(opening),
+            ..Seek::default()
+        };
+        Ok(Wishes { resume: self.resume, ..self.bot.wishes(seek) })
+    }
+
+    fn opening(&self) -> anyhow::Result<Vec<Cell>> {
+        let rules = self.rules.unwrap_or_default();
+        let refuse =
+            |cause: &dyn std::fmt::Display| bad_input(format!("--moves on {rules}: {cause}"));
+        let moves =
+            rules.parse_moves(self.moves.as_deref().unwrap_or("")).map_err(|e| refuse(&e))?;
+        match Game::from_moves(rules, &moves).map_err(|error| refuse(&error))?.ending() {
+            Some(_) => Err(refuse(&"that game is over, so there is nothing left to play")),
+            None => Ok(moves),
+        }
+    }
+}
+
+#[derive(Args, Default)]
+pub(crate) struct Room {
+    /// A private room: only someone who names it too can be your opponent
+    #[arg(long, value_parser = short_name)]
+    pub(super) room: Option<String>,
+}
+
+/// The server's flags, and whether `--bot-after` was among them.
+pub(crate) struct ServerFlags {
+    pub(super) flags: inarow_server::Flags,
+    pub(super) names_bot_after: bool,
+}
+
+impl FromArgMatches for ServerFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let names_bot_after = matches.value_source("bot_after") == Some(ValueSource::CommandLine);
+        Ok(Self { flags: inarow_server::Flags::from_arg_matches(matches)?, names_bot_after })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl Args for ServerFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        inarow_server::Flags::augment_args(command.next_help_heading("Server options"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        inarow_server::Flags::augment_args_for_update(command)
+    }
+}

@@ -1,0 +1,258 @@
+//! The session as text: events and lines go in, words and requests come out.
+
+use std::time::Duration;
+
+use anstream::adapter::strip_str;
+use inarow_protocol::{Cell, Event, Level, Opponent, Side};
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::sparring::LevelChoice;
+
+struct Sitting {
+    session: Session,
+    text: String,
+    /// Without the pings, which are answered at once.
+    sent: Vec<Request>,
+    kept: Vec<Played>,
+}
+
+fn event(kind: &str, fields: Json) -> Event {
+    serde_json::from_value(json!({ kind: fields })).unwrap()
+}
+
+fn started(moves: &[&str], extra: Json) -> Event {
+    let mut fields = json!({"game": 1, "rules": "3,3,3", "x": "ada", "o": "bob", "you": "x",
+        "moves": moves, "turn": Side::after(moves.len())});
+    fields.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    event("started", fields)
+}
+
+fn moved(ply: usize, cell: &str) -> Event {
+    event("moved", json!({"game": 1, "ply": ply, "side": Side::after(ply - 1), "cell": cell}))
+}
+
+fn ended(result: &str, reason: &str) -> Event {
+    event("ended", json!({"game": 1, "result": result, "reason": reason}))
+}
+
+fn cell(name: &str) -> Cell {
+    name.parse().unwrap()
+}
+
+impl Sitting {
+    fn new(wishes: Wishes, input: Input) -> Self {
+        let mut session = Session::new(wishes, input, Ladder::default(), Instant::now());
+        session.greeted("ada".into());
+        Self { session, text: String::new(), sent: Vec::new(), kept: Vec::new() }
+    }
+
+    fn seated(started: Event) -> Self {
+        let mut sitting = Self::new(Wishes::default(), Input::Terminal);
+        sitting.settle().hear(started);
+        sitting
+    }
+
+    /// Carries out the effects, forgetting those of the step before.
+    fn settle(&mut self) -> &mut Self {
+        (self.text, self.sent) = Default::default();
+        while let Some(effect) = self.session.next_effect() {
+            match effect {
+                Effect::Print(text) => self.text += &format!("{}\n", strip_str(&text)),
+                Effect::Send(Request::Ping) => self.session.on_event(Event::Pong).unwrap(),
+                Effect::Send(request) => self.sent.push(request),
+                Effect::Keep(played) => self.kept.push(played),
+                Effect::Quit => self.session.leave(),
+                Effect::Ask(_) | Effect::Exit => {}
+            }
+        }
+        self
+    }
+
+    fn hear(&mut self, event: Event) -> &mut Self {
+        self.session.on_event(event).unwrap();
+        self.settle()
+    }
+
+    fn types(&mut self, line: &str) -> &mut Self {
+        self.session.on_line(line);
+        self.settle()
+    }
+
+    fn waits(&mut self, millis: u64) -> &mut Self {
+        self.session.advance(self.session.now + Duration::from_millis(millis));
+        self.settle()
+    }
+
+    #[track_caller]
+    fn says(&mut self, words: &str) -> &mut Self {
+        assert!(self.text.contains(words), "{words:?} is not in:\n{}", self.text);
+        self
+    }
+
+    fn prompt(&self) -> String {
+        strip_str(&self.session.prompt()).to_string()
+    }
+
+    #[track_caller]
+    fn seek(&self) -> &Seek {
+        let Some(Request::Seek(seek)) = self.sent.last() else { panic!("{:?}", self.sent) };
+        seek
+    }
+}
+
+#[test]
+fn a_bad_move_gets_its_reason_and_is_not_sent() {
+    let mut sitting = Sitting::seated(started(&["b2", "a1"], json!({})));
+    assert!(sitting.types("b2").says("b2 is already taken.").sent.is_empty());
+    assert!(sitting.types("d1").says("runs from a1 to c3").sent.is_empty());
+    assert_eq!(sitting.types("9").sent, [Request::Move { cell: cell("c3"), ply: Some(3) }]);
+    assert!(sitting.types("c1").says("not your turn").sent.is_empty());
+}
+
+#[test]
+fn only_the_movers_clock_runs_and_nothing_else_wakes_the_client() {
+    assert_eq!(Sitting::seated(started(&[], json!({}))).session.next_wake(), None);
+    let clock = json!({"clock": "60+1", "left_ms": {"x": 60_000, "o": 9_500}});
+    let mut sitting = Sitting::seated(started(&[], clock));
+    assert_eq!(sitting.waits(2300).prompt(), "[you 0:58 | bob 0:10] Your move (X) > ");
+    let wake = sitting.session.next_wake().unwrap() - sitting.session.now;
+    assert_eq!(wake, Duration::from_millis(701));
+}
+
+#[test]
+fn an_absent_opponent_is_counted_down() {
+    let mut sitting = Sitting::seated(started(&["b2"], json!({})));
+    sitting.hear(event("away", json!({"side": "o", "grace_ms": 60_000}))).says("60 s to come back");
+    assert_eq!(sitting.waits(15_000).prompt(), "[bob away 0:45] bob's move (O) > ");
+    sitting.hear(event("back", json!({"side": "o"}))).says("bob is back");
+    assert_eq!(sitting.prompt(), "bob's move (O) > ");
+}
+
+#[test]
+fn a_move_lost_with_the_link_is_sent_again_and_one_that_arrived_is_not() {
+    for (held, sent_again) in [(&[][..], 1), (&["b2"], 0)] {
+        let mut sitting = Sitting::seated(started(&[], json!({})));
+        sitting.types("b2").session.link_lost("gone");
+        assert_eq!(sitting.settle().prompt(), "Reconnecting... > ");
+        sitting.session.greeted("ada".into());
+        assert_eq!(sitting.hear(started(held, json!({}))).says("a  b  c").sent.len(), sent_again);
+    }
+}
+
+#[test]
+fn a_game_that_the_server_has_dropped_is_said_to_be_gone() {
+    let mut sitting = Sitting::seated(started(&[], json!({})));
+    sitting.session.link_lost("gone");
+    sitting.session.greeted("ada".into());
+    assert!(sitting.settle().says("no longer holds your game").kept.is_empty());
+}
+
+#[test]
+fn an_unfinished_game_is_offered_and_declining_it_frees_the_opponent() {
+    let mut sitting = Sitting::new(Wishes::default(), Input::Terminal);
+    sitting.hear(started(&["b2", "a1"], json!({}))).says("You left a game unfinished");
+    assert!(sitting.prompt().starts_with("Resume it?"));
+    assert!(matches!(sitting.types("n").sent[..], [Request::Resign, Request::Seek(_)]));
+}
+
+#[test]
+fn enter_accepts_no_draw_and_there_are_no_hints_against_a_person() {
+    let mut sitting = Sitting::seated(started(&[], json!({})));
+    sitting.types("hint").says("no hints in a game against a person");
+    sitting.hear(event("offered", json!({"what": "draw", "by": "o"}))).says("bob asks for a draw");
+    assert!(sitting.types("").sent.is_empty());
+    assert_eq!(sitting.types("yes").sent, [Request::Draw]);
+}
+
+#[test]
+fn a_script_is_read_only_on_its_turn() {
+    let mut sitting = Sitting::new(Wishes::default(), Input::Pipe);
+    assert!(!sitting.settle().session.wants_line());
+    assert!(sitting.hear(started(&[], json!({}))).session.wants_line());
+    assert!(!sitting.types("b2").session.wants_line());
+    assert!(!sitting.hear(moved(1, "b2")).session.wants_line());
+    assert!(sitting.hear(moved(2, "a1")).session.wants_line());
+}
+
+#[test]
+fn undo_and_a_change_of_level_carry_the_position_into_a_new_game() {
+    let table = || Sitting::seated(started(&["b2", "a1", "c3", "c1"], json!({"level": 5})));
+    assert_eq!(table().types("undo").seek().opening, Some(vec![cell("b2"), cell("a1")]));
+    let seek = table().types("level 2").seek().clone();
+    assert_eq!((seek.level, seek.opening.unwrap().len()), (Level::try_from(2).ok(), 4));
+}
+
+#[test]
+fn auto_level_follows_the_result_and_says_so() {
+    let seek = Seek { opponent: Some(Opponent::Bot), ..Seek::default() };
+    let wishes = Wishes { seek, level: LevelChoice::Auto, ..Wishes::default() };
+    let mut sitting = Sitting::new(wishes, Input::Terminal);
+    assert_eq!(sitting.settle().seek().level.unwrap().get(), 2);
+    sitting.hear(started(&[], json!({"level": 2}))).says("level 2 of 5 (auto)");
+    sitting.hear(ended("x", "resign")).says("You move up to level 3.");
+    let next = sitting.types("").seek();
+    assert_eq!((next.level.unwrap().get(), next.side), (3, Some(Side::O)));
+}
+
+#[test]
+fn someone_who_made_do_with_the_bot_hears_once_of_a_newcomer() {
+    let mut sitting = Sitting::seated(started(&[], json!({"level": 5})));
+    assert_eq!(sitting.waits(3000).sent, [Request::List]);
+    let list = event("games", json!({"games": [], "waiting": [{"name": "cy", "rules": "7,6,4"}]}));
+    sitting.hear(list.clone()).says("cy is waiting for a game. To play them: new 7,6,4");
+    assert_eq!(sitting.hear(list).text, "");
+}
+
+#[test]
+fn impossible_events_are_errors() {
+    for impossible in [
+        moved(2, "b2"),
+        moved(2, "z9"),
+        moved(4, "a1"),
+        ended("x", "line"),
+        ended("draw", "resign"),
+        started(&["a1", "a1"], json!({})),
+        event("undone", json!({"game": 1, "moves": ["c3"], "turn": "o"})),
+        event("ended", json!({"game": 2, "result": "x", "reason": "time"})),
+    ] {
+        let outcome =
+            Sitting::seated(started(&["b2"], json!({}))).session.on_event(impossible.clone());
+        assert!(matches!(outcome, Err(Fault::Impossible(_))), "{impossible:?}");
+    }
+}
+
+#[test]
+fn no_order_of_events_and_lines_panics_or_keeps_an_unplayable_game() {
+    let huge = json!({"clock": "1+1", "left_ms": {"x": u64::MAX, "o": 0}, "level": 1});
+    let events = [
+        started(&[], json!({})),
+        started(&["a1", "a2", "b1", "b2"], huge),
+        started(&["a1", "a2", "b1", "b2", "c1"], json!({"you": null})),
+        moved(1, "b2"),
+        moved(5, "c1"),
+        ended("x", "line"),
+        ended("o", "time"),
+        event("undone", json!({"game": 1, "moves": [], "turn": "x"})),
+        event("away", json!({"side": "x", "grace_ms": u64::MAX})),
+        event("waiting", json!({"bot_after_ms": u64::MAX})),
+        event("offered", json!({"what": "rematch", "by": "o"})),
+        event("error", json!({"code": "bad_offer", "message": ""})),
+    ];
+    let lines =
+        ["", "n", "c1", "undo", "hint", "level 1", "replay 9", "replay 1", "new", "watch 1"];
+    let (mut rng, mut games) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..300 {
+        let mut sitting = Sitting::new(Wishes::default(), Input::Terminal);
+        for _ in 0..30 {
+            let _ = sitting.session.on_event(rng.choice(&events).unwrap().clone());
+            sitting.settle().types(rng.choice(lines).unwrap()).waits(rng.u64(..5000)).prompt();
+            sitting.session.next_wake();
+        }
+        for Played { record, .. } in sitting.kept {
+            inarow_protocol::Game::from_moves(record.rules, &record.moves).unwrap();
+            games += 1;
+        }
+    }
+    assert!(games > 100);
+}
