@@ -1,0 +1,9 @@
+//! The real client, as a person or a script uses it: on pipes and on a pseudo-terminal.
+
+mod client;
+mod manual;
+mod people;
+mod pipes;
+#[cfg(unix)]
+mod screen;
+mod sparring;
