@@ -39,6 +39,13 @@ fn an_engine_that_is_only_odd_forfeits_nothing() {
 }
 
 #[test]
+fn an_engines_input_stays_open_after_end() {
+    let lab = Lab::default();
+    lab.run(&format!("match @tidy {GAMES} --movetime 20000"), 0);
+    assert_eq!(lab.read("input"), "open");
+}
+
+#[test]
 fn start_up_is_on_no_clock() {
     let line = "match @slow_start random --rules 7,6,5 --games 1 --movetime 1 --margin 1000";
     assert_eq!(players(&Lab::default().summary(line), "forfeits"), json!([0, 0]));

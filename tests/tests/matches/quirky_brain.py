@@ -72,6 +72,8 @@ class Brain:
             self.start(rest)
         elif command == "ABOUT" and self.quirk == "deaf":
             self.say('name="Rapfi"')
+        elif command == "BOARD" and self.taken:
+            sys.exit("BOARD in an open game, with no RESTART")
         elif command == "PLAY":
             self.say(rest)
         elif command in ("BEGIN", "TURN", "DONE"):
@@ -80,6 +82,8 @@ class Brain:
         elif command[:1].isdigit():
             self.taken.add(command.rpartition(",")[0])
         elif command == "END":
+            if self.quirk == "tidy":
+                Path("input").write_text("closed" if select.select([0], [], [], 0.05)[0] else "open")
             sys.exit()
 
 

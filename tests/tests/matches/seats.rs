@@ -20,6 +20,25 @@ fn the_example_bot_beats_random_moves_and_repeats_with_the_seed() {
     assert_eq!(each(&lab.games("one"), "moves"), each(&lab.games("two"), "moves"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_python_file_runs_however_it_was_saved() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let source = fs::read_to_string(format!("{ROOT}/client/examples/bot.py")).unwrap();
+    let without_interpreter = source.split_once('\n').unwrap().1;
+    for (text, mode) in
+        [(&*source, 0o644), (without_interpreter, 0o755), (&source.replace('\n', "\r\n"), 0o755)]
+    {
+        let lab = Lab::default();
+        lab.write("mine.py", text);
+        fs::set_permissions(lab.0.join("mine.py"), fs::Permissions::from_mode(mode)).unwrap();
+        let summary = lab.summary("match script:mine.py random --games 1 --movetime 20000");
+        assert_eq!(players(&summary, "forfeits"), json!([0, 0]));
+    }
+}
+
 #[test]
 fn a_script_stays_in_step_when_games_end_off_the_board() {
     let lab = Lab::default();

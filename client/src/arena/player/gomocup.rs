@@ -13,6 +13,7 @@ use crate::failure::bad_input;
 
 /// How often `ABOUT` is repeated to an engine that may not be listening yet.
 const KNOCK_EVERY: Duration = Duration::from_millis(2);
+const END: &str = "END\r\n";
 /// The `time_left` that means no limit.
 const ENDLESS: i64 = i32::MAX as i64;
 
@@ -52,7 +53,7 @@ impl Gomocup {
                     Err(Silence::Closed) => {}
                 }
             }
-            running.process.close("END\r\n").await;
+            running.process.close(Some(END)).await;
         }
         self.running = Some(self.start(rules, time).await?);
         Ok(())
@@ -136,6 +137,11 @@ impl Gomocup {
     }
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
+        // The protocol asks for this, and PentaZen adds the stones of a BOARD to those it has.
+        let is_under_way = self.running.as_ref().is_some_and(|running| !running.known.is_empty());
+        if self.spec.always_board && is_under_way {
+            self.prepare(turn.game.rules(), turn.briefing.time).await?;
+        }
         let mut running = self.running.take().ok_or_else(super::not_running)?;
         let mut request = String::new();
         if running.known.is_empty() {
@@ -162,7 +168,7 @@ impl Gomocup {
 
     pub(super) async fn close(self) {
         if let Some(running) = self.running {
-            running.process.close("END\r\n").await;
+            running.process.close(Some(END)).await;
         }
     }
 }

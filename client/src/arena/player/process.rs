@@ -159,11 +159,13 @@ impl Process {
         timeout(wait, self.child.inner_mut().wait()).await.ok()?.ok()
     }
 
-    /// Says `farewell`, closes the program's input and gives it a moment to exit.
-    pub(super) async fn close(mut self, farewell: &str) {
+    /// Says `farewell`, or else closes the program's input, and gives it a moment to exit.
+    pub(super) async fn close(mut self, farewell: Option<&str>) {
         self.allow(EXIT_WITHIN);
-        self.send(farewell).await;
-        self.input = None;
+        match farewell {
+            Some(farewell) => self.send(farewell).await,
+            None => self.input = None,
+        }
         while self.line().await.is_ok() {}
         self.exit_status(self.deadline.deadline().saturating_duration_since(Instant::now())).await;
     }

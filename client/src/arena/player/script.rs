@@ -16,6 +16,9 @@ use super::log::Log;
 use super::process::{Process, Silence, with_last_words};
 use super::{Briefing, Fault, Patience, Reply, Spec, Turn};
 
+/// The usual reason why a new script seems to say nothing.
+const FLUSH: &str = " (does it flush each line?)";
+
 pub(super) struct Script {
     spec: Spec,
     patience: Patience,
@@ -50,7 +53,7 @@ impl Script {
         let process = Process::start(&self.spec, &self.log)?;
         let mut running = Running { process, has_sought: false, known: None, stray: String::new() };
         if let Err(silence) = running.await_seek(startup).await {
-            let late = format!("it sent no seek in {} ms", startup.as_millis());
+            let late = format!("it sent no seek in {} ms{FLUSH}", startup.as_millis());
             return Err(running.forfeit(silence, late).await);
         }
         self.running = Some(running);
@@ -108,7 +111,7 @@ impl Script {
 
     pub(super) async fn close(self) {
         if let Some(running) = self.running {
-            running.process.close("").await;
+            running.process.close(None).await;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A player as the command line writes it: `bot:level=2`, `pbrain:./engine,name=new`.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use inarow_engine::Options;
 use inarow_protocol::text::{MAX_NAME, is_control, printable, quoted};
 use inarow_protocol::{Level, Rules};
 
+use super::locate;
 use super::time::{TimeControl, millis};
 use crate::failure::bad_input;
 
@@ -42,7 +44,7 @@ pub(in crate::arena) struct Spec {
     pub(super) memory_mb: u64,
     move_time: Option<Duration>,
     pub(super) program: PathBuf,
-    pub(super) arguments: Vec<String>,
+    pub(super) arguments: Vec<OsString>,
     pub(super) folder: Option<PathBuf>,
     pub(super) info: Vec<(String, String)>,
     /// Whether a Gomocup engine gets the whole board for every move.
@@ -161,7 +163,9 @@ impl Spec {
     /// Finds the player's program, and checks that it can play these rules.
     pub(in crate::arena) fn resolve(&mut self, rules: Option<Rules>) -> anyhow::Result<()> {
         if self.is_program() {
-            self.program = find_program(&self.program)?;
+            let (program, source) = locate::command(&self.program)?;
+            self.program = program;
+            self.arguments.splice(..0, source.map(PathBuf::into_os_string));
         }
         if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(bad_input(format!("there is no folder {}", folder.display())));
@@ -209,31 +213,10 @@ pub(in crate::arena) fn checked_name(text: &str) -> Result<String, String> {
     fits.then_some(name).ok_or_else(|| format!("a name is 1 to {MAX_NAME} characters"))
 }
 
-/// The path as given, or for a bare name the current folder and then `PATH`.
-fn find_program(path: &Path) -> anyhow::Result<PathBuf> {
-    let mut places = vec![path.to_owned()];
-    // A shell does not expand the tilde of `pbrain:~/engine`.
-    places.extend(
-        path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest)),
-    );
-    if path.components().count() == 1 {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        places.extend(std::env::split_paths(&folders).map(|folder| folder.join(path)));
-    }
-    let with_suffix =
-        |place: PathBuf| [place.with_added_extension(std::env::consts::EXE_EXTENSION), place];
-    let found = places.into_iter().flat_map(with_suffix).find(|place| place.is_file());
-    let found =
-        found.ok_or_else(|| bad_input(format!("cannot find the program {}", path.display())))?;
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&found.metadata()?) & 0o111 == 0 {
-        return Err(bad_input(format!("{} is not executable: try chmod +x", found.display())));
-    }
-    Ok(std::path::absolute(found)?)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     #[test]
