@@ -1,0 +1,80 @@
+//! The game tree for Graphviz, with a little board in each node.
+
+use std::io::{self, Write};
+
+use inarow_protocol::{Cell, Side};
+
+use super::tree::Place;
+
+const MAX_FILL: &str = "#e3f0fc";
+const MIN_FILL: &str = "#fdeedd";
+const TERMINAL_FILL: &str = "#e8e8e8";
+const LAST_MOVE_FILL: &str = "#fff3a0";
+const CUT_INK: &str = "#b3261e";
+
+pub(super) fn write(out: &mut impl Write, root: Place, summary: &[String]) -> io::Result<()> {
+    let caption = [&root.key(), summary].concat().join(r"\n");
+    writeln!(out, "digraph alpha_beta {{")?;
+    writeln!(
+        out,
+        r#"  graph [ordering=out nodesep=0.15 ranksep=0.35 fontname=sans label="\n{caption}"]"#
+    )?;
+    writeln!(out, "  node [shape=box fontname=sans fontsize=11 margin=0.05]")?;
+    writeln!(out, "  edge [fontname=sans fontsize=11 arrowhead=none]")?;
+    write_node(out, root, &mut 0)?;
+    writeln!(out, "}}")
+}
+
+/// Writes the node numbered `*count`, and those below it under the numbers that follow.
+fn write_node(out: &mut impl Write, place: Place, count: &mut usize) -> io::Result<()> {
+    let id = *count;
+    *count += 1;
+    let (style, fill) = match (place.is_terminal(), place.is_max()) {
+        (true, _) => ("filled,bold", TERMINAL_FILL),
+        (false, true) => ("filled,rounded", MAX_FILL),
+        (false, false) => ("filled,rounded", MIN_FILL),
+    };
+    writeln!(out, r#"  n{id} [style="{style}" fillcolor="{fill}" label=<{}>]"#, label(place))?;
+    for child in place.children() {
+        let cell = child.node.cell.map(|cell| cell.to_string()).unwrap_or_default();
+        writeln!(out, r#"  n{id} -> n{count} [label=" {} {cell}"]"#, place.position.turn())?;
+        write_node(out, child, count)?;
+    }
+    if let Some([reason, skipped]) = place.cut_off() {
+        let dashed = format!(r#"style=dashed color="{CUT_INK}" fontcolor="{CUT_INK}""#);
+        writeln!(
+            out,
+            r#"  cut{id} [{dashed} label="{}\n{skipped}"]"#,
+            reason.replace(", ", r"\n")
+        )?;
+        writeln!(out, "  n{id} -> cut{id} [{dashed}]")?;
+    }
+    Ok(())
+}
+
+fn label(place: Place) -> String {
+    let value = format!("<b>{}</b>", place.value());
+    let rows =
+        [place.title(), board(place), place.window(), value].into_iter().chain(place.remark());
+    let rows: String = rows.map(|row| format!("<tr><td>{row}</td></tr>")).collect();
+    format!(r#"<table border="0" cellspacing="0" cellpadding="1">{rows}</table>"#)
+}
+
+fn board(place: Place) -> String {
+    let square = |&cell: &Cell| {
+        let fill = if place.node.cell == Some(cell) { LAST_MOVE_FILL } else { "white" };
+        let stone = match place.position.at(cell) {
+            Some(Side::X) => r##"<font color="#b3261e">X</font>"##,
+            Some(Side::O) => r##"<font color="#0b57a4">O</font>"##,
+            None => "",
+        };
+        format!(r#"<td width="17" height="17" bgcolor="{fill}">{stone}</td>"#)
+    };
+    let rules = place.position.rules();
+    let cells: Vec<Cell> = rules.cells().collect();
+    let row = |cells: &[Cell]| format!("<tr>{}</tr>", cells.iter().map(square).collect::<String>());
+    let rows: String = cells.chunks(rules.width().into()).map(row).collect();
+    format!(
+        r#"<table border="0" cellborder="1" cellspacing="0" cellpadding="0" color="gray">{rows}</table>"#
+    )
+}

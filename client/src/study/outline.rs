@@ -1,0 +1,56 @@
+//! The game tree as text, a line for each node.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use inarow_protocol::Game;
+
+use super::tree::Place;
+use super::wording;
+use crate::drawing::{Board, side_style};
+
+const FAINT: Style = Style::new().dimmed();
+const VALUE: Style = Style::new().bold();
+const CUT: Style = AnsiColor::Yellow.on_default();
+
+pub(super) fn write(
+    out: &mut impl Write,
+    game: &Game,
+    root: Place,
+    summary: &[String],
+) -> io::Result<()> {
+    writeln!(
+        out,
+        "{}\n{}\n{}\n",
+        wording::situation(game),
+        Board::of(game),
+        root.key().join("\n")
+    )?;
+    write_node(out, root, "")?;
+    writeln!(out, "\n{}", summary.join("\n"))
+}
+
+/// Finishes the node's own line, and starts each line below it with `margin`.
+fn write_node(out: &mut impl Write, place: Place, margin: &str) -> io::Result<()> {
+    if let Some(cell) = place.node.cell {
+        let mover = !place.position.turn();
+        let style = side_style(mover);
+        write!(out, "{style}{mover} {cell}{style:#}  ")?;
+    }
+    write!(out, "{} {} {VALUE}{}{VALUE:#}", place.title(), place.window(), place.value())?;
+    let cut_off =
+        place.cut_off().map(|[reason, skipped]| format!("{CUT}{reason}: {skipped}{CUT:#}"));
+    if let Some(remark) = place.remark() {
+        write!(out, "  {FAINT}({remark}){FAINT:#}")?;
+        return writeln!(out, "{}", cut_off.map(|text| format!("  {text}")).unwrap_or_default());
+    }
+    writeln!(out)?;
+    let mut children = place.children().peekable();
+    while let Some(child) = children.next() {
+        let is_last = children.peek().is_none() && cut_off.is_none();
+        let (branch, trunk) = if is_last { ("└─", "  ") } else { ("├─", "│ ") };
+        write!(out, "{FAINT}{margin}{branch}{FAINT:#} ")?;
+        write_node(out, child, &format!("{margin}{trunk} "))?;
+    }
+    cut_off.map_or(Ok(()), |text| writeln!(out, "{FAINT}{margin}└─{FAINT:#} {text}"))
+}

@@ -1,0 +1,28 @@
+//! The examples in the manual print what it shows.
+
+use crate::succeed;
+
+/// The words of some output, without times, which vary.
+fn words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for word in text.split_whitespace() {
+        if matches!(word, "s" | "ms" | "µs") {
+            words.pop();
+        } else {
+            words.push(word);
+        }
+    }
+    words
+}
+
+#[test]
+fn every_example_prints_what_the_page_shows() {
+    for page in [include_str!("../../../docs/search.md"), include_str!("../../../docs/solver.md")] {
+        let examples: Vec<&str> = page.split("```console\n$ inarow ").skip(1).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+            assert_eq!(words(&succeed(command).out), words(shown), "{command}");
+        }
+    }
+}
