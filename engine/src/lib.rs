@@ -13,6 +13,9 @@ pub mod solver;
 mod testing;
 pub mod textbook;
 mod threat;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod training;
 mod value;
 
 pub use engine::{Engine, Options};

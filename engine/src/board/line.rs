@@ -18,7 +18,6 @@ const CODES: usize = 1 << Code::BITS;
 pub(crate) struct Class(pub(super) u8);
 
 impl Class {
-    pub(crate) const COUNT: usize = 16;
     /// No room for a winning line.
     pub(crate) const DEAD: Self = Self(0);
     pub(crate) const TWO: Self = Self::lacking(3);
@@ -36,6 +35,11 @@ impl Class {
 
     pub(crate) const fn opened(self) -> Self {
         Self(self.0 + 1)
+    }
+
+    #[cfg(feature = "training")]
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (Self::DEAD.0..=Self::WIN.0).map(Self)
     }
 
     pub(crate) const fn index(self) -> usize {

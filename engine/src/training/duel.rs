@@ -1,0 +1,81 @@
+//! Quick matches between styles, and the tuning and the opening book that are built on them.
+
+use fastrand::Rng;
+use inarow_protocol::{Game, Rules, Side};
+
+use super::player::{Player, Style};
+use crate::openings::{imbalance, scattered};
+use crate::{Engine, Options, mix};
+
+/// Games won, drawn and lost by the first of two styles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+}
+
+/// Endless openings that searches of growing size, up to `nodes`, all find even.
+pub fn balanced_openings(rules: Rules, seed: u64, nodes: u64) -> impl Iterator<Item = Game> {
+    let (mut rng, mut engine) = (Rng::with_seed(mix(seed)), Engine::new(Options::default()));
+    std::iter::repeat_with(move || scattered(rules, &mut rng)).filter(move |game| {
+        let sieves = [(nodes / 256, 150), (nodes / 16, 100), (nodes, 60)];
+        sieves.into_iter().all(|(nodes, most)| imbalance(&mut engine, game, nodes) <= most)
+    })
+}
+
+/// Plays an opening from both sides, and adds the games to the tally.
+pub fn duel(styles: [Style; 2], opening: &Game, tally: &mut Tally) {
+    for first in Side::BOTH {
+        let mut players = styles.map(|style| Player::new(style, opening.rules()));
+        match winner(&mut players, first, opening.clone()) {
+            Some(side) if side == first => tally.wins += 1,
+            Some(_) => tally.losses += 1,
+            None => tally.draws += 1,
+        }
+    }
+}
+
+/// A proven win ends the game, and so does a long level spell.
+fn winner(players: &mut [Player; 2], first: Side, mut game: Game) -> Option<Side> {
+    const LEVEL_POINTS: i32 = 25;
+    let mut level_moves = 0;
+    while let Some(side) = game.turn() {
+        let verdict = players[usize::from(side != first)].search(game.position(), 0).best_move();
+        if verdict.score.is_proven_win() {
+            return Some(side);
+        }
+        level_moves = if verdict.score.points().abs() < LEVEL_POINTS { level_moves + 1 } else { 0 };
+        if game.moves().len() + 4 * level_moves > 130 && game.moves().len() > 70 {
+            return None;
+        }
+        game.play(verdict.spot.cell(game.rules())).expect("the search picks a free cell");
+    }
+    game.ending()?.result.winner()
+}
+
+/// Simultaneous perturbation: for each opening, nudges all of the search's numbers at random,
+/// plays the nudged style against its mirror image, and moves a little towards the winner.
+pub fn tune(mut style: Style, openings: &[Game], rate: f64, mut report: impl FnMut(usize, Style)) {
+    const NUDGE: f64 = 1.5;
+    let mut rng = Rng::with_seed(1);
+    let mut values: Vec<f64> = style.tuning.knobs().iter().map(|knob| f64::from(*knob.1)).collect();
+    for (round, opening) in openings.iter().enumerate() {
+        let steps = style.tuning.knobs().into_iter().map(|knob| f64::from(knob.2));
+        let nudges: Vec<f64> = steps.map(|step| if rng.bool() { step } else { -step }).collect();
+        let nudged = |values: &[f64], by: f64| {
+            let mut nudged = style;
+            for ((knob, value), nudge) in nudged.tuning.knobs().into_iter().zip(values).zip(&nudges)
+            {
+                *knob.1 = (value + by * nudge).round() as i32;
+            }
+            nudged
+        };
+        let mut tally = Tally::default();
+        duel([nudged(&values, NUDGE), nudged(&values, -NUDGE)], opening, &mut tally);
+        let lead = f64::from(tally.wins) - f64::from(tally.losses);
+        let rate = rate * (1.0 - 0.7 * round as f64 / openings.len() as f64);
+        values.iter_mut().zip(&nudges).for_each(|(value, nudge)| *value += rate * lead * nudge);
+        report(round + 1, nudged(&values, 0.0));
+    }
+}

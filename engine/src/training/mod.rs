@@ -1,0 +1,20 @@
+//! Self-play and fitting, for `examples/train.rs`. Nothing here is part of the crate's interface.
+//!
+//! Every search is limited by nodes and every choice is seeded, so a run repeats exactly.
+#![allow(missing_docs)]
+
+mod adam;
+mod duel;
+mod fit_network;
+mod fit_patterns;
+mod games;
+mod player;
+mod samples;
+mod selfplay;
+
+pub use duel::{Tally, balanced_openings, duel, tune};
+pub use fit_network::{Schedule, fit_network};
+pub use fit_patterns::fit_patterns;
+pub use games::{PlayedGame, read_games};
+pub use player::Style;
+pub use selfplay::self_play;
