@@ -1,9 +1,9 @@
 //! inarow's bot and solver: search and evaluation, with no I/O.
 
+mod bench;
 mod board;
-mod engine;
+mod bot;
 mod eval;
-mod levels;
 mod limits;
 mod openings;
 mod search;
@@ -18,7 +18,8 @@ mod threat;
 pub mod training;
 mod value;
 
-pub use engine::{Engine, Options};
+pub use bench::bench;
+pub use bot::{Engine, Options};
 pub use limits::{Limits, Stop, TimeLeft};
 pub use openings::opening;
 pub use threat::{Threat, threat};

@@ -21,7 +21,6 @@ impl Class {
     /// No room for a winning line.
     pub(crate) const DEAD: Self = Self(0);
     pub(crate) const TWO: Self = Self::lacking(3);
-    pub(crate) const OPEN_TWO: Self = Self::TWO.opened();
     pub(crate) const THREE: Self = Self::lacking(2);
     pub(crate) const OPEN_THREE: Self = Self::THREE.opened();
     pub(crate) const FOUR: Self = Self::lacking(1);
@@ -141,7 +140,7 @@ mod tests {
             (".xx.*x.", Class::FOUR),
             ("..x*x.", Class::OPEN_THREE),
             (".x*x.", Class::THREE),
-            ("...*x...", Class::OPEN_TWO),
+            ("...*x...", Class::TWO.opened()),
             ("*...x", Class::TWO),
             ("xx*x", Class::DEAD),
         ] {

@@ -23,7 +23,7 @@ pub(crate) enum Model {
 impl Model {
     /// The best of the shipped weights for these rules.
     pub(crate) fn shipped(rules: Rules) -> Self {
-        if rules.run() == network::RUN && !include_bytes!("../../weights/network.bin").is_empty() {
+        if rules.run() == network::RUN {
             Self::Network(Network::shipped())
         } else {
             Self::Patterns(PatternWeights::shipped())

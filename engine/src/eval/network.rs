@@ -248,3 +248,47 @@ impl Pools {
         gain
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use inarow_protocol::Game;
+
+    use super::*;
+    use crate::board::Spot;
+
+    #[test]
+    fn updated_vector_results_equal_fresh_portable_ones() {
+        let mut evaluations = std::collections::HashSet::new();
+        for seed in 0..20 {
+            let mut rng = Rng::with_seed(seed);
+            let rules = Rules::new(rng.u8(5..=20), rng.u8(5..=20), RUN).unwrap();
+            let mut game = Game::new(rules);
+            let mut board = Board::new(game.position());
+            let mut pools = Pools::new(Network::shipped(), rules);
+            pools.set_root(&board);
+            for _ in 0..rules.area() - 1 {
+                let cell = rng.choice(game.position().free_cells().collect::<Vec<_>>()).unwrap();
+                game.play(cell).unwrap();
+                board.play(Spot::of(rules, cell));
+                if game.ending().is_some() || rng.u8(..5) == 0 {
+                    game.undo();
+                    board.undo();
+                }
+                // Skipped positions make the next update catch up on several moves.
+                if rng.u8(..3) == 0 {
+                    let fresh_board = Board::new(game.position());
+                    let mut fresh = Pools::new(Network::shipped(), rules);
+                    fresh.set_root(&fresh_board);
+                    let (mut ranked, mut expected) = (Vec::new(), Vec::new());
+                    pools.rank(&board, board.candidates(), &mut ranked);
+                    fresh.portable_rank(&fresh_board, board.candidates(), &mut expected);
+                    assert_eq!(ranked, expected, "seed {seed}");
+                    assert_eq!(pools.evaluate(&board), fresh.portable_evaluate(&fresh_board));
+                    evaluations.insert(pools.evaluate(&board));
+                }
+            }
+        }
+        assert!(evaluations.len() > 100);
+    }
+}

@@ -20,6 +20,7 @@ pub(crate) struct Budget {
     /// The search is abandoned at this.
     hard: Option<Duration>,
     nodes: Option<u64>,
+    pub(super) most_plies: i32,
     stop: Stop,
 }
 
@@ -37,8 +38,14 @@ impl Budget {
             soft: share.map(|(soft, _)| soft),
             hard: for_move.into_iter().chain(share.map(|(_, hard)| hard)).min(),
             nodes: limits.nodes,
+            most_plies: i32::MAX,
             stop: limits.stop.clone(),
         }
+    }
+
+    /// Whether the search must give the same answer each time that it is asked.
+    pub(crate) fn must_repeat(&self) -> bool {
+        self.nodes.is_some()
     }
 
     /// A budget that only this signal ends.
@@ -49,7 +56,7 @@ impl Budget {
     /// One part in `parts` of this budget, as limits for another search.
     pub(crate) fn share(&self, parts: u32) -> Limits {
         Limits {
-            move_time: self.hard.map(|time| time / parts),
+            move_time: self.soft.into_iter().chain(self.hard).min().map(|time| time / parts),
             clock: None,
             nodes: self.nodes.map(|nodes| nodes / u64::from(parts)),
             stop: self.stop.clone(),

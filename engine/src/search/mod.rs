@@ -28,7 +28,7 @@ use order::History;
 const PLY: i32 = 16;
 
 /// With this many free cells or fewer, nothing is pruned and every value is exact.
-const EXHAUSTIVE_CELLS: usize = 9;
+pub(crate) const EXHAUSTIVE_CELLS: usize = 9;
 
 /// Nodes between looks at the budget: some tens of microseconds.
 const NODES_A_LOOK: u64 = 32;
@@ -120,6 +120,11 @@ impl Search<'_> {
 
     pub(crate) fn is_exhaustive(&self) -> bool {
         self.exhaustive
+    }
+
+    /// Ends later searches from this root at so many plies.
+    pub(crate) fn limit_depth(&mut self, plies: i32) {
+        self.budget.most_plies = plies;
     }
 
     #[inline]

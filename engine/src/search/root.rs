@@ -20,7 +20,7 @@ impl Search<'_> {
     /// The best move that the budget finds.
     pub(crate) fn best_move(&mut self) -> Verdict {
         if let Some(spot) = self.only_move() {
-            return Verdict { spot, score: self.move_score(spot, 0), depth: 1 };
+            return self.verdict_on(spot);
         }
         if !self.exhaustive
             && let Some((spot, score)) = self.win_by_fours()
@@ -28,7 +28,7 @@ impl Search<'_> {
             return Verdict { spot, score, depth: 1 };
         }
         let mut verdict = Verdict { spot: self.any_move(), score: Score::DRAW, depth: 0 };
-        for plies in 1..=MOST_PLIES {
+        for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
             let score = self.aspire(verdict.score, plies);
             // A move that did better in an unfinished search is still the better move.
             if let Some((spot, score)) = self.root_best.take() {
@@ -45,11 +45,16 @@ impl Search<'_> {
         verdict
     }
 
+    /// A quick look at a move that has been chosen already.
+    pub(crate) fn verdict_on(&mut self, spot: Spot) -> Verdict {
+        Verdict { spot, score: self.move_score(spot, 0), depth: 1 }
+    }
+
     /// The score of each of `spots`, best first, and the depth that all of them reached.
     pub(crate) fn score_moves(&mut self, spots: &[Spot]) -> (Vec<(Spot, Score)>, u16) {
         let mut scores: Vec<_> = spots.iter().map(|&spot| (spot, Score::DRAW)).collect();
         let mut depth = 0;
-        for plies in 1..=MOST_PLIES {
+        for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
             let top = scores.first().map_or(0, |(_, score)| score.points());
             for (spot, score) in &mut scores {
                 if plies > 1 && self.is_final(*score) {
@@ -76,7 +81,7 @@ impl Search<'_> {
     }
 
     /// A move that needs no search: it wins, or nothing else holds.
-    pub(super) fn only_move(&self) -> Option<Spot> {
+    pub(crate) fn only_move(&self) -> Option<Spot> {
         let (board, mover) = (&*self.board, self.board.turn());
         let choices = match board.situation() {
             Situation::Win => board.spots(mover, Shape::WIN),

@@ -1,11 +1,12 @@
-//! Holds the search to plain minimax.
+//! Holds the search to plain minimax and to the solver.
 
 use fastrand::Rng;
-use inarow_protocol::{Cell, Game, Rules};
+use inarow_protocol::{Cell, Game, Rules, parse_moves};
 
 use super::{Budget, Table, Worker};
 use crate::board::Spot;
 use crate::eval::Model;
+use crate::solver::Solver;
 use crate::testing::{random_game, random_rules};
 use crate::{Limits, Value};
 
@@ -58,5 +59,50 @@ fn values_equal_minimax_with_the_table_off_cold_warm_and_tiny() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn announced_results_are_the_solvers_and_no_quicker() {
+    let (mut solver, mut announced) = (Solver::new(16 << 20, 1), 0);
+    for seed in 0..400 {
+        let mut rng = Rng::with_seed(seed);
+        let (rules, free) = (random_rules(&mut rng, 7), rng.usize(10..=20));
+        let position = *random_game(&mut rng, rules, free).position();
+        let (mut worker, mut table) = (Worker::new(rules, Model::shipped(rules)), Table::default());
+        table.reset(1 << 16);
+        let mut search = worker.search(&position, &table, Budget::new(&Limits::nodes(3000)), seed);
+        let verdict = search.best_move();
+        let spots: Vec<Spot> = search.board().free_spots().collect();
+        let mut scores = search.score_moves(&spots).0;
+        scores.push((verdict.spot, verdict.score));
+        let truth = solver.analyze(&position, &Limits::default()).unwrap().cells;
+        for (spot, score) in scores {
+            let exact = truth.iter().find(|(cell, _)| *cell == spot.cell(rules)).unwrap().1;
+            match (score.value(false), exact) {
+                (Value::Estimate(_), _) => {}
+                (Value::Win { plies }, Value::Win { plies: least })
+                | (Value::Loss { plies }, Value::Loss { plies: least }) => {
+                    assert!(plies >= least, "seed {seed}: {plies} plies, but {least} at least");
+                    announced += usize::from(plies > 4);
+                }
+                (said, _) => panic!("seed {seed}: {said:?}, but it is {exact:?}"),
+            }
+        }
+    }
+    assert!(announced > 50, "only {announced} long results were announced");
+}
+
+#[test]
+fn a_search_allocates_nothing() {
+    for rules in [Rules::GOMOKU, "9,9,4".parse().unwrap()] {
+        let game = Game::from_moves(rules, &parse_moves("a1 e5 a3").unwrap()).unwrap();
+        let (mut worker, mut table) = (Worker::new(rules, Model::shipped(rules)), Table::default());
+        table.reset(1 << 16);
+        let budget = Budget::new(&Limits::nodes(20_000));
+        let mut search = worker.search(game.position(), &table, budget, 0);
+        let allocations = allocation_counter::measure(|| _ = search.best_move());
+        assert!(search.nodes() > 0);
+        assert_eq!(allocations.count_total, 0, "on {rules}");
     }
 }

@@ -1,0 +1,46 @@
+//! A search on several threads, which share nothing but the table.
+
+use std::thread;
+
+use inarow_protocol::Position;
+
+use crate::Stop;
+use crate::search::{Budget, Search, Table, Verdict, Worker};
+
+/// The main search's verdict, and the nodes that the helpers added to its own.
+///
+/// Helpers only fill the table. Each has another seed, which sends it down other lines first. One
+/// whose thread cannot start is done without.
+pub(super) fn best_move(
+    main: &mut Search<'_>,
+    helpers: &mut [Box<Worker>],
+    position: &Position,
+    table: &Table,
+    seed: u64,
+) -> (Verdict, u64) {
+    let done = Stop::default();
+    thread::scope(|scope| {
+        let _ends_helpers = RaiseOnDrop(&done);
+        let helpers = helpers.iter_mut().zip(1..).flat_map(|(helper, number)| {
+            let budget = Budget::until(done.clone());
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let mut search = helper.search(position, table, budget, seed ^ number);
+                search.best_move();
+                search.nodes()
+            })
+        });
+        let helpers: Vec<_> = helpers.collect();
+        let verdict = main.best_move();
+        done.raise();
+        (verdict, helpers.into_iter().flat_map(|helper| helper.join()).sum())
+    })
+}
+
+/// A panic in the main search must not leave the scope waiting for its helpers for ever.
+struct RaiseOnDrop<'a>(&'a Stop);
+
+impl Drop for RaiseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
