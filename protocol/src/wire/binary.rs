@@ -3,6 +3,7 @@
 use std::io;
 
 use bincode::config::{self, Config};
+use bincode::error::DecodeError;
 use bytes::{Buf, BufMut, BytesMut};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -48,7 +49,10 @@ fn parse<T: DeserializeOwned>(body: &[u8], config: impl Config) -> Result<T, Bad
     match bincode::serde::decode_from_slice(body, config) {
         Ok((message, used)) if used == body.len() => Ok(message),
         Ok(_) => Err(BadMessage::new("the frame goes on after its message")),
-        Err(bincode::error::DecodeError::OtherString(cause)) => Err(BadMessage::new(cause)),
+        Err(DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded) => {
+            Err(BadMessage::new("the frame ends before its message does"))
+        }
+        Err(DecodeError::OtherString(cause)) => Err(BadMessage::new(cause)),
         Err(cause) => Err(BadMessage::new(format!("the frame is not a message: {cause}"))),
     }
 }
