@@ -22,7 +22,8 @@ pub struct Archive {
 }
 
 impl Archive {
-    /// Opens a database that exists.
+    /// Opens a database that exists. A server may be using it, but only in another process: in
+    /// the same one, reading the file's header would release that server's locks.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         using(path, || Ok(Self { connection: file::open_to_read(path)?, path: path.into() }))
     }

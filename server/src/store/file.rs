@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
@@ -15,6 +15,9 @@ const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
+/// The log grows while a backup reads, and SQLite shrinks it again only if it is given a size.
+const KEPT_LOG: u32 = 16 << 20;
+
 /// Where SQLite's file header holds what we ask of it.
 const MAGIC: &[u8] = b"SQLite format 3\0";
 const USER_VERSION_AT: usize = 60;
@@ -25,6 +28,11 @@ const HEADER: u64 = 100;
 pub(super) fn open_to_write(path: &Path) -> Result<(Connection, File), Fault> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
+    }
+    // Closing a file drops every lock that SQLite holds on it in this process, so the header of a
+    // database in use must not be read. One that has no lock file yet gets it only if it is ours.
+    if lock_file(path).is_ok_and(|name| name.exists()) {
+        lock(path)?;
     }
     match check_header(path) {
         Ok(_) => {}
@@ -39,6 +47,7 @@ pub(super) fn open_to_write(path: &Path) -> Result<(Connection, File), Fault> {
     // process, and a power cut loses the latest commits and never the file.
     connection.pragma_update(None, "journal_mode", "WAL")?;
     connection.pragma_update(None, "synchronous", "NORMAL")?;
+    connection.pragma_update(None, "journal_size_limit", KEPT_LOG)?;
     // Every table waits for the writer, so it must not wait for someone's open transaction.
     connection.busy_timeout(Duration::from_millis(50))?;
     Ok((connection, lock))
@@ -91,10 +100,14 @@ fn check_header(path: &Path) -> Result<bool, Fault> {
 }
 
 /// A file of its own, since a lock on the database would get in SQLite's way on Windows.
-fn lock(path: &Path) -> Result<File, Fault> {
+fn lock_file(path: &Path) -> io::Result<PathBuf> {
     let mut name = fs::canonicalize(path)?.into_os_string();
     name.push("-lock");
-    let lock = private().create(true).open(name)?;
+    Ok(name.into())
+}
+
+fn lock(path: &Path) -> Result<File, Fault> {
+    let lock = private().create(true).open(lock_file(path)?)?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(Fault::InUse),
@@ -118,4 +131,29 @@ fn migrate(connection: &mut Connection) -> Result<(), Fault> {
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", FORMAT)?;
     Ok(transaction.commit()?)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// Whether this process holds a POSIX lock on the file.
+    fn is_locked(path: &Path) -> bool {
+        let open = fs::read_dir("/proc/self/fd").unwrap().map(Result::unwrap);
+        open.filter(|file| fs::read_link(file.path()).is_ok_and(|to| to == path)).any(|file| {
+            let about = Path::new("/proc/self/fdinfo").join(file.file_name());
+            fs::read_to_string(about).unwrap().contains("POSIX")
+        })
+    }
+
+    #[test]
+    fn a_second_server_in_the_process_leaves_the_first_its_locks() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().canonicalize().unwrap().join("db");
+        let (connection, _lock) = open_to_write(&path).unwrap();
+        format(&connection).unwrap();
+        assert!(is_locked(&path));
+        assert!(matches!(open_to_write(&path), Err(Fault::InUse)));
+        assert!(is_locked(&path));
+    }
 }
