@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 
-use crate::bots::Pool;
+use crate::bots::Bots;
 use crate::driver::Driver;
 use crate::hub::{Hub, Input, Kept, Settings};
 use crate::lan::Announcement;
@@ -85,7 +85,7 @@ impl Server {
         let (inbox, from_sockets) = mpsc::channel(INBOX_SIZE);
         let (control, from_within) = mpsc::unbounded_channel();
         let answers = control.clone();
-        let bots = Pool::of_engines(config.bot_threads, config.bot_time, move |answer| {
+        let bots = Bots::new(config.bot_threads, config.bot_time, move |answer| {
             // An answer that comes after the end is of no use to anyone.
             let _ = answers.send(Message::Input(Input::Answered(answer)));
         });

@@ -1,24 +1,19 @@
-//! The threads on which the bot thinks, so that no table waits for another's search.
+//! The bot's side of the server: which thread answers a question, and with what engine.
 
+mod pool;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use inarow_engine::{Engine, Limits, Options};
-use inarow_protocol::GameId;
+use inarow_protocol::{GameId, Rules};
 
-use self::schedule::Schedule;
+use self::pool::{Pool, Search};
 use crate::hub::{Answer, Question, Thought};
 
-/// One thread's engine.
-type Search = Box<dyn FnMut(&Question, &Limits) -> Option<Thought>>;
-
-/// What the pool is doing and has done.
+/// What the bot is doing and has done.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Load {
     pub(crate) waiting: usize,
@@ -27,154 +22,42 @@ pub(crate) struct Load {
     pub(crate) time: Duration,
 }
 
-/// Dropping it ends every search, and the threads with them.
-pub(crate) struct Pool(Arc<Shared>);
-
-struct Shared {
-    state: Mutex<State>,
-    work: Condvar,
-    crowding: Condvar,
-    threads: usize,
-    new_search: fn() -> Search,
-    deliver: Box<dyn Fn(Answer) + Send + Sync>,
+/// Dropping it ends every search.
+pub(crate) struct Bots {
+    deep: Pool,
+    /// For 3×3, which is solved in an instant and should not queue behind searches of a second.
+    instant: Pool,
 }
 
-struct State {
-    schedule: Schedule,
-    workers: usize,
-    has_timekeeper: bool,
-    closed: bool,
-    load: Load,
-}
-
-impl Pool {
-    pub(crate) fn of_engines(
+impl Bots {
+    pub(crate) fn new(
         threads: usize,
         bot_time: Duration,
-        deliver: impl Fn(Answer) + Send + Sync + 'static,
+        deliver: impl Fn(Answer) + Clone + Send + Sync + 'static,
     ) -> Self {
-        Self::new(threads.max(1), bot_time, engine, deliver)
-    }
-
-    fn new(
-        threads: usize,
-        bot_time: Duration,
-        new_search: fn() -> Search,
-        deliver: impl Fn(Answer) + Send + Sync + 'static,
-    ) -> Self {
-        let (schedule, load) = (Schedule::new(threads, bot_time), Load::default());
-        let state = State { schedule, workers: 0, has_timekeeper: false, closed: false, load };
-        Self(Arc::new(Shared {
-            state: Mutex::new(state),
-            work: Condvar::new(),
-            crowding: Condvar::new(),
-            threads,
-            new_search,
-            deliver: Box::new(deliver),
-        }))
+        Self {
+            deep: Pool::new(threads.max(1), bot_time, engine, deliver.clone()),
+            instant: Pool::new(1, bot_time, unhurried_engine, deliver),
+        }
     }
 
     pub(crate) fn ask(&self, question: Question) {
-        let (game, serial) = (question.game, question.serial);
-        let mut state = self.0.lock();
-        state.schedule.add(question, Instant::now());
-        if state.workers < state.schedule.len().min(self.0.threads) {
-            state.workers += usize::from(self.spawn("bot", Shared::work));
-        }
-        if state.workers == 0 {
-            state.schedule.withdraw(game);
-            (self.0.deliver)(Answer { game, serial, thought: None, took: Duration::ZERO });
-        }
-        let crowded = state.schedule.is_crowded();
-        if crowded && !state.has_timekeeper {
-            state.has_timekeeper = self.spawn("bot-timekeeper", Shared::keep_time);
-        }
-        drop(state);
-        if crowded { &self.0.crowding } else { &self.0.work }.notify_one();
+        let is_instant = question.position.rules() == Rules::TICTACTOE;
+        if is_instant { &self.instant } else { &self.deep }.ask(question);
     }
 
     pub(crate) fn withdraw(&self, game: GameId) {
-        self.0.lock().schedule.withdraw(game);
+        self.deep.withdraw(game);
+        self.instant.withdraw(game);
     }
 
     pub(crate) fn load(&self) -> Load {
-        let state = self.0.lock();
-        Load { waiting: state.schedule.waiting(), ..state.load }
-    }
-
-    fn spawn(&self, name: &str, job: fn(&Shared)) -> bool {
-        let shared = Arc::clone(&self.0);
-        let spawned = thread::Builder::new().name(name.into()).spawn(move || job(&shared));
-        spawned.inspect_err(|cause| tracing::error!(%cause, "cannot start a thread")).is_ok()
-    }
-}
-
-impl Drop for Pool {
-    fn drop(&mut self) {
-        let mut state = self.0.lock();
-        state.closed = true;
-        state.schedule.withdraw_all();
-        self.0.work.notify_all();
-        self.0.crowding.notify_all();
-    }
-}
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work(&self) {
-        let mut search = None;
-        let mut state = self.lock();
-        while !state.closed {
-            let Some((question, limits)) = state.schedule.start_next(Instant::now()) else {
-                state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
-                continue;
-            };
-            if state.schedule.is_crowded() {
-                self.crowding.notify_one();
-            }
-            drop(state);
-            let answer = self.think(&mut search, &question, &limits);
-            state = self.lock();
-            state.schedule.finish(&question);
-            state.load.searches += 1;
-            state.load.failures += u64::from(answer.thought.is_none());
-            state.load.time += answer.took;
-            (self.deliver)(answer);
-        }
-    }
-
-    /// A panic costs its game, and the thread gets a new engine.
-    fn think(&self, search: &mut Option<Search>, question: &Question, limits: &Limits) -> Answer {
-        let mut took = Duration::ZERO;
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let search = search.get_or_insert_with(self.new_search);
-            let started = Instant::now();
-            let thought = search(question, limits);
-            took = started.elapsed();
-            thought
-        }));
-        let thought = outcome.unwrap_or_else(|_| {
-            tracing::error!(game = question.game.0, "the bot panicked, and forfeits");
-            *search = None;
-            None
-        });
-        Answer { game: question.game, serial: question.serial, thought, took }
-    }
-
-    fn keep_time(&self) {
-        let mut state = self.lock();
-        while !state.closed {
-            let now = Instant::now();
-            state = match state.schedule.cut(now) {
-                Some(next) => {
-                    let waited = self.crowding.wait_timeout(state, next - now);
-                    waited.unwrap_or_else(PoisonError::into_inner).0
-                }
-                None => self.crowding.wait(state).unwrap_or_else(PoisonError::into_inner),
-            };
+        let (deep, instant) = (self.deep.load(), self.instant.load());
+        Load {
+            waiting: deep.waiting + instant.waiting,
+            searches: deep.searches + instant.searches,
+            failures: deep.failures + instant.failures,
+            time: deep.time + instant.time,
         }
     }
 }
@@ -185,4 +68,10 @@ fn engine() -> Search {
         let choice = engine.choose(&question.position, question.level, question.seed, limits)?;
         Some(Thought { cell: choice.cell, value: choice.value })
     })
+}
+
+/// Finishes every search, so that play stays perfect however busy the server is.
+fn unhurried_engine() -> Search {
+    let mut search = engine();
+    Box::new(move |question, _| search(question, &Limits::default()))
 }

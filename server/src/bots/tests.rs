@@ -1,9 +1,10 @@
 //! The pool's threads, with searches that do as they are told.
 
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use inarow_engine::Value;
-use inarow_protocol::{Level, Position, Rules};
+use inarow_protocol::{Level, Position};
 
 use super::*;
 
@@ -61,4 +62,24 @@ fn a_search_ends_with_its_game() {
     }
     pool.withdraw(GameId(RUNS_UNTIL_STOPPED));
     assert_eq!(next(&answers).0, RUNS_UNTIL_STOPPED);
+}
+
+#[test]
+fn three_by_three_does_not_wait_for_a_long_search() {
+    let (deliver, answers) = mpsc::channel();
+    let hour = Duration::from_secs(3600);
+    let bots = Bots {
+        deep: Pool::new(1, hour, obedient, drop),
+        ..Bots::new(1, hour, move |answer| deliver.send(answer).unwrap_or(()))
+    };
+    bots.ask(Question { position: Position::new(Rules::GOMOKU), ..question(RUNS_UNTIL_STOPPED) });
+    bots.ask(question(100));
+    assert_eq!(next(&answers), (100, true));
+}
+
+#[test]
+fn three_by_three_is_solved_with_no_time_left() {
+    let limits = Limits::time(Duration::ZERO);
+    limits.stop.raise();
+    assert_eq!(unhurried_engine()(&question(1), &limits).unwrap().value, Value::Draw);
 }

@@ -2,6 +2,8 @@
 //! transaction, and only then lets the events out.
 
 mod outlets;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,7 +15,7 @@ use tokio::time::{Instant, sleep_until};
 
 use self::outlets::Outlets;
 use self::timeline::Timeline;
-use crate::bots::Pool;
+use crate::bots::Bots;
 use crate::hub::{Action, ConnId, Departure, Hub, Input, Origin, Secret};
 use crate::message::{Inbox, Message, next_conn};
 use crate::metrics::Figures;
@@ -34,7 +36,7 @@ const STALLED: &str = "the server cannot write to its disk, so games and clocks 
 pub(crate) struct Driver {
     hub: Hub,
     store: Option<Store>,
-    bots: Pool,
+    bots: Bots,
     outlets: Outlets,
     /// Time stands still while changes wait for a database that cannot be written.
     timeline: Timeline,
@@ -44,7 +46,7 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(crate) fn new(hub: Hub, store: Option<Store>, bots: Pool, inbox: Inbox) -> Self {
+    pub(crate) fn new(hub: Hub, store: Option<Store>, bots: Bots, inbox: Inbox) -> Self {
         let (outlets, timeline, next_retry) =
             (Outlets::new(inbox), Timeline::new(), Instant::now());
         Self { hub, store, bots, outlets, timeline, next_retry, faults: 0, stopping: false }
