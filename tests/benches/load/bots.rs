@@ -8,12 +8,12 @@ use inarow_protocol::{Cell, Clock, Event, Game, Opponent, Reason, Request, Rules
 use inarow_tests::{Home, ServerProcess};
 use tokio::task::JoinSet;
 
+use crate::Length;
 use crate::crowd::{self, Client, PLIES, script};
 use crate::gauges::cpu_time;
-use crate::rows::Line;
+use crate::results::Line;
 
 const BOTS: u64 = 200;
-const TIME: Duration = Duration::from_secs(6);
 
 /// What the bot's opponents saw.
 #[derive(Default)]
@@ -22,17 +22,18 @@ struct Sparring {
     losses_on_time: u32,
 }
 
-pub fn latency() -> Vec<Line> {
+pub fn latency(length: Length) -> Vec<Line> {
     let home = Home::new();
     let server = ServerProcess::start(&home, &[]);
     let start = Instant::now();
+    let end = start + Duration::from_secs(length.pick(10, 3));
     let (mut moves, sparrings) = thread::scope(|scope| {
-        let people = scope.spawn(|| time_moves(&server, start + TIME));
+        let people = scope.spawn(|| time_moves(&server, end));
         let sparrings = crowd::run(async {
             let mut sparrings = JoinSet::new();
             for seed in 0..BOTS {
                 let client = Client::greeted(&server, Bincode, "cy").await;
-                sparrings.spawn(spar(client, fastrand::Rng::with_seed(seed), start + TIME));
+                sparrings.spawn(spar(client, fastrand::Rng::with_seed(seed), end));
             }
             sparrings.join_all().await
         });
@@ -47,7 +48,7 @@ pub fn latency() -> Vec<Line> {
             measure: "a move among 200 bot games, 99th percentile",
             value: high,
             unit: " ms",
-            target: 10.0,
+            target: Some(10.0),
             detail: format!(
                 "{count} moves, median {middle:.2}, worst {worst:.1}; {cores:.1} cores busy"
             ),
@@ -56,7 +57,7 @@ pub fn latency() -> Vec<Line> {
             measure: "  games that the bot lost on time",
             value: sparrings.iter().map(|seen| f64::from(seen.losses_on_time)).sum(),
             unit: "",
-            target: 0.0,
+            target: Some(0.0),
             detail: format!(
                 "{} answers, median {typical:.0} ms, slowest {slowest:.0}",
                 answers.len()

@@ -1,6 +1,5 @@
 //! The measures of CPU and memory, each against its target.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::wire::Encoding::{Bincode, Json};
@@ -8,95 +7,99 @@ use inarow_protocol::{Clock, Event, Opponent, Request, Rules, Seek, Side, parse_
 use inarow_tests::{Home, ServerProcess, cell, inarow_server};
 
 use crate::crowd::{self, Client, Table, play, together};
-use crate::gauges::{cost, cpu_time, kibibytes, median};
-use crate::relay;
+use crate::gauges::{cost, cpu_time, kibibytes};
+use crate::results::Line;
+use crate::{Length, relay};
 
 /// Compared measures take turns this often, so that a noisy moment falls on all of them alike.
-const ROUNDS: usize = 5;
-
-/// A line of the results.
-pub struct Line {
-    pub measure: &'static str,
-    pub value: f64,
-    pub unit: &'static str,
-    /// The most that the value should be.
-    pub target: f64,
-    pub detail: String,
+fn rounds(length: Length) -> usize {
+    length.pick(9, 3)
 }
 
-impl fmt::Display for Line {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { measure, value, unit, target, detail } = self;
-        let verdict = if value <= target { "met" } else { "MISSED" };
-        let target = format!("≤ {target}{unit}");
-        write!(formatter, "{measure:44} {value:6.2}{unit:4} {target:8} {verdict:6} {detail}")
-    }
-}
-
-/// The median ratio of two costs that were measured in turn.
-fn ratio(measure: &'static str, target: f64, pairs: &[[f64; 2]]) -> Line {
-    let [ours, base] = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which])));
-    let value = median(pairs.iter().map(|[ours, base]| ours / base));
-    Line { measure, value, unit: "×", target, detail: format!("{ours:.1} µs against {base:.1}") }
-}
-
-pub fn cpu() -> Vec<Line> {
+/// The costs of a move in bincode, in JSON and with the database, each beside the relay's.
+fn beside_the_relay(length: Length, tables: usize, games: usize) -> [Vec<[f64; 2]>; 3] {
     let home = Home::new();
     let relay = relay::start(&home);
-    let kinds = [
-        ("CPU a move over the relay's: bincode", 1.5, Bincode, "--memory"),
-        ("  JSON", 2.0, Json, "--memory"),
-        ("  bincode with the database", 2.5, Bincode, "--db=load.db"),
-    ];
     crowd::run(async {
-        let mut floor = Table::at_relay(&relay, 200).await;
-        let mut runs = Vec::new();
-        for (_, _, encoding, storage) in kinds {
+        let mut floor = Table::at_relay(&relay, tables).await;
+        let mut servers = Vec::new();
+        for (encoding, storage) in [(Bincode, "--memory"), (Json, "--memory"), (Bincode, "--db=a")]
+        {
             let server = ServerProcess::start(&home, &[storage]);
-            runs.push((Table::at_server(&server, encoding, 200).await, server, Vec::new()));
+            servers.push((Table::at_server(&server, encoding, tables).await, server));
         }
-        for _ in 0..ROUNDS {
-            let floor = cost(&relay, play(&mut floor, 4)).await;
-            for (tables, server, costs) in &mut runs {
-                costs.push([cost(server, play(tables, 4)).await, floor]);
+        let mut costs = [const { Vec::new() }; 3];
+        for _ in 0..rounds(length) {
+            let floor = cost(&relay, play(&mut floor, games)).await;
+            for ((tables, server), costs) in servers.iter_mut().zip(&mut costs) {
+                costs.push([cost(server, play(tables, games)).await, floor]);
             }
         }
-        kinds.iter().zip(&runs).map(|(kind, (.., costs))| ratio(kind.0, kind.1, costs)).collect()
+        costs
     })
 }
 
-pub fn tables() -> Vec<Line> {
-    /// The cost of a move at 9,000 tables, and at 100 before and after.
+pub fn cpu(length: Length) -> Vec<Line> {
+    let [bincode, json, stored] = beside_the_relay(length, 200, 2);
+    vec![
+        Line::ratio("CPU a move over the relay's: bincode", Some(1.5), &bincode),
+        Line::ratio("  JSON", Some(2.0), &json),
+        Line::ratio("  bincode with the database", Some(2.5), &stored),
+    ]
+}
+
+/// With one table, no two moves share a wake-up or a transaction.
+pub fn alone(length: Length) -> Vec<Line> {
+    let [bincode, json, stored] = beside_the_relay(length, 1, 40);
+    vec![
+        Line::ratio("CPU a move at a lone table: bincode", None, &bincode),
+        Line::ratio("  JSON", None, &json),
+        Line::ratio("  bincode with the database", None, &stored),
+    ]
+}
+
+pub fn tables(length: Length) -> Vec<Line> {
+    /// The cost of a move at 9,000 tables, and at 100 of them before and after.
     async fn costs(server: &ServerProcess, many: &mut Vec<Table>) -> [f64; 2] {
-        let mut few = many.split_off(many.len() - 100);
-        let before = cost(server, play(&mut few, 10)).await;
-        many.append(&mut few);
+        async fn at_few(server: &ServerProcess, many: &mut Vec<Table>) -> f64 {
+            let mut few = many.split_off(many.len() - 100);
+            let each = cost(server, play(&mut few, 10)).await;
+            many.append(&mut few);
+            each
+        }
+        let before = at_few(server, many).await;
         let crowded = cost(server, play(many, 1)).await;
-        let mut few = many.split_off(many.len() - 100);
-        [crowded, f64::midpoint(before, cost(server, play(&mut few, 10)).await)]
+        [crowded, f64::midpoint(before, at_few(server, many).await)]
     }
 
     let home = Home::new();
-    let [relay_many, relay_few] = crowd::run(async {
-        let relay = relay::start(&home);
-        costs(&relay, &mut Table::at_relay(&relay, 9000).await).await
-    });
-    crowd::run(async {
+    let mut lines = crowd::run(async {
         let server = ServerProcess::start(&home, &["--memory"]);
         let empty = kibibytes(&server);
         let mut many = Table::at_server(&server, Bincode, 9000).await;
-        let mut growth =
-            ratio("CPU a move, 9,000 tables over 100", 1.25, &[costs(&server, &mut many).await]);
-        growth.detail += &format!("; the relay {relay_many:.1} against {relay_few:.1}");
-        let each = (kibibytes(&server) - empty) / 18_000.0;
-        let detail = format!("18,000 players; the empty server has {:.1} MiB", empty / 1024.0);
-        let measure = "memory for a seated player";
-        vec![growth, Line { measure, value: each, unit: " KiB", target: 6.0, detail }]
-    })
+        let mut pairs = Vec::new();
+        for _ in 0..length.pick(3, 1) {
+            pairs.push(costs(&server, &mut many).await);
+        }
+        let memory = Line {
+            measure: "memory for a seated player",
+            value: (kibibytes(&server) - empty) / 18_000.0,
+            unit: " KiB",
+            target: Some(6.0),
+            detail: format!("18,000 players; the empty server has {:.1} MiB", empty / 1024.0),
+        };
+        vec![memory, Line::ratio("CPU a move, 9,000 tables over 100", Some(1.25), &pairs)]
+    });
+    lines.push(crowd::run(async {
+        let relay = relay::start(&home);
+        let pair = costs(&relay, &mut Table::at_relay(&relay, 9000).await).await;
+        Line::ratio("  the same for the relay", None, &[pair])
+    }));
+    lines
 }
 
 /// Each game is one move from its end when it starts, and is stored.
-pub fn games() -> Vec<Line> {
+pub fn games(length: Length) -> Vec<Line> {
     const CLIENTS: usize = 50;
     const AT_ONCE: usize = 10;
 
@@ -130,18 +133,21 @@ pub fn games() -> Vec<Line> {
         for number in 0..CLIENTS {
             clients.push(Client::greeted(&server, Bincode, &format!("ada{number}")).await);
         }
-        finish(&mut clients, 100_000).await;
+        let (first, all) = length.pick((100_000, 1_000_000), (50_000, 150_000));
+        finish(&mut clients, first).await;
         let (early, start) = (kibibytes(&server) / 1024.0, Instant::now());
-        finish(&mut clients, 900_000).await;
-        let (late, rate) = (kibibytes(&server) / 1024.0, 900_000.0 / start.elapsed().as_secs_f64());
+        finish(&mut clients, all - first).await;
+        let rate = (all - first) as f64 / start.elapsed().as_secs_f64();
+        let late = kibibytes(&server) / 1024.0;
         let detail = format!("{late:.1} MiB against {early:.1}; {rate:.0} games a second");
-        let measure = "memory, 1,000,000 games over 100,000";
-        vec![Line { measure, value: late / early, unit: "×", target: 1.05, detail }]
+        let measure = length
+            .pick("memory, 1,000,000 games over 100,000", "memory, 150,000 games over 50,000");
+        vec![Line { measure, value: late / early, unit: "×", target: Some(1.05), detail }]
     })
 }
 
 /// All seeks are public and for gomoku. Each has a clock of its own, so none fits another.
-pub fn pairing() -> Vec<Line> {
+pub fn pairing(length: Length) -> Vec<Line> {
     fn seek(seconds: usize) -> Seek {
         let clock = Clock::from_millis(1000 * seconds as u32, 0).ok();
         Seek {
@@ -153,7 +159,7 @@ pub fn pairing() -> Vec<Line> {
     }
 
     async fn pair(tables: &mut Vec<Table>) -> usize {
-        const TIMES: usize = 100;
+        const TIMES: usize = 50;
         together(tables, |mut table| async move {
             for _ in 0..TIMES {
                 table.sit().await;
@@ -184,19 +190,19 @@ pub fn pairing() -> Vec<Line> {
                 .for_each(|(table, seconds)| table.seek = Some(seek(seconds)));
             lobbies.push((server, tables));
         }
-        let mut costs = [[0.0; 2]; ROUNDS];
+        let mut costs = vec![[0.0; 2]; rounds(length)];
         for round in &mut costs {
             for (slot, (server, tables)) in round.iter_mut().zip(&mut lobbies) {
                 *slot = cost(server, pair(tables)).await;
             }
         }
-        vec![ratio("CPU a pairing, 10,000 seeks over 100", 2.0, &costs)]
+        vec![Line::ratio("CPU a pairing, 10,000 seeks over 100", Some(2.0), &costs)]
     })
 }
 
-/// The wait is long enough for the system to probe every socket.
-pub fn idle() -> Vec<Line> {
-    const WAIT: Duration = Duration::from_secs(6);
+/// The full wait is long enough for the system to probe every socket.
+pub fn idle(length: Length) -> Vec<Line> {
+    let wait = Duration::from_secs(length.pick(6, 1));
     let home = Home::new();
     let server = ServerProcess::start(&home, &[]);
     crowd::run(async {
@@ -205,15 +211,15 @@ pub fn idle() -> Vec<Line> {
             table.sit().await;
         }
         let before = cpu_time(&server);
-        tokio::time::sleep(WAIT).await;
+        tokio::time::sleep(wait).await;
         let used = cpu_time(&server) - before;
         let (measure, detail) =
-            ("idle, 2,000 connections: share of a core", format!("{used:.1?} in {WAIT:?}"));
+            ("idle, 2,000 connections: share of a core", format!("{used:.1?} in {wait:?}"));
         vec![Line {
             measure,
-            value: 100.0 * used.div_duration_f64(WAIT),
+            value: 100.0 * used.div_duration_f64(wait),
             unit: "%",
-            target: 1.0,
+            target: Some(1.0),
             detail,
         }]
     })
