@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use appender::Appender;
 pub(crate) use psq::write as to_psq;
 pub(crate) use reader::read;
-pub(crate) use saved::{SavedGame, open};
+pub(crate) use saved::open;
 pub(crate) use sgf::write as to_sgf;
 
 /// One line of a record file: a [`Record`], or a struct that adds fields to a flattened one.

@@ -141,7 +141,8 @@ impl Engine {
         // One that is kept from move to move has to hold two searches.
         let searches = if budget.must_repeat() { 1 } else { 2 * self.workers.len() as u64 };
         let entries = budget.expected_nodes().saturating_mul(searches).min(reachable);
-        let bytes = usize::try_from(entries).unwrap_or(usize::MAX).saturating_mul(Table::ENTRY_BYTES);
+        let bytes =
+            usize::try_from(entries).unwrap_or(usize::MAX).saturating_mul(Table::ENTRY_BYTES);
         let bytes = bytes.min(self.options.memory - self.options.memory / 4);
         if has_new_rules || budget.must_repeat() || bytes / 2 > self.table.bytes() {
             self.table.reset(bytes);

@@ -109,7 +109,8 @@ fn an_announced_win_is_won_in_time_on_large_boards() {
         let mut game = Game::from_moves(rules, &opening(rules, seed, 0)).unwrap();
         let mut engine = Engine::new(Options::default());
         let mut promise: Option<(Side, usize)> = None;
-        while let Some(side) = game.turn().filter(|_| game.moves().len() < 80 || promise.is_some()) {
+        while let Some(side) = game.turn().filter(|_| game.moves().len() < 80 || promise.is_some())
+        {
             // Once a win is announced, both sides search far more than it took to find.
             let nodes = if promise.is_some() { 30_000 } else { [2000, 200][side as usize] };
             let limits = Limits::nodes(nodes);
@@ -167,11 +168,12 @@ fn the_table_stays_within_its_memory() {
 #[test]
 fn level_three_takes_and_blocks_wins_but_misses_some_forks() {
     let (mut engine, mut solver) = (Engine::new(Options::default()), Solver::new(1 << 20, 1));
-    let (level, mut slips) = (Level::new(3).unwrap(), 0);
+    let (level, mut slips) = (Level::try_from(3).unwrap(), 0);
     for (position, seed) in tictactoe_positions().iter().zip(0..) {
         let values = exact_values(&mut solver, position);
         let best = *values.values().max().unwrap();
-        let played = values[&engine.choose(position, level, seed, &Limits::default()).unwrap().cell];
+        let played =
+            values[&engine.choose(position, level, seed, &Limits::default()).unwrap().cell];
         if best == (Value::Win { plies: 1 }) || played == (Value::Loss { plies: 2 }) {
             assert_eq!(played, best, "{position:?}");
         }
