@@ -2,12 +2,14 @@
 
 pub(crate) mod network;
 pub(crate) mod patterns;
+mod pools;
 
 use inarow_protocol::Rules;
 
 use crate::board::{Board, Spot, Spots};
-use network::{Network, Pools};
+use network::Network;
 use patterns::PatternWeights;
+use pools::Pools;
 
 /// The units in which a move is `e` times as likely as another.
 pub(crate) const LOGIT_SCALE: i32 = 64;

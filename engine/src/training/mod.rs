@@ -4,10 +4,12 @@
 #![allow(missing_docs)]
 
 mod adam;
+mod backprop;
 mod duel;
 mod fit_network;
 mod fit_patterns;
 mod games;
+mod parts;
 mod player;
 mod samples;
 mod selfplay;
