@@ -69,7 +69,7 @@ pub fn fit_network(
         let [worth, choice] = seen.map(|loss| loss / training.len() as f64);
         let [unseen_worth, unseen_choice] = unseen.map(|loss| loss / held_out.len() as f64);
         report(format!(
-            "epoch {epoch}: worth {worth:.4}, held out {unseen_worth:.4}; choice {choice:.4}, held out {unseen_choice:.4}"
+            "epoch {epoch}: worth {worth:.5}, held out {unseen_worth:.5}; choice {choice:.4}, held out {unseen_choice:.4}"
         ));
     }
     bytemuck::bytes_of(&*rounded(&fit)).to_vec()

@@ -82,11 +82,11 @@ fn targets(game: &PlayedGame) -> Vec<f32> {
     targets
 }
 
-/// The cross-entropy of a logit against a target, and its slope.
+/// The squared error of a logit's expected score, and the slope of its cross-entropy.
 #[inline(always)]
 pub(super) fn worth_loss(logit: f32, target: f32) -> (f32, f32) {
-    let expected = (1.0 / (1.0 + (-logit).exp())).clamp(1e-6, 1.0 - 1e-6);
-    (-target * expected.ln() - (1.0 - target) * (1.0 - expected).ln(), expected - target)
+    let error = 1.0 / (1.0 + (-logit.clamp(-14.0, 14.0)).exp()) - target;
+    (error * error, error)
 }
 
 /// The cross-entropy of a softmax against its best entry. Each logit is replaced by its slope.
