@@ -88,6 +88,8 @@ impl Announcement {
         let info =
             ServiceInfo::new(MDNS_SERVICE, &name, &host, given, address.port(), &version[..])?;
         let announcement = Self { daemon: ServiceDaemon::new()?, name: info.get_fullname().into() };
+        // A network that has only just come up is announced on before a guest gives up looking.
+        announcement.daemon.set_ip_check_interval(1)?;
         if address.is_ipv4() {
             announcement.daemon.disable_interface(IfKind::IPv6)?;
         }

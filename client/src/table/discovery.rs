@@ -16,8 +16,8 @@ use super::seat::SeatNote;
 use super::session::Input;
 use crate::link::{Address, Link};
 
-/// Long enough for the second and third query, in case the first is lost.
-const SEARCH_TIME: Duration = Duration::from_secs(4);
+/// Long enough for three queries, and for a server whose network is still coming up.
+const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// How long the search goes on for other servers once there is one.
 const STRAGGLER_TIME: Duration = Duration::from_millis(700);
 const MAX_SERVERS: usize = 50;
@@ -68,8 +68,7 @@ pub(super) async fn find() -> anyhow::Result<Found> {
     Ok(found)
 }
 
-const ADVICE: &str = "The host's screen shows a line with its address: type that, as in \
-    `inarow join 192.168.1.20`";
+const ADVICE: &str = "Type the line on the host's screen, as in `inarow join 192.168.1.20`";
 
 fn none_found() -> anyhow::Error {
     let seat = SeatNote::find(|seat| seat.server.is_some()).and_then(|note| note.seat.server);
@@ -80,14 +79,16 @@ fn none_found() -> anyhow::Error {
         )
     });
     anyhow!(
-        "no server was found. Either nobody here has typed `inarow host`, or the network hides it, \
-         as guest Wi-Fi, VPNs and firewalls do.\n{ADVICE}. Or play the bot: `inarow play`.{}",
+        "no server was found.\nEither nobody has typed `inarow host` yet, or the network hides it,\n\
+         as guest Wi-Fi, VPNs and firewalls do.\n{ADVICE}.\nOr play the bot: `inarow play`.{}",
         resume.unwrap_or_default()
     )
 }
 
 async fn browse(patience: Duration) -> anyhow::Result<Vec<Found>> {
     let daemon = ServiceDaemon::new()?;
+    // By default it would notice a network that is just coming up only after the search.
+    daemon.set_ip_check_interval(1)?;
     let events = daemon.browse(MDNS_SERVICE)?;
     let mut deadline = Instant::now() + patience;
     let mut servers = BTreeMap::new();
