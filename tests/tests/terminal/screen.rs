@@ -38,7 +38,7 @@ fn stones_are_coloured_unless_no_color_is_set() {
     for (prefix, is_coloured) in [("unset NO_COLOR;", true), ("", false)] {
         let home = Home::new();
         let mut terminal = on_terminal(&home, &format!(r#"{prefix} exec "$0" play --moves b2"#));
-        assert_eq!(after(&mut terminal, "  3 ", "").contains("\x1b[31m"), is_coloured);
+        assert_eq!(after(&mut terminal, "(X)", "").contains("\x1b[31m"), is_coloured);
     }
 }
 
