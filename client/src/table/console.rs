@@ -5,6 +5,8 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
 use rustyline_async::{Readline, ReadlineEvent, SharedWriter};
+use terminal_size::terminal_size;
+use textwrap::WordSplitter;
 use tokio::sync::mpsc;
 
 use super::session::Input;
@@ -61,7 +63,8 @@ impl Console {
         let (mut text, prompt) = (styled(text), styled(prompt));
         match &mut self.device {
             Device::Editor(editor, writer) => {
-                writer.write_all(text.as_bytes())?;
+                let width = terminal_size().map_or(usize::MAX, |(width, _)| width.0.into());
+                writer.write_all(wrapped(&text, width).as_bytes())?;
                 if prompt != self.prompt {
                     editor.update_prompt(&prompt).map_err(io::Error::other)?;
                     self.prompt = prompt;
@@ -109,6 +112,19 @@ impl Drop for Console {
     }
 }
 
+/// Breaks sentences between words. Boards and tables are indented, and are left as they are.
+fn wrapped(text: &str, width: usize) -> String {
+    // The indent shows that a line goes on, so that chat cannot pass for the game's own words.
+    let options = textwrap::Options::new(width)
+        .subsequent_indent("  ")
+        .word_splitter(WordSplitter::NoHyphenation);
+    let wrap = |line: &str| match strip_str(line).to_string().starts_with(' ') {
+        true => line.to_owned(),
+        false => textwrap::fill(line, &options),
+    };
+    text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
+}
+
 /// The editor takes only a carriage return for Enter, but `expect` and some terminals send a line
 /// feed. Leaving raw mode undoes this with the rest.
 #[cfg(unix)]
@@ -148,6 +164,12 @@ pub(super) fn read_line(input: &mut impl BufRead) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sentences_wrap_between_words_and_boards_do_not() {
+        let text = "\x1b[1mbob\x1b[0m asks for a draw.\n\n\x1b[2m  1\x1b[0m  .  .  .  .  .\n";
+        assert_eq!(wrapped(text, 12), text.replace("for a", "for\n  a"));
+    }
 
     #[test]
     fn an_overlong_or_undecodable_line_costs_only_itself() {
