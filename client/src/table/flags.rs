@@ -1,7 +1,7 @@
 //! The flags that describe the game a person wants.
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Seek, Side};
 
@@ -122,6 +122,9 @@ pub(crate) struct Room {
     pub(super) room: Option<String>,
 }
 
+const HOSTS_WAIT: &str = "How long a player waits for a person before the bot plays \
+    [default: without limit for you, 10 for guests]";
+
 /// The server's flags, and whether `--bot-after` was among them.
 pub(crate) struct ServerFlags {
     pub(super) flags: inarow_server::Flags,
@@ -141,7 +144,12 @@ impl FromArgMatches for ServerFlags {
 
 impl Args for ServerFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
+        // A host has other defaults than a server on its own.
+        let reworded = |help| move |flag: Arg| flag.help(help).hide_default_value(true);
         inarow_server::Flags::augment_args(command.next_help_heading("Server options"))
+            .mut_arg("lan", |flag| flag.hide(true))
+            .mut_arg("listen", reworded("Where to listen [default: every interface, port 7333]"))
+            .mut_arg("bot_after", reworded(HOSTS_WAIT))
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {

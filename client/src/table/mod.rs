@@ -49,8 +49,7 @@ pub(crate) enum Command {
         game: GameFlags,
     },
     /// Start a server for the LAN, and wait there for an opponent
-    #[command(after_help = "The host waits for a person for as long as it takes, unless \
-        --bot-after is given.\n\nExample:\n  inarow host --rules gomoku --clock 300+3")]
+    #[command(after_help = "Example:\n  inarow host --rules gomoku --clock 300+3")]
     Host {
         #[command(flatten)]
         room: Room,
@@ -80,6 +79,7 @@ pub(crate) enum Command {
     Review(ReviewFlags),
     /// Play a reviewed game again from where it turned, against the bot
     #[command(after_help = "Examples:\n  inarow replay\n  inarow replay 12 --move 7 --coach")]
+    #[command(mut_arg("level", |flag| flag.help("The bot's level [default: the game's, else 5]")))]
     Replay {
         #[command(flatten)]
         which: Which,
