@@ -27,7 +27,7 @@ pub(crate) struct Board<'a> {
     notes: &'a [Note],
 }
 
-/// A few ASCII characters to show in a free cell.
+/// Up to three ASCII characters to show in a free cell.
 pub(crate) struct Note {
     pub(crate) cell: Cell,
     pub(crate) text: String,
@@ -74,7 +74,8 @@ impl<'a> Board<'a> {
     }
 }
 
-fn label(value: Value) -> (String, Style) {
+/// How a value is written in a cell.
+pub(crate) fn label(value: Value) -> (String, Style) {
     match value {
         Value::Win { plies } => (format!("W{plies}"), GOOD),
         Value::Draw => ("=".into(), AnsiColor::Yellow.on_default()),
@@ -88,8 +89,7 @@ fn label(value: Value) -> (String, Style) {
 impl fmt::Display for Board<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rules = self.game.rules();
-        let labels = self.values.iter().map(|&(_, value)| label(value).0.len());
-        let longest_label = labels.chain(self.notes.iter().map(|note| note.text.len())).max();
+        let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
         let width = longest_label.unwrap_or(0).max(2) + 1;
         let cells: Vec<Cell> = rules.cells().collect();
         let rows = || cells.chunks(rules.width().into());

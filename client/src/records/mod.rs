@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use appender::Appender;
 pub(crate) use psq::write as to_psq;
-pub(crate) use reader::read;
+pub(crate) use reader::{can_end, read};
 pub(crate) use saved::open;
 pub(crate) use sgf::write as to_sgf;
 

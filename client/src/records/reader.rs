@@ -3,8 +3,10 @@
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use inarow_protocol::text::folded;
 use inarow_protocol::{Game, Outcome, Reason, Record};
 use serde_json::error::Category;
+use serde_json::{Map, Value};
 
 use super::Entry;
 use crate::failure::{bad_input, warn};
@@ -98,7 +100,9 @@ impl<T: Entry> Iterator for Reader<T> {
 
 fn parse<T: Entry>(line: &str) -> Result<T, String> {
     // A power cut can leave zeros where the line before this one should be.
-    let entry: T = serde_json::from_str(line.trim_matches('\0')).map_err(|error| {
+    let line = line.trim_matches('\0');
+    let entry = serde_json::from_str(line).or_else(|error| respelled(line).ok_or(error));
+    let entry: T = entry.map_err(|error| {
         let text = error.to_string();
         let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
         let cause: String = cause.chars().take(200).collect();
@@ -112,21 +116,42 @@ fn parse<T: Entry>(line: &str) -> Result<T, String> {
     Ok(entry)
 }
 
+/// Reads a line that was edited, or that went through a data frame: words in any case, `null`
+/// for what is absent, and `5.0` for 5.
+fn respelled<T: Entry>(line: &str) -> Option<T> {
+    let fields: Map<String, Value> = serde_json::from_str(line).ok()?;
+    let respell = |(key, value): (String, Value)| {
+        let key = folded(&key);
+        let whole = value.as_f64().filter(|&n| value.is_f64() && n == n as u64 as f64);
+        let value = match (key.as_str(), value) {
+            (_, Value::Null) => return None,
+            ("result" | "reason" | "you", Value::String(word)) => folded(&word).into(),
+            (_, value) => whole.map_or(value, |number| (number as u64).into()),
+        };
+        Some((key, value))
+    };
+    serde_json::from_value(fields.into_iter().filter_map(respell).collect()).ok()
+}
+
 /// Whether the moves can be played, and lead to the result that is written beside them.
 fn check(record: &Record) -> Result<(), String> {
     if record.game == 0 {
         return Err("games count from 1".into());
     }
     let game = Game::from_moves(record.rules, &record.moves).map_err(|cause| cause.to_string())?;
-    let is_draw = record.result == Outcome::Draw;
-    let fits = match (game.ending(), record.reason) {
-        (Some(ending), reason) => (ending.result, ending.reason) == (record.result, reason),
-        (None, Reason::Line | Reason::Full) => false,
-        (None, Reason::Agreement) => is_draw,
-        (None, Reason::Resign) => !is_draw,
-        (None, _) => true,
-    };
+    let fits = can_end(&game, record.result, record.reason);
     fits.then_some(()).ok_or_else(|| "its result and reason do not fit its moves".into())
+}
+
+/// Whether a game can have ended so, as its board stands.
+pub(crate) fn can_end(game: &Game, result: Outcome, reason: Reason) -> bool {
+    match (game.ending(), reason) {
+        (Some(ending), _) => (ending.result, ending.reason) == (result, reason),
+        (None, Reason::Line | Reason::Full) => false,
+        (None, Reason::Agreement) => result == Outcome::Draw,
+        (None, Reason::Resign) => result != Outcome::Draw,
+        (None, _) => true,
+    }
 }
 
 #[cfg(test)]
@@ -146,6 +171,17 @@ mod tests {
         let mut reader = read::<Record>(file.path()).unwrap();
         let games: Vec<Record> = reader.by_ref().map(Result::unwrap).collect();
         assert_eq!((games, reader.damaged()), (vec![sample(1), sample(3)], 2));
+    }
+
+    #[test]
+    fn other_spellings_read_alike() {
+        for (from, to) in [
+            (r#""result":"x""#, r#""Result":" X ""#),
+            (r#""line""#, r#""LINE""#),
+            (r#""game":1"#, r#""game":1.0,"level":null"#),
+        ] {
+            assert_eq!(parse::<Record>(&line(1).replace(from, to)), Ok(sample(1)));
+        }
     }
 
     #[test]

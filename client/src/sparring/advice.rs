@@ -1,14 +1,13 @@
 //! What the engine is asked during a sitting, off the game loop's thread, and how it answers.
 
-use inarow_engine::{Analysis, Engine, Limits, Options, Stop, Value};
+use inarow_engine::{Stop, Value};
 use inarow_protocol::{Cell, Game};
 
-use super::judge::{Judge, Verdict};
+use super::judge::Judge;
 use super::report::Report;
+use super::verdict::Verdict;
 use super::{Subject, words};
-use crate::drawing::{BOLD, Board};
-
-const HINT_NODES: u64 = 1_000_000;
+use crate::drawing::{BOLD, Board, label};
 
 #[derive(Debug)]
 pub(crate) enum Question {
@@ -27,7 +26,7 @@ pub(crate) enum Answer {
         done: usize,
         steps: usize,
     },
-    Hint(Option<Analysis>),
+    Hint(Hint),
     Coach(Option<String>),
     Review {
         text: String,
@@ -35,14 +34,18 @@ pub(crate) enum Answer {
     },
 }
 
+/// What the first `hint` in a position prints, and what the second does.
+#[derive(Clone, Debug)]
+pub(crate) struct Hint {
+    pub(crate) reason: String,
+    pub(crate) values: String,
+}
+
 impl Question {
     /// Searches for up to a few seconds, and reports through `tell`.
     pub(crate) fn answer(self, stop: &Stop, mut tell: impl FnMut(Answer)) {
         let answer = match self {
-            Self::Hint(game) => {
-                let limits = Limits { stop: stop.clone(), ..Limits::nodes(HINT_NODES) };
-                Answer::Hint(Engine::new(Options::default()).analyze(game.position(), &limits))
-            }
+            Self::Hint(game) => Answer::Hint(hint(&game, stop)),
             Self::Coach(game) => Answer::Coach(coach(&game, stop)),
             Self::Review(subject) => {
                 let progress = |done, steps| tell(Answer::Progress { done, steps });
@@ -55,15 +58,22 @@ impl Question {
     }
 }
 
+fn hint(game: &Game, stop: &Stop) -> Hint {
+    let cells = Judge::new(stop).advise(game.position());
+    Hint { reason: reason(game, &cells), values: values(game, &cells) }
+}
+
 /// The best move, and why.
-pub(crate) fn hint(game: &Game, analysis: &Analysis) -> String {
-    let Some((&(cell, value), others)) = analysis.cells.split_first() else { return String::new() };
+fn reason(game: &Game, cells: &[(Cell, Value)]) -> String {
+    let Some((&(cell, value), others)) = cells.split_first() else { return String::new() };
     let loses = |&(_, value): &(Cell, Value)| matches!(value, Value::Loss { .. });
     let mut reasons = Vec::new();
     reasons.extend(words::purpose(game.position(), cell).map(|does| format!("It {does}.")));
     reasons.push(match value {
         Value::Win { plies: 1 } => String::new(),
-        Value::Win { plies } => format!("You win by force within {} moves.", plies.div_ceil(2)),
+        Value::Win { plies } => {
+            format!("You win by force within {} moves of your own.", plies.div_ceil(2))
+        }
         Value::Loss { .. } => "Every move loses to best play; this one holds out longest.".into(),
         _ if game.position().free_count() == 1 => "It is the last free cell.".into(),
         _ if !others.is_empty() && others.iter().all(loses) => {
@@ -78,10 +88,33 @@ pub(crate) fn hint(game: &Game, analysis: &Analysis) -> String {
 }
 
 /// The board with every move's value in its cell.
-pub(crate) fn values(game: &Game, analysis: &Analysis) -> String {
-    let is_partial = analysis.cells.len() < game.position().free_count();
-    let rest = if is_partial { "\nCells left as dots were not worth weighing." } else { "" };
-    format!("\n{}{}.{rest}", Board::of(game).with_values(&analysis.cells), Board::VALUE_KEY)
+fn values(game: &Game, cells: &[(Cell, Value)]) -> String {
+    let mut key = Vec::new();
+    // Each kind of label is explained by the first of its kind, and only if it is on the board.
+    for same_kind in [
+        |value| matches!(value, Value::Win { .. }),
+        |value| matches!(value, Value::Draw),
+        |value| matches!(value, Value::Estimate(_)),
+        |value| matches!(value, Value::Loss { .. }),
+    ] {
+        key.extend(cells.iter().find(|&&(_, value)| same_kind(value)).map(|&(_, it)| meaning(it)));
+    }
+    if cells.len() < game.position().free_count() {
+        key.push("Cells left as dots were not worth weighing.".into());
+    }
+    format!("\n{}\n{}", Board::of(game).with_values(cells), key.join("\n"))
+}
+
+fn meaning(value: Value) -> String {
+    let moves = |plies: u16| words::count(plies.into(), "move");
+    let meaning = match value {
+        Value::Win { plies } => format!("wins within {}, counting both sides", moves(plies)),
+        Value::Draw => "draws".into(),
+        Value::Loss { plies } => format!("loses within {}, counting both sides", moves(plies)),
+        Value::Estimate(_) => format!("is an estimate: you would score {}", words::prospect(value)),
+    };
+    let (label, style) = label(value);
+    format!("{style}{label}{style:#} {meaning}.")
 }
 
 fn coach(game: &Game, stop: &Stop) -> Option<String> {
@@ -124,13 +157,18 @@ mod tests {
             ("b2 b1 a1 c3", "It makes a fork"),
             ("b2 b1 a1 c3 a3", "Every move loses"),
         ] {
-            let game = game(moves);
-            Question::Hint(game.clone()).answer(&Stop::default(), |answer| {
-                let Answer::Hint(Some(analysis)) = answer else { panic!("{answer:?}") };
-                let text = strip_str(&hint(&game, &analysis)).to_string();
-                assert!(text.contains(said), "{moves}: {text}");
-            });
+            let text = strip_str(&hint(&game(moves), &Stop::default()).reason).to_string();
+            assert!(text.contains(said), "{moves}: {text}");
         }
+    }
+
+    #[test]
+    fn the_key_explains_only_the_labels_on_the_board() {
+        let text = strip_str(&hint(&game("a1"), &Stop::default()).values).to_string();
+        assert!(
+            text.ends_with("\n\n= draws.\nL6 loses within 6 moves, counting both sides."),
+            "{text}"
+        );
     }
 
     #[test]

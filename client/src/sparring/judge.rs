@@ -1,12 +1,14 @@
 //! Weighs the moves of a game. Every search is limited by nodes, so a verdict always repeats.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
 
 use inarow_engine::{Analysis, Choice, Engine, Limits, Options, Stop, Value};
-use inarow_protocol::{Cell, Game, Level, Position, Reason, Side};
-use serde::Serialize;
+use inarow_protocol::{Cell, Game, Level, Position, Reason};
+
+use super::verdict::{Judgement, Verdict};
 
 const NODES: u64 = 300_000;
 const MAX_THREADS: usize = 8;
@@ -15,62 +17,8 @@ const MAX_SECOND_LOOKS: usize = 10;
 const MAX_BETTER: usize = 4;
 /// The moves shown of a line that is only expected, and of one that is proven.
 const LINE_LENGTHS: (usize, usize) = (4, 41);
-/// The expected score that a move must give up to be a mistake, and a blunder.
-const MISTAKE: f64 = 0.15;
-const BLUNDER: f64 = 0.3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
-    Best,
-    Good,
-    Mistake,
-    Blunder,
-}
-
-/// One move of a game, weighed.
-#[derive(Clone, Debug)]
-pub(super) struct Judgement {
-    /// The number of the move, from 1.
-    pub(super) ply: usize,
-    pub(super) before: Position,
-    pub(super) cell: Cell,
-    pub(super) value: Value,
-    /// The value of the best move there was.
-    pub(super) best: Value,
-    /// Best first; empty when the move was the best.
-    pub(super) better: Vec<Cell>,
-}
-
-impl Judgement {
-    pub(super) fn side(&self) -> Side {
-        self.before.turn()
-    }
-
-    pub(super) fn is_proven(&self) -> bool {
-        self.value.is_proven() && self.best.is_proven()
-    }
-
-    pub(super) fn cost(&self) -> f64 {
-        self.best.expected_score() - self.value.expected_score()
-    }
-
-    pub(super) fn verdict(&self) -> Verdict {
-        verdict(self.value, self.best)
-    }
-}
-
-fn verdict(value: Value, best: Value) -> Verdict {
-    let cost = best.expected_score() - value.expected_score();
-    match cost {
-        _ if value >= best => Verdict::Best,
-        BLUNDER.. => Verdict::Blunder,
-        MISTAKE.. => Verdict::Mistake,
-        // However bad things looked, walking into a forced loss is worth a word.
-        _ if cost > 0.0 && matches!(value, Value::Loss { .. }) => Verdict::Mistake,
-        _ => Verdict::Good,
-    }
-}
+/// Expected scores that are closer than this differ only by the search's noise.
+const NOISE: f64 = 0.05;
 
 /// What a move is worth when the best reply to it is worth `reply`.
 fn worth_before(reply: Value) -> Value {
@@ -91,6 +39,22 @@ impl Judge {
     pub(super) fn new(stop: &Stop) -> Self {
         let limits = Limits { stop: stop.clone(), ..Limits::nodes(NODES) };
         Self { engine: Engine::new(Options::default()), limits }
+    }
+
+    /// The worth of the moves in a position, the first of them fit to be recommended.
+    pub(super) fn advise(&mut self, position: &Position) -> Vec<(Cell, Value)> {
+        let analysis = self.engine.analyze(position, &self.limits);
+        let mut cells = analysis.map(|analysis| analysis.cells).unwrap_or_default();
+        // A search for one move sees much further than one that weighs them all.
+        if cells.first().is_some_and(|(_, top)| !top.is_proven())
+            && let Some(Choice { cell, value: value @ Value::Win { .. }, .. }) =
+                self.choose(position)
+        {
+            cells.retain(|&(other, _)| other != cell);
+            cells.insert(0, (cell, value));
+        }
+        self.second_look(position, &mut cells, |_| true);
+        cells
     }
 
     /// Weighs the moves from index `first` on, telling `progress` the steps done and in all.
@@ -171,32 +135,62 @@ impl Judge {
             Some(value) if value.is_proven() || !hindsight.is_proven() => value,
             _ => hindsight,
         };
-        self.second_look(&before, value, &mut others);
-        let best = others.first().map_or(value, |&(_, top)| top.max(value));
-        let is_bad = verdict(value, best) >= Verdict::Mistake;
-        let is_better = |&&(_, other): &&(Cell, Value)| match best {
-            _ if other <= value => false,
-            // Only the first estimate has had a second look.
-            Value::Estimate(_) => other == best,
-            _ => other == best || is_bad && other.expected_score() == best.expected_score(),
+        self.second_look(&before, &mut others, |top| Verdict::of(value, top).is_error());
+        let best = match others.first().map_or(value, |&(_, top)| top.max(value)) {
+            // A move that is only estimated might still win.
+            Value::Draw if others.iter().any(|(_, other)| !other.is_proven()) => Value::Estimate(0),
+            best => best,
         };
-        let better = others.iter().filter(is_better).take(MAX_BETTER).map(|&(c, _)| c).collect();
+        let gain = best.expected_score() - value.expected_score();
+        let is_error = Verdict::of(value, best).is_error();
+        let mut better: Vec<_> = match best {
+            // Only the first estimate has had a second look.
+            Value::Estimate(_) => {
+                others.into_iter().take(usize::from(is_error || gain > NOISE)).collect()
+            }
+            _ => {
+                let is_as_good = |other: Value| other.expected_score() == best.expected_score();
+                let is_better =
+                    |other| other > value && (other == best || is_error && is_as_good(other));
+                others.into_iter().filter(|&(_, other)| is_better(other)).collect()
+            }
+        };
+        better.sort_by_key(|&(cell, value)| (Reverse(value), cell.row(), cell.column()));
+        let better = better.into_iter().take(MAX_BETTER).map(|(cell, _)| cell).collect();
         Judgement { ply, before, cell, value, best, better }
     }
 
-    /// A move that only looks better may lose just beyond the horizon, and must not be advised.
-    fn second_look(&mut self, before: &Position, played: Value, others: &mut [(Cell, Value)]) {
+    /// A move that only looks best may lose just beyond the horizon, and must not be advised.
+    /// So the first of `cells` is searched alone, for as long as its value `matters`.
+    fn second_look(
+        &mut self,
+        before: &Position,
+        cells: &mut [(Cell, Value)],
+        matters: impl Fn(Value) -> bool,
+    ) {
         for _ in 0..MAX_SECOND_LOOKS {
-            let Some(&(cell, value)) = others.first() else { return };
-            if value.is_proven() || verdict(played, value) < Verdict::Mistake {
+            let Some(&(cell, value)) = cells.first() else { return };
+            if value.is_proven() || !matters(value) {
                 return;
             }
-            match before.after(cell).ok().and_then(|after| self.choose(&after)) {
-                Some(reply) if reply.value.is_proven() => others[0].1 = worth_before(reply.value),
-                _ => return,
+            let is_news = |deep: &Value| deep.is_proven() || Verdict::of(*deep, value).is_error();
+            let Some(deep) = self.worth(before, cell).filter(is_news) else { return };
+            cells[0].1 = deep;
+            cells.sort_by_key(|&(_, value)| Reverse(value));
+            if cells[0].0 == cell {
+                return;
             }
-            others.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
         }
+    }
+
+    /// What one move is worth, after a whole search of its own.
+    fn worth(&mut self, before: &Position, cell: Cell) -> Option<Value> {
+        let after = before.after(cell).ok()?;
+        let reply = self.choose(&after)?;
+        // The engine plays a forced reply without searching, which would let a four hide a loss.
+        let is_unsearched = reply.depth <= 1 && !reply.value.is_proven();
+        let value = if is_unsearched { self.worth(&after, reply.cell)? } else { reply.value };
+        Some(worth_before(value))
     }
 
     /// Best play after a move: to the end of the game where a side wins by force. `later` are the
@@ -255,6 +249,15 @@ mod tests {
     fn an_unfinished_or_empty_game_has_a_verdict_for_each_move() {
         assert_eq!(blunders(&judged("3,3,3", "b2 b1")), [2]);
         assert!(judged("3,3,3", "").is_empty());
+    }
+
+    #[test]
+    fn a_four_that_only_puts_off_the_loss_is_worth_a_loss() {
+        // After X's four and its block, O's two open threes are still there.
+        let moves = parse_moves("a1 h8 b1 i8 c1 j9 o15 j10 a15 j8").unwrap();
+        let game = Game::from_moves("gomoku".parse().unwrap(), &moves).unwrap();
+        let worth = Judge::new(&Stop::default()).worth(game.position(), "d1".parse().unwrap());
+        assert!(matches!(worth, Some(Value::Loss { .. })), "{worth:?}");
     }
 
     #[test]

@@ -8,9 +8,10 @@ mod ladder;
 mod report;
 mod review;
 mod subject;
+mod verdict;
 pub(crate) mod words;
 
-pub(crate) use self::advice::{Answer, Question, hint, values};
+pub(crate) use self::advice::{Answer, Hint, Question};
 pub(crate) use self::games::GamesFlags;
 pub(crate) use self::ladder::{Ladder, LevelChoice};
 pub(crate) use self::review::{ReviewFlags, position_to_replay};

@@ -1,9 +1,10 @@
 //! A reviewed game as text: its errors in a table, and one of them explained on the board.
 
 use inarow_engine::{Stop, Value};
-use inarow_protocol::{Cell, Game, format_moves};
+use inarow_protocol::{Cell, Game, Side, format_moves};
 
-use super::judge::{Judge, Judgement, Verdict};
+use super::judge::Judge;
+use super::verdict::{Judgement, Verdict};
 use super::{Subject, words};
 use crate::drawing::{BOLD, Board, GOOD, Note, columns, side_style};
 
@@ -25,7 +26,7 @@ impl<'a> Report<'a> {
     }
 
     fn errors(&self) -> impl DoubleEndedIterator<Item = &Judgement> + Clone {
-        self.judgements.iter().filter(|judgement| judgement.verdict() >= Verdict::Mistake)
+        self.judgements.iter().filter(|judgement| judgement.verdict().is_error())
     }
 
     /// The error that decided the game: the loser's last blunder, or else their worst mistake.
@@ -53,7 +54,7 @@ impl<'a> Report<'a> {
                 "The engine finds no mistake by either side. That is an estimate.\n"
             };
         } else {
-            let header = ["Move", "By", "Played", "Verdict", "Better", "From, to", "Basis"];
+            let header = ["Move", "By", "Played", "Verdict", "Better", "Outlook", "Basis"];
             text += &columns(header, &rows);
         }
         if let Some(judgement) = shown.and_then(|ply| self.judgements.get(ply - 1)).cloned() {
@@ -81,7 +82,7 @@ impl<'a> Report<'a> {
         let Judgement { ply, cell, value, best, .. } = *judgement;
         let (side, after) = (judgement.side(), self.subject.after(ply));
         let is_lost = matches!(value, Value::Loss { .. });
-        let is_error = judgement.verdict() >= Verdict::Mistake;
+        let is_error = judgement.verdict().is_error();
         let is_won = matches!(value, Value::Win { .. });
         let sequel = self.judge.sequel(&after, is_lost || is_won, &self.judgements[ply..]);
         let better = judgement.better.first().copied();
@@ -90,8 +91,7 @@ impl<'a> Report<'a> {
         let title = if is_turn { "The game turned at move" } else { "Move" };
         let mut text = format!("\n{BOLD}{title} {ply}: {side} played {cell}.{BOLD:#}\n\n");
         text += &Board::of(&after).with_notes(&notes(&after, &sequel, better)).to_string();
-        let star = if better.is_some() { "* the better one, " } else { "" };
-        text += &format!("({side}) is the move, {star}1 2 3 what follows with best play.\n\n");
+        text += &key(&after, side, &sequel, better);
 
         let [from, to] = [best, value].map(words::prospect);
         text += &match judgement.verdict() {
@@ -106,7 +106,7 @@ impl<'a> Report<'a> {
                 text += &format!(", which {does}");
             }
             if judgement.better.len() > 1 {
-                text += &format!("; or {}", words::listed(&judgement.better[1..], "or"));
+                text += &format!(". Or else {}", words::listed(&judgement.better[1..], "or"));
             }
             text += ".\n";
         }
@@ -130,11 +130,21 @@ fn basis(judgement: &Judgement) -> &'static str {
     }
 }
 
+/// What the marks on the board mean.
+fn key(after: &Game, side: Side, sequel: &[Cell], better: Option<Cell>) -> String {
+    let has_won = after.ending().is_some_and(|ending| ending.line.is_some());
+    let mut key =
+        if has_won { format!("[{side}] is the line") } else { format!("({side}) is the move") };
+    key.extend(better.map(|_| ", * a better one"));
+    key.extend(sequel.first().map(|_| ", and the numbers are the moves below"));
+    format!("\n{key}.\n")
+}
+
 fn notes(after: &Game, sequel: &[Cell], better: Option<Cell>) -> Vec<Note> {
     let numbered = sequel.iter().enumerate().map(|(index, &cell)| Note {
         cell,
         text: format!("{}{}", index + 1, if Some(cell) == better { "*" } else { "" }),
-        style: side_style(inarow_protocol::Side::after(after.moves().len() + index)),
+        style: side_style(Side::after(after.moves().len() + index)),
     });
     numbered.chain(better.map(|cell| Note { cell, text: "*".into(), style: GOOD })).collect()
 }

@@ -12,7 +12,7 @@ use crate::records;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {
-    /// In the history or the file.
+    /// In the history, or in a file of several games.
     pub(crate) number: Option<u64>,
     pub(crate) names: BySide<String>,
     pub(crate) game: Game,
@@ -95,9 +95,11 @@ impl Which {
 
     /// The arguments that name the same game again, ready for a shell.
     pub(super) fn arguments(&self, subject: &Subject) -> String {
-        let number = subject.number.unwrap_or(1);
-        let Some(path) = self.file() else { return number.to_string() };
-        format!("{} --game {number}", words::for_shell(&path.to_string_lossy()))
+        match (self.file().map(|path| words::for_shell(&path.to_string_lossy())), subject.number) {
+            (Some(file), Some(number)) => format!("{file} --game {number}"),
+            (Some(file), None) => file,
+            (None, number) => number.unwrap_or(1).to_string(),
+        }
     }
 
     fn number(&self) -> Option<u64> {
@@ -133,7 +135,7 @@ impl Which {
             })?;
         saved.notes.iter().for_each(warn);
         Ok(Subject {
-            number: Some(saved.number),
+            number: (count > 1).then_some(saved.number),
             names: saved.names,
             game: saved.game,
             result: saved.result,

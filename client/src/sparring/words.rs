@@ -21,7 +21,7 @@ pub(crate) fn for_shell(text: &str) -> String {
 
 pub(crate) fn rules(rules: Rules) -> String {
     let (width, height, run) = (rules.width(), rules.height(), rules.run());
-    format!("Rules {rules}: {run} in a row wins, across, down or diagonally, on {width}x{height}.")
+    format!("Rules {rules}: on {width}x{height}, {run} in a row wins, across, down or diagonally.")
 }
 
 /// What follows "X wins" or "A draw".
@@ -71,14 +71,20 @@ pub(super) fn purpose(position: &Position, cell: Cell) -> Option<String> {
         let failure = if blocks { "blocks, but" } else { "does not block:" };
         return Some(format!("{failure} {other} still wins at {open}"));
     }
+    let attack = attack(position, &after, cell);
+    let weakens = |before| strongest_fork(&after, other).is_none_or(|now| now < before);
     let defence = match strongest_fork(position, other) {
         _ if blocks => Some(format!("blocks {other}'s win")),
-        Some((before, at)) if strongest_fork(&after, other).is_none_or(|(now, _)| now < before) => {
-            Some(format!("stops the fork that {other} could make at {at}"))
+        // A threat to win must be answered first, whatever else the move does.
+        _ if !winning_cells(&after, side).is_empty() && position.rules().run() > 3 => None,
+        Some(before) if !weakens(before) => None,
+        Some(Threat::Fork) if position.rules().run() == 5 => {
+            Some(format!("blocks {other}'s open three"))
         }
-        _ => None,
+        Some(_) => Some(format!("stops a fork by {other}")),
+        None => None,
     };
-    match (defence, attack(position, &after, cell)) {
+    match (defence, attack) {
         (Some(defence), Some(attack)) => Some(format!("{defence}, and {attack}")),
         (defence, attack) => defence.or(attack),
     }
@@ -95,7 +101,7 @@ fn attack(position: &Position, after: &Position, cell: Cell) -> Option<String> {
         ([], _) if run == 3 => return None,
         ([], Threat::DoubleThree) if run == 5 => "makes two open threes at once".into(),
         ([], Threat::DoubleThree) => "threatens two forks at once".into(),
-        ([], Threat::OpenThree) if run == 5 => "makes an open three, threatening a fork".into(),
+        ([], Threat::OpenThree) if run == 5 => "makes an open three".into(),
         ([], Threat::OpenThree) => "threatens a fork".into(),
         ([], _) => return None,
         (cells, _) => format!("makes a fork: it threatens to win at {}", listed(cells, "and")),
@@ -106,11 +112,11 @@ fn winning_cells(position: &Position, side: Side) -> Vec<Cell> {
     position.free_cells().filter(|&cell| position.line_through(cell, side).is_some()).collect()
 }
 
-/// The strongest double threat that `side` could make with one stone, and where.
-fn strongest_fork(position: &Position, side: Side) -> Option<(Threat, Cell)> {
+/// The strongest double threat that `side` could make with one stone.
+fn strongest_fork(position: &Position, side: Side) -> Option<Threat> {
     let weakest = if position.rules().run() == 3 { Threat::Fork } else { Threat::DoubleThree };
-    (position.free_cells().map(|cell| (threat(position, cell, side), cell)))
-        .filter(|&(made, _)| made >= weakest && made != Threat::Four)
+    (position.free_cells().map(|cell| threat(position, cell, side)))
+        .filter(|&made| made >= weakest && made != Threat::Four)
         .max()
 }
 
@@ -129,8 +135,9 @@ mod tests {
             ("3,3,3", "b2 b1 a1 c3 a3", Some("makes a fork: it threatens to win at c1 and a2")),
             ("3,3,3", "b2 b1 a1 c3 a3 a2", Some("blocks, but X still wins at c1")),
             ("3,3,3", "b2", None),
-            ("gomoku", "h8 a1 i8 a15 j8", Some("makes an open three, threatening a fork")),
-            ("gomoku", "h8 a1 i8 a15 j8 k8", Some("stops the fork that X could make at k8")),
+            ("gomoku", "h8 a1 i8 a15 j8", Some("makes an open three")),
+            ("gomoku", "h8 a1 i8 a15 j8 k8", Some("blocks X's open three")),
+            ("gomoku", "h8 a1 i8 a15 j9 o1 j10 j8", Some("stops a fork by X")),
         ] {
             let moves = parse_moves(moves).unwrap();
             let (&last, before) = moves.split_last().unwrap();

@@ -5,6 +5,7 @@ use inarow_protocol::{Ending, GameId, Level, Outcome, Reason, Record};
 use super::table::{Rematch, Table};
 use super::{Effect, Fault, Input, Session, Thinking};
 use crate::drawing::BOLD;
+use crate::records::can_end;
 use crate::sparring::history::{Fate, Played, Tally};
 use crate::sparring::words;
 
@@ -42,9 +43,12 @@ impl Session {
         reason: Reason,
     ) -> Result<(), Fault> {
         let Some(table) = self.table_of(game)? else { return Ok(()) };
-        let ending = checked(table, result, reason)?;
+        // A record that contradicts itself could not be read back.
+        if !can_end(&table.game, result, reason) {
+            return Err(Fault::impossible("a result that the board denies"));
+        }
         // A server may repeat the end to a player who connects again.
-        if table.ending.replace(ending).is_some() {
+        if table.ending.replace(Ending { result, reason, line: None }).is_some() {
             return Ok(());
         }
         (table.sent, table.offer, table.offering) = (None, None, None);
@@ -69,7 +73,7 @@ impl Session {
         if self.draw_at.is_some() {
             self.draw();
         }
-        self.thinking.take_if(|thinking| *thinking == Thinking::Hint);
+        self.thinking.take_if(|thinking| matches!(thinking, Thinking::Hint { .. }));
         self.print(format!("{BOLD}{verdict}{BOLD:#}"));
         match played.fate() {
             Some(fate) => self.after_our_game(played, fate),
@@ -103,19 +107,6 @@ impl Session {
         self.print(format!("Next: {choices}."));
         self.pass_on_remark();
     }
-}
-
-/// The ending, if the board allows it. A record that contradicts itself could not be read back.
-fn checked(table: &Table, result: Outcome, reason: Reason) -> Result<Ending, Fault> {
-    let is_possible = match (table.game.ending(), reason) {
-        (Some(ending), _) => (ending.result, ending.reason) == (result, reason),
-        (None, Reason::Line | Reason::Full) => false,
-        (None, Reason::Agreement) => result == Outcome::Draw,
-        (None, Reason::Resign) => result != Outcome::Draw,
-        (None, _) => true,
-    };
-    let ending = Ending { result, reason, line: None };
-    is_possible.then_some(ending).ok_or_else(|| Fault::impossible("a result that the board denies"))
 }
 
 fn played(table: &Table, result: Outcome, reason: Reason) -> Played {

@@ -64,7 +64,7 @@ enum Phase {
 /// What the engine is working on for us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Thinking {
-    Hint,
+    Hint { wants_values: bool },
     Coach,
     Review { done: usize, steps: usize },
 }

@@ -10,7 +10,7 @@ use super::events::taken_back;
 use super::table::{Table, Terms};
 use super::{Effect, Session, Thinking};
 use crate::drawing::BOLD;
-use crate::sparring::{self, Answer, LevelChoice, Question};
+use crate::sparring::{Answer, LevelChoice, Question};
 
 impl Session {
     /// A seek for the bot, from the table's position after `plies` moves.
@@ -99,10 +99,15 @@ impl Session {
                 "There are no hints in a game against a person."
             }
             Some(table) if !table.awaits_our_move() => "Ask again when it is your turn.",
-            Some(Table { game, hinted: Some(analysis), .. }) => {
-                return self.print(sparring::values(game, analysis));
+            Some(Table { hinted: Some(hint), .. }) => return self.print(hint.values.clone()),
+            Some(_) if matches!(self.thinking, Some(Thinking::Hint { .. })) => {
+                self.thinking = Some(Thinking::Hint { wants_values: true });
+                return;
             }
-            Some(table) => return self.ask(Thinking::Hint, Question::Hint(table.game.clone())),
+            Some(table) => {
+                let thinking = Thinking::Hint { wants_values: false };
+                return self.ask(thinking, Question::Hint(table.game.clone()));
+            }
         };
         self.print(refusal);
     }
@@ -157,17 +162,20 @@ impl Session {
     }
 
     pub(in crate::table) fn on_answer(&mut self, answer: Answer) {
-        let Some(_) = self.thinking.take() else { return };
+        let Some(thinking) = self.thinking.take() else { return };
         let Some(table) = self.table_mut() else { return };
         match answer {
             Answer::Progress { done, steps } => {
                 self.thinking = Some(Thinking::Review { done, steps })
             }
-            Answer::Hint(None) => {}
-            Answer::Hint(Some(analysis)) => {
-                let text = sparring::hint(&table.game, &analysis);
-                (table.hinted, table.terms.helped) = (Some(analysis), true);
-                self.print(text + "\nType hint again to see the value of every cell.");
+            Answer::Hint(hint) => {
+                let more = match thinking {
+                    Thinking::Hint { wants_values: true } => &hint.values,
+                    _ => "Type hint again to see the value of every cell.",
+                };
+                let text = format!("{}\n{more}", hint.reason);
+                (table.hinted, table.terms.helped) = (Some(hint), true);
+                self.print(text);
             }
             Answer::Coach(remark) => {
                 table.remark = remark;

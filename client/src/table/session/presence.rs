@@ -31,9 +31,14 @@ impl Session {
     }
 
     pub(in crate::table) fn link_lost(&mut self, cause: &str) {
+        self.print(sentence(cause));
+        // A move is sent again by itself, but chat or an offer may be stale by then.
+        if self.is_connected() && self.pongs_due > 0 {
+            self.print("Your last command may not have arrived.");
+        }
         (self.greeting, self.pongs_due, self.look_at) = (Greeting::Lost, 0, None);
         let held = if self.is_playing() { " Your seat is held for a while." } else { "" };
-        self.print(format!("{}\nTrying to connect again.{held}", sentence(cause)));
+        self.print(format!("Trying to connect again.{held}"));
     }
 
     /// Gives up a game in progress, so that the opponent need not wait, and then exits.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inarow_protocol::{
-    Clock, GameListing, Opponent, Request, Rules, Seek, SeekListing, Side, Started,
+    Clock, GameListing, Level, Opponent, Request, Rules, Seek, SeekListing, Side, Started,
 };
 
 use super::table::{Table, Terms};
@@ -47,6 +47,10 @@ impl Session {
     }
 
     pub(super) fn new_game(&mut self, rules: Option<Rules>, clock: Option<Clock>) {
+        // Two who asked for the same side would otherwise wait for each other for ever.
+        if self.is_seeking() {
+            self.wishes.seek.side = None;
+        }
         let seek = &mut self.wishes.seek;
         (seek.rules, seek.clock, seek.opening) = (rules.or(seek.rules), clock.or(seek.clock), None);
         self.wishes.goal = Goal::Play;
@@ -140,6 +144,7 @@ impl Session {
         let centre = inarow_protocol::Cell::new(rules.width() / 2, rules.height() / 2)?;
         let commands = match table.level {
             _ if table.you.is_none() || self.score.has_begun() => return None,
+            Some(Level::MIN) => "hint, undo, level 2 (harder), help",
             Some(_) => "hint, undo, level 1 (easier), help",
             None => "say TEXT, draw, resign, help",
         };

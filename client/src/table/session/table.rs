@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use inarow_engine::Analysis;
 use inarow_protocol::{BySide, Cell, Clock, Ending, Game, GameId, Level, Offer, Side, Started};
 
 use super::Fault;
-use crate::sparring::Subject;
+use crate::sparring::{Hint, Subject};
 
 /// What only the client knows about a game against the bot.
 #[derive(Clone, Debug, Default)]
@@ -52,8 +51,8 @@ pub(super) struct Table {
     pub(super) away: BySide<Option<Instant>>,
     /// Whether we are asking the player about going on with this game.
     pub(super) is_found_again: bool,
-    /// The analysis behind the last hint, while the position stands.
-    pub(super) hinted: Option<Analysis>,
+    /// The last hint, while the position stands.
+    pub(super) hinted: Option<Hint>,
     /// The coach's remark, kept until the bot has answered.
     pub(super) remark: Option<String>,
     pub(super) turning_ply: Option<usize>,

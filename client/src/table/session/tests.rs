@@ -7,7 +7,7 @@ use inarow_protocol::{Cell, Event, Level, Opponent, Side};
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::sparring::LevelChoice;
+use crate::sparring::{Answer, Hint, LevelChoice};
 
 struct Sitting {
     session: Session,
@@ -138,6 +138,30 @@ fn a_move_lost_with_the_link_is_sent_again_and_one_that_arrived_is_not() {
         sitting.session.greeted("ada".into());
         assert_eq!(sitting.hear(started(held, json!({}))).says("a  b  c").sent.len(), sent_again);
     }
+}
+
+#[test]
+fn chat_that_the_server_never_answered_is_said_to_be_in_doubt() {
+    let mut sitting = Sitting::seated(started(&[], json!({})));
+    sitting.session.on_line("say hello");
+    sitting.session.link_lost("gone");
+    sitting.settle().says("may not have arrived");
+}
+
+#[test]
+fn a_second_hint_need_not_wait_for_the_first() {
+    let mut sitting = Sitting::seated(started(&[], json!({"level": 5})));
+    let hint = Hint { reason: "the reason".into(), values: "the values".into() };
+    sitting.types("hint").types("hint").session.on_answer(Answer::Hint(hint));
+    sitting.settle().says("the reason\nthe values");
+}
+
+#[test]
+fn asking_anew_while_waiting_gives_up_a_side_that_may_clash() {
+    let seek = Seek { side: Some(Side::X), ..Seek::default() };
+    let mut sitting = Sitting::new(Wishes { seek, ..Wishes::default() }, Input::Terminal);
+    assert_eq!(sitting.settle().seek().side, Some(Side::X));
+    assert_eq!(sitting.hear(event("waiting", json!({}))).types("new").seek().side, None);
 }
 
 #[test]
