@@ -1,7 +1,7 @@
 //! The client as a child process on pipes.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use inarow_protocol::wire::Encoding;
@@ -24,8 +24,12 @@ pub struct Finished {
 
 impl Client {
     pub fn start(home: &Home, arguments: &[&str]) -> Self {
-        let mut command = home.command(inarow());
-        command.args(arguments).env("USER", "ada").env_remove("CLICOLOR_FORCE");
+        Self::spawn(home.command(inarow()).args(arguments).env("USER", "ada"))
+    }
+
+    /// Runs a command that becomes the client.
+    pub fn spawn(command: &mut Command) -> Self {
+        command.env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (sender, lines) = mpsc::channel();
@@ -34,6 +38,11 @@ impl Client {
             output.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
         });
         Self { child, lines, output: String::new() }
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     pub fn types(&mut self, text: &str) -> &mut Self {

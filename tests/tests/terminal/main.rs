@@ -1,6 +1,8 @@
 //! The real client, as a person or a script uses it: on pipes and on a pseudo-terminal.
 
 mod client;
+#[cfg(target_os = "linux")]
+mod lan;
 mod manual;
 mod people;
 mod pipes;

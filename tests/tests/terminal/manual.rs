@@ -1,26 +1,99 @@
-//! Runs the manual's piped examples, and compares them with the output printed under each.
+//! Runs the examples of the README, the manual and `--help`.
 
 use inarow_tests::Home;
 
 use crate::client::{assert_in_order, run};
 
+const README: &str = include_str!("../../../README.md");
+const PLAYING: &str = include_str!("../../../docs/playing.md");
+const SPARRING: &str = include_str!("../../../docs/sparring.md");
+pub const LAN: &str = include_str!("../../../docs/lan.md");
+const COMMANDS: [&str; 7] = ["play", "join", "host", "watch", "games", "review", "replay"];
+
+/// A command in a `console` block, with what is printed under it.
+pub struct Example {
+    pub arguments: Vec<&'static str>,
+    /// What `printf` pipes in, or else what stands after each prompt.
+    pub typed: String,
+    shown: String,
+}
+
+impl Example {
+    pub fn all_in(page: &'static str) -> Vec<Self> {
+        let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
+        let examples: Vec<_> =
+            blocks.flat_map(|it| it.split("$ ").skip(1)).map(Self::read).collect();
+        assert!(!examples.is_empty());
+        examples
+    }
+
+    fn read(text: &'static str) -> Self {
+        let (command, lines) = text.split_once('\n').unwrap();
+        let (piped, arguments) = command.split_once("inarow ").unwrap();
+        let mut typed = piped.split('\'').nth(1).unwrap_or_default().replace("\\n", "\n");
+        let mut shown = String::new();
+        for line in lines.lines() {
+            // A pipe does not echo what is typed.
+            match line.split_once(" > ") {
+                Some((prompt, answer)) => {
+                    typed.extend([answer, "\n"]);
+                    shown.extend([prompt, " >\n"]);
+                }
+                None => shown.extend([line, "\n"]),
+            }
+        }
+        Self { arguments: arguments.split(' ').collect(), typed, shown }
+    }
+
+    /// A line of dots stands for output that the page leaves out.
+    #[track_caller]
+    pub fn check(&self, output: &str) {
+        assert_in_order(output, &self.shown.split("...\n").collect::<Vec<_>>());
+    }
+}
+
 #[test]
 fn the_examples_print_what_the_pages_show() {
-    let pages =
-        [include_str!("../../../docs/playing.md"), include_str!("../../../docs/sparring.md")];
-    for page in pages {
+    for page in [README, PLAYING, SPARRING] {
         let home = Home::new();
-        let blocks =
-            page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let examples: Vec<&str> = blocks.flat_map(|block| block.split("$ ").skip(1)).collect();
-        assert!(!examples.is_empty());
+        for example in Example::all_in(page) {
+            example.check(&run(&home, &example.arguments, &example.typed));
+        }
+    }
+}
+
+#[test]
+fn each_commands_help_has_an_example_whose_flags_it_takes() {
+    let home = Home::new();
+    for command in COMMANDS {
+        let help = run(&home, &["help", command], "");
+        let examples: Vec<_> =
+            help.lines().filter_map(|line| line.strip_prefix("  inarow ")).collect();
+        assert!(!examples.is_empty(), "{help}");
         for example in examples {
-            let (command, shown) = example.split_once('\n').unwrap();
-            let (piped, arguments) = command.split_once("inarow ").unwrap();
-            let typed = piped.split('\'').nth(1).unwrap_or_default().replace("\\n", "\n");
-            let output = run(&home, &arguments.split(' ').collect::<Vec<_>>(), &typed);
-            // A line of dots stands for output that the page leaves out.
-            assert_in_order(&output, &shown.split("...\n").collect::<Vec<_>>());
+            // A flag that is not known fails before `--help` is reached.
+            run(&home, &example.split(' ').chain(["--help"]).collect::<Vec<_>>(), "");
+        }
+    }
+}
+
+#[test]
+fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
+    let (home, manual) = (Home::new(), [PLAYING, SPARRING, LAN].concat());
+    for command in COMMANDS {
+        let help = run(&home, &["help", command], "");
+        let own = help.split("Server options").next().unwrap();
+        let words = own.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
+        for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
+            assert!(manual.contains(flag), "{command} {flag}");
+        }
+    }
+    let help = run(&home, &["play"], "help\n");
+    let entries =
+        help.split_once("Playing\n").unwrap().1.lines().filter_map(|it| it.strip_prefix("  "));
+    for words in entries.filter_map(|entry| entry.split("  ").next()) {
+        for word in words.split(", ").filter_map(|usage| usage.split(' ').next()) {
+            assert!(PLAYING.contains(&format!("`{word}")), "{word}");
         }
     }
 }
