@@ -1,7 +1,7 @@
 //! A reviewed game as text: its errors in a table, and one of them explained on the board.
 
 use inarow_engine::{Stop, Value};
-use inarow_protocol::{Cell, Game, Side, format_moves};
+use inarow_protocol::{Cell, Game, Position, Side, format_moves};
 
 use super::judge::Judge;
 use super::verdict::{Judgement, Verdict};
@@ -101,10 +101,7 @@ impl<'a> Report<'a> {
         };
         text += &format!(" ({}).\n", basis(judgement));
         if let Some(better) = better {
-            text += &format!("Better was {GOOD}{better}{GOOD:#}");
-            if let Some(does) = words::purpose(&judgement.before, better) {
-                text += &format!(", which {does}");
-            }
+            text += &format!("Better was {}", recommended(&judgement.before, better));
             if judgement.better.len() > 1 {
                 text += &format!(". Or else {}", words::listed(&judgement.better[1..], "or"));
             }
@@ -117,8 +114,34 @@ impl<'a> Report<'a> {
             };
             text += &narrate(after, &sequel);
         }
+        if is_turn && !is_lost {
+            text.extend(self.last_chance(judgement));
+        }
         text
     }
+
+    /// Where a game that turned on an estimate was lost for certain, which is easier to learn from.
+    fn last_chance(&self, turn: &Judgement) -> Option<String> {
+        let side = turn.side();
+        let is_fatal = |error: &&Judgement| {
+            error.ply > turn.ply
+                && error.side() == side
+                && matches!(error.value, Value::Loss { .. })
+        };
+        let has_lost = self.subject.result?.winner() == Some(!side);
+        let Judgement { ply, before, cell, better, .. } =
+            self.errors().rfind(is_fatal).filter(|_| has_lost)?;
+        let better = recommended(before, *better.first()?);
+        Some(format!(
+            "\nThe loss became forced at move {ply}, with {cell}.\nThe last try was {better}.\n"
+        ))
+    }
+}
+
+/// `c3`, or `c3, which blocks X's win`.
+fn recommended(position: &Position, cell: Cell) -> String {
+    let does = words::purpose(position, cell).map(|does| format!(", which {does}"));
+    format!("{GOOD}{cell}{GOOD:#}{}", does.unwrap_or_default())
 }
 
 fn basis(judgement: &Judgement) -> &'static str {

@@ -12,7 +12,7 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
 /// The text as one word of a command that is shown for copying.
 pub(crate) fn for_shell(text: &str) -> String {
     let text = printable(text);
-    match text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
+    match text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
         true => text,
         false if cfg!(windows) => format!("\"{text}\""),
         false => format!("'{}'", text.replace('\'', r"'\''")),

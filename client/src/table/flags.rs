@@ -5,7 +5,7 @@ use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Seek, Side};
 
-use super::wishes::{Goal, Wishes};
+use super::wishes::Wishes;
 use crate::failure::bad_input;
 use crate::sparring::LevelChoice;
 
@@ -55,7 +55,7 @@ pub(crate) struct BotFlags {
 impl BotFlags {
     pub(super) fn wishes(&self, seek: Seek) -> Wishes {
         let (level, seek) = (self.level.unwrap_or_default(), Seek { seed: self.seed, ..seek });
-        Wishes { goal: Goal::Play, seek, level, coach: self.coach, resume: false }
+        Wishes { seek, level, coach: self.coach, ..Wishes::default() }
     }
 }
 

@@ -80,6 +80,7 @@ pub(super) async fn sit(
         Some(note) => (note.seat.name.clone(), Some(note.seat.token.clone())),
         None => (name.get(), None),
     };
+    let wishes = Wishes { expects_seat: note.is_some(), ..wishes };
     let others = sockets.iter().filter(|&&socket| Some(socket) != link.peer());
     let others = others.map(|&socket| socket.into()).collect();
     game_loop::run(Connection::open(link, others, &name, token).await?, venue, wishes, note).await
@@ -89,10 +90,8 @@ pub(super) async fn sit(
 fn invitation(listening: SocketAddr, lan: &[std::net::IpAddr], room: Option<&str>) -> String {
     let room = room.map(|room| format!(" --room {}", words::for_shell(room))).unwrap_or_default();
     let command = |ip| {
-        format!(
-            "inarow join {}{room}",
-            Address::from(SocketAddr::new(ip, listening.port())).short()
-        )
+        let address = Address::from(SocketAddr::new(ip, listening.port())).short();
+        format!("inarow join {}{room}", words::for_shell(&address))
     };
     let reaches_us = |ip: &&std::net::IpAddr| listening.is_ipv6() || ip.is_ipv4();
     let mut ips: Vec<_> = lan.iter().filter(reaches_us).copied().collect();
@@ -132,6 +131,8 @@ mod tests {
         assert_eq!(commands("[::]:7333", &lan, None), lan);
         assert_eq!(commands("0.0.0.0:80", &lan, None), ["192.168.1.20:80", "172.17.0.1:80"]);
         assert_eq!(commands("172.17.0.1:7333", &lan, Some("den")), ["172.17.0.1 --room den"]);
+        #[cfg(unix)]
+        assert_eq!(commands("[::]:80", &["fd00::2"], None), ["'[fd00::2]:80'"]);
         assert_eq!(commands("[::]:7333", &[], None), ["127.0.0.1"]);
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Wishes {
     pub(super) coach: bool,
     /// Whether to go on with an unfinished game without asking.
     pub(super) resume: bool,
+    /// Whether there is such a game, as far as this machine knows.
+    pub(super) expects_seat: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

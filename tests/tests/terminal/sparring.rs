@@ -66,6 +66,17 @@ fn a_review_explains_the_loss_and_its_last_command_replays_it() {
 }
 
 #[test]
+fn a_gomoku_review_names_the_open_three_that_was_not_blocked() {
+    let home = Home::new();
+    let sgf = "(;SZ[9];B[ee];W[cc];B[ai];W[dc];B[ia];W[ec];B[ii];W[fc];B[gc];W[bc])";
+    fs::write(home.join("game.sgf"), sgf).unwrap();
+    let review = run(&home, &["review", "game.sgf", "--move", "7"], "");
+    let parts =
+        ["X played i9", "to a forced loss", "blocks O's open three", "makes a fork", "wins\n"];
+    assert_in_order(&review, &[&parts[..], &["inarow replay game.sgf --move 7"]].concat());
+}
+
+#[test]
 fn review_and_replay_work_at_the_prompt() {
     let output = run(&Home::new(), LOSS.0, &format!("{}review\nreplay\nmoves\n", LOSS.1));
     assert_in_order(&output, &["bot wins", "turned at move 2", "Back at move 2", "\nb2\n"]);

@@ -115,6 +115,7 @@ impl Session {
         self.print(match self.table() {
             Some(table) if table.you.is_none() => "You are only watching this game.",
             Some(_) => GAME_OVER,
+            None if self.is_seeking() => "Your game has not started yet.",
             None => NO_GAME,
         });
     }
@@ -125,6 +126,9 @@ impl Session {
             return self.say_not_playing();
         };
         table.is_found_again = false;
+        if let Some(sent) = table.sent {
+            return self.print(format!("Your move {sent} is still on its way to the server."));
+        }
         if !table.awaits_our_move() {
             let text = format!("It is not your turn: wait for {}.", table.opponent());
             return self.print(text);

@@ -87,6 +87,7 @@ impl Session {
         let Some(table) = self.table().filter(|_| !self.is_leaving()) else {
             return self.effects.push(Effect::Keep(played));
         };
+        let has_left = table.rematch == Rematch::Off;
         let (name, is_scored) = (table.opponent().to_owned(), table.terms.scored);
         let score = if is_scored { None } else { self.score.add(&name, played.level, fate) };
         self.ladder.note(&played);
@@ -100,6 +101,7 @@ impl Session {
         let choices = match (played.level, fate) {
             (Some(_), Fate::Lost) => "review (where it turned), undo, level N, new RULES, quit",
             (Some(_), _) => "review, level N, new RULES, quit",
+            (None, _) if has_left => "new (another opponent), review, quit",
             (None, _) => "rematch, new (another opponent), review, say TEXT, quit",
         };
         self.effects.extend([score, ladder].into_iter().flatten().map(Effect::Print));

@@ -144,7 +144,9 @@ impl Session {
             return self.print("A game can be replayed once it is over.");
         };
         let Some(ply) = ply.or(table.turning_ply) else {
-            return self.print("Type review first, or name the move: replay 3.");
+            let first =
+                if self.is_thinking() { "Wait for the review" } else { "Type review first" };
+            return self.print(format!("{first}, or name the move: replay 3."));
         };
         let moves = table.game.moves().len();
         if !(1..=moves).contains(&ply) {

@@ -97,7 +97,12 @@ impl Session {
                  meanwhile.",
             ),
             (Phase::Lobby, _) if greeting == Greeting::Again => {}
-            (Phase::Lobby, Goal::Play) => self.seek_afresh(self.wishes.seek.clone()),
+            (Phase::Lobby, Goal::Play) => {
+                if self.wishes.expects_seat {
+                    self.print("The server no longer holds the game that you left unfinished.");
+                }
+                self.seek_afresh(self.wishes.seek.clone());
+            }
             (Phase::Lobby, Goal::Watch(Some(game))) => self.send(Request::Watch { game }),
             (Phase::Lobby, Goal::Watch(None)) => self.ask_for_lobby(),
         }

@@ -15,6 +15,9 @@ impl Session {
             _ if self.greeting == Greeting::Lost => "Reconnecting...".into(),
             _ if self.greeting != Greeting::Done => String::new(),
             (_, Some(Thinking::Hint { .. })) => "Looking for a hint...".into(),
+            (_, Some(Thinking::Review { done, steps })) if done == steps => {
+                "Checking the better moves...".into()
+            }
             (_, Some(Thinking::Review { done, steps })) => format!("Reviewing, {done}/{steps}..."),
             (Phase::Lobby, _) if self.wishes.goal == Goal::Play => "Another game? [Y/n]".into(),
             (Phase::Lobby, _) => "Game to watch (Enter lists them again)".into(),

@@ -124,6 +124,10 @@ impl Session {
             Some(you) if is_held => {
                 format!("You left a game unfinished, as {} against {opponent}.", stone(you))
             }
+            // The server tells equal names apart.
+            Some(you) if table.names[you] != self.name => {
+                format!("You are {}, named {}, against {opponent}.", stone(you), table.names[you])
+            }
             Some(you) => format!("You are {}, against {opponent}.", stone(you)),
             None => {
                 let [x, o] =
@@ -133,7 +137,10 @@ impl Session {
         };
         let clock = table.clock.map(|clock| {
             let [initial, added] = [clock.initial(), clock.increment()].map(|t| t.as_secs_f64());
-            format!("\nClock: {initial} s each, and {added} s more with every move.")
+            match clock.increment().is_zero() {
+                true => format!("\nClock: {initial} s each, for the whole game."),
+                false => format!("\nClock: {initial} s each, and {added} s more with every move."),
+            }
         });
         format!("\n{players}\n{}{}", words::rules(table.game.rules()), clock.unwrap_or_default())
     }

@@ -1,105 +1,15 @@
 //! The session as text: events and lines go in, words and requests come out.
 
+mod sitting;
+
 use std::time::Duration;
 
-use anstream::adapter::strip_str;
-use inarow_protocol::{Cell, Event, Level, Opponent, Side};
-use serde_json::{Value as Json, json};
+use inarow_protocol::{Level, Opponent, Side};
+use serde_json::json;
 
+use self::sitting::{Sitting, cell, ended, event, moved, started};
 use super::*;
 use crate::sparring::{Answer, Hint, LevelChoice};
-
-struct Sitting {
-    session: Session,
-    text: String,
-    /// Without the pings, which are answered at once.
-    sent: Vec<Request>,
-    kept: Vec<Played>,
-}
-
-fn event(kind: &str, fields: Json) -> Event {
-    serde_json::from_value(json!({ kind: fields })).unwrap()
-}
-
-fn started(moves: &[&str], extra: Json) -> Event {
-    let mut fields = json!({"game": 1, "rules": "3,3,3", "x": "ada", "o": "bob", "you": "x",
-        "moves": moves, "turn": Side::after(moves.len())});
-    fields.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
-    event("started", fields)
-}
-
-fn moved(ply: usize, cell: &str) -> Event {
-    event("moved", json!({"game": 1, "ply": ply, "side": Side::after(ply - 1), "cell": cell}))
-}
-
-fn ended(result: &str, reason: &str) -> Event {
-    event("ended", json!({"game": 1, "result": result, "reason": reason}))
-}
-
-fn cell(name: &str) -> Cell {
-    name.parse().unwrap()
-}
-
-impl Sitting {
-    fn new(wishes: Wishes, input: Input) -> Self {
-        let mut session = Session::new(wishes, input, Ladder::default(), Instant::now());
-        session.greeted("ada".into());
-        Self { session, text: String::new(), sent: Vec::new(), kept: Vec::new() }
-    }
-
-    fn seated(started: Event) -> Self {
-        let mut sitting = Self::new(Wishes::default(), Input::Terminal);
-        sitting.settle().hear(started);
-        sitting
-    }
-
-    /// Carries out the effects, forgetting those of the step before.
-    fn settle(&mut self) -> &mut Self {
-        (self.text, self.sent) = Default::default();
-        while let Some(effect) = self.session.next_effect() {
-            match effect {
-                Effect::Print(text) => self.text += &format!("{}\n", strip_str(&text)),
-                Effect::Send(Request::Ping) => self.session.on_event(Event::Pong).unwrap(),
-                Effect::Send(request) => self.sent.push(request),
-                Effect::Keep(played) => self.kept.push(played),
-                Effect::Quit => self.session.leave(),
-                Effect::Ask(_) | Effect::Exit => {}
-            }
-        }
-        self
-    }
-
-    fn hear(&mut self, event: Event) -> &mut Self {
-        self.session.on_event(event).unwrap();
-        self.settle()
-    }
-
-    fn types(&mut self, line: &str) -> &mut Self {
-        self.session.on_line(line);
-        self.settle()
-    }
-
-    fn waits(&mut self, millis: u64) -> &mut Self {
-        self.session.advance(self.session.now + Duration::from_millis(millis));
-        self.settle()
-    }
-
-    #[track_caller]
-    fn says(&mut self, words: &str) -> &mut Self {
-        assert!(self.text.contains(words), "{words:?} is not in:\n{}", self.text);
-        self
-    }
-
-    fn prompt(&self) -> String {
-        strip_str(&self.session.prompt()).to_string()
-    }
-
-    #[track_caller]
-    fn seek(&self) -> &Seek {
-        let Some(Request::Seek(seek)) = self.sent.last() else { panic!("{:?}", self.sent) };
-        seek
-    }
-}
 
 #[test]
 fn a_bad_move_gets_its_reason_and_is_not_sent() {
@@ -107,7 +17,8 @@ fn a_bad_move_gets_its_reason_and_is_not_sent() {
     assert!(sitting.types("b2").says("b2 is already taken.").sent.is_empty());
     assert!(sitting.types("d1").says("runs from a1 to c3").sent.is_empty());
     assert_eq!(sitting.types("9").sent, [Request::Move { cell: cell("c3"), ply: Some(3) }]);
-    assert!(sitting.types("c1").says("not your turn").sent.is_empty());
+    assert!(sitting.types("c1").says("c3 is still on its way").sent.is_empty());
+    assert!(sitting.hear(moved(3, "c3")).types("c1").says("not your turn").sent.is_empty());
 }
 
 #[test]
@@ -170,6 +81,17 @@ fn a_game_that_the_server_has_dropped_is_said_to_be_gone() {
     sitting.session.link_lost("gone");
     sitting.session.greeted("ada".into());
     assert!(sitting.settle().says("no longer holds your game").kept.is_empty());
+}
+
+#[test]
+fn one_who_comes_back_too_late_is_told_so_and_gets_a_new_game() {
+    let wishes = Wishes { expects_seat: true, ..Wishes::default() };
+    Sitting::new(wishes, Input::Terminal).settle().says("no longer holds the game").seek();
+}
+
+#[test]
+fn a_player_whom_the_server_renamed_is_told_the_name() {
+    Sitting::seated(started(&[], json!({"x": "ada (2)"}))).says("You are X, named ada (2),");
 }
 
 #[test]
