@@ -46,7 +46,9 @@ impl<'a> Report<'a> {
     pub(super) fn text(&mut self, shown: Option<usize>) -> String {
         let mut text = format!("{}\n\n", self.subject.heading());
         let rows: Vec<_> = self.errors().map(|error| self.row(error)).collect();
-        if rows.is_empty() {
+        if self.judgements.is_empty() {
+            text += "There is no move to review.\n";
+        } else if rows.is_empty() {
             let is_proven = self.judgements.iter().all(Judgement::is_proven);
             text += if is_proven {
                 "Neither side made a mistake. That is proven.\n"

@@ -144,9 +144,10 @@ impl Session {
             return self.print("A game can be replayed once it is over.");
         };
         let Some(ply) = ply.or(table.turning_ply) else {
-            let first =
-                if self.is_thinking() { "Wait for the review" } else { "Type review first" };
-            return self.print(format!("{first}, or name the move: replay 3."));
+            return self.print(match self.is_thinking() {
+                true => "Wait for the review, or name the move: replay 3.",
+                false => "Name the move, as in replay 3, or let review find a mistake.",
+            });
         };
         let moves = table.game.moves().len();
         if !(1..=moves).contains(&ply) {
