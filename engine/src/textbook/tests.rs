@@ -94,15 +94,15 @@ fn the_move_named_keeps_the_outcome_even_when_every_move_loses() {
 
 #[test]
 fn an_equal_score_after_a_cut_off_is_no_equal_move() {
-    let start = position("a3 c1 b1 b3 c3");
+    let start = position("b2");
     let tree = Tree::record(&start, false, &Limits::default(), 1, usize::MAX).unwrap();
-    let [a1, a2, ..] = &tree.root.children[..] else { panic!("{tree:?}") };
-    let bounds = [a1, a2].map(|node| node.result.unwrap().0);
+    let [a1, b1, ..] = &tree.root.children[..] else { panic!("{tree:?}") };
+    let bounds = [a1, b1].map(|node| node.result.unwrap().0);
     assert_eq!(bounds, [Bound::Exactly(Score::Draw), Bound::AtMost(Score::Draw)]);
-    let after_a2 = start.after(a2.cell.unwrap()).unwrap();
-    assert_eq!(run(SEARCHES[0], &after_a2).outcome, Some(Outcome::X));
+    let after_b1 = start.after(b1.cell.unwrap()).unwrap();
+    assert_eq!(run(SEARCHES[0], &after_b1).outcome, Some(Outcome::X));
     let best = Solver::new(1 << 20, 1).best_moves(&start, &Limits::default()).unwrap();
-    assert_eq!(best.cells, [a1.cell.unwrap()]);
+    assert_eq!(best.cells, parse_moves("a1 c1 a3 c3").unwrap());
 }
 
 #[test]
