@@ -135,11 +135,12 @@ fn a_bad_message_is_explained_and_the_next_is_read() {
         (json(r#"{"type":"dance"}"#), "`dance`"),
         (json(r#"{"type":"move"}"#), "`cell`"),
         (json(r#"{"type":"seek","rules":"3,3,4"}"#), "longer side"),
-        (bincode(&[]), "not a message"),
+        (bincode(&[]), "ends before"),
         (bincode(&[11, 0]), "goes on after"),
         (bincode(&[3, 26, 0, 0]), "is not a cell"),
         (bincode(&[1, 1, 3, 3, 9, 0, 0, 0, 0, 0, 0, 0]), "3 to 8"),
-        (bincode(&[8, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]), "not a message"),
+        (bincode(&[8, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]), "ends before"),
+        (bincode(&[0xff]), "not a message"),
     ] {
         let mut buffer = BytesMut::from(&bytes[..]);
         buffer.unsplit(encoded(encoding, &Request::Ping));
