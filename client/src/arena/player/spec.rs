@@ -56,13 +56,13 @@ impl FromStr for Spec {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let (word, rest) = text.split_once(':').unwrap_or((text, ""));
+        let (word, rest) = text.split_once([':', ',']).unwrap_or((text, ""));
         let kind = match word.to_ascii_lowercase().as_str() {
             "bot" => Kind::Bot,
             "random" => Kind::Random,
             "pbrain" => Kind::Gomocup,
             "script" => Kind::Script,
-            _ => return Err("a player is bot, random, pbrain:PATH or script:PATH".into()),
+            _ => return Err(unknown_kind(text)),
         };
         let mut spec = Self::plain(kind, text);
         let mut fields = fields(rest).into_iter();
@@ -182,6 +182,18 @@ impl Spec {
     }
 }
 
+/// A bare path is the likely mistake, so it is shown as it should be written.
+fn unknown_kind(text: &str) -> String {
+    const KINDS: &str = "a player is bot, random, pbrain:PATH or script:PATH";
+    let path = printable(text);
+    if !text.contains(['/', '\\', '.']) {
+        return KINDS.into();
+    }
+    format!(
+        "{KINDS}. Write script:{path} if it speaks JSON lines, or pbrain:{path} for a Gomocup engine"
+    )
+}
+
 /// Splits at commas. Two commas stand for one, and so does one that no `key=` follows.
 fn fields(text: &str) -> Vec<String> {
     let opens_option = |rest: &str| {
@@ -232,9 +244,15 @@ mod tests {
     }
 
     #[test]
+    fn the_first_option_may_follow_a_comma_as_the_others_do() {
+        assert_eq!("bot,nodes=7".parse::<Spec>().unwrap().nodes, Some(7));
+    }
+
+    #[test]
     fn a_mistake_is_named() {
         for (text, cause) in [
-            ("./engine", "a player is"),
+            ("human", "a player is"),
+            ("mine.py", "Write script:mine.py if"),
             ("pbrain:", "write its path"),
             ("bot:level=6", "6 is not a level"),
             ("bot:nodes=0", "nodes is a whole number"),

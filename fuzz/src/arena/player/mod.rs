@@ -1,5 +1,7 @@
 //! Players on the command line.
 
+#[path = "../../../../client/src/arena/player/locate.rs"]
+mod locate;
 #[path = "../../../../client/src/arena/player/spec.rs"]
 mod spec;
 #[path = "../../../../client/src/arena/player/time.rs"]
