@@ -28,10 +28,12 @@ mod metrics;
 mod net;
 mod rate;
 mod server;
+mod signal;
 mod store;
 
 pub use config::{Config, Flags, Storage, default_database};
 pub use lan::lan_addresses;
 pub use local::LocalLink;
 pub use server::{Server, StartError};
+pub use signal::stop_signal;
 pub use store::{Archive, StoreError};

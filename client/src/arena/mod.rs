@@ -2,7 +2,6 @@
 
 pub(crate) mod brain;
 mod hash;
-mod interrupt;
 mod lines;
 mod matches;
 mod player;

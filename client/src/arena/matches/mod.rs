@@ -14,13 +14,14 @@ use std::thread;
 
 use anyhow::{Context, anyhow};
 use inarow_engine::Stop;
+use inarow_server::stop_signal;
 use tokio_util::sync::CancellationToken;
 
 pub(super) use self::flags::EXAMPLES;
 pub(crate) use self::flags::Flags;
 use self::ledger::Ledger;
 use self::plan::Plan;
-use super::{interrupt, results};
+use super::results;
 use crate::failure::warn;
 
 /// What the workers of a match share.
@@ -82,7 +83,7 @@ fn worker_count(flags: &Flags, plan: &Plan) -> usize {
 
 fn play(shared: &Match, workers: usize) -> anyhow::Result<()> {
     let runtime = super::runtime()?;
-    let interrupted = runtime.block_on(async { interrupt::listen() })?;
+    let interrupted = runtime.block_on(async { stop_signal() })?;
     // Each worker holds a sender, so the channel closes when the last has gone.
     let (failures, mut failed) = tokio::sync::mpsc::unbounded_channel();
     thread::scope(|scope| {

@@ -8,9 +8,9 @@ use std::time::Duration;
 use clap::value_parser;
 use inarow_engine::Stop;
 use inarow_protocol::{Clock, Opponent, Rules, Seek, Side};
+use inarow_server::stop_signal;
 
 use self::sitter::Sitter;
-use super::interrupt;
 use super::player::{Log, Patience, Player, Spec, checked_name, millis};
 use crate::link::Address;
 
@@ -88,7 +88,7 @@ pub(super) fn run(mut flags: Flags) -> anyhow::Result<()> {
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     runtime.block_on(async {
         let mut player = Player::new(&flags.player, flags.patience, log.unwrap_or_default(), &stop);
-        let (interrupted, stop) = (interrupt::listen()?, stop.clone());
+        let (interrupted, stop) = (stop_signal()?, stop.clone());
         let interrupted = tokio::spawn(async move {
             interrupted.await;
             stop.raise();

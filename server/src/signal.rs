@@ -1,10 +1,11 @@
-//! Ctrl-C and its kin, caught so that engines are ended and results are shown.
+//! The signals that ask a program to end, caught so that it can end in good order.
 
 use std::io;
 
-/// Starts catching the signals that ask a program to end. The future resolves at the first.
+/// Starts catching Ctrl-C, and SIGTERM on Unix. The future resolves at the first of them.
+/// It must be called inside a tokio runtime.
 #[cfg(unix)]
-pub(super) fn listen() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     // SIGHUP is left alone, or `nohup` would not work.
     let mut interrupt = signal(SignalKind::interrupt())?;
@@ -18,8 +19,9 @@ pub(super) fn listen() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// Starts catching Ctrl-C. The future resolves at the first.
+/// It must be called inside a tokio runtime.
 #[cfg(windows)]
-pub(super) fn listen() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move {
         interrupt.recv().await;
