@@ -34,7 +34,12 @@ fn program(name: &str) -> PathBuf {
 
 fn build() -> HashMap<String, PathBuf> {
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
-    let build = CargoBuild::new().manifest_path(manifest).arg("--workspace").bins();
+    let mut build = CargoBuild::new().manifest_path(manifest).arg("--workspace").bins();
+    // Asking for examples turns on the dev-dependencies' features, as `cargo test` did, so its
+    // libraries are used again. A benchmark gets the programs as they are shipped.
+    if cfg!(debug_assertions) {
+        build = build.examples();
+    }
     let mut programs = HashMap::new();
     for message in build.current_release().exec().expect("cargo starts") {
         let message = message.expect("the workspace builds");
