@@ -130,7 +130,12 @@ impl Table {
         self.both_hear(|event| matches!(event, Event::Started(_))).await;
     }
 
-    pub async fn both_hear(&mut self, wanted: fn(&Event) -> bool) {
+    pub async fn resign(&mut self) {
+        self.players[0].send(&[Request::Resign]).await;
+        self.both_hear(|event| matches!(event, Event::Ended { .. })).await;
+    }
+
+    async fn both_hear(&mut self, wanted: fn(&Event) -> bool) {
         for player in &mut self.players {
             player.until(wanted).await;
         }

@@ -53,8 +53,8 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     let files = rlimit::increase_nofile_limit(u64::MAX).expect("the limit on open files");
-    if files < 18_100 {
-        eprintln!("9,000 tables need 18,100 open files: raise `ulimit -Hn`, which is {files}");
+    if files < 18_300 {
+        eprintln!("9,000 tables need 18,300 open files: raise `ulimit -Hn`, which is {files}");
         return ExitCode::FAILURE;
     }
 

@@ -58,42 +58,65 @@ pub fn alone(length: Length) -> Vec<Line> {
     ]
 }
 
+/// When 9,000 tables all move at once, the system's own cost for a socket grows, and the relay shows
+/// by how much. When all but 100 of them only think, what is left is the server's part.
 pub fn tables(length: Length) -> Vec<Line> {
-    /// The cost of a move at 9,000 tables, and at 100 of them before and after.
-    async fn costs(server: &ServerProcess, many: &mut Vec<Table>) -> [f64; 2] {
-        async fn at_few(server: &ServerProcess, many: &mut Vec<Table>) -> f64 {
-            let mut few = many.split_off(many.len() - 100);
-            let each = cost(server, play(&mut few, 10)).await;
-            many.append(&mut few);
-            each
-        }
-        let before = at_few(server, many).await;
-        let crowded = cost(server, play(many, 1)).await;
-        [crowded, f64::midpoint(before, at_few(server, many).await)]
+    const FEW: usize = 100;
+    const MANY: usize = 9000;
+
+    async fn among_thinkers(server: &ServerProcess, many: &mut Vec<Table>) -> f64 {
+        let mut few = many.split_off(MANY - FEW);
+        together(many, async |mut table| {
+            table.sit().await;
+            table
+        })
+        .await;
+        let each = cost(server, play(&mut few, 10)).await;
+        together(many, async |mut table| {
+            table.resign().await;
+            table
+        })
+        .await;
+        many.append(&mut few);
+        each
     }
 
-    let home = Home::new();
+    let (home, rounds) = (Home::new(), length.pick(3, 1));
     let mut lines = crowd::run(async {
-        let server = ServerProcess::start(&home, &["--memory"]);
-        let empty = kibibytes(&server);
-        let mut many = Table::at_server(&server, Bincode, 9000).await;
-        let mut pairs = Vec::new();
-        for _ in 0..length.pick(3, 1) {
-            pairs.push(costs(&server, &mut many).await);
+        let [small, large] = [(); 2].map(|()| ServerProcess::start(&home, &["--memory"]));
+        let empty = kibibytes(&large);
+        let mut few = Table::at_server(&small, Bincode, FEW).await;
+        let mut many = Table::at_server(&large, Bincode, MANY).await;
+        let (mut thinking, mut moving) = (Vec::new(), Vec::new());
+        for _ in 0..rounds {
+            let among = among_thinkers(&large, &mut many).await;
+            let base = cost(&small, play(&mut few, 10)).await;
+            thinking.push([among, base]);
+            moving.push([cost(&large, play(&mut many, 1)).await, base]);
         }
         let memory = Line {
             measure: "memory for a seated player",
-            value: (kibibytes(&server) - empty) / 18_000.0,
+            value: (kibibytes(&large) - empty) / (2 * MANY) as f64,
             unit: " KiB",
             target: Some(6.0),
             detail: format!("18,000 players; the empty server has {:.1} MiB", empty / 1024.0),
         };
-        vec![memory, Line::ratio("CPU a move, 9,000 tables over 100", Some(1.25), &pairs)]
+        vec![
+            memory,
+            Line::ratio("CPU a move, 9,000 tables over 100: 100 move", Some(1.25), &thinking),
+            Line::ratio("  all move at once", Some(1.25), &moving),
+        ]
     });
     lines.push(crowd::run(async {
-        let relay = relay::start(&home);
-        let pair = costs(&relay, &mut Table::at_relay(&relay, 9000).await).await;
-        Line::ratio("  the same for the relay", None, &[pair])
+        let [small, large] = [(); 2].map(|()| relay::start(&home));
+        let mut few = Table::at_relay(&small, FEW).await;
+        let mut many = Table::at_relay(&large, MANY).await;
+        let mut moving = Vec::new();
+        for _ in 0..rounds {
+            let base = cost(&small, play(&mut few, 10)).await;
+            moving.push([cost(&large, play(&mut many, 1)).await, base]);
+        }
+        Line::ratio("  the same for the relay", None, &moving)
     }));
     lines
 }
@@ -163,8 +186,7 @@ pub fn pairing(length: Length) -> Vec<Line> {
         together(tables, |mut table| async move {
             for _ in 0..TIMES {
                 table.sit().await;
-                table.players[0].send(&[Request::Resign]).await;
-                table.both_hear(|event| matches!(event, Event::Ended { .. })).await;
+                table.resign().await;
             }
             table
         })
