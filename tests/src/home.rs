@@ -29,7 +29,7 @@ impl Home {
     /// A command that runs in this folder and keeps its data under `data` in it.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path()).env_remove("RUST_LOG");
+        command.current_dir(self.path()).env_remove("RUST_LOG").env_remove("PYTHONUNBUFFERED");
         command.env("HOME", self.path()).env("XDG_DATA_HOME", self.join("data"));
         command
     }

@@ -28,15 +28,26 @@ fn a_python_file_runs_however_it_was_saved() {
 
     let source = fs::read_to_string(format!("{ROOT}/client/examples/bot.py")).unwrap();
     let without_interpreter = source.split_once('\n').unwrap().1;
-    for (text, mode) in
-        [(&*source, 0o644), (without_interpreter, 0o755), (&source.replace('\n', "\r\n"), 0o755)]
-    {
+    for (text, mode) in [
+        (&*source, 0o644),
+        (without_interpreter, 0o755),
+        (&source.replace('\n', "\r\n"), 0o755),
+        (&source.replace(", flush=True", ""), 0o755),
+    ] {
         let lab = Lab::default();
         lab.write("mine.py", text);
         fs::set_permissions(lab.0.join("mine.py"), fs::Permissions::from_mode(mode)).unwrap();
         let summary = lab.summary("match script:mine.py random --games 1 --movetime 20000");
         assert_eq!(players(&summary, "forfeits"), json!([0, 0]));
     }
+}
+
+#[test]
+fn a_script_that_raises_is_shown_its_line() {
+    let lab = Lab::default();
+    lab.write("mine.py", "moves = []\nmoves[0]\n");
+    let errors = lab.run("match script:mine.py random --games 1", 0).errors;
+    assert!(errors.contains("mine.py:2: IndexError") && errors.contains("--log"), "{errors}");
 }
 
 #[test]

@@ -18,6 +18,7 @@ const MAX_PLAYERS: usize = 64;
 pub(in crate::arena) const EXAMPLES: &str = "\
 Examples:
   inarow match bot random
+  inarow match script:mine.py bot:level=1 bot:level=2 bot:level=3 --gauntlet --rules gomoku
   inarow match bot pbrain:./pbrain-rapfi --rules gomoku --movetime 100 --out games.jsonl
   inarow match pbrain:./new pbrain:./old --rules gomoku --clock 2+0.02 --sprt 0,10";
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
+use inarow_protocol::{Outcome, Reason};
 use indicatif::ProgressBar;
 
 use super::flags::Flags;
@@ -77,7 +78,7 @@ impl Ledger {
             if self.stop_on_forfeit {
                 bail!(story);
             }
-            self.warn_of(story);
+            self.warn_of(story, played.record.reason);
         }
         self.is_open = !self.is_decided();
         Ok(self.is_open)
@@ -96,10 +97,11 @@ impl Ledger {
         self.sprt.is_some_and(|sprt| self.tally.verdict(sprt) != Verdict::Undecided)
     }
 
-    fn warn_of(&mut self, story: String) {
+    fn warn_of(&mut self, story: String, reason: Reason) {
         self.forfeits += 1;
         match self.forfeits {
-            ..=MAX_WARNINGS => self.bar.suspend(|| warn(story)),
+            1 => self.bar.suspend(|| warn(format!("{story}\n{}", advice(reason)))),
+            2..=MAX_WARNINGS => self.bar.suspend(|| warn(story)),
             count if count == MAX_WARNINGS + 1 => {
                 self.bar.suspend(|| warn("further forfeits are only counted"));
             }
@@ -127,8 +129,15 @@ impl Ledger {
     }
 }
 
+fn advice(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Time => "--movetime, --clock, --margin and --startup set the time that it has.",
+        _ => "--log DIR keeps all that it hears and says, standard error too.",
+    }
+}
+
 fn forfeit_story(Played { record, fault, .. }: &Played) -> Option<String> {
     let fault = fault.as_ref()?;
-    let loser = if record.result == inarow_protocol::Outcome::X { &record.o } else { &record.x };
+    let loser = if record.result == Outcome::X { &record.o } else { &record.x };
     Some(format!("{loser} forfeits game {} ({}): {fault}", record.game, record.reason))
 }

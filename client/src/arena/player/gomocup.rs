@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use inarow_protocol::{Cell, Reason, Rules, Side};
 
+use super::last_words::with_last_words;
 use super::log::Log;
-use super::process::{Process, Silence, with_last_words};
+use super::process::{Process, Silence};
 use super::{Fault, Patience, Reply, Spec, TimeControl, Turn};
 use crate::arena::lines::{self, keyword, numbers};
 use crate::failure::bad_input;

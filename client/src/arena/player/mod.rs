@@ -1,6 +1,7 @@
 //! Whatever can take a seat: the built-in bot, random moves, a Gomocup engine or a script.
 
 mod gomocup;
+mod last_words;
 mod locate;
 mod log;
 mod process;

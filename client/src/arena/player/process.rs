@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use inarow_protocol::Reason;
-use inarow_protocol::text::printable;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
+use super::last_words::{LastWords, with_last_words};
 use super::log::{Log, Source};
 use super::{Fault, Spec};
 use crate::arena::lines::{self, CHUNK, Splitter};
@@ -45,7 +45,7 @@ pub(super) struct Process {
     /// One timer for every wait, since moving a timer later costs no system call.
     deadline: Pin<Box<Sleep>>,
     is_overdue: bool,
-    last_error_line: Arc<Mutex<String>>,
+    last_words: Arc<Mutex<LastWords>>,
     log: Log,
 }
 
@@ -61,13 +61,13 @@ impl Process {
 
     fn spawn(spec: &Spec, log: Log) -> io::Result<Self> {
         let (errors, errors_end) = io::pipe()?;
-        let last_error_line = Arc::new(Mutex::new(String::new()));
-        let (last, errors_log) = (last_error_line.clone(), log.clone());
+        let last_words = Arc::new(Mutex::new(LastWords::default()));
+        let (last, errors_log) = (last_words.clone(), log.clone());
         // Its own thread drains standard error, so a flood there delays no move.
         std::thread::Builder::new().spawn(move || {
             for line in lines::of(errors) {
                 errors_log.write(Source::Errors, &line);
-                *last.lock().unwrap_or_else(PoisonError::into_inner) = line;
+                last.lock().unwrap_or_else(PoisonError::into_inner).hear(line);
             }
         })?;
         let mut command = Command::new(&spec.program);
@@ -76,6 +76,8 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(errors_end);
+        // Python holds back what it prints to a pipe, and a script that forgets to flush would hang.
+        command.env("PYTHONUNBUFFERED", "1");
         if let Some(folder) = &spec.folder {
             command.current_dir(folder);
         }
@@ -89,7 +91,7 @@ impl Process {
             lines: Splitter::default(),
             deadline: Box::pin(sleep(Duration::ZERO)),
             is_overdue: false,
-            last_error_line,
+            last_words,
             log,
         })
     }
@@ -146,12 +148,12 @@ impl Process {
         };
         // Its last words may still be on their way through the other thread.
         for _ in 0..20 {
-            if Arc::strong_count(&self.last_error_line) > 1 {
+            if Arc::strong_count(&self.last_words) > 1 {
                 sleep(Duration::from_millis(5)).await;
             }
         }
-        let last = self.last_error_line.lock().unwrap_or_else(PoisonError::into_inner);
-        Fault::Forfeit(Reason::Crash, with_last_words(why, &last))
+        let last = self.last_words.lock().unwrap_or_else(PoisonError::into_inner);
+        Fault::Forfeit(Reason::Crash, with_last_words(why, &last.to_string()))
     }
 
     /// Waits for the program itself: to wait for its group would be to wait for the watchdog.
@@ -176,15 +178,6 @@ impl Drop for Process {
         // It fails only when the group has gone already.
         let _ = self.child.start_kill();
     }
-}
-
-/// Adds a program's line, if there is one, to the story of its fault.
-pub(super) fn with_last_words(why: String, line: &str) -> String {
-    const MAX_LENGTH: usize = 200;
-    if line.is_empty() {
-        return why;
-    }
-    format!("{why}, having said: {}", printable(line).chars().take(MAX_LENGTH).collect::<String>())
 }
 
 #[cfg(unix)]

@@ -12,8 +12,9 @@ use inarow_protocol::{
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
 
+use super::last_words::with_last_words;
 use super::log::Log;
-use super::process::{Process, Silence, with_last_words};
+use super::process::{Process, Silence};
 use super::{Briefing, Fault, Patience, Reply, Spec, Turn};
 
 /// The usual reason why a new script seems to say nothing.
