@@ -13,10 +13,13 @@ use crate::{arena, failure, study, table};
 /// With no command, inarow joins the server on this machine if there is one, and otherwise plays
 /// you against the bot.
 #[derive(Parser)]
-#[command(name = "inarow", version, max_term_width = 100)]
+#[command(name = "inarow", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Example:\n  inarow --rules gomoku --level 2")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    game: table::GameFlags,
 }
 
 #[derive(Subcommand)]
@@ -37,14 +40,14 @@ enum Command {
 
 /// Runs `inarow` with the process's arguments.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { command, game } = Cli::parse();
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
     if let Ok(filter) = EnvFilter::try_from_default_env() {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     }
     failure::exit_status(match command {
-        None => table::run(None),
-        Some(Command::Table(command)) => table::run(Some(command)),
+        None => table::run_default(&game),
+        Some(Command::Table(command)) => table::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),

@@ -9,7 +9,7 @@ use super::wishes::Wishes;
 use crate::failure::bad_input;
 use crate::sparring::LevelChoice;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct Name {
     /// What other players see [default: your user name]
     #[arg(long, value_parser = short_name)]
@@ -39,7 +39,7 @@ fn short_name(text: &str) -> Result<String, String> {
 }
 
 /// What matters only when the opponent is the bot.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct BotFlags {
     /// The bot's level: 1 (easiest) to 5, or auto to follow your results [default: 5]
     #[arg(long, value_name = "1-5|auto")]
@@ -59,7 +59,7 @@ impl BotFlags {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct GameFlags {
     /// tictactoe, gomoku, or WIDTH,HEIGHT,RUN [default: the other player's, else tictactoe]
     #[arg(long)]
@@ -115,7 +115,7 @@ impl GameFlags {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct Room {
     /// A private room: only someone who names it too can be your opponent
     #[arg(long, value_parser = short_name)]

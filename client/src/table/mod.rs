@@ -18,7 +18,8 @@ use std::io::{self, Write};
 use inarow_protocol::{GameId, Opponent, Seek, Side};
 use inarow_server::Config;
 
-use self::flags::{BotFlags, GameFlags, Name, Room, ServerFlags};
+pub(crate) use self::flags::GameFlags;
+use self::flags::{BotFlags, Name, Room, ServerFlags};
 use self::game_loop::Venue;
 use self::wishes::{Goal, Wishes};
 use crate::link::{Address, Link};
@@ -90,8 +91,12 @@ pub(crate) enum Command {
     },
 }
 
-pub(crate) fn run(command: Option<Command>) -> anyhow::Result<()> {
-    let Some(command) = command else { return block_on(join_or_play()) };
+/// What `inarow` does when it is given no command.
+pub(crate) fn run_default(game: &GameFlags) -> anyhow::Result<()> {
+    block_on(join_or_play(game))
+}
+
+pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Play { game, server } => {
             let wishes = game.wishes(Opponent::Bot, None)?;
@@ -131,13 +136,12 @@ pub(crate) fn run(command: Option<Command>) -> anyhow::Result<()> {
     }
 }
 
-async fn join_or_play() -> anyhow::Result<()> {
-    let (game, address) = (GameFlags::default(), Address::this_machine());
+async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
+    let (wishes, address) = (game.wishes(Opponent::Any, None)?, Address::this_machine());
     match Link::connect(&address).await {
         Ok(link) => {
             writeln!(io::stdout(), "Joining the server on this machine, at {address}.")?;
-            venues::sit(link, &[], Venue::Remote, &game.name, game.wishes(Opponent::Any, None)?)
-                .await
+            venues::sit(link, &[], Venue::Remote, &game.name, wishes).await
         }
         Err(_) => {
             writeln!(

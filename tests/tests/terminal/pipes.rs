@@ -47,6 +47,7 @@ fn wrong_usage_is_status_2_with_the_cause() {
     for (arguments, cause) in [
         (&["play", "--moves", "a1 a1"][..], "move 2: a1 is already taken"),
         (&["play", "--moves", "h8"], "on 3,3,3"),
+        (&["--rules", "4,4,3", "--moves", "h8"], "on 4,4,3"),
         (&["play", "--moves", "a1 a2 b1 b2 c1"], "that game is over"),
         (&["play", "--level", "9"], "not a level"),
         (&["play", "--name", " "], "1 to 24 characters"),
