@@ -57,14 +57,14 @@ impl Ranked {
 /// A model, with what it remembers of the positions on the way to the board's.
 pub(crate) enum Evaluator {
     Patterns(&'static PatternWeights),
-    Network(Pools),
+    Network(Box<Pools>),
 }
 
 impl Evaluator {
     pub(crate) fn new(model: Model, rules: Rules) -> Self {
         match model {
             Model::Patterns(weights) => Self::Patterns(weights),
-            Model::Network(network) => Self::Network(Pools::new(network, rules)),
+            Model::Network(network) => Self::Network(Box::new(Pools::new(network, rules))),
         }
     }
 

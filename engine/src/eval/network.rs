@@ -1,13 +1,14 @@
 //! The evaluation for five in a row: a small network over the codes of each free cell's lines.
 //!
 //! A cell in play adds up one row of weights for each of its eight line codes and clips the sum.
-//! The cells' sums are pooled, and a hidden layer turns the pool into the position's worth and
-//! into the weights by which each cell's sum becomes its logit.
+//! The cells' sums are pooled, and a hidden layer turns the pool into the weights by which each
+//! cell's sum becomes its logit. That layer and a deeper one give the position's worth.
 
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::Simd;
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use inarow_protocol::Side;
 
 use crate::board::{Code, Lines};
@@ -16,8 +17,9 @@ use crate::simd::{Floats, Shorts, Stored};
 /// The run length whose line codes the network knows.
 pub(crate) const RUN: u8 = 5;
 pub(crate) const CODES: usize = 1 << (2 * RUN);
-pub(crate) const CHANNELS: usize = 32;
-pub(crate) const HIDDEN: usize = 32;
+pub(crate) const CHANNELS: usize = 64;
+pub(crate) const HIDDEN: usize = 64;
+pub(crate) const DEEP_BLOCKS: usize = 2;
 pub(crate) const CHANNEL_BLOCKS: usize = CHANNELS / 16;
 pub(crate) const HIDDEN_BLOCKS: usize = HIDDEN / 16;
 
@@ -34,17 +36,22 @@ pub(super) type Sum<S> = Shorts<S, { CHANNELS / 32 }>;
 pub(crate) struct Layer<const ROWS: usize, const BLOCKS: usize>(pub(crate) [Stored<BLOCKS>; ROWS]);
 
 impl<const ROWS: usize, const BLOCKS: usize> Layer<ROWS, BLOCKS> {
+    /// For at most 64 inputs, none of them negative.
     #[inline(always)]
     pub(crate) fn apply<S: Simd>(&self, simd: S, inputs: &[[f32; 16]]) -> Floats<S, BLOCKS> {
-        // Four sums, so that an addition seldom waits for the one before.
-        let mut sums = [Floats::zero(simd); 4];
-        let inputs = inputs.as_flattened().as_chunks::<4>().0;
-        for (inputs, rows) in inputs.iter().zip(self.0.as_chunks::<4>().0) {
-            for part in 0..4 {
-                sums[part] = sums[part] + Floats::load(simd, &rows[part]) * inputs[part];
-            }
+        let mut sum = Floats::load(simd, &self.0[ROWS - 1]);
+        // Most inputs are zero.
+        let mut active = 0_u64;
+        for (block, inputs) in inputs.iter().enumerate() {
+            active |=
+                f32x16::load_array_ref(simd, inputs).simd_gt(0.0).to_bitmask() << (16 * block);
         }
-        (sums[0] + sums[1]) + (sums[2] + sums[3]) + Floats::load(simd, &self.0[ROWS - 1])
+        while active != 0 {
+            let input = active.trailing_zeros() as usize % (ROWS - 1);
+            active &= active - 1;
+            sum = sum + Floats::load(simd, &self.0[input]) * inputs.as_flattened()[input];
+        }
+        sum
     }
 }
 
@@ -53,8 +60,23 @@ impl<const ROWS: usize, const BLOCKS: usize> Layer<ROWS, BLOCKS> {
 #[repr(C, align(64))]
 pub(crate) struct Head {
     pub(crate) hidden: Layer<{ CHANNELS + 1 }, HIDDEN_BLOCKS>,
+    pub(crate) deep: Layer<{ HIDDEN + 1 }, DEEP_BLOCKS>,
+    pub(crate) deep_worth: Stored<DEEP_BLOCKS>,
     pub(crate) worth: Stored<HIDDEN_BLOCKS>,
     pub(crate) policy: Layer<{ HIDDEN + 1 }, CHANNEL_BLOCKS>,
+}
+
+impl Head {
+    /// The deep layer, and the logit of the mover's expected score.
+    #[inline(always)]
+    pub(crate) fn worth<S: Simd>(
+        &self,
+        simd: S,
+        hidden: Floats<S, HIDDEN_BLOCKS>,
+    ) -> (Floats<S, DEEP_BLOCKS>, f32) {
+        let deep = self.deep.apply(simd, &hidden.stored()).at_least(0.0);
+        (deep, hidden.dot(&self.worth) + deep.dot(&self.deep_worth))
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -50,8 +50,8 @@ impl Pools {
     }
 
     pub(super) fn evaluate(&mut self, board: &Board) -> i32 {
-        let worth = &self.network.head.worth;
-        let worth = dispatch!(self.level, simd => self.hidden(simd, board).dot(worth));
+        let head = &self.network.head;
+        let worth = dispatch!(self.level, simd => head.worth(simd, self.hidden(simd, board)).1);
         (worth * Value::ESTIMATE_SCALE as f32) as i32
     }
 

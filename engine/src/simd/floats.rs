@@ -36,6 +36,7 @@ impl<S: Simd, const BLOCKS: usize> Floats<S, BLOCKS> {
         stored
     }
 
+    #[cfg(feature = "training")]
     #[inline(always)]
     pub(crate) fn add_to(self, stored: &mut Stored<BLOCKS>) {
         for (block, stored) in self.0.into_iter().zip(stored) {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::samples::{Sample, choice_loss, worth_loss};
 use crate::eval::network::{
-    CHANNEL_BLOCKS, CHANNELS, CODES, HIDDEN, HIDDEN_BLOCKS, Head, Layer, POOL_SCALE,
+    CHANNEL_BLOCKS, CHANNELS, CODES, DEEP_BLOCKS, HIDDEN, HIDDEN_BLOCKS, Head, Layer, POOL_SCALE,
 };
 use crate::simd::{Floats, Stored};
 
@@ -40,6 +40,7 @@ pub(super) struct Fit {
 struct Activations {
     pool: Row,
     hidden: Stored<HIDDEN_BLOCKS>,
+    deep: Stored<DEEP_BLOCKS>,
     policy: Row,
     worth_slope: f32,
 }
@@ -49,6 +50,8 @@ impl Fit {
         let mut head = Head {
             hidden: Layer(std::array::from_fn(|_| random(rng, 0.1))),
             worth: random(rng, 0.1),
+            deep: Layer(std::array::from_fn(|_| random(rng, 0.2))),
+            deep_worth: random(rng, 0.1),
             policy: Layer(std::array::from_fn(|_| random(rng, 0.05))),
         };
         head.hidden.0[CHANNELS] = [[0.1; _]; _];
@@ -86,7 +89,8 @@ impl Fit {
         let pool = (pool * POOL_SCALE).stored();
         let hidden = self.head.hidden.apply(simd, &pool).at_least(0.0);
         let policy = self.head.policy.apply(simd, &hidden.stored());
-        let (worth, worth_slope) = worth_loss(hidden.dot(&self.head.worth), sample.target);
+        let (deep, worth) = self.head.worth(simd, hidden);
+        let (worth, worth_slope) = worth_loss(worth, sample.target);
         self.logits.clear();
         let mut choice = 0.0;
         if let Some(best) = sample.best {
@@ -96,15 +100,15 @@ impl Fit {
             choice = choice_loss(&mut self.logits, best);
         }
         if learn {
-            let (hidden, policy) = (hidden.stored(), policy.stored());
-            self.learn(simd, sample, &Activations { pool, hidden, policy, worth_slope });
+            let (hidden, deep, policy) = (hidden.stored(), deep.stored(), policy.stored());
+            self.learn(simd, sample, &Activations { pool, hidden, deep, policy, worth_slope });
         }
         [worth, choice]
     }
 
     #[inline(always)]
     fn learn<S: Simd>(&mut self, simd: S, sample: &Sample<Cell>, activations: &Activations) {
-        let Activations { pool, hidden, policy, worth_slope } = activations;
+        let Activations { pool, hidden, deep, policy, worth_slope } = activations;
         let (head, slopes) = (&self.head, &mut self.head_slopes);
         let mut policy_slope = Floats::zero(simd);
         for (sum, slope) in self.sums.0.iter().zip(&mut self.logits) {
@@ -112,7 +116,11 @@ impl Fit {
             policy_slope = policy_slope + Floats::load(simd, sum) * *slope;
         }
         (Floats::load(simd, hidden) * *worth_slope).add_to(&mut slopes.worth);
-        let hidden_slope = back(&head.policy, &mut slopes.policy, hidden, policy_slope)
+        (Floats::load(simd, deep) * *worth_slope).add_to(&mut slopes.deep_worth);
+        let deep_slope = Floats::load(simd, &head.deep_worth) * *worth_slope;
+        let deep_slope = where_unclipped(deep_slope, deep, f32::INFINITY);
+        let hidden_slope = back(&head.deep, &mut slopes.deep, hidden, deep_slope)
+            + back(&head.policy, &mut slopes.policy, hidden, policy_slope)
             + Floats::load(simd, &head.worth) * *worth_slope;
         let hidden_slope = where_unclipped(hidden_slope, hidden, f32::INFINITY);
         let pool_slope = back(&head.hidden, &mut slopes.hidden, pool, hidden_slope) * POOL_SCALE;

@@ -13,8 +13,8 @@ use crate::eval::network::{CHANNELS, CODES, Head, Network, ONE, RUN};
 use crate::simd::prefetch;
 
 const BATCH: usize = 512;
-/// One game in this many is kept out of the fit, to measure it.
-const HELD_OUT: usize = 40;
+/// One game in this many is kept out of the fit, to measure it: a prime, to meet every board.
+const HELD_OUT: usize = 47;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
@@ -23,6 +23,10 @@ pub struct Schedule {
     pub decay: f32,
     /// The weight of the moves' loss beside the worth's.
     pub choice_weight: f32,
+}
+
+impl Schedule {
+    pub const USUAL: Self = Self { epochs: 6, rate: 0.003, decay: 0.05, choice_weight: 0.12 };
 }
 
 /// The bytes of `weights/network.bin`, fitted to the games with five in a row.
@@ -58,7 +62,7 @@ pub fn fit_network(
                 parts.take_slopes(simd, &mut fit.row_slopes);
                 let (weights, slopes) = (&mut parts.weights, &mut parts.slopes);
                 let (weights, slopes) = (cast_slice_mut(weights), cast_slice_mut(slopes));
-                part_adam.step(weights, slopes, rate / 2.0, schedule.decay);
+                part_adam.step(weights, slopes, rate, schedule.decay);
                 let [head, slopes] = [&mut fit.head, &mut fit.head_slopes]
                     .map(|head| cast_slice_mut(std::slice::from_mut(head)));
                 head_adam.step(head, slopes, rate, schedule.decay / 10.0);

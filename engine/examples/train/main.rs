@@ -1,45 +1,43 @@
 //! Generates self-play games, fits the weights to them, and tests and tunes the result.
 
+mod files;
+mod recipe;
+
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
-use inarow_engine::training::{self, PlayedGame, Schedule, Style, Tally};
+use inarow_engine::training::{self, Schedule, Style, Tally};
 use inarow_protocol::{Game, Rules, format_moves};
+
+use files::{read, read_games};
 
 /// Trains inarow's engine. A STYLE is a comma-separated list of `nodes=N`, `weights=FILE` and
 /// `NAME=N` for the numbers in src/search/tuning.rs.
 #[derive(Parser)]
 enum Command {
-    /// Append self-play games to a file
-    Play {
+    /// Make the shipped weights from nothing, by generations of self-play
+    All {
+        /// Where the games are kept; a run that was stopped goes on from them
+        #[arg(long, default_value = "target/training")]
+        work: PathBuf,
+        #[arg(long, default_value = "engine/weights")]
         out: PathBuf,
-        #[arg(long)]
-        games: u64,
-        /// The first game's seed; the others follow it
-        #[arg(long)]
-        seed: u64,
-        /// Boards to take in turn; repeat the flag for more
-        #[arg(long, default_value = "gomoku")]
-        rules: Vec<Rules>,
-        #[arg(long, default_value = "nodes=2000", value_parser = style)]
-        style: Style,
     },
-    /// Fit the pattern weights to files of games
-    FitPatterns { out: PathBuf, games: Vec<PathBuf> },
     /// Fit the network to files of games
-    FitNetwork {
+    Fit {
         out: PathBuf,
+        #[arg(required = true)]
         games: Vec<PathBuf>,
-        #[arg(long, default_value_t = 8)]
+        #[arg(long, default_value_t = Schedule::USUAL.epochs)]
         epochs: usize,
-        #[arg(long, default_value_t = 0.006)]
+        #[arg(long, default_value_t = Schedule::USUAL.rate)]
         rate: f32,
-        #[arg(long, default_value_t = 0.05)]
+        #[arg(long, default_value_t = Schedule::USUAL.decay)]
         decay: f32,
-        #[arg(long, default_value_t = 0.15)]
+        #[arg(long, default_value_t = Schedule::USUAL.choice_weight)]
         choice_weight: f32,
     },
     /// Print balanced gomoku openings
@@ -99,35 +97,14 @@ fn style(text: &str) -> Result<Style> {
     Ok(style)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn read_games(paths: &[PathBuf]) -> Result<Vec<PlayedGame>> {
-    let mut games = Vec::new();
-    for path in paths {
-        let more = training::read_games(&read(path)?);
-        games.extend(more.with_context(|| format!("{} is not a file of games", path.display()))?);
-    }
-    anyhow::ensure!(!games.is_empty(), "there are no games to fit");
-    Ok(games)
-}
-
 fn main() -> Result<()> {
     let report = |line: String| eprintln!("{line}");
     match Command::parse() {
-        Command::Play { out, games, seed, rules, style } => {
-            let mut file = fs::File::options().create(true).append(true).open(out)?;
-            for (seed, &rules) in (seed..seed + games).zip(rules.iter().cycle()) {
-                file.write_all(&training::self_play(style, rules, seed).to_bytes())?;
-            }
-        }
-        Command::FitPatterns { out, games } => {
-            fs::write(out, training::fit_patterns(&read_games(&games)?, report))?;
-        }
-        Command::FitNetwork { out, games, epochs, rate, decay, choice_weight } => {
+        Command::All { work, out } => recipe::run(&work, &out, report)?,
+        Command::Fit { out, games, epochs, rate, decay, choice_weight } => {
+            let games = games.iter().map(|path| read_games(path)).collect::<Result<Vec<_>>>()?;
             let schedule = Schedule { epochs, rate, decay, choice_weight };
-            fs::write(out, training::fit_network(&read_games(&games)?, schedule, report))?;
+            fs::write(out, training::fit_network(&games.concat(), schedule, report))?;
         }
         Command::Book { count, seed, nodes } => {
             for game in training::balanced_openings(Rules::GOMOKU, seed, nodes).take(count) {
