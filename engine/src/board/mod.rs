@@ -195,6 +195,12 @@ impl Board {
         (self.turn, self.ply, self.free) = (!self.turn, self.ply + 1, self.free - 1);
     }
 
+    /// The move that led here, unless this is the root.
+    #[inline]
+    pub(crate) fn last_move(&self) -> Option<Spot> {
+        (self.ply > 0).then(|| self.changes(self.ply)[0].spot)
+    }
+
     /// Takes back the last move.
     pub(crate) fn undo(&mut self) {
         let changes = self.frames[self.ply - 1].journal_end..self.frames[self.ply].journal_end;

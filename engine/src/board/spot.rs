@@ -55,7 +55,7 @@ impl Spots {
         self.add_word(spot.index() / 64, 1 << (spot.index() % 64));
     }
 
-    #[inline]
+    #[cfg(any(test, feature = "training"))]
     pub(crate) fn contains(&self, spot: Spot) -> bool {
         self.words[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
     }

@@ -82,6 +82,13 @@ impl Board {
         if spots.is_empty() { self.free_spots() } else { spots }
     }
 
+    /// The candidates that make a three or two twos for either side, if there are any.
+    #[inline]
+    pub(crate) fn sharp_candidates(&self) -> Spots {
+        let spots = self.spots_of_either(Shape::new(Class::TWO.opened(), Class::TWO.opened()));
+        if spots.is_empty() { self.candidates() } else { spots }
+    }
+
     /// When [`Situation::Threatened`]: the moves that stop every fork, and the fours that put it
     /// off. Any other loses to the fork.
     pub(crate) fn defences(&self) -> Spots {

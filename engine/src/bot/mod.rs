@@ -49,7 +49,6 @@ pub struct Engine {
     options: Options,
     table: Table,
     /// One for each thread, all for the rules last played.
-    #[expect(clippy::vec_box, reason = "a worker is too large to move about")]
     workers: Vec<Box<Worker>>,
     exact: Exact,
 }

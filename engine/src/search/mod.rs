@@ -33,6 +33,10 @@ pub(crate) const EXHAUSTIVE_CELLS: usize = 9;
 /// Nodes between looks at the budget: some tens of microseconds.
 const NODES_A_LOOK: u64 = 32;
 
+/// What the first depth may take whatever the budget, so that a move has been looked at. It nearly
+/// always needs far fewer, but fours in any order can multiply without end.
+const FIRST_DEPTH_NODES: u64 = 1500;
+
 /// One thread's memory, allocated once so that a search allocates nothing.
 pub(crate) struct Worker {
     board: Board,
@@ -101,7 +105,7 @@ pub(crate) struct Search<'a> {
     seed: u64,
     exhaustive: bool,
     nodes: u64,
-    /// Out of reach until the first depth has finished, so that there is always a move.
+    /// The count of nodes at which the budget is next looked at.
     next_look: u64,
     /// Once set, every score on the way back to the root is meaningless.
     stopped: bool,
@@ -125,6 +129,11 @@ impl Search<'_> {
     /// Ends later searches from this root at so many plies.
     pub(crate) fn limit_depth(&mut self, plies: i32) {
         self.budget.most_plies = plies;
+    }
+
+    fn begin_first_depth(&mut self) {
+        self.stopped = false;
+        self.next_look = if self.exhaustive { u64::MAX } else { self.nodes + FIRST_DEPTH_NODES };
     }
 
     #[inline]

@@ -134,9 +134,11 @@ impl Search<'_> {
             + if threatened { tuning.threatened_lead_margin } else { 0 };
         let deficit = tuning.deficit_margin + plies(tuning.deficit_margin_a_ply);
         let may_guess = !window.is_principal() && !window.beta.is_loss() && !window.alpha.is_win();
-        if at_horizon && evaluation >= window.beta || may_guess && evaluation - lead >= window.beta
-        {
+        if at_horizon && evaluation >= window.beta {
             return Some(evaluation);
+        } else if may_guess && evaluation - lead >= window.beta {
+            // A lead that no search has tested is trusted only halfway.
+            return Some(Score::estimate((evaluation.points() + window.beta.points()) / 2));
         }
         if !std::mem::replace(&mut entry.fours_searched, true)
             && let Some((spot, score)) = self.win_by_fours()
@@ -163,7 +165,7 @@ impl Search<'_> {
         let first = entry.best.filter(|_| entry.cost > 0 && !(ply == 0 && self.exhaustive));
         let mut is_complete = true;
         if !first.is_some_and(|spot| self.try_move(&mut node, spot, entry.cost, 0)) {
-            let ranking = self.rank_moves(threatened);
+            let ranking = self.rank_moves(threatened, depth);
             (entry.cost, is_complete) = (ranking.cost, ranking.is_complete);
             let mut is_narrowed = false;
             while let Some((spot, gap)) = self.next_move(ranking) {

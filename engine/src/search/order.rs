@@ -7,23 +7,31 @@ use super::{PLY, Search};
 use crate::board::{Spot, Spots};
 use crate::eval::{LOGIT_SCALE, Ranked};
 
-const FULL_HISTORY: i32 = 1024;
+const HISTORY_BITS: u32 = 10;
+const FULL_HISTORY: i32 = 1 << HISTORY_BITS;
 
 /// How often each cell has lately been the best move.
 pub(super) struct History {
     by_side: [[i16; Spot::COUNT]; 2],
     /// The last move that cut off at each ply.
     killers: Vec<Option<Spot>>,
+    /// The last move that cut off in answer to each of the other side's.
+    answers: [[Option<Spot>; Spot::COUNT]; 2],
 }
 
 impl History {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { by_side: [[0; Spot::COUNT]; 2], killers: vec![None; rules.area() + 1] }
+        Self {
+            by_side: [[0; Spot::COUNT]; 2],
+            killers: vec![None; rules.area() + 1],
+            answers: [[None; Spot::COUNT]; 2],
+        }
     }
 
     pub(super) fn clear(&mut self) {
         self.by_side = [[0; Spot::COUNT]; 2];
         self.killers.fill(None);
+        self.answers = [[None; Spot::COUNT]; 2];
     }
 }
 
@@ -58,10 +66,11 @@ pub(super) fn log2_sixteenths(number: i32) -> i32 {
 
 impl Search<'_> {
     /// Lists and ranks the moves of a position in which nothing is forced at once.
-    pub(super) fn rank_moves(&mut self, threatened: bool) -> Ranking {
+    pub(super) fn rank_moves(&mut self, threatened: bool, depth: i32) -> Ranking {
         let spots = match threatened {
             true => self.board.defences(),
             false if self.exhaustive => self.board.free_spots(),
+            false if depth <= self.tuning.sharp_depth => self.board.sharp_candidates(),
             false => self.board.candidates(),
         };
         let start = self.moves.len();
@@ -69,12 +78,18 @@ impl Search<'_> {
         let (tuning, moves) = (&self.tuning, &mut self.moves[start..]);
         let history = &self.history.by_side[self.board.turn() as usize];
         let killer = self.history.killers[self.board.ply()];
+        let turn = self.board.turn() as usize;
+        let answer =
+            self.board.last_move().and_then(|last| self.history.answers[turn][last.index()]);
+        let other_history = &self.history.by_side[1 - turn];
         let mut top_logit = i32::MIN;
         for ranked in moves.iter_mut() {
             let spot = ranked.spot();
             let logit = ranked.logit()
-                + ((i32::from(history[spot.index()]) * tuning.history_logit)
-                    >> FULL_HISTORY.ilog2())
+                + ((i32::from(history[spot.index()]) * tuning.history_logit) >> HISTORY_BITS)
+                + ((i32::from(other_history[spot.index()]) * tuning.other_history_logit)
+                    >> HISTORY_BITS)
+                + i32::from(answer == Some(spot)) * tuning.counter_logit
                 + i32::from(killer == Some(spot)) * tuning.killer_logit;
             (*ranked, top_logit) = (Ranked::new(spot, logit), top_logit.max(logit));
         }
@@ -139,6 +154,9 @@ impl Search<'_> {
         *entry += ((target - i32::from(*entry)) * size / FULL_HISTORY) as i16;
         if cut_off {
             self.history.killers[self.board.ply()] = Some(spot);
+            if let Some(last) = self.board.last_move() {
+                self.history.answers[self.board.turn() as usize][last.index()] = Some(spot);
+            }
         }
     }
 

@@ -27,7 +27,8 @@ impl Search<'_> {
         {
             return Verdict { spot, score, depth: 1 };
         }
-        let mut verdict = Verdict { spot: self.any_move(), score: Score::DRAW, depth: 0 };
+        let mut verdict = Verdict { spot: self.likeliest_move(), score: Score::DRAW, depth: 0 };
+        self.begin_first_depth();
         for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
             let score = self.aspire(verdict.score, plies);
             // A move that did better in an unfinished search is still the better move.
@@ -47,7 +48,7 @@ impl Search<'_> {
 
     /// A quick look at a move that has been chosen already.
     pub(crate) fn verdict_on(&mut self, spot: Spot) -> Verdict {
-        Verdict { spot, score: self.move_score(spot, 0), depth: 1 }
+        Verdict { spot, score: self.first_look(spot), depth: 1 }
     }
 
     /// The score of each of `spots`, best first, and the depth that all of them reached.
@@ -57,7 +58,10 @@ impl Search<'_> {
         for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
             let top = scores.first().map_or(0, |(_, score)| score.points());
             for (spot, score) in &mut scores {
-                if plies > 1 && self.is_final(*score) {
+                if plies == 1 {
+                    *score = self.first_look(*spot);
+                    continue;
+                } else if self.is_final(*score) {
                     continue;
                 }
                 // Poor moves need no exact figure, so the time goes to the contenders.
@@ -99,8 +103,19 @@ impl Search<'_> {
         choices.into_iter().nth(fastrand::Rng::with_seed(self.seed).usize(..choices_count))
     }
 
-    fn any_move(&self) -> Spot {
-        self.board.free_spots().next().expect("the root has a free cell")
+    fn likeliest_move(&mut self) -> Spot {
+        let threatened = self.board.situation() == Situation::Threatened;
+        let ranking = self.rank_moves(threatened, MAX_DEPTH);
+        let likeliest = self.next_move(ranking);
+        self.moves.clear();
+        likeliest.expect("a root that is not forced has a move").0
+    }
+
+    /// A move's score with no depth to spare, or an even one if that takes too long.
+    fn first_look(&mut self, spot: Spot) -> Score {
+        self.begin_first_depth();
+        let score = self.move_score(spot, 0);
+        if std::mem::take(&mut self.stopped) { Score::DRAW } else { score }
     }
 
     fn move_score(&mut self, spot: Spot, depth: i32) -> Score {

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Rules, parse_moves};
 
-use super::{Budget, Table, Worker};
+use super::{Budget, FIRST_DEPTH_NODES, Table, Worker};
 use crate::board::Spot;
 use crate::eval::Model;
 use crate::solver::Solver;
 use crate::testing::{random_game, random_rules};
-use crate::{Limits, Value};
+use crate::{Limits, Value, opening};
 
 fn minimax(game: &mut Game, cell: Cell) -> Value {
     game.play(cell).unwrap();
@@ -104,5 +104,21 @@ fn a_search_allocates_nothing() {
         let allocations = allocation_counter::measure(|| _ = search.best_move());
         assert!(search.nodes() > 0);
         assert_eq!(allocations.count_total, 0, "on {rules}");
+    }
+}
+
+#[test]
+fn a_first_depth_that_explodes_is_stopped_and_still_names_a_move() {
+    let (rules, table) = (Rules::GOMOKU, Table::default());
+    let mut worker = Worker::new(rules, Model::shipped(rules));
+    // With moves this cheap, one ply of depth is as endless as a board full of fours.
+    let tuning = &mut worker.tuning;
+    (tuning.calm_cost, tuning.threatened_cost, tuning.doubt_cost) = (1, 1, 0);
+    for index in 0..5 {
+        let game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
+        let mut search = worker.search(game.position(), &table, Budget::new(&Limits::nodes(1)), 0);
+        let verdict = search.best_move();
+        assert!(search.board().is_free(verdict.spot));
+        assert!((FIRST_DEPTH_NODES..FIRST_DEPTH_NODES + 300).contains(&search.nodes()));
     }
 }
