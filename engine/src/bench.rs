@@ -8,7 +8,7 @@ use crate::{Limits, opening};
 
 const OPENINGS: u64 = 8;
 const MOVES: usize = 12;
-const PLIES: i32 = 10;
+const PLIES: i32 = 13;
 const TABLE_BYTES: usize = 8 << 20;
 
 /// Plays the start of some gomoku games at a fixed depth, and returns the positions visited.

@@ -1,6 +1,7 @@
-//! The commands that explain a position.
+//! The commands that explain a position, and the one that times the search.
 
 mod analyze;
+mod bench;
 mod compare;
 mod flags;
 mod graphviz;
@@ -30,6 +31,9 @@ pub(crate) enum Command {
         inarow tree --moves 'b2 a1 c3 c1 b1'\n  \
         inarow tree --moves 'b2 a1 c3 c1 b1' --format dot | dot -Tsvg > tree.svg")]
     Tree(tree::Flags),
+    /// Time the bot on a fixed search, whose node count tells one version from another
+    #[command(after_help = "Example:\n  inarow bench")]
+    Bench(bench::Flags),
 }
 
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
@@ -37,5 +41,6 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
         Command::Analyze(flags) => analyze::run(&flags),
         Command::Solve(flags) => solve::run(&flags),
         Command::Tree(flags) => tree::run(&flags),
+        Command::Bench(flags) => bench::run(&flags),
     }
 }
