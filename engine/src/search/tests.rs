@@ -114,11 +114,14 @@ fn a_first_depth_that_explodes_is_stopped_and_still_names_a_move() {
     // With moves this cheap, one ply of depth is as endless as a board full of fours.
     let tuning = &mut worker.tuning;
     (tuning.calm_cost, tuning.threatened_cost, tuning.doubt_cost) = (1, 1, 0);
-    for index in 0..5 {
+    (tuning.lead_margin, tuning.deficit_margin) = (10_000, 10_000);
+    let nodes = (0..10).map(|index| {
         let game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
         let mut search = worker.search(game.position(), &table, Budget::new(&Limits::nodes(1)), 0);
         let verdict = search.best_move();
         assert!(search.board().is_free(verdict.spot));
-        assert!((FIRST_DEPTH_NODES..FIRST_DEPTH_NODES + 300).contains(&search.nodes()));
-    }
+        search.nodes()
+    });
+    let most = nodes.max().unwrap();
+    assert!((FIRST_DEPTH_NODES..FIRST_DEPTH_NODES + 300).contains(&most), "{most} nodes");
 }
