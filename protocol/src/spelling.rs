@@ -4,8 +4,10 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde::{Serialize, Serializer};
+
+use crate::text::folded;
 
 pub(crate) fn serialize<S: Serializer>(
     spelled: &impl Display,
@@ -35,6 +37,16 @@ where
     } else {
         unpack(Deserialize::deserialize(deserializer)?).map_err(de::Error::custom)
     }
+}
+
+/// Reads a variant's name from a file that a person or a spreadsheet may have recased.
+pub(crate) fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    if !deserializer.is_human_readable() {
+        return T::deserialize(deserializer);
+    }
+    T::deserialize(folded(&String::deserialize(deserializer)?).into_deserializer())
 }
 
 struct Spelled<T>(&'static str, PhantomData<T>);
