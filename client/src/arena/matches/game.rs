@@ -86,9 +86,13 @@ pub(super) async fn play(
 
 impl Table<'_> {
     async fn play_out(&mut self, draw_after: Option<usize>) -> anyhow::Result<Ending> {
-        for side in Side::BOTH {
-            let time = self.briefings[side].time;
-            if let Err(fault) = self.players[side].prepare(self.game.rules(), time).await {
+        let (rules, BySide { x, o }) = (self.game.rules(), &mut self.players);
+        let ready = tokio::join!(
+            x.prepare(rules, self.briefings.x.time),
+            o.prepare(rules, self.briefings.o.time)
+        );
+        for (side, ready) in [(Side::X, ready.0), (Side::O, ready.1)] {
+            if let Err(fault) = ready {
                 return self.forfeit(side, fault).await;
             }
         }
