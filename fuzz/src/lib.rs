@@ -9,6 +9,7 @@ mod failure;
 pub mod games;
 #[path = "../../client/src/records/mod.rs"]
 mod records;
+mod sparring;
 pub mod table;
 #[path = "../../client/src/text_file.rs"]
 mod text_file;

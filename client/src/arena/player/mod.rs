@@ -4,6 +4,7 @@ mod gomocup;
 mod last_words;
 mod locate;
 mod log;
+mod patience;
 mod process;
 mod script;
 mod spec;
@@ -16,10 +17,11 @@ use inarow_protocol::{BySide, Cell, Ending, Game, Reason, Rules, Side};
 
 use self::gomocup::Gomocup;
 pub(super) use self::log::Log;
+pub(super) use self::patience::Patience;
 use self::script::Script;
 use self::spec::Kind;
 pub(super) use self::spec::{MAX_THREADS, SPEC_HELP, Spec, checked_name};
-pub(super) use self::time::{Patience, TimeControl, millis};
+pub(super) use self::time::{TimeControl, millis};
 use super::hash::mix;
 
 /// What a player is told before a game.
