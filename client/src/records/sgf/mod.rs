@@ -27,6 +27,10 @@ fn account(properties: &[Property]) -> Result<Account, String> {
     // X is whoever moved first, which is not always Black.
     let side_of = |colour: Side| if first == Side::X { colour } else { !colour };
     let (result, reason) = result(get("RE"));
+    // A game can be forfeited before its first move.
+    if moves.is_empty() && result.is_none() {
+        return Err("the game has no moves".into());
+    }
     let names = BySide { x: get("PB"), o: get("PW") };
     let mut account = Account {
         rules,
@@ -99,9 +103,6 @@ fn moves(properties: &[Property], rules: Rules) -> Result<(Vec<Cell>, Side), Str
             return Err(format!("move {}: one side moves twice in a row", moves.len() + 1));
         }
         moves.push(cell);
-    }
-    if moves.is_empty() {
-        return Err("the game has no moves".into());
     }
     Ok((moves, first))
 }
@@ -220,6 +221,11 @@ mod tests {
         let account = game("(;PB[ada]PW[bob]RU[Renju]RE[W+Time];W[aa];B[bb])").unwrap();
         assert_eq!((account.names.x.as_str(), account.notes.len()), ("bob", 1));
         assert_eq!((account.result, account.reason), (Some(Outcome::X), Some(Reason::Time)));
+    }
+
+    #[test]
+    fn a_forfeit_before_the_first_move_is_a_game() {
+        assert_eq!(game("(;SZ[15]RE[W+F])").unwrap().result, Some(Outcome::O));
     }
 
     #[test]
