@@ -34,7 +34,7 @@ const GENERATIONS: [Generation; 6] = [
     Generation { games: 10_000, nodes: 1000, fit: Fit::Network { generations: 2, epochs: 6 } },
     Generation { games: 20_000, nodes: 1000, fit: Fit::Network { generations: 2, epochs: 6 } },
     Generation { games: 30_000, nodes: 1500, fit: Fit::Network { generations: 3, epochs: 6 } },
-    Generation { games: 40_000, nodes: 1500, fit: Fit::Network { generations: 3, epochs: 10 } },
+    Generation { games: 30_000, nodes: 1500, fit: Fit::Network { generations: 3, epochs: 10 } },
 ];
 
 /// Self-play has search numbers of its own, so that tuning the bot's does not change the weights.
