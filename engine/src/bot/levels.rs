@@ -23,6 +23,8 @@ enum Eye {
     Beginner { own_line: f64, other_line: f64 },
     /// It looks ahead at the few moves that catch its eye, with this blur in nats.
     Practised { moves: usize, blur: f64 },
+    /// It searches as the top level does, but not far.
+    Whole,
 }
 
 impl Sight {
@@ -30,9 +32,9 @@ impl Sight {
     pub(crate) fn of(level: Level) -> Option<Self> {
         let (nodes, eye) = match level.get() {
             1 => (0, Eye::Beginner { own_line: 0.6, other_line: 0.45 }),
-            2 => (0, Eye::Beginner { own_line: 0.85, other_line: 0.8 }),
-            3 => (0, Eye::Practised { moves: 2, blur: 1.0 }),
-            4 => (1500, Eye::Practised { moves: 5, blur: 0.3 }),
+            2 => (0, Eye::Beginner { own_line: 0.85, other_line: 0.83 }),
+            3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
+            4 => (5000, Eye::Whole),
             _ => return None,
         };
         Some(Self { nodes, eye })
@@ -45,6 +47,7 @@ impl Sight {
                 let spot = at_a_glance(search.board(), [own_line, other_line], &mut rng);
                 Verdict { spot, score: Score::DRAW, depth: 0 }
             }
+            Eye::Whole => search.best_move(),
             Eye::Practised { moves, blur } => match search.board().situation() {
                 Situation::Win | Situation::Lost | Situation::Block(_) => search.best_move(),
                 _ => best_of_few(search, moves, blur, &mut rng),
