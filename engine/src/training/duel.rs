@@ -1,5 +1,7 @@
 //! Quick matches between styles, and the tuning and the opening book that are built on them.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use inarow_protocol::{Game, Rules, Side};
 
@@ -15,13 +17,31 @@ pub struct Tally {
     pub losses: u32,
 }
 
-/// Endless openings that searches of growing size, up to `nodes`, all find even.
+/// Openings that searches of growing size, up to `nodes`, all find even. None mirrors another.
 pub fn balanced_openings(rules: Rules, seed: u64, nodes: u64) -> impl Iterator<Item = Game> {
     let (mut rng, mut engine) = (Rng::with_seed(mix(seed)), Engine::new(Options::default()));
-    std::iter::repeat_with(move || scattered(rules, &mut rng)).filter(move |game| {
+    let mut seen = HashSet::new();
+    let games = std::iter::repeat_with(move || scattered(rules, &mut rng));
+    games.filter(move |game| seen.insert(outline(game))).filter(move |game| {
         let sieves = [(nodes / 256, 150), (nodes / 16, 100), (nodes, 60)];
         sieves.into_iter().all(|(nodes, most)| imbalance(&mut engine, game, nodes) <= most)
     })
+}
+
+/// The stones, the same however the board is turned or mirrored.
+fn outline(game: &Game) -> Option<Vec<[u8; 3]>> {
+    let (width, height) = (game.rules().width(), game.rules().height());
+    let images = (0..if width == height { 8 } else { 4 }).map(|symmetry| {
+        let stones = game.position().stones().map(|(cell, side)| {
+            let x = if symmetry & 1 == 0 { cell.column() } else { width - 1 - cell.column() };
+            let y = if symmetry & 2 == 0 { cell.row() } else { height - 1 - cell.row() };
+            if symmetry & 4 == 0 { [x, y, side as u8] } else { [y, x, side as u8] }
+        });
+        let mut stones: Vec<_> = stones.collect();
+        stones.sort_unstable();
+        stones
+    });
+    images.min()
 }
 
 /// Plays an opening from both sides, and adds the games to the tally.
