@@ -32,9 +32,9 @@ impl Sight {
     pub(crate) fn of(level: Level) -> Option<Self> {
         let (nodes, eye) = match level.get() {
             1 => (0, Eye::Beginner { own_line: 0.6, other_line: 0.45 }),
-            2 => (0, Eye::Beginner { own_line: 0.85, other_line: 0.83 }),
+            2 => (0, Eye::Beginner { own_line: 0.82, other_line: 0.76 }),
             3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
-            4 => (5000, Eye::Whole),
+            4 => (7000, Eye::Whole),
             _ => return None,
         };
         Some(Self { nodes, eye })
