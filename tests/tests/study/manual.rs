@@ -22,7 +22,9 @@ fn every_example_prints_what_the_page_shows() {
         assert!(!examples.is_empty());
         for example in examples {
             let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
-            assert_eq!(words(&succeed(command).out), words(shown), "{command}");
+            // A comparison's own limit is too short for a debug build on a busy machine.
+            let command = command.replace("--compare", "--compare --timeout 600");
+            assert_eq!(words(&succeed(&command).out), words(shown), "{command}");
         }
     }
 }
