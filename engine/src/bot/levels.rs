@@ -87,6 +87,8 @@ fn line_appeal(class: Class, run: u8) -> f64 {
 }
 
 fn best_of_few(search: &mut Search<'_>, moves: usize, blur: f64, rng: &mut Rng) -> Verdict {
+    // On a tiny board a few moves are most of them, and nothing would be missed.
+    let moves = moves.min(search.board().free_count().div_ceil(6));
     let ranked = search.ranked(search.board().candidates());
     let mut blurred: Vec<_> = ranked
         .iter()

@@ -177,7 +177,7 @@ fn level_three_takes_and_blocks_wins_but_misses_some_forks() {
         if best == (Value::Win { plies: 1 }) || played == (Value::Loss { plies: 2 }) {
             assert_eq!(played, best, "{position:?}");
         }
-        slips += usize::from(played < best);
+        slips += usize::from(matches!(played, Value::Loss { .. }) && best >= Value::Draw);
     }
-    assert!((10..1000).contains(&slips), "{slips} slips");
+    assert!((30..1000).contains(&slips), "{slips} slips");
 }
