@@ -7,10 +7,8 @@ use inarow_protocol::Game;
 
 use super::tree::Place;
 use super::wording;
-use crate::drawing::{Board, side_style};
+use crate::drawing::{BOLD, Board, FAINT, side_style};
 
-const FAINT: Style = Style::new().dimmed();
-const VALUE: Style = Style::new().bold();
 const CUT: Style = AnsiColor::Yellow.on_default();
 
 pub(super) fn write(
@@ -37,7 +35,7 @@ fn write_node(out: &mut impl Write, place: Place, margin: &str) -> io::Result<()
         let style = side_style(mover);
         write!(out, "{style}{mover} {cell}{style:#}  ")?;
     }
-    write!(out, "{} {} {VALUE}{}{VALUE:#}", place.title(), place.window(), place.value())?;
+    write!(out, "{} {} {BOLD}{}{BOLD:#}", place.title(), place.window(), place.value())?;
     let cut_off =
         place.cut_off().map(|[reason, skipped]| format!("{CUT}{reason}: {skipped}{CUT:#}"));
     if let Some(remark) = place.remark() {

@@ -8,6 +8,7 @@ use crate::table::listings::HELP;
 use crate::table::typed::{self, Typed};
 
 pub(super) const NO_GAME: &str = "You are not in a game.";
+const FINISH_FIRST: &str = "Finish this game first, or resign.";
 const GAME_OVER: &str = "The game is over. Type rematch or new for another.";
 
 impl Session {
@@ -49,14 +50,12 @@ impl Session {
             Typed::New(..) | Typed::Bot | Typed::Watch(_) | Typed::Replay(_)
                 if self.is_playing_a_person() =>
             {
-                self.print("Finish this game first, or resign.");
+                self.print(FINISH_FIRST);
             }
             Typed::New(rules, clock) => self.new_game(rules, clock),
             Typed::Bot => self.take_the_bot(),
             Typed::Replay(ply) => self.replay(ply),
-            Typed::Watch(_) if self.is_playing() => {
-                self.print("Finish this game first, or resign.")
-            }
+            Typed::Watch(_) if self.is_playing() => self.print(FINISH_FIRST),
             Typed::Watch(game) => {
                 self.stand_up();
                 if self.input == Input::Terminal {
@@ -159,7 +158,7 @@ impl Session {
 
     fn rematch(&mut self) {
         match self.table() {
-            _ if self.is_playing() => self.print("Finish this game first, or resign."),
+            _ if self.is_playing() => self.print(FINISH_FIRST),
             Some(table) if table.you.is_some() && table.level.is_some() => self.rematch_the_bot(),
             Some(table) if table.rematch == Rematch::Asked => {
                 self.print("You have asked already. Type new for another opponent.");

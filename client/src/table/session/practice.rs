@@ -3,7 +3,7 @@
 //! The server knows nothing of going back into an opening or of changing the level. Both are a
 //! new game that opens with the moves that stand.
 
-use inarow_protocol::{Level, Opponent, Request, Seek, Side};
+use inarow_protocol::{Level, Opponent, Request, Rules, Seek, Side};
 
 use super::commands::NO_GAME;
 use super::events::taken_back;
@@ -55,22 +55,25 @@ impl Session {
         self.seek_afresh(seek);
     }
 
-    pub(super) fn level(&mut self, choice: Option<LevelChoice>) {
-        let rules = self.table().map(|table| table.game.rules()).or(self.wishes.seek.rules);
-        let level_for = |choice| match choice {
+    pub(super) fn level_for(&self, choice: LevelChoice, rules: Option<Rules>) -> Level {
+        match choice {
             LevelChoice::Fixed(level) => level,
             LevelChoice::Auto => self.ladder.level(rules.unwrap_or_default()),
-        };
+        }
+    }
+
+    pub(super) fn level(&mut self, choice: Option<LevelChoice>) {
+        let rules = self.table().map(|table| table.game.rules()).or(self.wishes.seek.rules);
         let live = self.bot_table().filter(|table| table.ending.is_none());
         let facing = live.and_then(|table| table.level);
         let Some(choice) = choice else {
-            let level = facing.unwrap_or_else(|| level_for(self.wishes.level));
+            let level = facing.unwrap_or_else(|| self.level_for(self.wishes.level, rules));
             let now = named(level, self.wishes.level);
             return self.print(format!(
                 "The bot plays at {now}. To change it: level 1 (easiest) to level 5, or level auto."
             ));
         };
-        let level = level_for(choice);
+        let level = self.level_for(choice, rules);
         let text = format!("The bot now plays at {}.", named(level, choice));
         let restart = live.map(|table| {
             let terms = Terms {

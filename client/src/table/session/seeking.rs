@@ -18,10 +18,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(3);
 impl Session {
     /// Asks for a game that has nothing to do with the last.
     pub(super) fn seek_afresh(&mut self, mut seek: Seek) {
-        seek.level = Some(match self.wishes.level {
-            LevelChoice::Fixed(level) => level,
-            LevelChoice::Auto => self.ladder.level(seek.rules.unwrap_or_default()),
-        });
+        seek.level = Some(self.level_for(self.wishes.level, seek.rules));
         // A seed repeats the whole sitting, and its games still differ from one another.
         seek.seed = self.wishes.seek.seed.map(|seed| seed.wrapping_add(self.games_sought));
         self.games_sought += 1;
