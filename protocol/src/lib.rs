@@ -19,6 +19,7 @@ mod record;
 mod rules;
 mod side;
 mod spelling;
+mod swap2;
 pub mod text;
 pub mod wire;
 
@@ -34,6 +35,7 @@ pub use position::{MoveError, Position};
 pub use record::Record;
 pub use rules::{Rules, RulesError};
 pub use side::{BySide, Side, SideError};
+pub use swap2::{Swap2Choice, Swap2Step, Swap2Turn};
 
 /// The version of the wire that `hello` and `welcome` carry.
 pub const WIRE_VERSION: u32 = 1;
