@@ -39,7 +39,7 @@ impl Outcome {
 pub enum Reason {
     /// A side made its line.
     Line,
-    /// The board filled with no line on it.
+    /// The side to move has no legal move, as when the board is full.
     Full,
     /// The loser resigned.
     Resign,
@@ -51,7 +51,7 @@ pub enum Reason {
     Abandoned,
     /// The loser's program died.
     Crash,
-    /// The loser's program made an illegal move.
+    /// The loser made an illegal move, or a foul in renju.
     Illegal,
 }
 
@@ -137,9 +137,11 @@ impl Game {
         self.ending.as_ref()
     }
 
-    /// Plays a move for the side to move. A refused move changes nothing.
+    /// Plays a move for the side to move. A refused move changes nothing. A foul is played, and
+    /// loses: to refuse it, ask [`Position::foul`] first.
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
         let side = self.turn().ok_or(MoveError::GameOver(cell))?;
+        let foul = self.position.foul(cell);
         self.position = self.position.after(cell)?;
         self.moves.push(cell);
         // A line comes first: the move that fills the board may also win.
@@ -147,7 +149,12 @@ impl Game {
             line @ Some(_) => {
                 Some(Ending { result: Outcome::win_for(side), reason: Reason::Line, line })
             }
-            None if self.moves.len() == self.rules().area() => {
+            None if foul.is_some() => Some(Ending {
+                result: Outcome::win_for(!side),
+                reason: Reason::Illegal,
+                line: None,
+            }),
+            None if self.has_no_move() => {
                 Some(Ending { result: Outcome::Draw, reason: Reason::Full, line: None })
             }
             None => None,
@@ -161,6 +168,11 @@ impl Game {
         self.position.take_back(cell);
         self.ending = None;
         Some(cell)
+    }
+
+    fn has_no_move(&self) -> bool {
+        self.moves.len() == self.rules().area()
+            || !self.rules().is_freestyle() && self.position.legal_cells().next().is_none()
     }
 }
 

@@ -16,11 +16,14 @@ mod level;
 mod message;
 mod position;
 mod record;
+mod renju;
 mod rules;
 mod side;
 mod spelling;
 mod swap2;
+mod symmetry;
 pub mod text;
+mod variant;
 pub mod wire;
 
 pub use cell::{Cell, CellError, format_moves, parse_moves};
@@ -33,9 +36,12 @@ pub use message::{
 };
 pub use position::{MoveError, Position};
 pub use record::Record;
+pub use renju::Foul;
 pub use rules::{Rules, RulesError};
 pub use side::{BySide, Side, SideError};
 pub use swap2::{Swap2Choice, Swap2Step, Swap2Turn};
+pub use symmetry::Symmetry;
+pub use variant::Variant;
 
 /// The version of the wire that `hello` and `welcome` carry.
 pub const WIRE_VERSION: u32 = 1;

@@ -1,6 +1,7 @@
 //! The stones on a board and the side to move, without the history.
 
-use crate::{BySide, Cell, Rules, Side};
+use crate::renju::Grid;
+use crate::{BySide, Cell, Foul, Rules, Side, Variant};
 
 const WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
 
@@ -89,6 +90,25 @@ impl Position {
         self.rules.area() - words.map(|word| word.count_ones() as usize).sum::<usize>()
     }
 
+    /// Why the side to move may not take this free cell, which happens only to X in renju.
+    pub fn foul(&self, cell: Cell) -> Option<Foul> {
+        self.check_free(cell).ok()?;
+        self.foul_grid()?.foul(cell)
+    }
+
+    /// The free cells that the side to move may not take, in reading order.
+    pub fn forbidden(&self) -> Vec<Cell> {
+        let Some(mut grid) = self.foul_grid() else { return Vec::new() };
+        self.free_cells().filter(|&cell| grid.foul(cell).is_some()).collect()
+    }
+
+    /// The cells that the side to move may take, in reading order.
+    pub fn legal_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        let mut grid = self.foul_grid();
+        self.free_cells()
+            .filter(move |&cell| grid.as_mut().is_none_or(|grid| grid.foul(cell).is_none()))
+    }
+
     /// The winning line that a stone of `side` on `cell` makes or would make, in reading order.
     pub fn line_through(&self, cell: Cell, side: Side) -> Option<Vec<Cell>> {
         let ray = |columns: i8, rows: i8| {
@@ -97,7 +117,13 @@ impl Position {
         };
         Rules::DIRECTIONS.into_iter().find_map(|(columns, rows)| {
             let line = || ray(columns, rows).chain([cell]).chain(ray(-columns, -rows));
-            (line().count() >= usize::from(self.rules.run())).then(|| {
+            let excess = line().count().checked_sub(self.rules.run().into())?;
+            let shut_in =
+                [(columns, rows), (-columns, -rows)].into_iter().all(|(columns, rows)| {
+                    let end = ray(columns, rows).last().unwrap_or(cell).offset(columns, rows);
+                    end.is_some_and(|end| self.at(end) == Some(!side))
+                });
+            self.rules.variant().wins(side, excess, shut_in).then(|| {
                 let mut cells: Vec<Cell> = line().collect();
                 cells.sort();
                 cells
@@ -105,8 +131,8 @@ impl Position {
         })
     }
 
-    /// The position after the side to move takes a free cell. Whether that ends the game is for
-    /// [`Game`](crate::Game) to say.
+    /// The position after the side to move takes a free cell. Whether that is a foul, or ends the
+    /// game, is for [`Game`](crate::Game) to say.
     pub fn after(mut self, cell: Cell) -> Result<Self, MoveError> {
         self.check_free(cell)?;
         self.flip(cell, self.turn);
@@ -118,6 +144,12 @@ impl Position {
     pub(crate) fn take_back(&mut self, cell: Cell) {
         self.turn = !self.turn;
         self.flip(cell, self.turn);
+    }
+
+    /// The board on which fouls are found, if the side to move can make any.
+    fn foul_grid(&self) -> Option<Grid> {
+        (self.rules.variant() == Variant::Renju && self.turn == Side::X)
+            .then(|| Grid::new(self.rules, |cell| self.at(cell)))
     }
 
     fn check_free(&self, cell: Cell) -> Result<(), MoveError> {

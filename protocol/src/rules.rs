@@ -1,4 +1,4 @@
-//! The board's size and the length of a winning line.
+//! The board's size, the length of a winning line, and the variant.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -8,14 +8,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cell::is_separator;
 use crate::text::{folded, quoted};
-use crate::{Cell, CellError, parse_moves, spelling};
+use crate::{Cell, CellError, Variant, parse_moves, spelling};
 
-/// Columns, rows, and the stones in a row that win. Written `WIDTH,HEIGHT,RUN`.
+/// Columns, rows, and the stones in a row that win. Written `WIDTH,HEIGHT,RUN`, or with a
+/// [`Variant`] other than freestyle `WIDTH,HEIGHT,5,VARIANT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rules {
     width: u8,
     height: u8,
     run: u8,
+    variant: Variant,
 }
 
 /// Why there is no such game.
@@ -23,7 +25,10 @@ pub struct Rules {
 #[non_exhaustive]
 pub enum RulesError {
     /// Neither a known name nor three numbers.
-    #[error("{0} names no rules: write tictactoe, gomoku, or WIDTH,HEIGHT,RUN like 7,6,4")]
+    #[error(
+        "{0} names no rules: write tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN \
+         like 7,6,4"
+    )]
     Unreadable(String),
     /// The board is too small or too large.
     #[error("a board's sides are 3 to 20 cells long")]
@@ -34,13 +39,25 @@ pub enum RulesError {
     /// No line of the board can hold the run.
     #[error("the run that wins must be no longer than the board's longer side")]
     RunDoesNotFit,
+    /// The word after the three numbers is unknown.
+    #[error("{0} is not a variant: write exact, renju, caro or caro-overline")]
+    UnknownVariant(String),
+    /// Only freestyle has runs other than five.
+    #[error("{0} is played with five in a row, like 15,15,5,{0}")]
+    VariantRun(Variant),
 }
 
 impl Rules {
     /// `3,3,3`, the default.
-    pub const TICTACTOE: Self = Self { width: 3, height: 3, run: 3 };
+    pub const TICTACTOE: Self = Self { width: 3, height: 3, run: 3, variant: Variant::Freestyle };
     /// `15,15,5`: freestyle gomoku.
-    pub const GOMOKU: Self = Self { width: 15, height: 15, run: 5 };
+    pub const GOMOKU: Self = Self { width: 15, height: 15, run: 5, variant: Variant::Freestyle };
+    /// `15,15,5,exact`: standard gomoku.
+    pub const STANDARD: Self = Self { variant: Variant::Exact, ..Self::GOMOKU };
+    /// `15,15,5,renju`.
+    pub const RENJU: Self = Self { variant: Variant::Renju, ..Self::GOMOKU };
+    /// `15,15,5,caro`.
+    pub const CARO: Self = Self { variant: Variant::Caro, ..Self::GOMOKU };
     /// The longest side that a board can have.
     pub const MAX_SIDE: u8 = 20;
     /// The longest run that rules can ask for.
@@ -53,7 +70,10 @@ impl Rules {
     const SIDES: RangeInclusive<u8> = 3..=Self::MAX_SIDE;
     const RUNS: RangeInclusive<u8> = 3..=Self::MAX_RUN;
 
-    /// Checks that the three numbers make a game.
+    /// In bincode the variant lies above the run, in the same byte.
+    const RUN_BITS: u32 = 4;
+
+    /// Checks that the three numbers make a game, which is freestyle.
     pub fn new(width: u8, height: u8, run: u8) -> Result<Self, RulesError> {
         if !Self::SIDES.contains(&width) || !Self::SIDES.contains(&height) {
             Err(RulesError::Size)
@@ -62,8 +82,29 @@ impl Rules {
         } else if run > width.max(height) {
             Err(RulesError::RunDoesNotFit)
         } else {
-            Ok(Self { width, height, run })
+            Ok(Self { width, height, run, variant: Variant::Freestyle })
         }
+    }
+
+    /// The same board under a variant. Any but freestyle needs a run of five.
+    pub fn with_variant(self, variant: Variant) -> Result<Self, RulesError> {
+        if variant == Variant::Freestyle || self.run == Self::GOMOKU.run {
+            Ok(Self { variant, ..self })
+        } else {
+            Err(RulesError::VariantRun(variant))
+        }
+    }
+
+    /// Which lines win, and which moves are forbidden.
+    #[inline]
+    pub const fn variant(self) -> Variant {
+        self.variant
+    }
+
+    /// Whether every line of the run or longer wins, and every free cell may be taken.
+    #[inline]
+    pub const fn is_freestyle(self) -> bool {
+        matches!(self.variant, Variant::Freestyle)
     }
 
     /// The number of columns.
@@ -78,7 +119,7 @@ impl Rules {
         self.height
     }
 
-    /// The stones in a row that win. A longer line wins too.
+    /// The stones in a row that win. Whether a longer line does is up to the variant.
     #[inline]
     pub const fn run(self) -> u8 {
         self.run
@@ -152,14 +193,18 @@ impl Default for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{},{},{}", self.width, self.height, self.run))
+        let Self { width, height, run, variant } = self;
+        formatter.pad(&match variant {
+            Variant::Freestyle => format!("{width},{height},{run}"),
+            _ => format!("{width},{height},{run},{variant}"),
+        })
     }
 }
 
 impl FromStr for Rules {
     type Err = RulesError;
 
-    /// Reads `tictactoe`, `gomoku`, `7,6,4`, `7, 6, 4` and `7x6x4`.
+    /// Reads `tictactoe`, `gomoku`, `7,6,4`, `7, 6, 4`, `7x6x4`, `renju` and `20,20,5,exact`.
     fn from_str(text: &str) -> Result<Self, RulesError> {
         let spelling = folded(text);
         match spelling.replace(['-', ' '], "").as_str() {
@@ -167,28 +212,52 @@ impl FromStr for Rules {
             "gomoku" => return Ok(Self::GOMOKU),
             _ => {}
         }
-        let numbers: Option<Vec<u8>> = spelling
-            .split(|character| is_separator(character) || matches!(character, 'x' | '×'))
+        if let Some(variant) = variant_named(&spelling) {
+            return Self::GOMOKU.with_variant(variant);
+        }
+        let name = spelling.rsplit(|character: char| character.is_ascii_digit()).next();
+        let (numbers, name) = spelling.split_at(spelling.len() - name.map_or(0, str::len));
+        let numbers: Option<Vec<u8>> = numbers
+            .split(is_number_separator)
             .filter(|word| !word.is_empty())
             .map(|word| word.parse::<u64>().ok().map(|n| u8::try_from(n).unwrap_or(u8::MAX)))
             .collect();
-        match numbers.as_deref() {
-            Some(&[width, height, run]) => Self::new(width, height, run),
-            _ => Err(RulesError::Unreadable(quoted(text))),
-        }
+        let Some(&[width, height, run]) = numbers.as_deref() else {
+            return Err(RulesError::Unreadable(quoted(text)));
+        };
+        let variant = match name.trim_matches(is_number_separator) {
+            "" => Variant::Freestyle,
+            name => variant_named(name).ok_or_else(|| RulesError::UnknownVariant(quoted(name)))?,
+        };
+        Self::new(width, height, run)?.with_variant(variant)
+    }
+}
+
+fn is_number_separator(character: char) -> bool {
+    is_separator(character) || matches!(character, 'x' | '×')
+}
+
+fn variant_named(name: &str) -> Option<Variant> {
+    match name.replace([' ', '_'], "-").as_str() {
+        "standard" => Some(Variant::Exact),
+        name => Variant::ALL.iter().copied().find(|variant| variant.name() == name),
     }
 }
 
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        spelling::serialize(self, (self.width, self.height, self.run), serializer)
+        let run = self.run | (self.variant as u8) << Self::RUN_BITS;
+        spelling::serialize(self, (self.width, self.height, run), serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         spelling::deserialize(deserializer, "rules such as \"7,6,4\"", |(width, height, run)| {
-            Self::new(width, height, run)
+            let number = u8::wrapping_shr(run, Self::RUN_BITS);
+            let variant = Variant::ALL.get(usize::from(number));
+            let variant = variant.ok_or_else(|| RulesError::UnknownVariant(number.to_string()))?;
+            Self::new(width, height, run % (1 << Self::RUN_BITS))?.with_variant(*variant)
         })
     }
 }
@@ -199,7 +268,7 @@ mod tests {
     use crate::format_moves;
 
     #[test]
-    fn rules_are_read_generously_and_written_as_three_numbers() {
+    fn rules_are_read_generously_and_written_one_way() {
         for (typed, written) in [
             ("Tic-Tac-Toe", "3,3,3"),
             (" GOMOKU ", "15,15,5"),
@@ -207,6 +276,12 @@ mod tests {
             ("7, 6, 4", "7,6,4"),
             ("７×６×４", "7,6,4"),
             ("20,3,8", "20,3,8"),
+            ("Standard", "15,15,5,exact"),
+            ("renju", "15,15,5,renju"),
+            ("caro", "15,15,5,caro"),
+            ("20x20x5 Exact", "20,20,5,exact"),
+            ("9, 9, 5, caro-overline,", "9,9,5,caro-overline"),
+            ("7,6,4,freestyle", "7,6,4"),
         ] {
             assert_eq!(typed.parse::<Rules>().unwrap().to_string(), written);
         }
@@ -220,6 +295,8 @@ mod tests {
             ("20,20,9", RulesError::Run),
             ("3,3,4", RulesError::RunDoesNotFit),
             ("15x15", RulesError::Unreadable("'15x15'".into())),
+            ("7,6,4,renju", RulesError::VariantRun(Variant::Renju)),
+            ("15,15,5,pente", RulesError::UnknownVariant("'pente'".into())),
         ] {
             assert_eq!(typed.parse::<Rules>(), Err(error));
         }
