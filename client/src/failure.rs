@@ -29,7 +29,11 @@ pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     complain("error", &format!("{error:#}"));
-    ExitCode::from(if error.chain().any(|cause| cause.is::<BadInput>()) { 2 } else { 1 })
+    ExitCode::from(if error.chain().any(is_bad_input) { 2 } else { 1 })
+}
+
+fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {
+    cause.is::<BadInput>() || cause.downcast_ref().is_some_and(inarow_records::Error::is_bad_input)
 }
 
 /// A message may repeat a file's or a server's text, so only its own line breaks are kept.

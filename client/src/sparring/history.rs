@@ -95,14 +95,18 @@ pub(super) fn path() -> anyhow::Result<PathBuf> {
 /// Every game, oldest first. A damaged line is skipped with a warning.
 pub(crate) fn load() -> anyhow::Result<Vec<Played>> {
     let path = path()?;
-    if path.exists() { records::read(&path)?.collect() } else { Ok(Vec::new()) }
+    if path.exists() {
+        Ok(records::read(&path)?.collect::<Result<_, _>>()?)
+    } else {
+        Ok(Vec::new())
+    }
 }
 
 /// Adds a game that has just ended, under the next free number, which it returns.
 pub(crate) fn keep(mut played: Played) -> anyhow::Result<u64> {
     played.finished = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_secs());
-    Appender::open(&path()?)?.append_next(|number| {
+    Ok(Appender::open(&path()?)?.append_next(|number| {
         played.record.game = number;
         played
-    })
+    })?)
 }

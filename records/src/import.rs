@@ -7,27 +7,12 @@ use inarow_protocol::{BySide, Cell, Game, MoveError, Outcome, Reason, Record, Ru
 
 use super::reader::Reader;
 use super::{psq, sgf};
-use crate::failure::{bad_input, warn};
-use crate::text_file::{self, Line};
+use crate::{Error, Line, Missing, Rows, SavedGame, text_file};
 
 /// The most text that is opened, since all its games are held at once.
 const MAX_TEXT: usize = 64 << 20;
 /// The most games of one file that get a warning each.
 const MAX_WARNINGS: usize = 10;
-
-/// A game from any program, which need not be finished.
-#[derive(Clone, Debug)]
-pub(crate) struct SavedGame {
-    /// Its number in a record file, or its place in another, from 1.
-    pub(crate) number: u64,
-    /// Printable. X is whoever moved first.
-    pub(crate) names: BySide<String>,
-    pub(crate) game: Game,
-    pub(crate) result: Option<Outcome>,
-    pub(crate) reason: Option<Reason>,
-    /// Where the game as read differs from the game as played, for whoever looks at it.
-    pub(crate) notes: Vec<String>,
-}
 
 /// A game as a file tells it, before the rules have been asked.
 pub(super) struct Account {
@@ -41,13 +26,17 @@ pub(super) struct Account {
 }
 
 /// The games of a record, SGF or PSQ file: at least one. A damaged game is skipped with a warning.
-pub(crate) fn open(path: &Path) -> anyhow::Result<Vec<SavedGame>> {
-    let in_file = |cause: String| bad_input(format!("{}: {cause}", path.display()));
+pub fn open(
+    path: &Path,
+    _rows: Option<Rows>,
+    mut warn: impl FnMut(String) + 'static,
+) -> Result<impl Iterator<Item = Result<SavedGame, Error>> + 'static, Error> {
+    let in_file = |cause: String| Error::BadInput(format!("{}: {cause}", path.display()));
     let (place, mut size) = (path.display().to_string(), 0);
-    let bounded = move |line: anyhow::Result<Line>| {
+    let bounded = move |line: Result<Line, Error>| {
         size += line.as_ref().map_or(0, |line| line.text.len() + 1);
         if size > MAX_TEXT {
-            Err(bad_input(format!("{place} is over the limit of 64 MiB")))
+            Err(Error::BadInput(format!("{place} is over the limit of 64 MiB")))
         } else {
             line
         }
@@ -60,13 +49,16 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Vec<SavedGame>> {
     };
     let (is_psq, is_sgf) = (psq::is_header(first), first.starts_with('('));
     let accounts: Vec<(u64, Result<Account, String>)> = if is_psq || (is_named("psq") && !is_sgf) {
-        (1..).zip(psq::read(&lines.collect::<anyhow::Result<Vec<_>>>()?)).collect()
+        (1..).zip(psq::read(&lines.collect::<Result<Vec<_>, Error>>()?)).collect()
     } else if is_sgf || is_named("sgf") {
-        let text = lines.map(|line| Ok(line?.text + "\n")).collect::<anyhow::Result<String>>()?;
+        let text = lines.map(|line| Ok(line?.text + "\n")).collect::<Result<String, Error>>()?;
         (1..).zip(sgf::read(&text)).collect()
     } else {
-        let account = |record: Record| (record.game, Ok(record.into()));
-        Reader::new(path, lines).map(|record| record.map(account)).collect::<Result<_, _>>()?
+        let games: Vec<SavedGame> = Reader::new(path, lines, warn).collect::<Result<_, _>>()?;
+        if games.is_empty() {
+            return Err(in_file("there is no game in it, as a record, in SGF or in PSQ".into()));
+        }
+        return Ok(games.into_iter().map(Ok));
     };
     let (mut games, mut faults) = (Vec::new(), Vec::new());
     for (number, account) in accounts {
@@ -84,15 +76,8 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Vec<SavedGame>> {
             for (number, cause) in faults.iter().take(MAX_WARNINGS) {
                 warn(format!("{}: game {number} is skipped: {cause}", path.display()));
             }
-            Ok(games)
+            Ok(games.into_iter().map(Ok))
         }
-    }
-}
-
-impl From<Record> for Account {
-    fn from(Record { rules, x, o, moves, result, reason, .. }: Record) -> Self {
-        let (result, reason) = (Some(result), Some(reason));
-        Self { rules, names: BySide { x, o }, moves, result, reason, notes: Vec::new() }
     }
 }
 
@@ -140,7 +125,20 @@ impl Account {
             name => name.chars().take(2 * MAX_NAME).collect(),
         });
         let Self { result, reason, notes, .. } = self;
-        Ok(SavedGame { number, names, game, result, reason, notes })
+        let missing = match (result, reason) {
+            (None, _) => Missing::Result,
+            (_, None) => Missing::Reason,
+            _ => Missing::Nothing,
+        };
+        let result = result.unwrap_or(Outcome::Draw);
+        let reason = reason.unwrap_or(if result == Outcome::Draw {
+            Reason::Agreement
+        } else {
+            Reason::Resign
+        });
+        let (BySide { x, o }, moves) = (names, game.moves().to_vec());
+        let record = Record { game: number, rules: self.rules, x, o, moves, result, reason };
+        Ok(SavedGame { missing, notes, ..record.into() })
     }
 }
 
@@ -151,12 +149,20 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::records::{sample, to_psq, to_sgf};
+    use crate::sample;
 
-    fn opened(text: impl AsRef<[u8]>) -> anyhow::Result<Vec<SavedGame>> {
-        let file = tempfile::NamedTempFile::new()?;
-        std::fs::write(&file, text)?;
-        open(file.path())
+    fn to_psq(record: &Record) -> Result<String, String> {
+        crate::to_psq(&record.clone().into())
+    }
+
+    fn to_sgf(record: &Record) -> String {
+        crate::to_sgf(&record.clone().into(), None)
+    }
+
+    fn opened(text: impl AsRef<[u8]>) -> Result<Vec<SavedGame>, Error> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        open(file.path(), None, drop)?.collect()
     }
 
     /// Random moves, until the game ends or a side resigns after `plies`.
@@ -183,9 +189,9 @@ mod tests {
             let line = serde_json::to_string(&record).unwrap();
             for text in [line, to_sgf(&record)].into_iter().chain(to_psq(&record).ok()) {
                 let saved = opened(text).unwrap().remove(0);
-                prop_assert_eq!((saved.game.rules(), saved.game.moves()), (record.rules, &record.moves[..]));
-                prop_assert_eq!((&saved.names.x, &saved.names.o), (&record.x, &record.o));
-                prop_assert_eq!((saved.result, saved.notes.len()), (Some(record.result), 0));
+                prop_assert_eq!((saved.record.rules, &saved.record.moves[..]), (record.rules, &record.moves[..]));
+                prop_assert_eq!((&saved.record.x, &saved.record.o), (&record.x, &record.o));
+                prop_assert_eq!((saved.result(), saved.notes.len()), (Some(record.result), 0));
             }
         }
     }
@@ -196,7 +202,7 @@ mod tests {
         for text in [to_sgf(&record), to_psq(&record).unwrap()] {
             for cut in 0..text.len() {
                 for saved in opened(&text.as_bytes()[..cut]).unwrap_or_default() {
-                    let moves = saved.game.moves();
+                    let moves = saved.record.moves;
                     assert!(record.moves.starts_with(&moves[..moves.len().saturating_sub(1)]));
                 }
             }
@@ -207,7 +213,7 @@ mod tests {
     fn one_bad_game_of_several_costs_only_itself() {
         let good = to_sgf(&sample(1));
         let games = opened(format!("{good}(;B[aa];W[aa];B[bb]){good}")).unwrap();
-        assert_eq!(games.iter().map(|saved| saved.number).collect::<Vec<_>>(), [1, 3]);
+        assert_eq!(games.iter().map(|saved| saved.record.game).collect::<Vec<_>>(), [1, 3]);
         assert!(opened("").unwrap_err().to_string().contains("there is no game in it"));
     }
 }

@@ -6,10 +6,10 @@
 use std::fmt::Write;
 
 use inarow_protocol::text::{printable, quoted};
-use inarow_protocol::{BySide, Cell, Outcome, Record, Rules};
+use inarow_protocol::{BySide, Cell, Outcome, Rules};
 
-use super::saved::Account;
-use crate::text_file::Line;
+use crate::import::Account;
+use crate::{Line, SavedGame};
 
 const MAGIC: &str = "piskvorky";
 const RUN: u8 = 5;
@@ -92,7 +92,7 @@ fn player(line: &str) -> String {
 }
 
 /// The game as a PSQ file, which has no way to say that the run is not five.
-pub(crate) fn write(record: &Record) -> Result<String, String> {
+pub fn write(SavedGame { record, .. }: &SavedGame) -> Result<String, String> {
     let rules = record.rules;
     if rules.run() != RUN {
         return Err(format!("PSQ holds only five in a row, not {rules}"));
@@ -118,7 +118,8 @@ mod tests {
     use super::*;
 
     fn game(text: &str) -> Result<Account, String> {
-        let line = |(text, number): (&str, usize)| Line { number, text: text.into() };
+        let line =
+            |(text, number): (&str, usize)| Line { number, text: text.into(), is_cut: false };
         read(&text.split('|').zip(1..).map(line).collect::<Vec<_>>()).next().unwrap()
     }
 

@@ -8,9 +8,7 @@ use inarow_protocol::{Game, Outcome, Reason, Record};
 use serde_json::error::Category;
 use serde_json::{Map, Value};
 
-use super::Entry;
-use crate::failure::{bad_input, warn};
-use crate::text_file::{self, Line};
+use crate::{Entry, Error, Line, SavedGame, text_file};
 
 /// The most damaged lines of one file that get a warning each.
 const MAX_WARNINGS: usize = 10;
@@ -19,9 +17,10 @@ const MAX_WARNINGS: usize = 10;
 const MAX_LEADING_DAMAGE: usize = 1000;
 
 /// The games of a record file, each replayed under its rules. An error ends the file.
-pub(crate) struct Reader<T> {
+pub struct Reader<T = SavedGame> {
+    warn: Box<dyn FnMut(String)>,
     path: PathBuf,
-    lines: Option<Box<dyn Iterator<Item = anyhow::Result<Line>>>>,
+    lines: Option<Box<dyn Iterator<Item = Result<Line, Error>>>>,
     games: usize,
     damaged: usize,
     line: usize,
@@ -29,38 +28,56 @@ pub(crate) struct Reader<T> {
 }
 
 /// Opens a record file, or standard input for `-`. Damaged lines are skipped with a warning.
-pub(crate) fn read<T: Entry>(path: &Path) -> anyhow::Result<Reader<T>> {
-    Ok(Reader::new(path, text_file::lines(path)?))
+pub fn read(path: &Path, warn: impl FnMut(String) + 'static) -> Result<Reader, Error> {
+    read_as(path, warn)
+}
+
+/// The same for another type of line.
+pub fn read_as<T: Entry>(
+    path: &Path,
+    warn: impl FnMut(String) + 'static,
+) -> Result<Reader<T>, Error> {
+    Ok(Reader::new(path, text_file::lines(path)?, warn))
 }
 
 impl<T> Reader<T> {
     pub(super) fn new(
         path: &Path,
-        lines: impl Iterator<Item = anyhow::Result<Line>> + 'static,
+        lines: impl Iterator<Item = Result<Line, Error>> + 'static,
+        warn: impl FnMut(String) + 'static,
     ) -> Self {
         let (path, lines) = (path.into(), Some(Box::new(lines) as _));
-        Self { path, lines, games: 0, damaged: 0, line: 0, entry: PhantomData }
+        Self {
+            warn: Box::new(warn),
+            path,
+            lines,
+            games: 0,
+            damaged: 0,
+            line: 0,
+            entry: PhantomData,
+        }
     }
 
     /// The number of lines skipped so far.
-    pub(crate) fn damaged(&self) -> usize {
+    pub fn damaged(&self) -> usize {
         self.damaged
     }
 
     /// The file and line of the game that was read last, for a message.
-    pub(crate) fn place(&self) -> String {
+    pub fn place(&self) -> String {
         format!("{}, line {}", self.path.display(), self.line)
     }
 
-    fn skip_line(&mut self, cause: &str) -> anyhow::Result<()> {
+    fn skip_line(&mut self, cause: &str) -> Result<(), Error> {
         self.damaged += 1;
         if self.damaged <= MAX_WARNINGS {
-            warn(format!("{} is skipped: {cause}", self.place()));
+            let place = self.place();
+            (self.warn)(format!("{place} is skipped: {cause}"));
         }
         if self.games == 0 && self.damaged == MAX_LEADING_DAMAGE {
             self.lines = None;
             let path = self.path.display();
-            return Err(bad_input(format!(
+            return Err(Error::BadInput(format!(
                 "{path} is not a record file: none of its first {MAX_LEADING_DAMAGE} lines is a game"
             )));
         }
@@ -69,7 +86,7 @@ impl<T> Reader<T> {
 }
 
 impl<T: Entry> Iterator for Reader<T> {
-    type Item = anyhow::Result<T>;
+    type Item = Result<T, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while let Some(line) = self.lines.as_mut()?.next() {
@@ -92,7 +109,11 @@ impl<T: Entry> Iterator for Reader<T> {
         }
         self.lines = None;
         if self.damaged > MAX_WARNINGS {
-            warn(format!("{}: {} lines in all are skipped", self.path.display(), self.damaged));
+            (self.warn)(format!(
+                "{}: {} lines in all are skipped",
+                self.path.display(),
+                self.damaged
+            ));
         }
         None
     }
@@ -144,7 +165,7 @@ fn check(record: &Record) -> Result<(), String> {
 }
 
 /// Whether a game can have ended so, as its board stands.
-pub(crate) fn can_end(game: &Game, result: Outcome, reason: Reason) -> bool {
+pub fn can_end(game: &Game, result: Outcome, reason: Reason) -> bool {
     match (game.ending(), reason) {
         (Some(ending), _) => (ending.result, ending.reason) == (result, reason),
         (None, Reason::Line | Reason::Full) => false,
@@ -157,7 +178,7 @@ pub(crate) fn can_end(game: &Game, result: Outcome, reason: Reason) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::sample;
+    use crate::sample;
 
     fn line(game: u64) -> String {
         serde_json::to_string(&sample(game)).unwrap()
@@ -168,7 +189,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let text = format!("{}\r\n{}\n\n\u{0}\u{0}{}\n[]", line(1), &line(2)[..30], line(3));
         std::fs::write(&file, text).unwrap();
-        let mut reader = read::<Record>(file.path()).unwrap();
+        let mut reader = read_as::<Record>(file.path(), drop).unwrap();
         let games: Vec<Record> = reader.by_ref().map(Result::unwrap).collect();
         assert_eq!((games, reader.damaged()), (vec![sample(1), sample(3)], 2));
     }
@@ -202,7 +223,7 @@ mod tests {
     fn another_kind_of_file_is_refused_early() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "words\n".repeat(MAX_LEADING_DAMAGE) + &line(1)).unwrap();
-        let items: Vec<_> = read::<Record>(file.path()).unwrap().collect();
+        let items: Vec<_> = read_as::<Record>(file.path(), drop).unwrap().collect();
         assert!(matches!(&items[..], [Err(error)] if error.to_string().contains("not a record")));
     }
 }

@@ -8,7 +8,8 @@ use inarow_protocol::text::quoted;
 use inarow_protocol::{BySide, Cell, Outcome, Reason, Record, Rules, Side};
 
 use self::syntax::{Property, bracketed};
-use super::saved::Account;
+use crate::import::Account;
+use crate::{Rows, SavedGame};
 
 const USUAL_RUN: u8 = 5;
 /// How `RU` says that the run is not five, after the number.
@@ -153,7 +154,9 @@ fn result(text: &str) -> (Option<Outcome>, Option<Reason>) {
 }
 
 /// The game as one tree on one line. A file of several is a collection.
-pub(crate) fn write(Record { game, rules, x, o, moves, result, reason }: &Record) -> String {
+pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
+    let Record { game, rules, x, o, moves, result, reason } = &saved.record;
+    let rows = Rows::chosen_or_usual(rows, *rules);
     let size = match (rules.width(), rules.height()) {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
@@ -180,7 +183,7 @@ pub(crate) fn write(Record { game, rules, x, o, moves, result, reason }: &Record
             colour(Side::after(index)),
             '[',
             cell.letter(),
-            char::from(b'a' + cell.row()),
+            char::from(b'a' + rows.from_top(cell.row(), *rules)),
             ']',
         ]);
     }

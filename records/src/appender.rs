@@ -4,16 +4,15 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Entry;
 use crate::text_file::MAX_LINE;
+use crate::{Entry, Error};
 
 /// A record file that is open for adding games. Each is one write, made under the file's lock.
-pub(crate) struct Appender {
+pub struct Appender {
     path: PathBuf,
     file: File,
     /// The file's length after our last write. While it holds, the file needs no second look.
@@ -22,27 +21,24 @@ pub(crate) struct Appender {
 
 impl Appender {
     /// Opens the file, making it and its folders if need be.
-    pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
+    pub fn open(path: &Path) -> Result<Self, Error> {
         let open = || {
             path.parent().map(std::fs::create_dir_all).transpose()?;
             // Not in append mode, in which Windows cannot cut a torn line off.
             File::options().read(true).write(true).create(true).truncate(false).open(path)
         };
-        let file = open().with_context(|| format!("cannot write to {}", path.display()))?;
+        let file = open().map_err(|source| Error::Write { path: path.into(), source })?;
         Ok(Self { path: path.into(), file, known_length: None })
     }
 
     /// Adds a game. Once this returns, killing the process cannot lose it.
-    pub(crate) fn append(&mut self, entry: &impl Entry) -> anyhow::Result<()> {
+    pub fn append(&mut self, entry: &impl Entry) -> Result<(), Error> {
         self.locked(|appender| appender.write(entry))
     }
 
     /// Adds the game that `numbered` makes from the next free number, and returns that number.
     /// Two processes never get the same one.
-    pub(crate) fn append_next<T: Entry>(
-        &mut self,
-        numbered: impl FnOnce(u64) -> T,
-    ) -> anyhow::Result<u64> {
+    pub fn append_next<T: Entry>(&mut self, numbered: impl FnOnce(u64) -> T) -> Result<u64, Error> {
         self.locked(|appender| {
             let number = appender.highest_number()?.saturating_add(1);
             appender.write(&numbered(number))?;
@@ -50,12 +46,12 @@ impl Appender {
         })
     }
 
-    fn locked<T>(&mut self, work: impl FnOnce(&mut Self) -> io::Result<T>) -> anyhow::Result<T> {
+    fn locked<T>(&mut self, work: impl FnOnce(&mut Self) -> io::Result<T>) -> Result<T, Error> {
         // Some clusters' file systems have no locks. There the game is still worth writing.
         let is_locked = self.file.lock().is_ok();
         let outcome = work(self);
         let unlocked = if is_locked { self.file.unlock() } else { Ok(()) };
-        unlocked.and(outcome).with_context(|| format!("cannot write to {}", self.path.display()))
+        unlocked.and(outcome).map_err(|source| Error::Write { path: self.path.clone(), source })
     }
 
     fn write(&mut self, entry: &impl Entry) -> io::Result<()> {
@@ -144,11 +140,11 @@ mod tests {
     use inarow_protocol::Record;
 
     use super::*;
-    use crate::records::{read, sample};
+    use crate::{read_as, sample};
 
     /// The numbers of the games in the file, and how many lines are damaged.
     fn contents(path: &Path) -> (Vec<u64>, usize) {
-        let mut reader = read::<Record>(path).unwrap();
+        let mut reader = read_as::<Record>(path, drop).unwrap();
         (reader.by_ref().map(|record| record.unwrap().game).collect(), reader.damaged())
     }
 

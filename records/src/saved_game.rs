@@ -1,0 +1,216 @@
+//! The one type of a game in a file, whoever wrote it.
+
+use std::ops::Not;
+use std::time::Duration;
+
+use inarow_protocol::{BySide, Clock, Game, Level, MovesError, Outcome, Reason, Record, Side};
+use serde::{Deserialize, Serialize};
+
+/// A [`Record`], with whatever a match, the history, a server or another program adds to it.
+/// What is absent is not written, so each writer fills in only its own fields:
+/// `SavedGame { you: Some(side), ..record.into() }`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedGame {
+    /// What every game has. In an imported game, see `missing` before its result and reason.
+    #[serde(flatten)]
+    pub record: Record,
+
+    /// The same for all games of a match, whatever shard or run played them.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub match_id: Option<String>,
+    /// The match's seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many of the moves were the opening. A match always says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<usize>,
+    /// Present if the game opened by swap2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swap2: Option<Swap2>,
+    /// Only where time limits a player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<BySide<TimeUsed>>,
+    /// What the loser did, in a forfeit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// Whether the runner ended the game, and not its players.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub adjudicated: bool,
+    /// Empty, or one for each move: none in the opening.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evals: Vec<Option<Eval>>,
+
+    /// In the history, the player's side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub you: Option<Side>,
+    /// The bot's level, in a game against it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// Whether `--level auto` chose that level.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub auto: bool,
+    /// Whether the player had a hint, a takeback, a change of level or a set position.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub helped: bool,
+    /// When it joined the history, in seconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finished: Option<u64>,
+
+    /// When a server started it, in seconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_at: Option<u64>,
+    /// When it ended there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended_at: Option<u64>,
+    /// Its time control.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
+    /// The number of its tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<u64>,
+    /// Its round there, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    /// Whether it counted for ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
+
+    /// What another program's file leaves unsaid.
+    #[serde(skip)]
+    pub missing: Missing,
+    /// Where the game as read differs from its file, for whoever looks at it.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+/// The part of a game's end that its file does not give. The record holds a stand-in for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Missing {
+    /// So it is in every record file.
+    #[default]
+    Nothing,
+    /// The result is known, and not how it came about.
+    Reason,
+    /// The game may be unfinished.
+    Result,
+}
+
+/// How a swap2 opening went. The game's `opening` says whether it had three stones or five.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Swap2 {
+    /// The side with which the player who placed the first stones ended up.
+    pub opener: Side,
+}
+
+/// What a player took for a move, and what it said of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Eval {
+    /// Milliseconds.
+    #[serde(default)]
+    pub ms: u64,
+    /// For the mover, on the player's own scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<i64>,
+    /// In plies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// The positions searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+}
+
+/// The time that a player took over a game, or over many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TimeUsed {
+    /// How many moves were timed.
+    pub moves: u64,
+    /// Their sum.
+    pub total_ms: f64,
+    /// The slowest of them.
+    pub longest_ms: f64,
+}
+
+impl From<Record> for SavedGame {
+    fn from(record: Record) -> Self {
+        Self {
+            record,
+            match_id: None,
+            seed: None,
+            opening: None,
+            swap2: None,
+            time: None,
+            fault: None,
+            adjudicated: false,
+            evals: Vec::new(),
+            you: None,
+            level: None,
+            auto: false,
+            helped: false,
+            finished: None,
+            started_at: None,
+            ended_at: None,
+            clock: None,
+            tournament: None,
+            round: None,
+            rated: false,
+            missing: Missing::Nothing,
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl SavedGame {
+    /// Who won, if the file says or the moves show.
+    pub fn result(&self) -> Option<Outcome> {
+        (self.missing != Missing::Result).then_some(self.record.result)
+    }
+
+    /// Why, if the file says or the moves show.
+    pub fn reason(&self) -> Option<Reason> {
+        (self.missing == Missing::Nothing).then_some(self.record.reason)
+    }
+
+    /// The name of the player who had a side.
+    pub fn name(&self, side: Side) -> &str {
+        match side {
+            Side::X => &self.record.x,
+            Side::O => &self.record.o,
+        }
+    }
+
+    /// What was kept about the move with this index, from 0.
+    pub fn eval(&self, index: usize) -> Option<Eval> {
+        *self.evals.get(index)?
+    }
+
+    /// The game at its last move. This cannot fail for a game as it was read.
+    pub fn replay(&self) -> Result<Game, MovesError> {
+        Game::from_moves(self.record.rules, &self.record.moves)
+    }
+}
+
+impl TimeUsed {
+    /// Counts one more move.
+    pub fn add_move(&mut self, time: Duration) {
+        let ms = time.as_secs_f64() * 1000.0;
+        self.add(Self { moves: 1, total_ms: ms, longest_ms: ms });
+    }
+
+    /// Counts another game's moves.
+    pub fn add(&mut self, other: Self) {
+        self.moves = self.moves.saturating_add(other.moves);
+        self.total_ms += other.total_ms;
+        self.longest_ms = self.longest_ms.max(other.longest_ms);
+    }
+
+    /// To a tenth of a millisecond, which keeps a record short.
+    pub fn rounded(self) -> Self {
+        let round = |ms: f64| (ms * 10.0).round() / 10.0;
+        Self { total_ms: round(self.total_ms), longest_ms: round(self.longest_ms), ..self }
+    }
+
+    /// The time for a move, if there was one.
+    pub fn mean_ms(self) -> Option<f64> {
+        (self.moves > 0).then(|| self.total_ms / self.moves as f64)
+    }
+}
