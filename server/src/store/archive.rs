@@ -6,7 +6,8 @@ use std::{fs, io};
 use inarow_protocol::Record;
 use rusqlite::Connection;
 
-use super::{Fault, StoreError, file, rows, using};
+use super::error::{Fault, StoreError, using};
+use super::{file, rows};
 
 /// Games read in one go. A reader that took longer would keep the server's log from shrinking.
 const PAGE: u32 = 1000;

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
-use super::Fault;
+use super::error::Fault;
 
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
@@ -24,8 +24,13 @@ const USER_VERSION_AT: usize = 60;
 const APPLICATION_ID_AT: usize = 68;
 const HEADER: u64 = 100;
 
-/// The connection, and the lock that keeps other servers out while readers may still come in.
-pub(super) fn open_to_write(path: &Path) -> Result<(Connection, File), Fault> {
+/// Keeps other servers out, while readers may still come in.
+#[derive(Debug)]
+pub(super) struct Lock {
+    _file: File,
+}
+
+pub(super) fn open_to_write(path: &Path) -> Result<(Connection, Lock), Fault> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
@@ -50,7 +55,25 @@ pub(super) fn open_to_write(path: &Path) -> Result<(Connection, File), Fault> {
     connection.pragma_update(None, "journal_size_limit", KEPT_LOG)?;
     // Every table waits for the writer, so it must not wait for someone's open transaction.
     connection.busy_timeout(Duration::from_millis(50))?;
-    Ok((connection, lock))
+    Ok((connection, Lock { _file: lock }))
+}
+
+/// Runs `write` in one transaction. If that fails, the log may be what fills the disk, so it is
+/// emptied into the database and `write` runs once more.
+pub(super) fn commit(
+    connection: &Connection,
+    _lock: &Lock,
+    write: impl Fn(&Connection) -> rusqlite::Result<()>,
+) -> Result<(), Fault> {
+    let attempt = || {
+        let transaction = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+        write(&transaction)?;
+        transaction.commit()
+    };
+    Ok(attempt().or_else(|_| {
+        connection.pragma_update(None, "wal_checkpoint", "TRUNCATE")?;
+        attempt()
+    })?)
 }
 
 pub(super) fn open_to_read(path: &Path) -> Result<Connection, Fault> {

@@ -1,72 +1,19 @@
 //! The SQLite file in which games outlive the server.
 
 mod archive;
+mod error;
 mod file;
 mod rows;
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 
 pub use self::archive::Archive;
+pub use self::error::StoreError;
+use self::error::using;
+use self::file::Lock;
 use crate::hub::{Change, Kept};
-
-/// Why a database cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("the database {} {fault}", path.display())]
-pub struct StoreError {
-    path: PathBuf,
-    fault: Fault,
-}
-
-impl StoreError {
-    /// Whether the fault lies in what the file holds, or in its absence, and not in the machine.
-    pub fn is_bad_file(&self) -> bool {
-        match &self.fault {
-            Fault::Missing | Fault::NotOurs | Fault::Newer(_) | Fault::Damaged(_) => true,
-            Fault::InUse | Fault::Io(_) | Fault::Sqlite(_) | Fault::Backup(..) => false,
-        }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error("does not exist: name the server's file with --db")]
-    Missing,
-    #[error("is in use by another server: stop that one, or use --db FILE or --memory")]
-    InUse,
-    #[error("is not one of inarow's, and was left as it is: name another file with --db")]
-    NotOurs,
-    #[error(
-        "is in format {0}, from a newer inarow: update this one, or name another file with --db"
-    )]
-    Newer(u32),
-    #[error("is damaged ({0}): put a backup in its place, or name another file with --db")]
-    Damaged(rusqlite::Error),
-    #[error("cannot be opened: {0}")]
-    Io(#[from] io::Error),
-    #[error("cannot be used: {0}")]
-    Sqlite(rusqlite::Error),
-    #[error("cannot be copied to {}: {}", .0.display(), .1)]
-    Backup(PathBuf, io::Error),
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(cause: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
-        match cause.sqlite_error_code() {
-            Some(DatabaseCorrupt | NotADatabase) | None => Self::Damaged(cause),
-            Some(_) => Self::Sqlite(cause),
-        }
-    }
-}
-
-/// Does something with a database, and names it in the error.
-fn using<T>(path: &Path, act: impl FnOnce() -> Result<T, Fault>) -> Result<T, StoreError> {
-    act().map_err(|fault| StoreError { path: path.into(), fault })
-}
 
 /// The one writer of a database.
 #[derive(Debug)]
@@ -74,7 +21,7 @@ pub(crate) struct Store {
     connection: Connection,
     path: PathBuf,
     /// Last, so that the database is closed before another server can have it.
-    _lock: File,
+    lock: Lock,
 }
 
 impl Store {
@@ -83,17 +30,14 @@ impl Store {
             let (connection, lock) = file::open_to_write(path)?;
             let kept = rows::load(&connection)?;
             tracing::info!(file = ?path, games_in_progress = kept.games.len(), "database opened");
-            Ok((Self { connection, path: path.into(), _lock: lock }, kept))
+            Ok((Self { connection, path: path.into(), lock }, kept))
         })
     }
 
     /// Stores all the changes, or none.
     pub(crate) fn write(&mut self, changes: &[Change]) -> Result<(), StoreError> {
         using(&self.path, || {
-            let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            rows::write(&transaction, changes)?;
-            Ok(transaction.commit()?)
+            file::commit(&self.connection, &self.lock, |database| rows::write(database, changes))
         })
     }
 }
