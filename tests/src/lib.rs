@@ -17,3 +17,10 @@ pub use server::ServerProcess;
 
 /// How long a test waits for something that should happen at once, on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Lets a test off on a machine that lacks what it `needs`, unless `CI` is set: there it fails.
+#[track_caller]
+pub fn skip(needs: &str) {
+    assert!(std::env::var_os("CI").is_none(), "this test needs {needs}, and CI skips nothing");
+    eprintln!("skipped: this needs {needs}");
+}

@@ -32,7 +32,7 @@ fn has_namespaces() -> bool {
 #[test]
 fn a_guest_with_no_address_finds_the_host_and_gets_its_game() {
     if !has_namespaces() {
-        return eprintln!("skipped: this needs unshare, iproute2 and user namespaces");
+        return inarow_tests::skip("unshare, iproute2 and user namespaces");
     }
     let [hosting, joining] = &Example::all_in(LAN)[..] else { panic!("two examples") };
     let homes = [Home::new(), Home::new()];
