@@ -1,3 +1,48 @@
 //! Explains a game as data, with no I/O: verdicts, hints, reviews and puzzles.
 //!
 //! This crate is internal to inarow, and any release may change it.
+//!
+//! Every job takes an engine and the limits of one search, and makes a few searches. Under
+//! [`limits`] an answer depends on the position alone, so a hint, the coach and a review agree.
+//! What a job returns after the limits' stop signal was raised means nothing.
+//!
+//! ```
+//! use inarow_coach::{Grade, judge, limits};
+//! use inarow_engine::{Engine, Options, Stop};
+//! use inarow_protocol::{Position, Rules};
+//!
+//! let (mut engine, limits) = (Engine::new(Options::default()), limits(&Stop::default()));
+//! let position = Position::new(Rules::TICTACTOE).after("b2".parse()?)?;
+//! let verdict = judge(&mut engine, &position, "b1".parse()?, &limits).unwrap();
+//! assert_eq!(verdict.grade, Grade::Blunder);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod grade;
+mod hint;
+mod line;
+mod mistake;
+mod review;
+mod tactics;
+#[cfg(test)]
+mod testing;
+mod verdict;
+mod weigher;
+pub mod words;
+
+use inarow_engine::{Limits, Stop};
+
+pub use self::grade::Grade;
+pub use self::hint::{Candidate, Hint, best_moves, hint};
+pub use self::line::{Step, line};
+pub use self::mistake::Mistake;
+pub use self::review::{Review, Summary};
+pub use self::verdict::{Verdict, judge, remark};
+
+/// The nodes of one search.
+pub const NODES: u64 = 50_000;
+
+/// The limits under which hints, verdicts and puzzles are the same on every machine.
+pub fn limits(stop: &Stop) -> Limits {
+    Limits { stop: stop.clone(), ..Limits::nodes(NODES) }
+}

@@ -1,0 +1,64 @@
+//! Best play from a move on, told move by move.
+
+use inarow_engine::{Engine, Limits};
+use inarow_protocol::{Cell, Position, Side};
+
+use crate::tactics;
+use crate::weigher::{Weigher, is_loss, is_win};
+
+/// The moves told of a line that is only expected, and the most of one that is proven.
+const EXPECTED: usize = 5;
+const PROVEN: usize = 61;
+
+/// One move of a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Who plays it.
+    pub side: Side,
+    /// Where.
+    pub cell: Cell,
+    /// What it does, to follow the cell's name: `blocks X's win`. Empty for a quiet move.
+    pub text: String,
+}
+
+/// `first`, and best play after it: to the end of the game where a side wins by force.
+pub fn line(engine: &mut Engine, position: &Position, first: Cell, limits: &Limits) -> Vec<Step> {
+    told(position, &play_out(&mut Weigher::new(engine, limits), position, first))
+}
+
+pub(crate) fn play_out(weigher: &mut Weigher<'_>, position: &Position, first: Cell) -> Vec<Cell> {
+    let (mut position, mut cell, mut cells) = (*position, first, Vec::new());
+    while let Ok(after) = position.after(cell) {
+        cells.push(cell);
+        if tactics::wins(&position, cell, position.turn()) || tactics::is_forbidden(&position, cell)
+        {
+            break;
+        }
+        let Some((reply, value)) = weigher.first_choice(&after) else { break };
+        if cells.len() >= if is_win(value) || is_loss(value) { PROVEN } else { EXPECTED } {
+            break;
+        }
+        (position, cell) = (after, reply);
+    }
+    cells
+}
+
+pub(crate) fn told(position: &Position, cells: &[Cell]) -> Vec<Step> {
+    let step = |(position, cell): (Position, Cell)| Step {
+        side: position.turn(),
+        cell,
+        text: tactics::purpose(&position, cell).unwrap_or_default(),
+    };
+    with_positions(position, cells).map(step).collect()
+}
+
+/// Each move of a line with the position in which it is played.
+pub(crate) fn with_positions(
+    start: &Position,
+    cells: &[Cell],
+) -> impl Iterator<Item = (Position, Cell)> {
+    cells.iter().scan(*start, |position, &cell| {
+        let after = position.after(cell).ok()?;
+        Some((std::mem::replace(position, after), cell))
+    })
+}

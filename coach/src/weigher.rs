@@ -1,0 +1,133 @@
+//! The searches behind every answer. None uses what a game's later moves showed, which is why a
+//! hint, the coach and a review say the same of a position.
+
+use std::collections::HashMap;
+
+use inarow_engine::{Engine, Limits, Value};
+use inarow_protocol::{Cell, Level, Position};
+
+use crate::grade::Grade;
+use crate::tactics;
+
+/// How many other moves are searched when the first choice turns out badly.
+const MOST_ALTERNATIVES: usize = 3;
+/// The value of a position in which every move that was tried loses, and others were not tried.
+const ALL_BUT_LOST: Value = Value::Estimate(-10 * Value::ESTIMATE_SCALE);
+
+/// A move with its value for the side that plays it.
+pub(crate) type Weighed = (Cell, Value);
+
+/// The first choice in each position that has been searched.
+pub(crate) type Known = HashMap<Position, Option<Weighed>>;
+
+pub(crate) struct Weigher<'a> {
+    engine: &'a mut Engine,
+    limits: &'a Limits,
+    pub(crate) known: Known,
+}
+
+/// What a move is worth when the best reply to it is worth `reply`.
+fn worth_before(reply: Value) -> Value {
+    match reply {
+        Value::Win { plies } => Value::Loss { plies: plies + 1 },
+        Value::Draw => Value::Draw,
+        Value::Loss { plies } => Value::Win { plies: plies + 1 },
+        Value::Estimate(points) => Value::Estimate(-points),
+    }
+}
+
+impl<'a> Weigher<'a> {
+    pub(crate) fn new(engine: &'a mut Engine, limits: &'a Limits) -> Self {
+        Self { engine, limits, known: Known::new() }
+    }
+
+    /// What one search would play, unless there is no move.
+    pub(crate) fn first_choice(&mut self, position: &Position) -> Option<Weighed> {
+        if let Some(&known) = self.known.get(position) {
+            return known;
+        }
+        let choice = self.engine.choose(position, Level::MAX, 0, self.limits).map(|choice| {
+            // The engine plays a forced reply without searching, which would let a four hide a loss.
+            let is_unsearched = choice.depth <= 1 && !choice.value.is_proven();
+            match is_unsearched && !self.limits.stop.is_raised() {
+                true => (choice.cell, self.worth(position, choice.cell)),
+                false => (choice.cell, choice.value),
+            }
+        });
+        self.known.insert(*position, choice);
+        choice
+    }
+
+    /// What a move on a free cell is worth, after a search of the position that it makes.
+    pub(crate) fn worth(&mut self, before: &Position, cell: Cell) -> Value {
+        if tactics::wins(before, cell, before.turn()) {
+            return Value::Win { plies: 1 };
+        }
+        match before.after(cell) {
+            Ok(after) if !tactics::is_forbidden(before, cell) => {
+                self.first_choice(&after).map_or(Value::Draw, |(_, reply)| worth_before(reply))
+            }
+            _ => Value::Loss { plies: 1 },
+        }
+    }
+
+    /// The move to recommend. One that only looks best may lose just beyond the horizon, so it
+    /// gets a search of its own, as a move that was played does.
+    pub(crate) fn best(&mut self, position: &Position) -> Option<Weighed> {
+        let (first, hoped) = self.first_choice(position)?;
+        if hoped.is_proven() {
+            return Some((first, hoped));
+        }
+        let holds = |value, hoped| !is_loss(value) && !Grade::of(value, hoped).is_error();
+        let mut best = (first, self.worth(position, first));
+        if !holds(best.1, hoped) {
+            let others = self.ranking(position).into_iter().filter(|&(cell, _)| cell != first);
+            for (cell, hoped) in others.take(MOST_ALTERNATIVES) {
+                if hoped <= best.1 {
+                    break;
+                }
+                let value = self.worth(position, cell);
+                if value > best.1 {
+                    best = (cell, value);
+                }
+                if holds(value, hoped) {
+                    break;
+                }
+            }
+        }
+        // That one move draws or loses does not prove that no other does better.
+        Some(match best {
+            (cell, Value::Draw) => (cell, Value::Estimate(0)),
+            (cell, Value::Loss { .. }) => (cell, ALL_BUT_LOST),
+            best => best,
+        })
+    }
+
+    /// The moves near play, best first, from one search that is shared among them.
+    pub(crate) fn ranking(&mut self, position: &Position) -> Vec<Weighed> {
+        self.engine.analyze(position, self.limits).map(|it| it.cells).unwrap_or_default()
+    }
+}
+
+pub(crate) fn is_win(value: Value) -> bool {
+    matches!(value, Value::Win { .. })
+}
+
+pub(crate) fn is_loss(value: Value) -> bool {
+    matches!(value, Value::Loss { .. })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{engine, game, limits};
+
+    #[test]
+    fn a_four_that_only_puts_off_the_loss_is_worth_a_loss() {
+        // After X's four and its block, O's two open threes are still there.
+        let game = game("gomoku", "a1 h8 b1 i8 c1 j9 o15 j10 a15 j8");
+        let cell = "d1".parse().unwrap();
+        let worth = Weigher::new(&mut engine(), &limits()).worth(game.position(), cell);
+        assert!(is_loss(worth), "{worth:?}");
+    }
+}
