@@ -11,8 +11,8 @@ pub(crate) fn wins(position: &Position, cell: Cell, side: Side) -> bool {
 }
 
 /// Whether the rules deny the free cell to the side to move.
-pub(crate) fn is_forbidden(_position: &Position, _cell: Cell) -> bool {
-    false
+pub(crate) fn is_forbidden(position: &Position, cell: Cell) -> bool {
+    position.foul(cell).is_some()
 }
 
 /// What a stone of `side` would make on each cell where it makes anything.
