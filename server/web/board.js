@@ -1,0 +1,307 @@
+// A board that draws what it is given and reports picks. It knows no rules and imports nothing, so
+// that a match's report can carry it too.
+
+/**
+ * @typedef {"x" | "o"} Side
+ *
+ * @typedef {object} Mark A ring on a cell.
+ * @property {string} cell
+ * @property {"hint" | "good" | "bad"} kind
+ * @property {string} [label] One or two characters inside it.
+ *
+ * @typedef {object} View
+ * @property {string} rules As the wire writes them, like `15,15,5,renju`.
+ * @property {string[]} moves X's first.
+ * @property {string[]} [line] The winning cells.
+ * @property {string[]} [forbidden]
+ * @property {Mark[]} [marks]
+ * @property {string[]} [preview] Moves that might follow, drawn faint and numbered from 1.
+ * @property {string} [pending] A cell that waits for a confirming tap.
+ * @property {boolean} [numbered] Whether each stone shows its move's number.
+ * @property {boolean} [playable] Whether a pointer shows the next stone.
+ * @property {boolean} [rowsUp] Whether row 1 is at the bottom. If absent, it is for any variant.
+ *
+ * @typedef {(cell: string, unsure: boolean) => void} OnPick
+ *   `unsure` is for a finger on a cell that is smaller than a finger.
+ */
+
+const FINGER_PX = 40;
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+let boardsMade = 0;
+
+/** @param {string} rules */
+export function parseRules(rules) {
+  const [width, height, run, variant = ""] = rules.split(",");
+  return { width: Number(width), height: Number(height), run: Number(run), variant };
+}
+
+/** Whether the game is drawn as stones on a grid, and not as marks in squares. @param {string} rules */
+export const hasStones = (rules) => parseRules(rules).run >= 5;
+
+/** @param {string} rules @param {Side} side */
+export const sideName = (rules, side) =>
+  hasStones(rules) ? { x: "Black", o: "White" }[side] : side.toUpperCase();
+
+/** The side of the move that follows so many others. @param {number} plies @returns {Side} */
+export const sideAfter = (plies) => (plies % 2 ? "o" : "x");
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.append(...children);
+  return element;
+}
+
+/** @param {number} count */
+const upTo = (count) => [...Array(count).keys()];
+
+/** Where the cells of one set of rules lie. A cell is one unit wide. */
+class Layout {
+  /** @param {View} view */
+  constructor({ rules, rowsUp }) {
+    const { width, height, variant } = parseRules(rules);
+    this.width = width;
+    this.height = height;
+    this.rowsUp = rowsUp ?? variant !== "";
+    this.stones = hasStones(rules);
+    this.font = Math.min(0.46, Math.max(width, height) * 0.036);
+    this.margin = this.font * (this.stones ? 1.35 : 1.7);
+    this.rim = this.font * (this.stones ? 0.35 : 0.8);
+    this.across = width + this.margin + this.rim;
+    this.down = height + this.margin + this.rim;
+  }
+
+  /** @param {number} x @param {number} y */
+  cellAt(x, y) {
+    return String.fromCharCode(97 + x) + (this.rowsUp ? this.height - y : y + 1);
+  }
+
+  /** @param {string} cell */
+  centre(cell) {
+    const row = Number(cell.slice(1));
+    return { x: cell.charCodeAt(0) - 96.5, y: (this.rowsUp ? this.height + 1 - row : row) - 0.5 };
+  }
+
+  /** The lines, the star points and the coordinates. */
+  grid() {
+    const { width, height, stones, font, margin } = this;
+    const inset = stones ? 0.5 : 0;
+    const lines = (/** @type {number} */ count) =>
+      stones ? upTo(count).map((n) => n + 0.5) : upTo(count).slice(1);
+    const d = [
+      ...lines(width).map((x) => `M${x} ${inset}V${height - inset}`),
+      ...lines(height).map((y) => `M${inset} ${y}H${width - inset}`),
+    ].join("");
+    const frame = { x: inset, y: inset, width: width - 2 * inset, height: height - 2 * inset };
+    const label = (/** @type {number} */ x, /** @type {number} */ y, /** @type {string} */ text) =>
+      svg("text", { x, y, "font-size": font, class: "board-coordinate" }, text);
+    const gap = margin * 0.44;
+    return [
+      svg("rect", { ...frame, class: "board-frame" }),
+      svg("path", { d, class: "board-lines" }),
+      ...this.starPoints().map(([cx, cy]) => svg("circle", { cx, cy, r: 0.11, class: "board-star" })),
+      ...upTo(width).map((x) => label(x + 0.5, height + gap, this.cellAt(x, 0)[0])),
+      ...upTo(height).map((y) => label(-gap, y + 0.5, this.cellAt(0, y).slice(1))),
+    ];
+  }
+
+  starPoints() {
+    const { width, height } = this;
+    const shorter = Math.min(width, height);
+    if (!this.stones || shorter < 9) return [];
+    const edge = shorter < 13 ? 2.5 : 3.5;
+    const corners = [edge, width - edge].flatMap((x) => [edge, height - edge].map((y) => [x, y]));
+    return width % 2 && height % 2 ? [...corners, [width / 2, height / 2]] : corners;
+  }
+}
+
+export class Board {
+  /**
+   * Put `element` where the board belongs: it takes the width that it is given.
+   * @param {OnPick} [onPick] Without it the board is a picture, and takes no focus.
+   */
+  constructor(onPick) {
+    this.onPick = onPick;
+    this.element = document.createElement("div");
+    this.id = `board-${++boardsMade}`;
+    this.pieces = svg("g", {});
+    this.hover = svg("g", { class: "board-hover" });
+    /** @type {Map<string, HTMLElement>} */
+    this.cells = new Map();
+    /** @type {View} */
+    this.view = { rules: "", moves: [] };
+    this.layout = new Layout({ rules: "3,3,3", moves: [] });
+    this.drawn = "";
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const drawn = JSON.stringify(view);
+    if (drawn === this.drawn) return;
+    const before = this.view;
+    this.drawn = drawn;
+    this.view = { ...view, moves: [...view.moves] };
+    if (view.rules !== before.rules || view.rowsUp !== before.rowsUp) this.layOut();
+
+    const { moves, preview = [], forbidden = [], marks = [], line = [], pending } = view;
+    const pieces = moves.map((cell, n) => this.piece(cell, n, view.numbered ? `${n + 1}` : ""));
+    pieces.at(-1)?.classList.add("board-last");
+    if (moves.length === before.moves.length + 1) pieces.at(-1)?.classList.add("board-fresh");
+    const faint = (/** @type {SVGElement[]} */ nodes) => svg("g", { class: "board-faint" }, ...nodes);
+    this.pieces.replaceChildren(
+      ...(pending ? [this.crosshair(pending), faint([this.piece(pending, moves.length, "")])] : []),
+      ...forbidden.map((cell) =>
+        this.at(cell, "board-forbidden", svg("path", { d: "M-.2-.2l.4.4m0-.4l-.4.4" })),
+      ),
+      ...pieces,
+      faint(preview.map((cell, n) => this.piece(cell, moves.length + n, `${n + 1}`))),
+      ...(line.length ? this.winningLine(line) : []),
+      ...marks.map(({ cell, kind, label = "" }) =>
+        this.at(cell, `board-mark board-${kind}`, svg("circle", { r: 0.42 }), svg("text", {}, label)),
+      ),
+    );
+    this.hover.replaceChildren();
+    this.element.classList.toggle("board-playable", Boolean(view.playable));
+    this.describe();
+  }
+
+  layOut() {
+    const layout = (this.layout = new Layout(this.view));
+    const { margin, rim, across, down } = layout;
+    const shade = (/** @type {Side} */ side) =>
+      svg(
+        "radialGradient",
+        { id: `${this.id}-${side}`, cx: 0.36, cy: 0.3, r: 0.75 },
+        svg("stop", { offset: 0, class: `board-${side}-lit` }),
+        svg("stop", { offset: 1, class: `board-${side}-shade` }),
+      );
+    const viewBox = `${-margin} ${-rim} ${across} ${down}`;
+    const picture = svg("svg", { viewBox, "aria-hidden": "true" }, shade("x"), shade("o"));
+    picture.append(...layout.grid(), this.hover, this.pieces);
+    this.element.className = `board ${layout.stones ? "board-stones" : "board-squares"}`;
+    this.element.style.setProperty("--ratio", `${across / down}`);
+    this.element.replaceChildren(picture, ...(this.onPick ? [this.makeCells()] : []));
+    if (!this.onPick) this.element.setAttribute("role", "img");
+  }
+
+  /** The invisible cells over the picture, for pointers, keys and screen readers. */
+  makeCells() {
+    const { width, height, margin, rim, across, down } = this.layout;
+    const part = (/** @type {string} */ role) => {
+      const element = document.createElement("div");
+      element.setAttribute("role", role);
+      return element;
+    };
+    const grid = part("grid");
+    grid.setAttribute("aria-label", "Board. Arrow keys move, and Enter plays.");
+    const sides = [rim / down, rim / across, margin / down, margin / across];
+    grid.style.inset = sides.map((share) => `${100 * share}%`).join(" ");
+    grid.onpointerleave = () => this.hover.replaceChildren();
+    this.cells.clear();
+    for (const y of upTo(height)) {
+      const row = grid.appendChild(part("row"));
+      for (const x of upTo(width)) {
+        const element = row.appendChild(part("gridcell"));
+        element.tabIndex = x === width >> 1 && y === height >> 1 ? 0 : -1;
+        this.listen(element, x, y);
+      }
+    }
+    return grid;
+  }
+
+  /** @param {HTMLElement} element @param {number} x @param {number} y */
+  listen(element, x, y) {
+    const cell = this.layout.cellAt(x, y);
+    let touched = false;
+    this.cells.set(cell, element);
+    element.dataset.cell = cell;
+    element.onpointerdown = (event) => (touched = event.pointerType === "touch");
+    element.onclick = () => this.onPick?.(cell, touched && element.offsetWidth < FINGER_PX);
+    element.onfocus = () => this.cells.forEach((other) => (other.tabIndex = other === element ? 0 : -1));
+    element.onpointerenter = (event) => {
+      const { playable, moves, forbidden = [] } = this.view;
+      const open = playable && event.pointerType !== "touch" && ![...moves, ...forbidden].includes(cell);
+      this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
+    };
+    element.onkeydown = (event) => {
+      const step = ARROWS[event.key];
+      if (step) this.cells.get(this.layout.cellAt(x + step[0], y + step[1]))?.focus();
+      else if (event.key === "Enter" || event.key === " ") this.onPick?.(cell, false);
+      else return;
+      event.preventDefault();
+    };
+  }
+
+  /** Says in words what the picture shows. */
+  describe() {
+    const { rules, moves, line = [], forbidden = [], marks = [], pending } = this.view;
+    const last = moves.at(-1);
+    if (!this.onPick) {
+      const label = last ? `Board after move ${moves.length}, ${last}` : "Empty board";
+      this.element.setAttribute("aria-label", label);
+    }
+    for (const [cell, element] of this.cells) {
+      const played = moves.indexOf(cell);
+      const mark = marks.find((each) => each.cell === cell);
+      const words = [
+        cell,
+        played >= 0 && sideName(rules, sideAfter(played)),
+        cell === last && "last move",
+        line.includes(cell) && "winning line",
+        forbidden.includes(cell) && "forbidden",
+        mark && { hint: "suggested", good: "good move", bad: "mistake" }[mark.kind],
+        cell === pending && "tap again to play",
+      ];
+      const label = words.filter(Boolean).join(", ");
+      if (element.getAttribute("aria-label") !== label) element.setAttribute("aria-label", label);
+    }
+  }
+
+  /** @param {string} cell @param {string} names @param {SVGElement[]} children */
+  at(cell, names, ...children) {
+    const { x, y } = this.layout.centre(cell);
+    return svg("g", { class: names, transform: `translate(${x} ${y})` }, svg("g", {}, ...children));
+  }
+
+  /** @param {string} cell @param {number} plies The moves before it. @param {string} number */
+  piece(cell, plies, number) {
+    const side = sideAfter(plies);
+    const shapes = this.layout.stones
+      ? [
+          svg("circle", { cx: 0.03, cy: 0.06, r: 0.47, class: "board-shadow" }),
+          svg("circle", { r: 0.465, fill: `url(#${this.id}-${side})`, class: "board-stone" }),
+          svg("circle", { r: number ? 0.47 : 0.17, class: `board-recent${number && " board-ring"}` }),
+        ]
+      : [
+          svg("rect", { x: -0.46, y: -0.46, width: 0.92, height: 0.92, rx: 0.08, class: "board-recent" }),
+          side === "x"
+            ? svg("path", { d: "M-.24-.24l.48.48m0-.48l-.48.48", class: "board-sign" })
+            : svg("circle", { r: 0.26, class: "board-sign" }),
+        ];
+    if (number) shapes.push(svg("text", { class: `board-number board-digits-${number.length}` }, number));
+    return this.at(cell, `board-piece board-${side}`, ...shapes);
+  }
+
+  /** Points at a cell from both edges, since the finger hides it. @param {string} cell */
+  crosshair(cell) {
+    const { x, y } = this.layout.centre(cell);
+    const d = `M0 ${y}H${this.layout.width}M${x} 0V${this.layout.height}`;
+    return svg("path", { d, class: "board-crosshair" });
+  }
+
+  /** @param {string[]} line */
+  winningLine(line) {
+    if (this.layout.stones) return line.map((cell) => this.at(cell, "board-won", svg("circle", { r: 0.47 })));
+    const points = line.map((cell) => this.layout.centre(cell)).sort((a, b) => a.x - b.x || a.y - b.y);
+    const d = `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`;
+    return [svg("path", { d, class: "board-won" })];
+  }
+}
