@@ -23,7 +23,7 @@ pub struct Clock {
 #[non_exhaustive]
 pub enum ClockError {
     /// Not one or two numbers of seconds.
-    #[error("{0} is not a clock: write SECONDS+INCREMENT, like 60+1")]
+    #[error("{0} is not a clock: write SECONDS+INCREMENT, like 60+1, or 5m+3 for minutes")]
     Unreadable(String),
     /// No time at all, or too much.
     #[error("a clock starts with a millisecond to a day, and adds at most a day a move")]
@@ -46,6 +46,11 @@ impl Clock {
     pub fn increment(self) -> Duration {
         Duration::from_millis(self.increment_ms.into())
     }
+
+    /// Whether a person who typed this probably meant minutes, as `5+3` does on chess sites.
+    pub fn looks_like_minutes(self) -> bool {
+        self.initial_ms.is_multiple_of(1000) && self.initial_ms <= 20_000
+    }
 }
 
 impl fmt::Display for Clock {
@@ -58,11 +63,19 @@ impl fmt::Display for Clock {
 impl FromStr for Clock {
     type Err = ClockError;
 
-    /// Reads `60+1`, `0.5 + 0.05`, and `60` for no increment.
+    /// Reads `60+1`, `0.5 + 0.05`, `5m+3s`, and `60` for no increment.
     fn from_str(text: &str) -> Result<Self, ClockError> {
-        let millis = |seconds: &str| match seconds.trim().parse::<f64>() {
-            Ok(seconds) if seconds >= 0.0 => Ok((seconds * 1000.0).round() as u32),
-            _ => Err(ClockError::Unreadable(quoted(text))),
+        let millis = |time: &str| {
+            let number = time.trim_end().trim_end_matches(char::is_alphabetic);
+            let unit_ms = match time[number.len()..].trim() {
+                "" | "s" | "sec" => Some(1000.0),
+                "m" | "min" => Some(60_000.0),
+                _ => None,
+            };
+            match number.trim().parse::<f64>().ok().zip(unit_ms) {
+                Some((number, unit_ms)) if number >= 0.0 => Ok((number * unit_ms).round() as u32),
+                _ => Err(ClockError::Unreadable(quoted(text))),
+            }
         };
         let spelling = folded(text);
         let (initial, increment) = spelling.split_once('+').unwrap_or((&spelling, "0"));
@@ -96,8 +109,17 @@ mod tests {
     }
 
     #[test]
+    fn a_time_may_name_its_unit() {
+        for (typed, written) in [("5m+3", "300+3"), ("1.5 MIN + 2s", "90+2"), ("10m", "600+0")] {
+            assert_eq!(typed.parse::<Clock>().unwrap().to_string(), written);
+        }
+        let slip = |typed: &str| typed.parse::<Clock>().unwrap().looks_like_minutes();
+        assert_eq!(["5+3", "15+10", "5m+3", "0.5"].map(slip), [true, true, false, false]);
+    }
+
+    #[test]
     fn impossible_clocks_are_refused() {
-        for typed in ["", "0+5", "-1+0", "1+-1", "nan", "inf+0", "86401", "1+1+1", "5m"] {
+        for typed in ["", "0+5", "-1+0", "1+-1", "nan", "inf+0", "86401", "1+1+1", "5h", "m"] {
             assert!(typed.parse::<Clock>().is_err(), "{typed:?}");
         }
     }
