@@ -13,7 +13,6 @@ mod cell;
 mod clock;
 mod game;
 mod level;
-mod message;
 mod position;
 mod record;
 mod renju;
@@ -23,6 +22,8 @@ mod spelling;
 mod swap2;
 mod symmetry;
 pub mod text;
+mod v1;
+pub mod v2;
 mod variant;
 pub mod wire;
 
@@ -30,10 +31,6 @@ pub use cell::{Cell, CellError, format_moves, parse_moves};
 pub use clock::{Clock, ClockError};
 pub use game::{Ending, Game, MovesError, Outcome, Reason};
 pub use level::{Level, LevelError};
-pub use message::{
-    ErrorCode, Event, GameId, GameListing, Offer, Opponent, Request, Seek, SeekListing, Standing,
-    Started, Token,
-};
 pub use position::{MoveError, Position};
 pub use record::Record;
 pub use renju::Foul;
@@ -41,9 +38,14 @@ pub use rules::{Rules, RulesError};
 pub use side::{BySide, Side, SideError};
 pub use swap2::{Swap2Choice, Swap2Step, Swap2Turn};
 pub use symmetry::Symmetry;
+pub use v1::version_1_can_show;
+pub use v1::{
+    ErrorCode, Event, GameId, GameListing, Offer, Opponent, Request, Seek, SeekListing, Standing,
+    Started, Token,
+};
 pub use variant::Variant;
 
-/// The version of the wire that `hello` and `welcome` carry.
+/// The version of the wire that [`Request`] and [`Event`] speak. See also [`v2::VERSION`].
 pub const WIRE_VERSION: u32 = 1;
 
 /// The port that a server listens on, and that an address without one means.

@@ -1,12 +1,16 @@
 //! The bincode encoding: a big-endian `u32` length, then the message.
 
 use std::io;
+use std::marker::PhantomData;
 
 use bincode::config::{self, Config};
 use bincode::error::DecodeError;
 use bytes::{Buf, BufMut, BytesMut};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, SeqAccess,
+    VariantAccess, Visitor,
+};
 
 use super::{BadMessage, MAX_EVENT, MAX_REQUEST, WireError};
 
@@ -14,6 +18,15 @@ const HEADER: usize = size_of::<u32>();
 
 /// bincode charges a one-byte integer at its full width, so its limit must exceed the frame's.
 const WIDEST_INTEGER: usize = size_of::<u64>();
+
+/// How a frame must fit its message.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shape {
+    /// To the byte, as in version 1.
+    Exact,
+    /// It may end before the optional fields do, or go on after the last that is known.
+    Open,
+}
 
 pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Result<()> {
     let start = buffer.len();
@@ -28,6 +41,7 @@ pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Res
 pub(super) fn decode<T: DeserializeOwned>(
     buffer: &mut BytesMut,
     limit: usize,
+    shape: Shape,
 ) -> Result<Option<Result<T, BadMessage>>, WireError> {
     let Some(&header) = buffer.first_chunk::<HEADER>() else { return Ok(None) };
     let length = u32::from_be_bytes(header) as usize;
@@ -37,22 +51,149 @@ pub(super) fn decode<T: DeserializeOwned>(
     let Some(body) = buffer.get(HEADER..HEADER + length) else { return Ok(None) };
     // Without a limit, a ten-byte message can ask for an allocation of any size.
     let message = if length <= MAX_REQUEST {
-        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
+        parse(body, shape, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
     } else {
-        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
+        parse(body, shape, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
     };
     buffer.advance(HEADER + length);
     Ok(Some(message))
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8], config: impl Config) -> Result<T, BadMessage> {
-    match bincode::serde::decode_from_slice(body, config) {
-        Ok((message, used)) if used == body.len() => Ok(message),
-        Ok(_) => Err(BadMessage::new("the frame goes on after its message")),
-        Err(DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded) => {
-            Err(BadMessage::new("the frame ends before its message does"))
+fn parse<T: DeserializeOwned>(
+    body: &[u8],
+    shape: Shape,
+    config: impl Config,
+) -> Result<T, BadMessage> {
+    let mut fields = Fields { rest: body, config };
+    let message = match shape {
+        Shape::Exact => fields.take(PhantomData::<T>).and_then(|message| match fields.rest {
+            [] => Ok(message),
+            _ => Err(de::Error::custom("the frame goes on after its message")),
+        }),
+        Shape::Open => T::deserialize(&mut fields),
+    };
+    message.map_err(|cause| match cause {
+        DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => {
+            BadMessage::new("the frame ends before its message does")
         }
-        Err(DecodeError::OtherString(cause)) => Err(BadMessage::new(cause)),
-        Err(cause) => Err(BadMessage::new(format!("the frame is not a message: {cause}"))),
+        DecodeError::OtherString(cause) => BadMessage::new(cause),
+        cause => BadMessage::new(format!("the frame is not a message: {cause}")),
+    })
+}
+
+/// A list whose items can gain fields, for `#[serde(with)]`: in bincode each has its own length.
+pub(crate) mod rows {
+    use serde::{Deserialize, Serializer, ser};
+
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        rows: &[impl Serialize],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return rows.serialize(serializer);
+        }
+        let packed = rows.iter().map(|row| bincode::serde::encode_to_vec(row, config::standard()));
+        packed.collect::<Result<Vec<_>, _>>().map_err(ser::Error::custom)?.serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+        deserializer: D,
+    ) -> Result<Vec<T>, D::Error> {
+        if deserializer.is_human_readable() {
+            return Vec::deserialize(deserializer);
+        }
+        let config = config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>();
+        let rows = Vec::<&[u8]>::deserialize(deserializer)?.into_iter();
+        rows.map(|row| parse(row, Shape::Open, config).map_err(de::Error::custom)).collect()
+    }
+}
+
+/// Hands serde a variant and its fields one by one, and stops where either the bytes or the
+/// fields run out. bincode's own reader insists on every field.
+struct Fields<'de, C> {
+    rest: &'de [u8],
+    config: C,
+}
+
+impl<'de, C: Config> Fields<'de, C> {
+    fn take<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, DecodeError> {
+        let (value, used) = bincode::serde::seed_decode_from_slice(seed, self.rest, self.config)?;
+        self.rest = &self.rest[used..];
+        Ok(value)
+    }
+}
+
+impl<'de, C: Config> Deserializer<'de> for &mut Fields<'de, C> {
+    type Error = DecodeError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
+        visitor.visit_seq(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, DecodeError> {
+        visitor.visit_enum(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+impl<'de, C: Config> SeqAccess<'de> for Fields<'de, C> {
+    type Error = DecodeError;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, DecodeError> {
+        (!self.rest.is_empty()).then(|| self.take(seed)).transpose()
+    }
+}
+
+impl<'de, C: Config> EnumAccess<'de> for &mut Fields<'de, C> {
+    type Error = DecodeError;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self), DecodeError> {
+        let number = self.take(PhantomData::<u32>)?;
+        Ok((seed.deserialize(IntoDeserializer::<DecodeError>::into_deserializer(number))?, self))
+    }
+}
+
+impl<'de, C: Config> VariantAccess<'de> for &mut Fields<'de, C> {
+    type Error = DecodeError;
+
+    fn unit_variant(self) -> Result<(), DecodeError> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<S::Value, DecodeError> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, DecodeError> {
+        visitor.visit_seq(self)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, DecodeError> {
+        visitor.visit_seq(self)
     }
 }

@@ -3,19 +3,19 @@
 //! bincode cannot read serde's internally tagged enums, so the messages are externally tagged,
 //! `{"move":{"cell":"b2"}}`, and this module turns that into `{"type":"move","cell":"b2"}`.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
+use std::fmt;
 use std::io::{self, Write};
 
 use bytes::{Buf, BufMut, BytesMut};
+use serde::Serialize;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer,
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess,
     VariantAccess, Visitor,
 };
-use serde::{Deserialize, Serialize};
-use serde_json::de::SliceRead;
 use serde_json::ser::Formatter;
-use serde_json::{Error, Serializer};
+use serde_json::{Error, Serializer, Value};
 
 use super::{BadMessage, WireError};
 
@@ -105,35 +105,55 @@ pub(super) fn decode<T: DeserializeOwned>(
     }
 }
 
-/// Reads the line twice, for its `type` and then for its fields, which is faster than keeping them.
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, BadMessage> {
-    #[derive(Deserialize)]
-    struct Tag<'a> {
-        #[serde(rename = "type", borrow)]
-        kind: Cow<'a, str>,
+    let mut reader = serde_json::Deserializer::from_slice(line);
+    match reader.deserialize_map(Splitter).and_then(|tagged| reader.end().map(|()| tagged)) {
+        Ok(tagged) => T::deserialize(tagged).map_err(BadMessage::new),
+        Err(cause) if cause.is_data() => {
+            Err(BadMessage::new(r#"a message is an object with one "type", as in {"type":"ping"}"#))
+        }
+        Err(cause) => Err(BadMessage::new(format!("the line is not a JSON object: {cause}"))),
+    }
+}
+
+/// An object and its `type`, which serde is shown as an externally tagged variant.
+struct Tagged {
+    kind: String,
+    /// A list, so that a field that comes twice is refused and not misread.
+    fields: Vec<(String, Value)>,
+}
+
+impl Tagged {
+    fn into_fields<'de>(self) -> impl MapAccess<'de, Error = Error> {
+        MapDeserializer::new(self.fields.into_iter())
+    }
+}
+
+/// Parts an object's `type` from its other fields.
+struct Splitter;
+
+impl<'de> Visitor<'de> for Splitter {
+    type Value = Tagged;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
     }
 
-    let kind = match serde_json::from_slice::<Tag>(line) {
-        Ok(Tag { kind }) if line.starts_with(b"{") => kind,
-        Err(cause) if !cause.is_data() => {
-            return Err(BadMessage::new(format!("the line is not a JSON object: {cause}")));
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Tagged, A::Error> {
+        use serde::de::Error;
+        let (mut kind, mut fields) = (None, Vec::new());
+        while let Some(name) = object.next_key::<String>()? {
+            if name != "type" {
+                fields.push((name, object.next_value()?));
+            } else if kind.replace(object.next_value()?).is_some() {
+                return Err(Error::duplicate_field("type"));
+            }
         }
-        _ => {
-            let message = r#"a message is an object with one "type", as in {"type":"ping"}"#;
-            return Err(BadMessage::new(message));
-        }
-    };
-    let fields = serde_json::Deserializer::from_slice(line);
-    T::deserialize(Tagged { kind: &kind, fields }).map_err(BadMessage::new)
+        Ok(Tagged { kind: kind.ok_or_else(|| Error::missing_field("type"))?, fields })
+    }
 }
 
-/// Presents an object and its `type` to serde as an externally tagged variant.
-struct Tagged<'de> {
-    kind: &'de str,
-    fields: serde_json::Deserializer<SliceRead<'de>>,
-}
-
-impl<'de> Deserializer<'de> for Tagged<'de> {
+impl<'de> Deserializer<'de> for Tagged {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -146,36 +166,36 @@ impl<'de> Deserializer<'de> for Tagged<'de> {
     }
 }
 
-impl<'de> EnumAccess<'de> for Tagged<'de> {
+impl<'de> EnumAccess<'de> for Tagged {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        let kind: de::value::StrDeserializer<'_, Error> = self.kind.into_deserializer();
+        let kind = IntoDeserializer::<Error>::into_deserializer(self.kind.as_str());
         Ok((seed.deserialize(kind)?, self))
     }
 }
 
-impl<'de> VariantAccess<'de> for Tagged<'de> {
+impl<'de> VariantAccess<'de> for Tagged {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(&mut self.fields)
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(MapAccessDeserializer::new(self.into_fields()))
     }
 
-    fn tuple_variant<V: Visitor<'de>>(mut self, _: usize, visitor: V) -> Result<V::Value, Error> {
-        self.fields.deserialize_seq(visitor)
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_map(self.into_fields())
     }
 
     fn struct_variant<V: Visitor<'de>>(
-        mut self,
+        self,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.fields.deserialize_map(visitor)
+        visitor.visit_map(self.into_fields())
     }
 }

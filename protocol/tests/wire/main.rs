@@ -1,12 +1,13 @@
 //! The two codecs: their bytes, their limits, and what they make of bad input.
 
+mod growth;
 mod samples;
 
 use std::fmt::{Debug, Write};
 
 use bytes::BytesMut;
 use inarow_protocol::wire::{BadMessage, Codec, Encoding, MAX_EVENT, MAX_REQUEST, WireError};
-use inarow_protocol::{Event, Request, Seek, text};
+use inarow_protocol::{Cell, Event, Request, Seek, text};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Serialize;

@@ -1,7 +1,4 @@
-//! Every message on the wire.
-//!
-//! bincode numbers variants and fields by their order here, so variants are only ever appended
-//! and a released variant never changes. `hello` stays first, so any version can be told apart.
+//! Every message of version 1. None of these types may gain a variant or a field.
 
 use std::fmt;
 

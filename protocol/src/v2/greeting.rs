@@ -1,0 +1,102 @@
+//! The first two messages on a connection. They begin with version 1's fields, so that either end
+//! can tell the other's version.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::Start;
+use super::define::{messages, without_text};
+use crate::{Clock, Rules, Token};
+
+/// The secret that owns a name. The client makes and keeps it. `Debug` hides it.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Key(String);
+
+impl Key {
+    /// The number of characters that a server accepts.
+    pub const LENGTHS: RangeInclusive<usize> = 16..=64;
+
+    /// The key with this text.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    /// The secret itself.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether it has a length that a server accepts.
+    pub fn is_well_formed(&self) -> bool {
+        Self::LENGTHS.contains(&self.0.chars().count())
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Key(…)")
+    }
+}
+
+/// What is behind a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A person.
+    #[default]
+    Person,
+    /// Somebody's program.
+    Program,
+    /// The server's own bot, which no client can claim to be.
+    Bot,
+    /// A room's screen, which the lobby does not list.
+    Screen,
+    /// A kind of a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+without_text!(Key, Kind);
+
+messages! {
+    /// A client says who it is.
+    Hello(
+        /// [`VERSION`](super::VERSION).
+        version: u32,
+        /// What other players will see.
+        name: String,
+    ) {
+        /// From an earlier `welcome`, to take a held seat back.
+        token: Option<Token>,
+        /// Owns the name. Ratings and tournaments need it.
+        key: Option<Key>,
+        /// A person, if absent.
+        kind: Option<Kind>,
+        /// The organiser's key, for one whose name belongs to another `key`.
+        organiser: Option<Key>,
+    }
+
+    /// A server lets a client in.
+    Welcome(
+        /// The version that `hello` gave.
+        version: u32,
+        /// The name that others will see.
+        name: String,
+        /// Takes the seat back after a lost connection.
+        token: Token,
+    ) {
+        /// Whether the receiver may organise.
+        organiser: bool,
+        /// The house's rules, for a game whose players name none.
+        rules: Option<Rules>,
+        /// The house's clock.
+        clock: Option<Clock>,
+        /// How games under the house's rules start, unless from the empty board.
+        start: Option<Start>,
+        /// Whether `started` follows, for a seat that was held or a result that was missed.
+        seated: bool,
+    }
+}

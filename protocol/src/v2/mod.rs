@@ -1,0 +1,195 @@
+//! Version 2 of the wire, which can grow: a client skips events and fields that it does not know.
+//!
+//! Every message is made with `new`, given its required fields, and has a setter for each of the
+//! others.
+//!
+//! ```
+//! use inarow_protocol::Rules;
+//! use inarow_protocol::v2::{Request, Seek};
+//!
+//! let request: Request = Seek::new().rules(Rules::GOMOKU).room("attic".to_owned()).into();
+//! assert!(matches!(request, Request::Seek(Seek { clock: None, .. })));
+//! ```
+
+mod define;
+mod greeting;
+mod lobby;
+mod organiser;
+mod past;
+mod refusal;
+mod table;
+mod tournament;
+
+use self::define::{Tidy, bodies_of, message_enum};
+pub use self::greeting::*;
+pub use self::lobby::*;
+pub use self::organiser::*;
+pub use self::past::*;
+pub use self::refusal::*;
+pub use self::table::*;
+pub use self::tournament::*;
+
+/// The version that `hello` and `welcome` carry.
+pub const VERSION: u32 = 2;
+
+message_enum! {
+    /// What a client says.
+    Request {
+        /// The first message on a connection.
+        Hello(Hello),
+        /// Asks for a game.
+        Seek(Seek),
+        /// Withdraws a seek or a challenge, stops watching, or leaves a finished table.
+        Cancel,
+        /// Plays a move, or places a stone in swap2.
+        Move(Move),
+        /// Gives the game up.
+        Resign,
+        /// Offers or accepts a draw.
+        Draw,
+        /// Asks or agrees to go back to the asker's last turn.
+        Undo,
+        /// Offers or accepts another game, sides swapped.
+        Rematch,
+        /// Speaks to the table or the lobby.
+        Chat(Say),
+        /// Asks for `games`.
+        List,
+        /// Follows a game as a spectator.
+        Watch(AboutGame),
+        /// Asks for a `pong`.
+        Ping,
+        /// Asks for `standings`.
+        Top,
+        /// Makes a choice in swap2.
+        Choose(Choose),
+        /// Calls off a game in which a side has yet to move.
+        Abort,
+        /// Asks for `players`.
+        Who,
+        /// Asks to hear the lobby.
+        Follow(Follow),
+        /// Asks a player for a game.
+        Challenge(Challenge),
+        /// Takes a challenge up.
+        Accept(Challenger),
+        /// Turns a challenge down.
+        Decline(Challenger),
+        /// Asks for `ratings`.
+        Ratings(AskRatings),
+        /// Asks for `history`: the player's own past games.
+        History(AskHistory),
+        /// Asks for a finished game as `sgf`.
+        Sgf(AboutGame),
+        /// Asks for `tournaments`.
+        Tournaments,
+        /// Asks for a `tournament`, with its cross table.
+        Tournament(AboutTournament),
+        /// Enters a tournament, or comes back to it.
+        Enter(AboutTournament),
+        /// Leaves a tournament, keeping the points made so far.
+        Withdraw(AboutTournament),
+        /// The organiser opens a tournament for entries.
+        CreateTournament(CreateTournament),
+        /// The organiser starts a tournament.
+        StartTournament(AboutTournament),
+        /// The organiser ends a tournament, once its games in progress are over.
+        StopTournament(AboutTournament),
+        /// The organiser stops a player from chatting and challenging.
+        Mute(AboutPlayer),
+        /// The organiser closes a player's connections.
+        Kick(Kick),
+        /// The organiser lets a muted player speak again, and one who is kept out come in.
+        Pardon(AboutPlayer),
+        /// The organiser lets the next key that uses a name own it.
+        FreeName(AboutPlayer),
+        /// The organiser ends a game.
+        EndGame(EndGame),
+    }
+}
+
+bodies_of!(Request: Hello Seek Move Choose Follow Challenge CreateTournament Kick EndGame);
+
+message_enum! {
+    /// What a server says.
+    Event {
+        /// Answers `hello`.
+        Welcome(Welcome),
+        /// A request was refused, and changed nothing.
+        Error(Refusal),
+        /// The seek found no opponent yet.
+        Waiting(Waiting),
+        /// Answers `cancel`.
+        Cancelled,
+        /// The receiver is at a table.
+        Started(Started),
+        /// A move was played. To the mover it is the acknowledgement.
+        Moved(Moved),
+        /// The game is over.
+        Ended(Ended),
+        /// The other player makes an offer. The same request accepts it, and a move declines it.
+        Offered(Offered),
+        /// The receiver's offer was turned down.
+        Declined(Declined),
+        /// Play is back at the asker's last turn.
+        Undone(Undone),
+        /// A player's connection is lost, and the seat is held.
+        Away(Away),
+        /// A player who was away has returned.
+        Back(Back),
+        /// Someone spoke.
+        Chat(Chat),
+        /// Who is waiting, and what is being played.
+        Games(Games),
+        /// Answers `ping`.
+        Pong,
+        /// Wins, draws and losses.
+        Standings(Standings),
+        /// A player made a choice in swap2.
+        Chosen(Chosen),
+        /// The game was called off, and counts for nobody.
+        Aborted(Aborted),
+        /// Who is here.
+        Players(Players),
+        /// Some games in progress, with their stones.
+        Boards(Boards),
+        /// The receiver is challenged.
+        Challenged(Challenged),
+        /// Answers `challenge`.
+        ChallengeSent(ChallengeSent),
+        /// The receiver's challenge was turned down, or the other player has gone.
+        ChallengeDeclined(ChallengeDeclined),
+        /// A challenge to the receiver no longer stands.
+        ChallengeWithdrawn(Challenger),
+        /// The ratings under one set of rules.
+        Ratings(Ratings),
+        /// Follows the end of a rated game.
+        Rated(Rated),
+        /// The player's own past games.
+        History(History),
+        /// A finished game as a file.
+        Sgf(Sgf),
+        /// The latest tournaments.
+        Tournaments(Tournaments),
+        /// A tournament as it stands.
+        Tournament(Tournament),
+        /// A request that has no other answer was carried out.
+        Done,
+        /// An event of a later release. It stays last, and is never sent.
+        #[serde(other)]
+        Unknown,
+    }
+}
+
+bodies_of!(Event: Welcome Waiting Started Moved Ended Offered Declined Undone Away Back Chat Games);
+bodies_of!(Event: Standings Chosen Aborted Players Boards Challenged ChallengeSent);
+bodies_of!(Event: ChallengeDeclined Ratings Rated History Sgf Tournaments Tournament);
+
+impl Event {
+    /// The event with every text in it printable and of bounded length, whatever server sent it.
+    #[must_use]
+    pub fn printable(mut self) -> Self {
+        self.tidy("");
+        self
+    }
+}

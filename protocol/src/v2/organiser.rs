@@ -1,0 +1,30 @@
+//! What an organiser does to keep order.
+
+use super::define::messages;
+use crate::{GameId, Outcome};
+
+messages! {
+    /// A request that names a player.
+    AboutPlayer(
+        /// Who.
+        name: String,
+    ) {}
+
+    /// Sends a player away, who loses any game in progress.
+    Kick(
+        /// Who.
+        name: String,
+    ) {
+        /// Also refuses their name and their address from now on.
+        keep_out: bool,
+    }
+
+    /// Ends a game in progress.
+    EndGame(
+        /// Which.
+        game: GameId,
+    ) {
+        /// The result to give it. Without one it is called off.
+        result: Option<Outcome>,
+    }
+}

@@ -1,0 +1,225 @@
+//! What is said at a table.
+
+use serde::{Deserialize, Serialize};
+
+use super::TournamentId;
+use super::define::{messages, without_text};
+use crate::{
+    BySide, Cell, Clock, GameId, Level, Offer, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step,
+};
+
+/// How a game gets its first stones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Start {
+    /// The players move in turn, from the empty board or the opening that they gave.
+    #[default]
+    Plain,
+    /// By [swap2](Swap2Step).
+    Swap2,
+    /// From an even opening that the server chooses.
+    Balanced,
+    /// A way of a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+without_text!(Start);
+
+messages! {
+    /// A request that names a game.
+    AboutGame(
+        /// Which.
+        game: GameId,
+    ) {}
+
+    /// A player's move.
+    Move(
+        /// Where.
+        cell: Cell,
+    ) {
+        /// The number of this move, from 1. With it, a move sent twice is played once.
+        ply: Option<u16>,
+    }
+
+    /// A player's choice in swap2.
+    Choose(
+        /// The side taken, or more stones.
+        choice: Swap2Choice,
+    ) {}
+
+    /// A line of chat, as it is sent.
+    Say(
+        /// What to say.
+        text: String,
+    ) {
+        /// To the lobby, even from a table. One who is at no table always speaks to the lobby.
+        lobby: bool,
+    }
+
+    /// A game as it stands when a player sits down or comes back, or a spectator arrives.
+    Started(
+        /// The game's number.
+        game: GameId,
+        /// Its rules.
+        rules: Rules,
+        /// X's name. During swap2, the opener's.
+        x: String,
+        /// O's name.
+        o: String,
+        /// The colour of the next stone. During swap2, `swap2` says who acts.
+        turn: Side,
+    ) {
+        /// The receiver's side; absent for a spectator.
+        you: Option<Side>,
+        /// The moves so far, the opening included.
+        moves: Vec<Cell>,
+        /// The game's clock, if it has one.
+        clock: Option<Clock>,
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
+        /// The bot's level; present exactly when the server's bot has a seat.
+        level: Option<Level>,
+        /// The cells that the side to move may not take, if there are any.
+        forbidden: Option<Vec<Cell>>,
+        /// What swap2 waits for, until the sides are settled.
+        swap2: Option<Swap2Step>,
+        /// How the game got its first stones, unless plainly.
+        start: Option<Start>,
+        /// The number of moves that were given or placed in swap2, and cannot be taken back.
+        opening: u16,
+        /// Whether the result will change the players' ratings.
+        rated: bool,
+        /// The players' ratings, in a rated game.
+        ratings: Option<BySide<i32>>,
+        /// The tournament that the game belongs to.
+        tournament: Option<TournamentId>,
+    }
+
+    /// A stone was placed.
+    Moved(
+        /// In which game.
+        game: GameId,
+        /// The number of the move, from 1.
+        ply: u16,
+        /// The stone's colour.
+        side: Side,
+        /// Where.
+        cell: Cell,
+    ) {
+        /// The colour of the next stone; absent when the move ends the game.
+        turn: Option<Side>,
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
+        /// The cells that the side to move may not take, if there are any.
+        forbidden: Option<Vec<Cell>>,
+        /// What swap2 waits for, until the sides are settled.
+        swap2: Option<Swap2Step>,
+    }
+
+    /// A choice was made in swap2. The sides are given as they stand after it.
+    Chosen(
+        /// In which game.
+        game: GameId,
+        /// The name of the player who chose.
+        by: String,
+        /// What they chose.
+        choice: Swap2Choice,
+        /// X's name.
+        x: String,
+        /// O's name.
+        o: String,
+        /// The colour of the next stone.
+        turn: Side,
+    ) {
+        /// The receiver's side; absent for a spectator.
+        you: Option<Side>,
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
+        /// What swap2 waits for, if the sides are still not settled.
+        swap2: Option<Swap2Step>,
+        /// Whether the players have just exchanged sides.
+        swapped: bool,
+    }
+
+    /// How a game ended.
+    Ended(
+        /// Which game.
+        game: GameId,
+        /// Who won.
+        result: Outcome,
+        /// Why.
+        reason: Reason,
+    ) {
+        /// The winning cells, when a line decided it.
+        line: Option<Vec<Cell>>,
+        /// A sentence for people, where `reason` does not say all.
+        note: Option<String>,
+    }
+
+    /// A game that was called off. Nobody stays at its table.
+    Aborted(
+        /// Which game.
+        game: GameId,
+    ) {
+        /// A sentence for people that says who called it off.
+        note: Option<String>,
+    }
+
+    /// An offer that the same request accepts.
+    Offered(
+        /// What is offered.
+        what: Offer,
+        /// Who offers it.
+        by: Side,
+    ) {}
+
+    /// An offer that was turned down.
+    Declined(
+        /// What had been offered.
+        what: Offer,
+    ) {}
+
+    /// A game after a takeback, which is no longer rated.
+    Undone(
+        /// In which game.
+        game: GameId,
+        /// The moves that stand.
+        moves: Vec<Cell>,
+        /// The side to move.
+        turn: Side,
+    ) {
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
+        /// The cells that the side to move may not take, if there are any.
+        forbidden: Option<Vec<Cell>>,
+    }
+
+    /// A seat that is held for its player.
+    Away(
+        /// Whose.
+        side: Side,
+        /// Milliseconds until that player forfeits.
+        grace_ms: u64,
+    ) {}
+
+    /// A seat that is taken again.
+    Back(
+        /// Whose.
+        side: Side,
+    ) {}
+
+    /// A line of chat, as it is heard.
+    Chat(
+        /// Who spoke.
+        from: String,
+        /// What they said.
+        text: String,
+    ) {
+        /// Whether a spectator said it.
+        spectator: bool,
+        /// Whether it was said in the lobby.
+        lobby: bool,
+    }
+}

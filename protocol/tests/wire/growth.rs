@@ -1,0 +1,76 @@
+//! Version 2: what either end makes of a later release's messages, and of version 1's.
+
+use inarow_protocol::v2::{self, Activity, PlayerListing, Players};
+
+use super::*;
+
+fn event(encoding: Encoding, bytes: &[u8]) -> v2::Event {
+    Codec::v2_client(encoding).decode(&mut bytes.into()).unwrap().unwrap().unwrap()
+}
+
+fn open_request(encoding: Encoding, bytes: &[u8]) -> Result<v2::Request, BadMessage> {
+    Codec::v2_server(encoding).decode(&mut bytes.into()).unwrap().unwrap()
+}
+
+#[test]
+fn the_adapter_loses_nothing_of_version_1() {
+    for old in samples::requests() {
+        assert_eq!(v2::Request::from(old.clone()).into_v1(), Some(old));
+    }
+    for old in samples::events() {
+        let new = v2::Event::from(old.clone());
+        for encoding in ENCODINGS {
+            assert_eq!(event(encoding, &encoded(encoding, &new)), new);
+        }
+        assert_eq!(new.into_v1(), Some(old));
+    }
+}
+
+#[test]
+fn either_end_can_tell_that_the_other_speaks_version_1() {
+    for encoding in ENCODINGS {
+        let hello = samples::requests().remove(0);
+        assert_eq!(open_request(encoding, &encoded(encoding, &hello)), Ok(hello.into()));
+        let code = inarow_protocol::ErrorCode::BadVersion;
+        let error = Event::Error { code, message: "no".into() };
+        assert_eq!(event(encoding, &encoded(encoding, &error)), error.into());
+    }
+}
+
+#[test]
+fn unknown_events_fields_and_values_are_skipped() {
+    let unknown = [br#"{"type":"confetti","colours":[1,2]}"#, &b"\n"[..]].concat();
+    assert_eq!(event(Encoding::Json, &unknown), v2::Event::Unknown);
+    assert_eq!(event(Encoding::Bincode, &frame(&[200, 1, 2])), v2::Event::Unknown);
+
+    let players = Players::new([PlayerListing::new("a", Activity::Unknown)]).count(9_u32).into();
+    let json =
+        r#"{"type":"players","players":[{"name":"a","state":"dancing","hat":1}],"count":9,"x":{}}"#;
+    assert_eq!(event(Encoding::Json, format!("{json}\n").as_bytes()), players);
+    let row = [1, b'a', 99, 0, 0, 0, 0, 7, 7];
+    let body = [&[18, 1, row.len() as u8], &row[..], &[9, 7, 7]].concat();
+    assert_eq!(event(Encoding::Bincode, &frame(&body)), players);
+}
+
+#[test]
+fn a_request_may_stop_short_only_of_optional_fields() {
+    let read = |body: &[u8]| open_request(Encoding::Bincode, &frame(body));
+    assert_eq!(read(&[3, 1, 1]), Ok(v2::Move::new("b2".parse::<Cell>().unwrap()).into()));
+    for body in [&[3][..], &[3, 1], &[3, 1, 1, 1], &[200]] {
+        assert!(read(body).is_err(), "{body:?}");
+    }
+}
+
+#[test]
+fn a_field_that_comes_twice_is_refused() {
+    for line in [r#"{"type":"move","cell":"a1","cell":"b2"}"#, r#"{"type":"ping","type":"top"}"#] {
+        assert!(open_request(Encoding::Json, format!("{line}\n").as_bytes()).is_err(), "{line}");
+    }
+}
+
+#[test]
+fn every_text_of_an_event_can_be_made_printable() {
+    let listing = |name: &str| Players::new([PlayerListing::new(name, Activity::Idle)]);
+    let hostile = v2::Event::from(listing(&format!("\x1b{}", "a".repeat(99))));
+    assert_eq!(hostile.printable(), listing(&"a".repeat(48)).into());
+}
