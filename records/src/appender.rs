@@ -1,15 +1,20 @@
 //! Adds games to a record file, safely beside other processes and after a write that was cut short.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::UTF_8;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::tail::{self, Tail};
 use crate::text_file::MAX_LINE;
 use crate::{Entry, Error};
+
+/// The next number follows the highest of this many last games, so that it costs the same in a file
+/// of any length.
+const NUMBERS_LOOKED_AT: usize = 100;
 
 /// A record file that is open for adding games. Each is one write, made under the file's lock.
 pub struct Appender {
@@ -58,9 +63,9 @@ impl Appender {
         let mut line = serde_json::to_string(entry)? + "\n";
         let length = self.file.seek(SeekFrom::End(0))?;
         if length > 0 && self.known_length != Some(length) {
-            if let Some(encode) = self.utf16_encoder()? {
-                let units = format!("\n{line}");
-                let bytes: Vec<u8> = units.encode_utf16().flat_map(encode).collect();
+            let encoding = tail::encoding(&self.file)?;
+            if encoding != UTF_8 {
+                let bytes = tail::encoded(&format!("\n{line}"), encoding);
                 self.file.seek(SeekFrom::End(0))?;
                 return self.file.write_all(&bytes);
             }
@@ -74,22 +79,13 @@ impl Appender {
         Ok(())
     }
 
-    /// How to write to a file that an editor or PowerShell saved as UTF-16.
-    fn utf16_encoder(&mut self) -> io::Result<Option<EncodeUnit>> {
-        Ok(match self.bytes(0, 2)?[..] {
-            [0xff, 0xfe] => Some(u16::to_le_bytes),
-            [0xfe, 0xff] => Some(u16::to_be_bytes),
-            _ => None,
-        })
-    }
-
     /// Cuts off the start of a game whose write never finished. Anything else is kept.
     fn mend_last_line(&mut self, length: u64) -> io::Result<LastLine> {
-        if self.bytes(length - 1, 1)? == b"\n" {
+        if tail::bytes(&self.file, length - 1, 1)? == b"\n" {
             return Ok(LastLine::Closed);
         }
-        let tail = self.bytes(length.saturating_sub(MAX_LINE as u64), MAX_LINE as u64)?;
-        let last = tail.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
+        let end = tail::bytes(&self.file, length.saturating_sub(MAX_LINE as u64), MAX_LINE as u64)?;
+        let last = end.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
         let is_torn = last.starts_with(b"{")
             && serde_json::from_slice::<IgnoredAny>(last).is_err_and(|error| error.is_eof());
         if !is_torn {
@@ -99,34 +95,20 @@ impl Appender {
         Ok(LastLine::Closed)
     }
 
-    fn bytes(&mut self, start: u64, most: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.file.seek(SeekFrom::Start(start))?;
-        (&self.file).take(most).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
     /// Reads through the locked handle, since Windows lets no other handle read a locked file.
-    fn highest_number(&mut self) -> io::Result<u64> {
+    fn highest_number(&self) -> io::Result<u64> {
         #[derive(Deserialize)]
         struct Numbered {
             game: u64,
         }
-        self.file.rewind()?;
-        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(&self.file);
-        let mut highest = 0;
-        for line in BufReader::new(text).split(b'\n') {
-            for part in line?.split(|&byte| matches!(byte, b'\r' | 0)) {
-                if let Ok(Numbered { game }) = serde_json::from_slice(part) {
-                    highest = highest.max(game);
-                }
-            }
-        }
-        Ok(highest)
+        let number = |line: String| {
+            serde_json::from_str(line.trim_matches('\0')).ok().map(|Numbered { game }| game)
+        };
+        // What cannot be read back is no reason to lose this game too.
+        let lines = Tail::new(&self.file, "")?.map_while(Result::ok);
+        Ok(lines.filter_map(number).take(NUMBERS_LOOKED_AT).max().unwrap_or(0))
     }
 }
-
-type EncodeUnit = fn(u16) -> [u8; 2];
 
 #[derive(PartialEq)]
 enum LastLine {

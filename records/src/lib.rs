@@ -5,6 +5,7 @@
 
 mod appender;
 mod error;
+mod eval;
 mod import;
 mod psq;
 mod reader;
@@ -12,6 +13,7 @@ mod rows;
 mod saved_game;
 mod sgf;
 mod splitter;
+mod tail;
 mod text_file;
 
 use inarow_protocol::Record;
@@ -20,11 +22,12 @@ use serde::de::DeserializeOwned;
 
 pub use appender::Appender;
 pub use error::Error;
+pub use eval::{Eval, Score};
 pub use import::open;
 pub use psq::write as to_psq;
-pub use reader::{Reader, can_end, read, read_as};
+pub use reader::{Reader, can_end, newest_first, read, read_as};
 pub use rows::Rows;
-pub use saved_game::{Eval, Missing, SavedGame, Swap2, TimeUsed};
+pub use saved_game::{Missing, SavedGame, Swap2, TimeUsed};
 pub use sgf::write as to_sgf;
 pub use splitter::{Line, Splitter};
 pub use text_file::{Lines, lines};

@@ -1,13 +1,16 @@
 //! Reads a record file a game at a time. A damaged line costs only itself.
 
+use std::fs::File;
+use std::io::ErrorKind;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use inarow_protocol::text::folded;
+use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Game, Outcome, Reason, Record};
 use serde_json::error::Category;
 use serde_json::{Map, Value};
 
+use crate::tail::Tail;
 use crate::{Entry, Error, Line, SavedGame, text_file};
 
 /// The most damaged lines of one file that get a warning each.
@@ -38,6 +41,33 @@ pub fn read_as<T: Entry>(
     warn: impl FnMut(String) + 'static,
 ) -> Result<Reader<T>, Error> {
     Ok(Reader::new(path, text_file::lines(path)?, warn))
+}
+
+/// The games of a record file from its last to its first, read only as far as they are taken.
+/// Lines without the text `containing` are passed over cheaply. A missing file has no games.
+pub fn newest_first<W: FnMut(String)>(
+    path: &Path,
+    containing: &str,
+    mut warn: W,
+) -> Result<impl Iterator<Item = Result<SavedGame, Error>> + use<W>, Error> {
+    let lines = match File::open(path).and_then(|file| Tail::new(file, containing)) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+        lines => Some(lines.map_err(|cause| Error::unreadable(path, cause))?),
+    };
+    let (path, mut damaged) = (path.to_owned(), 0);
+    Ok(lines.into_iter().flatten().filter_map(move |line| {
+        let line = match line {
+            Ok(line) => line,
+            Err(cause) => return Some(Err(Error::unreadable(&path, cause))),
+        };
+        let skip = |cause: &String| {
+            damaged += 1;
+            if damaged <= MAX_WARNINGS {
+                warn(format!("{}: the line {} is skipped: {cause}", path.display(), quoted(&line)));
+            }
+        };
+        parse(&line).inspect_err(skip).ok().map(Ok)
+    }))
 }
 
 impl<T> Reader<T> {

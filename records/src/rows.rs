@@ -17,8 +17,8 @@ pub enum Rows {
 impl Rows {
     /// The way that was chosen, or else the custom of these rules: down in freestyle, and up in
     /// the others.
-    pub fn chosen_or_usual(chosen: Option<Self>, _rules: Rules) -> Self {
-        chosen.unwrap_or(Self::Down)
+    pub fn chosen_or_usual(chosen: Option<Self>, rules: Rules) -> Self {
+        chosen.unwrap_or(if rules.is_freestyle() { Self::Down } else { Self::Up })
     }
 
     /// How far from the top a row is, both counted from 0. It is its own inverse.

@@ -6,6 +6,8 @@ use std::time::Duration;
 use inarow_protocol::{BySide, Clock, Game, Level, MovesError, Outcome, Reason, Record, Side};
 use serde::{Deserialize, Serialize};
 
+use crate::eval::Eval;
+
 /// A [`Record`], with whatever a match, the history, a server or another program adds to it.
 /// What is absent is not written, so each writer fills in only its own fields:
 /// `SavedGame { you: Some(side), ..record.into() }`.
@@ -21,6 +23,12 @@ pub struct SavedGame {
     /// The match's seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Its place in the match's plan, where that is not its number, as after a late entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixture: Option<u64>,
+    /// A hash of each player's file, if it is a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub programs: Option<BySide<Option<String>>>,
     /// How many of the moves were the opening. A match always says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<usize>,
@@ -33,6 +41,9 @@ pub struct SavedGame {
     /// What the loser did, in a forfeit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
+    /// Whether the forfeit was for passing a limit on memory.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub over_memory: bool,
     /// Whether the runner ended the game, and not its players.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub adjudicated: bool,
@@ -102,23 +113,6 @@ pub struct Swap2 {
     pub opener: Side,
 }
 
-/// What a player took for a move, and what it said of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Eval {
-    /// Milliseconds.
-    #[serde(default)]
-    pub ms: u64,
-    /// For the mover, on the player's own scale.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<i64>,
-    /// In plies.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub depth: Option<u32>,
-    /// The positions searched.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub nodes: Option<u64>,
-}
-
 /// The time that a player took over a game, or over many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TimeUsed {
@@ -136,10 +130,13 @@ impl From<Record> for SavedGame {
             record,
             match_id: None,
             seed: None,
+            fixture: None,
+            programs: None,
             opening: None,
             swap2: None,
             time: None,
             fault: None,
+            over_memory: false,
             adjudicated: false,
             evals: Vec::new(),
             you: None,
