@@ -10,6 +10,7 @@
 //! ```
 
 mod cell;
+pub mod client;
 mod clock;
 mod game;
 mod level;

@@ -6,6 +6,7 @@ mod lan;
 mod manual;
 mod people;
 mod pipes;
+mod rust_bot;
 #[cfg(unix)]
 mod screen;
 mod sparring;

@@ -1,0 +1,222 @@
+//! A link that is made again when it breaks, and the game that is played over it.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use tokio::time::{Instant, sleep};
+
+use super::error::{Cause, LinkError, Unsupported};
+use super::greeting::{Greeted, greet};
+use super::{Link, Mirror};
+use crate::v2::{ErrorCode, Event, Hello, Request, Start, Welcome};
+use crate::{Rules, WIRE_VERSION};
+
+/// As long as a server holds a seat by default.
+const PATIENCE: Duration = Duration::from_secs(60);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// A link that breaks within this time has not held...
+const HOLDS_AFTER: Duration = Duration::from_secs(1);
+/// ...and a server that drops so many in a row is faulty, and is left alone.
+const MAX_RELAPSES: u32 = 5;
+
+/// What a connection has to tell.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Update {
+    /// The server said this. Its texts are printable, and [`Connection::game`] has taken it in.
+    Event(Event),
+    /// The link broke, and is being made again. Requests are dropped until it is.
+    Lost(LinkError),
+    /// The link is mended. If [`Welcome::seated`], `started` follows; a seek, a challenge or a
+    /// place among the spectators has to be asked for again.
+    Back,
+}
+
+enum State {
+    Up(Link),
+    Retrying(BoxFuture<'static, Result<Greeted, LinkError>>),
+    Closed,
+}
+
+/// A client at a server.
+pub struct Connection {
+    state: State,
+    hello: Hello,
+    welcome: Welcome,
+    early: VecDeque<Event>,
+    game: Option<Mirror>,
+    place: String,
+    peer: Option<SocketAddr>,
+    patience: Option<Duration>,
+    made_at: Instant,
+    relapses: u32,
+}
+
+impl Connection {
+    /// Says hello. It fails if another key owns the name.
+    pub async fn open(link: Link, hello: Hello) -> Result<Self, LinkError> {
+        Ok(Self::of(greet(link, &hello, false).await?, hello))
+    }
+
+    /// Says hello, and if another key owns the name takes the first of `name2`, `name3`… that is
+    /// free or ours.
+    pub async fn open_renaming(link: Link, hello: Hello) -> Result<Self, LinkError> {
+        Ok(Self::of(greet(link, &hello, true).await?, hello))
+    }
+
+    fn of(Greeted { link, welcome, early }: Greeted, hello: Hello) -> Self {
+        Self {
+            place: link.place(),
+            peer: link.peer(),
+            state: State::Up(link),
+            hello,
+            welcome,
+            early,
+            game: None,
+            patience: Some(PATIENCE),
+            made_at: Instant::now(),
+            relapses: 0,
+        }
+    }
+
+    /// Sets how long a lost link is tried again: 60 seconds at first, and with `None` for ever.
+    pub fn set_patience(&mut self, patience: Option<Duration>) {
+        self.patience = patience;
+    }
+
+    /// The server's latest answer to `hello`: our name, the version and the house's game.
+    pub fn welcome(&self) -> &Welcome {
+        &self.welcome
+    }
+
+    /// The game that we play or watch, or that has just ended.
+    pub fn game(&self) -> Option<&Mirror> {
+        self.game.as_ref()
+    }
+
+    /// The server, as a message names it.
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+
+    /// The IP address and port that first answered; none inside the process.
+    pub fn peer(&self) -> Option<SocketAddr> {
+        self.peer
+    }
+
+    /// Sends a request. A link that has broken shows in [`Connection::next`], and not here.
+    pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), Unsupported> {
+        let request = request.into();
+        if self.welcome.version == WIRE_VERSION && request.clone().into_v1().is_none() {
+            return Err(Unsupported { place: self.place.clone(), feature: feature(&request) });
+        }
+        if let State::Up(link) = &mut self.state {
+            link.send(request).await;
+        }
+        Ok(())
+    }
+
+    /// Waits for the next thing to happen; cancel-safe. Meanwhile it pings a quiet server, and
+    /// calls the link lost after 25 seconds of silence. An error is final.
+    pub async fn next(&mut self) -> Result<Update, LinkError> {
+        let event = match &mut self.state {
+            State::Closed => return Err(self.error(Cause::Closed)),
+            State::Retrying(attempts) => {
+                let outcome = attempts.await;
+                self.state = State::Closed;
+                let Greeted { link, welcome, early } = outcome?;
+                (self.state, self.welcome, self.early) = (State::Up(link), welcome, early);
+                (self.game, self.made_at) = (None, Instant::now());
+                return Ok(Update::Back);
+            }
+            State::Up(link) => match self.early.pop_front() {
+                Some(event) => Ok(event),
+                None => link.recv().await,
+            },
+        };
+        match event.and_then(|event| self.take_in(event)) {
+            Ok(event) => Ok(Update::Event(event)),
+            Err(error) => match self.retry(&error) {
+                true => Ok(Update::Lost(error)),
+                false => Err(error),
+            },
+        }
+    }
+
+    fn take_in(&mut self, event: Event) -> Result<Event, LinkError> {
+        use ErrorCode::{Kicked, Replaced, Stopping};
+        let outcome = match &event {
+            Event::Error(refusal) if matches!(refusal.code, Stopping | Replaced | Kicked) => {
+                return Err(self.error(Cause::Refused(refusal.clone())));
+            }
+            Event::Started(started) => Mirror::new(started).map(|game| self.game = Some(game)),
+            Event::Aborted(aborted) => Ok(drop(self.game.take_if(|game| game.id == aborted.game))),
+            Event::Cancelled | Event::Waiting(_) => {
+                Ok(drop(self.game.take_if(|game| !game.is_playing())))
+            }
+            _ => self.game.as_mut().map_or(Ok(()), |game| game.apply(&event)),
+        };
+        outcome.map(|()| event).map_err(|what| self.error(Cause::Impossible(what)))
+    }
+
+    fn error(&self, cause: Cause) -> LinkError {
+        LinkError { place: self.place.clone(), cause }
+    }
+
+    /// Drops the link, and starts connecting again unless that is of no use.
+    fn retry(&mut self, error: &LinkError) -> bool {
+        let State::Up(link) = std::mem::replace(&mut self.state, State::Closed) else {
+            return false;
+        };
+        self.relapses = if self.made_at.elapsed() < HOLDS_AFTER { self.relapses + 1 } else { 0 };
+        let is_worth_it = error.may_pass() && self.relapses < MAX_RELAPSES;
+        let Some(tcp) = link.tcp().filter(|_| is_worth_it) else { return false };
+        let (best, encoding, others) = (tcp.address.clone(), tcp.encoding, link.others.clone());
+        let mut hello = self.hello.clone().token(self.welcome.token.clone());
+        hello.name.clone_from(&self.welcome.name);
+        let deadline = self.patience.and_then(|patience| Instant::now().checked_add(patience));
+        let attempts = async move {
+            let mut pause = FIRST_PAUSE;
+            loop {
+                sleep(pause).await;
+                pause = (pause * 2).min(LONGEST_PAUSE);
+                let attempt = async {
+                    let link = Link::connect_any(&best, &others).await?;
+                    greet(link.with_encoding(encoding), &hello, false).await
+                };
+                match attempt.await {
+                    Err(error)
+                        if error.may_pass() && deadline.is_none_or(|d| Instant::now() < d) => {}
+                    outcome => return outcome,
+                }
+            }
+        };
+        self.state = State::Retrying(attempts.boxed());
+        true
+    }
+}
+
+/// What a request needs that version 1 lacks.
+fn feature(request: &Request) -> &'static str {
+    use Request::*;
+    match request {
+        Seek(seek) if !seek.rules.is_none_or(Rules::is_freestyle) => "rule sets but freestyle",
+        Seek(seek) if seek.start == Some(Start::Swap2) => "swap2",
+        Seek(seek) if seek.start == Some(Start::Balanced) => "even openings",
+        Seek(_) => "levels between the whole ones",
+        Choose(_) => "swap2",
+        Abort => "abort",
+        Who | Follow(_) | Chat(_) => "lobby",
+        Challenge(_) | Accept(_) | Decline(_) => "challenges",
+        Ratings(_) => "ratings",
+        History(_) | Sgf(_) => "list of past games",
+        Tournaments | Tournament(_) | Enter(_) | Withdraw(_) => "tournaments",
+        CreateTournament(_) | StartTournament(_) | StopTournament(_) => "tournaments",
+        Mute(_) | Kick(_) | Pardon(_) | FreeName(_) | EndGame(_) => "organiser",
+        _ => "such request",
+    }
+}
