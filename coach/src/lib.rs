@@ -20,8 +20,10 @@
 
 mod grade;
 mod hint;
+pub mod ladder;
 mod line;
 mod mistake;
+mod puzzle;
 mod review;
 mod tactics;
 #[cfg(test)]
@@ -36,8 +38,10 @@ pub use self::grade::Grade;
 pub use self::hint::{Candidate, Hint, best_moves, hint};
 pub use self::line::{Step, line};
 pub use self::mistake::Mistake;
+pub use self::puzzle::{Maker, Progress, Puzzle, Response, Theme, Training};
 pub use self::review::{Review, Summary};
 pub use self::verdict::{Verdict, judge, remark};
+pub use self::weigher::scaled;
 
 /// The nodes of one search.
 pub const NODES: u64 = 50_000;

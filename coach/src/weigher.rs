@@ -109,6 +109,15 @@ impl<'a> Weigher<'a> {
     }
 }
 
+/// Limits that allow so many times the nodes and the time.
+pub fn scaled(limits: &Limits, factor: f64) -> Limits {
+    Limits {
+        nodes: limits.nodes.map(|nodes| (nodes as f64 * factor) as u64),
+        move_time: limits.move_time.map(|time| time.mul_f64(factor)),
+        ..limits.clone()
+    }
+}
+
 pub(crate) fn is_win(value: Value) -> bool {
     matches!(value, Value::Win { .. })
 }

@@ -1,0 +1,119 @@
+use inarow_engine::solver::Solver;
+use inarow_protocol::Outcome;
+
+use super::*;
+use crate::testing::{engine, game, limits};
+
+fn made(rules: &str, themes: &[Theme], rating: i32, seed: u64) -> Puzzle {
+    let (mut maker, mut engine) =
+        (Maker::new(rules.parse().unwrap(), themes, rating, seed), engine());
+    loop {
+        assert!(!maker.has_given_up(), "{rules} has no {themes:?}");
+        if let Some(puzzle) = maker.step(&mut engine, &limits()) {
+            return puzzle;
+        }
+    }
+}
+
+fn answer(puzzle: &Puzzle, game: &Game, cell: &str) -> Response {
+    puzzle.answer(&mut engine(), game.position(), cell.parse().unwrap(), &limits()).unwrap()
+}
+
+/// Plays the first solution and then the hints, and returns the game as the puzzle ends.
+fn solve(puzzle: &Puzzle) -> Game {
+    let (mut game, mut cell) = (puzzle.game().unwrap(), puzzle.solutions[0]);
+    loop {
+        let progress = answer(puzzle, &game, &cell.to_string()).progress;
+        game.play(cell).unwrap();
+        match progress {
+            Progress::GoOn(reply) => game.play(reply).unwrap(),
+            Progress::Solved => return game,
+            other => panic!("{cell} in {puzzle:?}: {other:?}"),
+        }
+        cell = crate::hint(&mut engine(), game.position(), &limits()).unwrap().cell;
+    }
+}
+
+#[test]
+fn each_theme_is_found_and_the_referee_confirms_its_win() {
+    for (rules, theme, rating) in [
+        ("gomoku", Theme::One, 600),
+        ("gomoku", Theme::Fork, 900),
+        ("gomoku", Theme::Fours, 1100),
+        ("gomoku", Theme::Threes, 1300),
+    ] {
+        let puzzle = made(rules, &[theme], rating, 1);
+        assert_eq!(puzzle.theme, theme);
+        let result = solve(&puzzle).ending().map(|ending| ending.result);
+        assert_eq!(result, Some(Outcome::win_for(puzzle.side())), "{puzzle:?}");
+    }
+}
+
+#[test]
+fn the_solver_agrees_with_every_solution_and_every_only_defence() {
+    for seed in 0..12 {
+        let themes: &[Theme] = if seed % 2 == 0 { &[Theme::Defence] } else { &Theme::ALL[..4] };
+        let puzzle = made("5,4,4", themes, 900, seed);
+        let position = *puzzle.game().unwrap().position();
+        let exact = Solver::new(1 << 24, 1).analyze(&position, &Limits::default()).unwrap();
+        for (cell, value) in exact.cells {
+            match (puzzle.theme, puzzle.solutions.contains(&cell)) {
+                (Theme::Defence, holds) => assert_eq!(is_loss(value), !holds, "{puzzle:?}"),
+                (_, true) => assert!(is_win(value), "{puzzle:?}"),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn a_missed_win_takes_any_move_that_wins_and_refutes_the_others() {
+    let game = game("3,3,3", "b2 b1 b3");
+    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 3, &limits()).unwrap();
+    let start = puzzle.game().unwrap();
+    for cell in ["a1", "c1", "a2", "c2", "a3", "c3"] {
+        assert!(matches!(answer(&puzzle, &start, cell).progress, Progress::GoOn(_)), "{cell}");
+    }
+    let Response { progress: Progress::Refuted(line), text } = answer(&puzzle, &start, "b3") else {
+        panic!("b3 only draws");
+    };
+    assert!(text.starts_with("b3 lets the win go, and leaves X a draw.") && !line.is_empty());
+    assert_eq!(Puzzle::from_mistake(&mut engine(), &game, 1, &limits()), None);
+}
+
+#[test]
+fn an_open_three_that_was_left_comes_back_as_a_defence() {
+    let game = game("gomoku", "h8 h9 i8 i9 j8 a1");
+    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 6, &limits()).unwrap();
+    assert_eq!(puzzle.task(), "In your game a1 lost by force. Find a defence for O.");
+    let Progress::Refuted(line) = answer(&puzzle, &puzzle.game().unwrap(), "a1").progress else {
+        panic!("a1 loses");
+    };
+    assert_eq!(line.last().unwrap().text, "wins");
+    assert_eq!(solve(&puzzle).moves().len(), 6);
+}
+
+#[test]
+fn the_bot_puts_a_loss_off_with_its_own_four() {
+    // h8 makes two open threes, and O has three stones against the edge.
+    let game = game("gomoku", "f8 a1 g8 b1 h6 c1 h7 o15 o1");
+    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 9, &limits()).unwrap();
+    let Progress::GoOn(reply) = answer(&puzzle, &puzzle.game().unwrap(), "h8").progress else {
+        panic!("h8 wins");
+    };
+    assert!(["d1", "e1"].contains(&reply.to_string().as_str()), "{reply}");
+}
+
+#[test]
+fn a_failed_puzzle_rests_and_comes_back_and_only_first_attempts_are_rated() {
+    let puzzle = |moves| Puzzle::defence(&game("3,3,3", moves), "b2".parse().unwrap(), 6);
+    let due = |training: &Training, now| training.due(&Theme::ALL, now).count();
+    let mut training = Training::default();
+    assert!(training.note(&puzzle("a1"), false, 0) < 0);
+    assert_eq!((due(&training, 60), due(&training, 3600)), (0, 1));
+    for moves in ["c1", "a3", "c3"] {
+        assert!(training.note(&puzzle(moves), true, 0) > 0);
+    }
+    assert_eq!(training.due(&Theme::ALL, 0).next(), Some((&puzzle("a1"), true)));
+    assert_eq!((training.note(&puzzle("a1"), true, 0), training.waiting()), (0, 0));
+}
