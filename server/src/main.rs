@@ -1,18 +1,24 @@
 //! The `inarow-server` program.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+mod logging;
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use inarow_protocol::text::printable;
 use inarow_server::{
     Archive, Config, Flags, Server, StartError, StoreError, default_database, lan_addresses,
     stop_signal,
 };
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+
+use self::logging::{Log, LogFormat};
 
 /// Pairs players, seats the bot, and referees k-in-a-row over TCP
 #[derive(Parser)]
@@ -33,12 +39,6 @@ struct Cli {
     command: Option<Command>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Write the finished games to standard output, as a record file
@@ -52,6 +52,14 @@ enum Command {
         /// The file to make
         file: PathBuf,
     },
+    /// Put a backup in the database's place, and keep what it replaces
+    #[command(after_help = "Example:\n  inarow-server restore friday.db --db club.db")]
+    Restore {
+        #[command(flatten)]
+        database: Database,
+        /// A file that `backup` made; it is left as it is
+        backup: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -62,26 +70,33 @@ struct Database {
 }
 
 impl Database {
-    fn open(self) -> Result<Archive, StoreError> {
-        Archive::open(&self.db.unwrap_or_else(default_database))
+    fn path(self) -> PathBuf {
+        self.db.unwrap_or_else(default_database)
     }
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = match cli.command {
-        None => serve(cli.flags.config(), cli.log_format),
-        Some(Command::Export(database)) => export(database),
-        Some(Command::Backup { database, file }) => {
-            database.open().and_then(|archive| archive.back_up(&file)).map_err(Into::into)
-        }
+    let Some(command) = cli.command else {
+        let log = Log::start(cli.log_format);
+        let outcome = serve(cli.flags.config(), &log);
+        let status = status(&outcome);
+        log.finish(move || complain(&outcome));
+        return status;
     };
+    let outcome = match command {
+        Command::Export(database) => export(&database.path()),
+        Command::Backup { database, file } => {
+            until_signal(&database.path(), move |archive| archive.back_up(&file))
+        }
+        Command::Restore { database, backup } => restore(&backup, &database.path()),
+    };
+    complain(&outcome);
+    status(&outcome)
+}
+
+fn status(outcome: &Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // `export | head` has done its job when the reader leaves.
-    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    complain(&error);
     let store_error = match error.downcast_ref() {
         Some(StartError::Store(error)) => Some(error),
         _ => error.downcast_ref(),
@@ -89,76 +104,79 @@ fn main() -> ExitCode {
     ExitCode::from(if store_error.is_some_and(StoreError::is_bad_file) { 2 } else { 1 })
 }
 
-fn complain(error: &anyhow::Error) {
-    // There is nowhere left to report that standard error is closed.
-    let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+fn complain(outcome: &Result<()>) {
+    if let Err(error) = outcome {
+        // There is nowhere left to report that standard error is closed.
+        let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+    }
 }
 
-/// A damaged game costs only its own line, and the exit status.
-fn export(database: Database) -> Result<()> {
-    const WRITING: &str = "cannot write the games";
-    let mut output = BufWriter::new(io::stdout().lock());
-    let mut damage = None;
-    for record in database.open()?.records() {
-        match record {
-            Ok(record) => {
-                writeln!(output, "{}", serde_json::to_string(&record)?).context(WRITING)?
-            }
-            Err(error) => damage = damage.or(Some(error)),
-        }
+fn export(database: &Path) -> Result<()> {
+    Ok(Archive::open(database)?.export(io::stdout().lock())?)
+}
+
+fn restore(backup: &Path, database: &Path) -> Result<()> {
+    let to = database.to_owned();
+    let kept = until_signal(backup, move |archive| archive.restore(&to))?;
+    let mut report = format!("{} is now a copy of {}.", database.display(), backup.display());
+    if let Some(kept) = kept {
+        report += &format!(" What it held is kept as {}", kept.display());
     }
-    output.flush().context(WRITING)?;
-    damage.map_or(Ok(()), |error| Err(error).context("some games were left out"))
+    // The work is done, whether or not anyone reads of it.
+    let _ = writeln!(io::stdout(), "{}", printable(&report));
+    Ok(())
+}
+
+/// A signal makes the copy give up, so that it can remove what it has written.
+#[tokio::main(flavor = "current_thread")]
+async fn until_signal<T: Send + 'static>(
+    database: &Path,
+    copy: impl FnOnce(&Archive) -> Result<T, StoreError> + Send + 'static,
+) -> Result<T> {
+    let signal = stop_signal().context("cannot listen for signals")?;
+    let stop = Arc::new(AtomicBool::new(false));
+    let (mut archive, stopped) = (Archive::open(database)?, Arc::clone(&stop));
+    archive.stop_when(move || stopped.load(Ordering::Relaxed))?;
+    tokio::spawn(async move {
+        signal.await;
+        stop.store(true, Ordering::Relaxed);
+    });
+    Ok(tokio::task::spawn_blocking(move || copy(&archive)).await??)
 }
 
 /// The hub is one task, so a second thread would only add the cost of waking it.
 #[tokio::main(flavor = "current_thread")]
-async fn serve(config: Config, log_format: LogFormat) -> Result<()> {
-    start_log(log_format);
+async fn serve(config: Config, log: &Log) -> Result<()> {
     // Before the first line, after which a signal must find the server ready.
     let signal = stop_signal().context("cannot listen for signals")?;
     let server = Server::start(config).await?;
-    // A server whose output is closed still serves.
-    let _ = announce(&server);
+    let (address, metrics) = (server.address(), server.metrics_address());
+    // A server whose output is closed, or is never read, still serves.
+    thread::spawn(move || announce(address, metrics));
     tokio::select! {
         () = signal => tracing::info!("stopping"),
         () = server.failed() => bail!("the server has failed; its log says how"),
+        () = log.report_gaps() => {}
     }
     server.stop().await;
     Ok(())
 }
 
-fn announce(server: &Server) -> io::Result<()> {
+fn announce(address: Option<SocketAddr>, metrics: Option<SocketAddr>) -> io::Result<()> {
     let mut output = io::stdout().lock();
-    if let Some(address) = server.address() {
+    if let Some(address) = address {
         writeln!(output, "listening on {address}")?;
         if address.ip().is_unspecified() {
             let reachable =
                 lan_addresses().into_iter().find(|ip| ip.is_ipv4() || address.is_ipv6());
             if let Some(ip) = reachable {
-                let guests = std::net::SocketAddr::new(ip, address.port());
+                let guests = SocketAddr::new(ip, address.port());
                 writeln!(output, "guests type: inarow join {guests}")?;
             }
         }
     }
-    if let Some(address) = server.metrics_address() {
+    if let Some(address) = metrics {
         writeln!(output, "metrics on http://{address}/metrics")?;
     }
     Ok(())
-}
-
-fn start_log(format: LogFormat) {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-    let colour =
-        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
-    let log = tracing_subscriber::fmt()
-        .with_env_filter(filter.from_env_lossy())
-        .with_writer(io::stderr)
-        .with_target(false)
-        .log_internal_errors(false);
-    match format {
-        LogFormat::Text => log.with_ansi(colour).init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
-    }
-    std::panic::set_hook(Box::new(|panic| tracing::error!(what = panic.to_string(), "panic")));
 }

@@ -8,12 +8,12 @@ mod home;
 mod peer;
 mod server;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use binaries::{inarow, inarow_server, pbrain};
 pub use home::Home;
 pub use peer::{Peer, cell, play};
-pub use server::ServerProcess;
+pub use server::{ServerProcess, signal};
 
 /// How long a test waits for something that should happen at once, on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -23,4 +23,17 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 pub fn skip(needs: &str) {
     assert!(std::env::var_os("CI").is_none(), "this test needs {needs}, and CI skips nothing");
     eprintln!("skipped: this needs {needs}");
+}
+
+/// Asks until there is an answer, for what comes about with no event to wait on.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        assert!(start.elapsed() < PATIENCE, "{what:?} never came");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }

@@ -9,7 +9,7 @@ use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use inarow_protocol::wire::Encoding;
 use inarow_protocol::{Event, Opponent, Request, Seek, Side};
 
-use crate::{Home, Peer, inarow_server};
+use crate::{Home, Peer, eventually, inarow_server};
 
 /// A running `inarow-server`, killed when dropped.
 #[derive(Debug)]
@@ -68,6 +68,12 @@ impl ServerProcess {
         fs::read_to_string(&self.log).expect("the log is text")
     }
 
+    /// The log, once it holds these words. A thread writes it, a little after the event.
+    #[track_caller]
+    pub fn logs(&self, words: &str) -> String {
+        eventually(words, || Some(self.log()).filter(|log| log.contains(words)))
+    }
+
     /// A connection that has said hello.
     pub fn player(&self, encoding: Encoding, name: &str) -> Peer {
         let mut peer = Peer::connect(self.address, encoding);
@@ -96,8 +102,7 @@ impl ServerProcess {
     /// Sends a signal such as `TERM`, and waits for the exit.
     #[cfg(unix)]
     pub fn signal(&mut self, name: &str) -> ExitStatus {
-        let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status();
-        assert!(sent.is_ok_and(|status| status.success()));
+        signal(self.id(), name);
         self.wait()
     }
 
@@ -111,4 +116,10 @@ impl Drop for ServerProcess {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Sends a signal such as `TERM` to a child of the test.
+pub fn signal(child: u32, name: &str) {
+    let sent = Command::new("sh").args(["-c", &format!("kill -{name} {child}")]).status();
+    assert!(sent.is_ok_and(|status| status.success()));
 }

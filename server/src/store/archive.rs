@@ -1,72 +1,79 @@
 //! Reading a server's database from outside, while the server runs or not.
 
-use std::path::{self, Path, PathBuf};
-use std::{fs, io};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use inarow_protocol::Record;
 use rusqlite::Connection;
 
-use super::error::{Fault, StoreError, using};
-use super::{file, rows};
+use super::error::{Fault, Loss, StoreError, using};
+use super::finished::FinishedGames;
+use super::{check, copy, read_only, rows};
 
-/// Games read in one go. A reader that took longer would keep the server's log from shrinking.
-const PAGE: u32 = 1000;
-
-/// A game's number, and the game unless it is damaged.
-type Entry = (i64, Result<Record, Fault>);
-
-/// A server's database, opened for reading.
+/// A server's database, opened for reading. Nothing here changes it, whatever its format.
 #[derive(Debug)]
 pub struct Archive {
     connection: Connection,
     path: PathBuf,
+    _lock: Option<File>,
 }
 
 impl Archive {
     /// Opens a database that exists. A server may be using it, but only in another process: in
     /// the same one, reading the file's header would release that server's locks.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
-        using(path, || Ok(Self { connection: file::open_to_read(path)?, path: path.into() }))
+        let (connection, lock) = using(path, || read_only::open(path))?;
+        Ok(Self { connection, path: path.into(), _lock: lock })
     }
 
-    /// Every finished game, in the order of their numbers. A damaged one is an error in its place.
+    /// Every finished game, in the order of their numbers. Damaged ones are an error in their place.
     pub fn records(&self) -> impl Iterator<Item = Result<Record, StoreError>> {
-        let mut after = Some(0);
-        let pages = std::iter::from_fn(move || {
-            let start = after.take()?;
-            Some(match using(&self.path, || self.page(start)) {
-                Ok(page) => {
-                    after = page.last().map(|&(id, _)| id);
-                    let named = |(_, record)| using(&self.path, || record);
-                    page.into_iter().map(named).collect()
-                }
-                Err(error) => vec![Err(error)],
-            })
-        });
-        pages.flatten()
+        let games = FinishedGames::new(&self.connection, &self.path, rows::read_finished);
+        games.map(|game| using(&self.path, || game))
     }
 
-    fn page(&self, after: i64) -> Result<Vec<Entry>, Fault> {
-        let select = "SELECT * FROM finished WHERE id > ? ORDER BY id LIMIT ?";
-        let mut select = self.connection.prepare_cached(select)?;
-        let games = select.query_map((after, PAGE), |row| {
-            Ok((row.get("id")?, rows::read_finished(row).map_err(Fault::from)))
-        })?;
-        Ok(games.collect::<Result<_, _>>()?)
-    }
-
-    /// Writes the database as it stands to a new file, from which a server can start.
-    pub fn back_up(&self, to: &Path) -> Result<(), StoreError> {
-        using(&self.path, || self.copy(to).map_err(|cause| Fault::Backup(to.into(), cause)))
-    }
-
-    fn copy(&self, to: &Path) -> io::Result<()> {
-        let to = path::absolute(to)?;
-        let name = to.to_str().ok_or_else(|| io::Error::other("its name is not UTF-8"))?;
-        file::private().create_new(true).open(&to)?;
-        self.connection.execute("VACUUM INTO ?", [name]).map(drop).or_else(|cause| {
-            fs::remove_file(&to)?;
-            Err(io::Error::other(cause))
+    /// Writes the finished games as a record file. Damage costs only the games that it touches,
+    /// and an error at the end that counts them. A reader that leaves early is no error.
+    pub fn export(&self, output: impl Write) -> Result<(), StoreError> {
+        using(&self.path, || match self.write_games(BufWriter::new(output)) {
+            Err(Fault::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome,
         })
+    }
+
+    fn write_games(&self, mut output: impl Write) -> Result<(), Fault> {
+        let mut lost: Option<Loss> = None;
+        for game in FinishedGames::new(&self.connection, &self.path, rows::read_finished) {
+            match game {
+                Ok(game) => (serde_json::to_writer(&mut output, &game).map_err(io::Error::from))
+                    .and_then(|()| writeln!(output))
+                    .map_err(Fault::Output)?,
+                Err(Fault::Lost(loss)) => lost = Some(lost.unwrap_or_default().and(loss)),
+                Err(fault) => return Err(fault),
+            }
+        }
+        output.flush().map_err(Fault::Output)?;
+        lost.map_or(Ok(()), |loss| Err(Fault::Lost(loss)))
+    }
+
+    /// Writes the database as it stands to a new file, from which a server can start. The file
+    /// appears whole or not at all.
+    pub fn back_up(&self, to: &Path) -> Result<(), StoreError> {
+        using(&self.path, || copy::back_up(&self.connection, to))
+    }
+
+    /// Puts a copy of this database in the place of one that no server is using, and gives the
+    /// name under which that one is kept.
+    pub fn restore(&self, to: &Path) -> Result<Option<PathBuf>, StoreError> {
+        using(&self.path, || copy::restore(&self.connection, to))
+    }
+
+    /// Makes all that follows give up, with an error, as soon as `stop` says so.
+    pub fn stop_when(
+        &mut self,
+        stop: impl FnMut() -> bool + Send + 'static,
+    ) -> Result<(), StoreError> {
+        using(&self.path, || Ok(self.connection.progress_handler(check::STEPS, Some(stop))?))
     }
 }

@@ -1,13 +1,18 @@
 //! Opening a database, once it is known to be ours, of our format and free.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Read};
-use std::path::{self, Path, PathBuf};
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags};
 
+use super::check::BackgroundCheck;
+use super::checkpoint::Checkpoints;
+use super::disk::{self, connect};
 use super::error::Fault;
+use super::header::Header;
+use super::wal;
 
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
@@ -15,18 +20,11 @@ const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
-/// The log grows while a backup reads, and SQLite shrinks it again only if it is given a size.
-const KEPT_LOG: u32 = 16 << 20;
-
-/// Where SQLite's file header holds what we ask of it.
-const MAGIC: &[u8] = b"SQLite format 3\0";
-const USER_VERSION_AT: usize = 60;
-const APPLICATION_ID_AT: usize = 68;
-const HEADER: u64 = 100;
-
-/// Keeps other servers out, while readers may still come in.
+/// What a server holds beside its connection. It keeps other servers out, and lets readers in.
 #[derive(Debug)]
 pub(super) struct Lock {
+    checkpoints: Checkpoints,
+    _check: BackgroundCheck,
     _file: File,
 }
 
@@ -36,131 +34,109 @@ pub(super) fn open_to_write(path: &Path) -> Result<(Connection, Lock), Fault> {
     }
     // Closing a file drops every lock that SQLite holds on it in this process, so the header of a
     // database in use must not be read. One that has no lock file yet gets it only if it is ours.
-    if lock_file(path).is_ok_and(|name| name.exists()) {
-        lock(path)?;
+    if disk::beside(path, disk::LOCK).exists() {
+        disk::lock(path)?;
     }
-    match check_header(path) {
-        Ok(_) => {}
-        Err(Fault::Missing) => drop(private().create(true).open(path)?),
-        Err(fault) => return Err(fault),
-    }
-    let lock = lock(path)?;
+    let header = match our_header(path) {
+        Err(Fault::Missing) => disk::private().create(true).open(path).map(|_| None)?,
+        header => header?,
+    };
+    let file = disk::lock(path)?;
+    header.as_ref().map_or(Ok(()), |header| wal::check_origin(path, header))?;
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     // Before the log is turned on, so that a new file's header says whose it is.
-    migrate(&mut connection)?;
-    // A commit is then in the system's hands without a wait for the disk: it survives the
-    // process, and a power cut loses the latest commits and never the file.
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    connection.pragma_update(None, "synchronous", "NORMAL")?;
-    connection.pragma_update(None, "journal_size_limit", KEPT_LOG)?;
+    if format(&connection)? == 0 {
+        create(&mut connection)?;
+    }
+    let checkpoints = Checkpoints::start(&mut connection, file.try_clone()?)?;
+    migrate(&connection, &checkpoints, &MIGRATIONS)?;
     // Every table waits for the writer, so it must not wait for someone's open transaction.
     connection.busy_timeout(Duration::from_millis(50))?;
-    Ok((connection, Lock { _file: lock }))
+    Ok((connection, Lock { checkpoints, _check: BackgroundCheck::start(path)?, _file: file }))
 }
 
-/// Runs `write` in one transaction. If that fails, the log may be what fills the disk, so it is
-/// emptied into the database and `write` runs once more.
+/// Runs `write` in one transaction. It runs a second time if the disk was full.
 pub(super) fn commit(
     connection: &Connection,
-    _lock: &Lock,
+    lock: &Lock,
     write: impl Fn(&Connection) -> rusqlite::Result<()>,
 ) -> Result<(), Fault> {
-    let attempt = || {
-        let transaction = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
-        write(&transaction)?;
-        transaction.commit()
-    };
-    Ok(attempt().or_else(|_| {
-        connection.pragma_update(None, "wal_checkpoint", "TRUNCATE")?;
-        attempt()
-    })?)
+    Ok(lock.checkpoints.commit(connection, write)?)
 }
 
-pub(super) fn open_to_read(path: &Path) -> Result<Connection, Fault> {
-    if !check_header(path)? {
-        return Err(Fault::NotOurs);
-    }
-    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    format(&connection)?;
-    Ok(connection)
-}
-
-/// For a file that will hold tokens, and so is for its owner alone.
-pub(super) fn private() -> OpenOptions {
-    let mut options = File::options();
-    options.write(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-}
-
-/// An absolute path is never taken for `:memory:` or a URI.
-fn connect(path: &Path, access: OpenFlags) -> Result<Connection, Fault> {
-    let flags = access | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    Ok(Connection::open_with_flags(path::absolute(path)?, flags)?)
-}
-
-/// Says whether the file holds anything. SQLite is kept out, since it may write to what it opens.
-fn check_header(path: &Path) -> Result<bool, Fault> {
+/// `None` for an empty file. SQLite is kept out, since it may write to what it opens.
+pub(super) fn our_header(path: &Path) -> Result<Option<Header>, Fault> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Err(Fault::Missing),
-        Ok(found) if !found.is_file() => return Err(Fault::NotOurs),
         Err(cause) => return Err(cause.into()),
+        Ok(found) if !found.is_file() => return Err(Fault::NotOurs),
+        Ok(found) if found.len() == 0 => return Ok(None),
         Ok(_) => {}
     }
-    let mut header = Vec::new();
-    File::open(path)?.take(HEADER).read_to_end(&mut header)?;
-    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
-    if header.is_empty() {
-        Ok(false)
-    } else if !header.starts_with(MAGIC) || number(APPLICATION_ID_AT) != Some(APPLICATION_ID) {
-        Err(Fault::NotOurs)
-    } else if let Some(newer) = number(USER_VERSION_AT).filter(|&format| format > FORMAT) {
-        Err(Fault::Newer(newer))
-    } else {
-        Ok(true)
-    }
-}
-
-/// A file of its own, since a lock on the database would get in SQLite's way on Windows.
-fn lock_file(path: &Path) -> io::Result<PathBuf> {
-    let mut name = fs::canonicalize(path)?.into_os_string();
-    name.push("-lock");
-    Ok(name.into())
-}
-
-fn lock(path: &Path) -> Result<File, Fault> {
-    let lock = private().create(true).open(lock_file(path)?)?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(Fault::InUse),
-        Err(TryLockError::Error(cause)) => Err(cause.into()),
+    match Header::read(&mut File::open(path)?) {
+        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(Fault::NotOurs),
+        Err(cause) => Err(cause.into()),
+        Ok(header) if header.is_blank() => Err(Fault::Damaged("its first page is blank".into())),
+        Ok(header) if header.application() != Some(APPLICATION_ID) => Err(Fault::NotOurs),
+        Ok(header) if header.format() > FORMAT => Err(Fault::Newer(header.format())),
+        Ok(header) => Ok(Some(header)),
     }
 }
 
 /// The log may know of a newer format than the header does.
-fn format(connection: &Connection) -> Result<u32, Fault> {
+pub(super) fn format(connection: &Connection) -> Result<u32, Fault> {
     let format = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     if format > FORMAT { Err(Fault::Newer(format)) } else { Ok(format) }
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Fault> {
-    let steps = &MIGRATIONS[format(connection)? as usize..];
-    if steps.is_empty() {
-        return Ok(());
-    }
+/// Makes today's tables in an empty database.
+pub(super) fn create(connection: &mut Connection) -> rusqlite::Result<()> {
     let transaction = connection.transaction()?;
-    steps.iter().try_for_each(|step| transaction.execute_batch(step))?;
+    MIGRATIONS.iter().try_for_each(|step| transaction.execute_batch(step))?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", FORMAT)?;
-    Ok(transaction.commit()?)
+    transaction.commit()
 }
 
-#[cfg(all(test, target_os = "linux"))]
+fn migrate(
+    connection: &Connection,
+    checkpoints: &Checkpoints,
+    steps: &[&str],
+) -> Result<(), Fault> {
+    for (format, step) in (1_u32..).zip(steps).skip(format(connection)? as usize) {
+        checkpoints.commit(connection, |database| {
+            database.execute_batch(step)?;
+            database.pragma_update(None, "user_version", format)
+        })?;
+        tracing::info!(format, "database migrated");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
+    #[test]
+    fn a_migration_that_fails_leaves_the_format_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut connection = Connection::open(folder.path().join("db")).unwrap();
+        let checkpoints =
+            Checkpoints::start(&mut connection, tempfile::tempfile().unwrap()).unwrap();
+        let state = || {
+            let names = "SELECT group_concat(name), (SELECT * FROM pragma_user_version) \
+                         FROM sqlite_schema";
+            connection.query_row(names, [], |row| <(String, u32)>::try_from(row)).unwrap()
+        };
+        let broken = ["CREATE TABLE a (n)", "CREATE TABLE b (n); DROP TABLE missing"];
+        assert!(migrate(&connection, &checkpoints, &broken).is_err());
+        assert_eq!(state(), ("a".into(), 1));
+        migrate(&connection, &checkpoints, &[broken[0], "CREATE TABLE b (n)"]).unwrap();
+        assert_eq!(state(), ("a,b".into(), 2));
+    }
+
     /// Whether this process holds a POSIX lock on the file.
+    #[cfg(target_os = "linux")]
     fn is_locked(path: &Path) -> bool {
         let open = fs::read_dir("/proc/self/fd").unwrap().map(Result::unwrap);
         open.filter(|file| fs::read_link(file.path()).is_ok_and(|to| to == path)).any(|file| {
@@ -169,6 +145,7 @@ mod tests {
         })
     }
 
+    #[cfg(target_os = "linux")]
     #[test]
     fn a_second_server_in_the_process_leaves_the_first_its_locks() {
         let folder = tempfile::tempdir().unwrap();

@@ -1,9 +1,19 @@
 //! The SQLite file in which games outlive the server.
 
 mod archive;
+mod check;
+mod checkpoint;
+mod copy;
+mod disk;
 mod error;
 mod file;
+mod finished;
+mod header;
+mod leaf;
+mod read_only;
 mod rows;
+mod salvage;
+mod wal;
 
 use std::path::{Path, PathBuf};
 

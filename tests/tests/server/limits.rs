@@ -95,7 +95,7 @@ fn one_who_never_reads_is_dropped() {
             scope.spawn(|| while deaf.try_send(Request::List).is_ok() {});
             assert!(matches!(other.recv(), Event::Away { .. }));
         });
-        assert!(server.log().contains("does not read"));
+        server.logs("does not read");
     });
 }
 

@@ -1,16 +1,22 @@
 //! The real server over real sockets.
 
+mod backups;
+mod damage;
+#[cfg(target_os = "linux")]
+mod disks;
 mod games;
 mod kill;
 mod limits;
 mod operating;
+#[cfg(unix)]
+mod pipes;
 mod storage;
 
 use std::process::Output;
 
-use inarow_protocol::Record;
 use inarow_protocol::wire::Encoding;
-use inarow_tests::{Home, inarow_server};
+use inarow_protocol::{Event, Opponent, Record, Request, Seek, Side};
+use inarow_tests::{Home, Peer, ServerProcess, inarow_server};
 
 const ENCODINGS: [Encoding; 2] = [Encoding::Bincode, Encoding::Json];
 
@@ -31,5 +37,29 @@ fn failure(home: &Home, arguments: &[&str]) -> (i32, String) {
 fn export(home: &Home, flags: &[&str]) -> Vec<Record> {
     let output = run(home, &[&["export"], flags].concat());
     assert!(output.status.success(), "{output:?}");
+    records(&output)
+}
+
+fn records(output: &Output) -> Vec<Record> {
     serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+}
+
+/// Finishes games as fast as a server can. Some two hundred fill its log up to a checkpoint.
+fn resign_games(player: &mut Peer, games: usize) {
+    let seek = Seek { opponent: Some(Opponent::Bot), side: Some(Side::X), ..Seek::default() };
+    for _ in 0..games {
+        player.send(Request::Seek(seek.clone()));
+        player.started();
+        player.send(Request::Resign);
+        assert!(matches!(player.recv(), Event::Ended { .. }));
+    }
+}
+
+/// Makes the file `db` with games numbered from 1, and no log beside it.
+fn database_of(home: &Home, games: u32) {
+    ServerProcess::start(home, &["--db", "db"]).kill();
+    let insert = "WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < ?) \
+                  INSERT INTO finished (id, rules, x, o, moves, result, reason, ranked) \
+                  SELECT id, '3,3,3', 'ada', 'bob' || id, 'a1a2b1b2c1', 'x', 'line', 0 FROM n";
+    rusqlite::Connection::open(home.join("db")).unwrap().execute(insert, [games]).unwrap();
 }

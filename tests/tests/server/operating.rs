@@ -58,8 +58,8 @@ fn logs_hold_no_token_and_no_control_character_and_can_be_json() {
         let (x, _o) = server.table(ENCODINGS, Seek::default());
         let mut again = Peer::connect(server.address(), Encoding::Json);
         again.hello("\x1b[2J\u{9b}\nfake", x.token());
-        let log = server.log();
-        assert!(log.contains("fake") && !log.contains(&x.token().unwrap().0), "{log}");
+        let log = server.logs("fake");
+        assert!(!log.contains(&x.token().unwrap().0), "{log}");
         assert!(!log.contains(['\x1b', '\u{9b}']) && !log.contains("\nfake"), "{log}");
         if format == "json" {
             let mut lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());

@@ -86,11 +86,12 @@ fn a_damaged_game_costs_only_itself() {
 
     let output = run(&home, &["export", "--db", "hurt.db"]);
     assert!(output.status.code() == Some(2) && output.stdout.starts_with(b"{\"game\":2,"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("1 game is lost, number 1"));
     let server = ServerProcess::start(&home, &["--db", "hurt.db"]);
     let mut again = Peer::connect(server.address(), Encoding::Json);
     again.hello("ada", tables[3].token());
     assert_eq!(again.started().game.0, 4);
-    assert!(server.log().contains("damaged"));
+    server.logs("damaged");
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn a_move_waits_for_room_on_the_disk() {
     o.send(Request::Resign);
     assert_eq!(o.error(), ErrorCode::Storage);
     x.expect_nothing();
-    assert!(server.log().contains("stand still"));
+    server.logs("stand still");
 
     limit(rlimit::INFINITY);
     assert!(matches!([x.recv(), o.recv()], [Event::Moved { ply: 1, .. }, Event::Moved { .. }]));
