@@ -1,4 +1,4 @@
-//! Cells, and the many ways in which people write one or a list of them.
+//! Cells, and the many ways in which people write one.
 
 use std::fmt;
 use std::str::FromStr;
@@ -20,8 +20,14 @@ pub struct Cell {
 
 /// Text that is not a cell.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0} is not a cell: write a column letter and a row number, like b2")]
-pub struct CellError(String);
+#[error("{0}")]
+pub struct CellError(pub(crate) String);
+
+impl CellError {
+    pub(crate) fn not_a_cell(what: String) -> Self {
+        Self(format!("{what} is not a cell: write a column letter and a row number, like b2"))
+    }
+}
 
 impl Cell {
     const COLUMNS: u8 = 26;
@@ -76,37 +82,18 @@ impl FromStr for Cell {
 
     /// Reads `b2`, `B2`, `b 2`, `2b` and `ｂ２`.
     fn from_str(text: &str) -> Result<Self, CellError> {
-        match parse_moves(text).as_deref() {
-            Ok(&[cell]) => Ok(cell),
-            _ => Err(CellError(quoted(text))),
+        match take_cell(folded(text).trim_matches(is_separator)) {
+            Some((cell, "")) => Ok(cell),
+            _ => Err(CellError::not_a_cell(quoted(text))),
         }
     }
-}
-
-/// Reads a list of cells, separated by spaces or commas or run together (`h8i9g7`).
-pub fn parse_moves(text: &str) -> Result<Vec<Cell>, CellError> {
-    let text = folded(text);
-    let mut rest = text.trim_start_matches(is_separator);
-    let mut cells = Vec::new();
-    while !rest.is_empty() {
-        let word = rest.split(is_separator).next().unwrap_or(rest);
-        let (cell, after) = take_cell(rest).ok_or_else(|| CellError(quoted(word)))?;
-        cells.push(cell);
-        rest = after.trim_start_matches(is_separator);
-    }
-    Ok(cells)
-}
-
-/// Writes a list of cells as [`parse_moves`] reads it, separated by spaces.
-pub fn format_moves(moves: &[Cell]) -> String {
-    moves.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
 
-fn take_cell(text: &str) -> Option<(Cell, &str)> {
+pub(crate) fn take_cell(text: &str) -> Option<(Cell, &str)> {
     let (column, row, rest) = if let Some((column, rest)) = take_column(text) {
         let (row, rest) = take_row(rest.trim_start_matches(is_separator))?;
         (column, row, rest)
@@ -137,7 +124,8 @@ impl Serialize for Cell {
 impl<'de> Deserialize<'de> for Cell {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         spelling::deserialize(deserializer, "a cell such as \"b2\"", |(column, row)| {
-            Self::new(column, row).ok_or_else(|| CellError(format!("column {column}, row {row}")))
+            Self::new(column, row)
+                .ok_or_else(|| CellError::not_a_cell(format!("column {column}, row {row}")))
         })
     }
 }
@@ -145,6 +133,7 @@ impl<'de> Deserialize<'de> for Cell {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{format_moves, parse_moves};
 
     #[test]
     fn a_cell_is_read_as_people_type_it() {
@@ -158,14 +147,6 @@ mod tests {
         for typed in ["", "c", "2", "c0", "c100", "c999999", "cc2", "c2 c3", "é2", "c-2", "c2!"] {
             assert!(typed.parse::<Cell>().is_err(), "{typed:?}");
         }
-    }
-
-    #[test]
-    fn lists_are_separated_or_run_together() {
-        for typed in ["h8 i9 g10", "H8, I9,G10,", "h8i9g10", "\u{feff}h8\ti9; 10g\r\n"] {
-            assert_eq!(format_moves(&parse_moves(typed).unwrap()), "h8 i9 g10", "{typed:?}");
-        }
-        assert_eq!(parse_moves("h8 oops g7"), Err(CellError("'oops'".into())));
     }
 
     #[test]
