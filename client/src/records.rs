@@ -3,12 +3,36 @@
 use std::path::Path;
 
 use inarow_protocol::{BySide, Game, Outcome, Reason, Record};
-pub(crate) use inarow_records::{Appender, Entry, can_end};
+pub(crate) use inarow_records::{Appender, can_end};
 
 use crate::failure::warn;
 
-pub(crate) fn read<T: Entry>(path: &Path) -> anyhow::Result<inarow_records::Reader<T>> {
-    Ok(inarow_records::read_as(path, warn)?)
+pub(crate) trait Entry: serde::de::DeserializeOwned {
+    #[allow(dead_code, reason = "the callers still implement it")]
+    fn record(&self) -> &Record;
+}
+
+pub(crate) struct Reader<T>(inarow_records::Reader, std::marker::PhantomData<T>);
+
+pub(crate) fn read<T: Entry>(path: &Path) -> anyhow::Result<Reader<T>> {
+    Ok(Reader(inarow_records::read(path, warn)?, std::marker::PhantomData))
+}
+
+impl<T> std::ops::Deref for Reader<T> {
+    type Target = inarow_records::Reader;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T: Entry> Iterator for Reader<T> {
+    type Item = anyhow::Result<T>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let convert = |saved| Ok(serde_json::from_value(serde_json::to_value(saved?)?)?);
+        self.0.next().map(convert)
+    }
 }
 
 pub(crate) fn to_sgf(record: &Record) -> String {

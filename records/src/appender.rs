@@ -5,12 +5,13 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+use crate::record_line::without_zeros;
 use crate::tail::{self, Tail};
 use crate::text_file::MAX_LINE;
-use crate::{Entry, Error};
 
 /// The next number follows the highest of this many last games, so that it costs the same in a file
 /// of any length.
@@ -37,13 +38,16 @@ impl Appender {
     }
 
     /// Adds a game. Once this returns, killing the process cannot lose it.
-    pub fn append(&mut self, entry: &impl Entry) -> Result<(), Error> {
+    pub fn append(&mut self, entry: &impl Serialize) -> Result<(), Error> {
         self.locked(|appender| appender.write(entry))
     }
 
     /// Adds the game that `numbered` makes from the next free number, and returns that number.
     /// Two processes never get the same one.
-    pub fn append_next<T: Entry>(&mut self, numbered: impl FnOnce(u64) -> T) -> Result<u64, Error> {
+    pub fn append_next<T: Serialize>(
+        &mut self,
+        numbered: impl FnOnce(u64) -> T,
+    ) -> Result<u64, Error> {
         self.locked(|appender| {
             let number = appender.highest_number()?.saturating_add(1);
             appender.write(&numbered(number))?;
@@ -59,7 +63,7 @@ impl Appender {
         unlocked.and(outcome).map_err(|source| Error::Write { path: self.path.clone(), source })
     }
 
-    fn write(&mut self, entry: &impl Entry) -> io::Result<()> {
+    fn write(&mut self, entry: &impl Serialize) -> io::Result<()> {
         let mut line = serde_json::to_string(entry)? + "\n";
         let length = self.file.seek(SeekFrom::End(0))?;
         if length > 0 && self.known_length != Some(length) {
@@ -102,7 +106,7 @@ impl Appender {
             game: u64,
         }
         let number = |line: String| {
-            serde_json::from_str(line.trim_matches('\0')).ok().map(|Numbered { game }| game)
+            serde_json::from_str(without_zeros(&line)).ok().map(|Numbered { game }| game)
         };
         // What cannot be read back is no reason to lose this game too.
         let lines = Tail::new(&self.file, "")?.map_while(Result::ok);
@@ -122,12 +126,12 @@ mod tests {
     use inarow_protocol::Record;
 
     use super::*;
-    use crate::{read_as, sample};
+    use crate::{read, sample};
 
     /// The numbers of the games in the file, and how many lines are damaged.
     fn contents(path: &Path) -> (Vec<u64>, usize) {
-        let mut reader = read_as::<Record>(path, drop).unwrap();
-        (reader.by_ref().map(|record| record.unwrap().game).collect(), reader.damaged())
+        let mut reader = read(path, drop).unwrap();
+        (reader.by_ref().map(|record| record.unwrap().record.game).collect(), reader.damaged())
     }
 
     fn after_appending_to(bytes: &[u8]) -> (Vec<u64>, usize) {
@@ -141,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_line_torn_at_any_byte_is_replaced() {
-        let whole = serde_json::to_string(&Record { x: "好".into(), ..sample(1) }).unwrap();
+        let whole = serde_json::to_string(&Record { x: "好".into(), ..sample(1).record }).unwrap();
         for cut in 0..whole.len() {
             let bytes = [whole.as_bytes(), b"\n", &whole.as_bytes()[..cut]].concat();
             assert_eq!(after_appending_to(&bytes), (vec![1, 2, 9], 0), "cut at {cut}");

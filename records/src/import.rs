@@ -1,219 +1,194 @@
-//! Opens a file of games of any kind, told by what it holds.
-
-use std::path::Path;
+//! What every other program's game goes through: its file is one witness, and the rules another.
 
 use inarow_protocol::text::{MAX_NAME, printable};
-use inarow_protocol::{BySide, Cell, Game, MoveError, Outcome, Reason, Record, Rules};
+use inarow_protocol::{Cell, Game, Outcome, Reason, Record, Rules, Side, Variant};
 
-use super::reader::Reader;
-use super::{psq, sgf};
-use crate::{Error, Line, Missing, Rows, SavedGame, text_file};
+use crate::eval::Eval;
+use crate::record_line::can_end;
+use crate::saved_game::{Missing, SavedGame};
 
-/// The most text that is opened, since all its games are held at once.
-const MAX_TEXT: usize = 64 << 20;
-/// The most games of one file that get a warning each.
-const MAX_WARNINGS: usize = 10;
+/// The name of each variant in SGF and PSQ, with the Gomocup's number for it.
+const RULE_SETS: [(Variant, &str, &str); 5] = [
+    (Variant::Freestyle, "Freestyle", "0"),
+    (Variant::Exact, "Standard", "1"),
+    (Variant::Renju, "Renju", "4"),
+    (Variant::CaroOverline, "Caro-overline", "8"),
+    (Variant::Caro, "Caro", "9"),
+];
 
-/// A game as a file tells it, before the rules have been asked.
-pub(super) struct Account {
-    pub(super) rules: Rules,
-    /// Empty where the file gives none.
-    pub(super) names: BySide<String>,
-    pub(super) moves: Vec<Cell>,
-    pub(super) result: Option<Outcome>,
-    pub(super) reason: Option<Reason>,
-    pub(super) notes: Vec<String>,
+/// Other words for them. Renju is often named by its federation or its opening rule.
+const OTHER_NAMES: [(Variant, &str); 5] = [
+    (Variant::Exact, "exact"),
+    (Variant::Renju, "rif"),
+    (Variant::Renju, "soosyrv"),
+    (Variant::Renju, "taraguchi"),
+    (Variant::Renju, "yamaguchi"),
+];
+
+pub(crate) fn rule_set_name(variant: Variant) -> &'static str {
+    RULE_SETS.iter().find(|(known, ..)| *known == variant).map_or(variant.name(), |set| set.1)
 }
 
-/// The games of a record, SGF or PSQ file: at least one. A damaged game is skipped with a warning.
-pub fn open(
-    path: &Path,
-    _rows: Option<Rows>,
-    mut warn: impl FnMut(String) + 'static,
-) -> Result<impl Iterator<Item = Result<SavedGame, Error>> + 'static, Error> {
-    let in_file = |cause: String| Error::BadInput(format!("{}: {cause}", path.display()));
-    let (place, mut size) = (path.display().to_string(), 0);
-    let bounded = move |line: Result<Line, Error>| {
-        size += line.as_ref().map_or(0, |line| line.text.len() + 1);
-        if size > MAX_TEXT {
-            Err(Error::BadInput(format!("{place} is over the limit of 64 MiB")))
-        } else {
-            line
-        }
+/// The board under the rule set that a file names, in words such as `Standard2` or `Renju (RIF)`.
+pub(crate) fn under_rule_set(board: Rules, name: &str) -> Rules {
+    let name = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+    let has = |word: &str| {
+        let starts_word = |at: usize| !name[..at].ends_with(char::is_alphabetic);
+        name.match_indices(&word.to_ascii_lowercase()).any(|(at, _)| starts_word(at))
     };
-    let mut lines = text_file::lines(path)?.map(bounded).peekable();
-    let first = lines.peek().and_then(|line| line.as_ref().ok()).map_or("", |line| &line.text);
-    let is_named = |kind: &str| {
-        !first.starts_with('{')
-            && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(kind))
-    };
-    let (is_psq, is_sgf) = (psq::is_header(first), first.starts_with('('));
-    let accounts: Vec<(u64, Result<Account, String>)> = if is_psq || (is_named("psq") && !is_sgf) {
-        (1..).zip(psq::read(&lines.collect::<Result<Vec<_>, Error>>()?)).collect()
-    } else if is_sgf || is_named("sgf") {
-        let text = lines.map(|line| Ok(line?.text + "\n")).collect::<Result<String, Error>>()?;
-        (1..).zip(sgf::read(&text)).collect()
-    } else {
-        let games: Vec<SavedGame> = Reader::new(path, lines, warn).collect::<Result<_, _>>()?;
-        if games.is_empty() {
-            return Err(in_file("there is no game in it, as a record, in SGF or in PSQ".into()));
-        }
-        return Ok(games.into_iter().map(Ok));
-    };
-    let (mut games, mut faults) = (Vec::new(), Vec::new());
-    for (number, account) in accounts {
-        match account.and_then(|account| account.replay(number)) {
-            Ok(game) => games.push(game),
-            Err(cause) => faults.push((number, cause)),
-        }
-    }
-    match (games.is_empty(), faults.first()) {
-        (true, None) => {
-            Err(in_file("there is no game in it, as a record, in SGF or in PSQ".into()))
-        }
-        (true, Some((_, cause))) => Err(in_file(cause.clone())),
-        (false, _) => {
-            for (number, cause) in faults.iter().take(MAX_WARNINGS) {
-                warn(format!("{}: game {number} is skipped: {cause}", path.display()));
-            }
-            Ok(games.into_iter().map(Ok))
-        }
-    }
+    // Renju comes first, since `Standard Renju` is renju.
+    let named = RULE_SETS.iter().filter(|(_, word, number)| has(word) || name == *number);
+    let others = OTHER_NAMES.iter().filter(|(_, word)| has(word)).map(|other| other.0);
+    let variants = named.map(|set| set.0).chain(others);
+    let variant =
+        variants.min_by_key(|&variant| (variant != Variant::Renju, variant == Variant::Exact));
+    variant.and_then(|variant| board.with_variant(variant).ok()).unwrap_or(board)
 }
 
-impl Account {
-    /// Notes a rule set that is not ours, by the name that a file gives it.
-    pub(super) fn note_rule_set(&mut self, name: &str) {
-        let name = name.to_lowercase();
-        let others =
-            [("renju", "4"), ("rif", "4"), ("standard", "1"), ("caro", "8"), ("exact", "1")];
-        if let Some((known, _)) =
-            others.iter().find(|(word, code)| name.contains(word) || name == *code)
-        {
-            self.notes.push(format!(
-                "the game was played under {known} rules, and is judged here as freestyle"
-            ));
+/// The length of a board's side. One that is far too long is left for the rules to refuse.
+pub(crate) fn side_length(text: &str) -> Option<u8> {
+    text.trim().parse::<u64>().ok().map(|length| length.try_into().unwrap_or(u8::MAX))
+}
+
+impl SavedGame {
+    /// A game of which only the rules are known so far.
+    pub(crate) fn imported(rules: Rules) -> Self {
+        let (x, o, moves) = Default::default();
+        let (result, reason) = (Outcome::Draw, Reason::Agreement);
+        let record = Record { game: 1, rules, x, o, moves, result, reason };
+        Self { missing: Missing::Result, ..record.into() }
+    }
+
+    pub(crate) fn add_move(&mut self, cell: Cell, eval: Option<Eval>) {
+        // No game goes on for longer, so the rest of a longer list need not be held.
+        if self.record.moves.len() < Rules::MAX_CELLS + 2 {
+            self.record.moves.push(cell);
+            self.evals.push(eval);
         }
     }
 
-    pub(super) fn replay(mut self, number: u64) -> Result<SavedGame, String> {
-        let mut game = Game::new(self.rules);
-        for (index, &cell) in self.moves.iter().enumerate() {
-            let (ply, left) = (index + 1, self.moves.len() - index);
-            let note = match game.play(cell) {
-                Ok(()) => continue,
-                Err(MoveError::GameOver(_)) => {
-                    format!(
-                        "move {index} makes a winning line, so the {left} after it are left out"
-                    )
+    pub(crate) fn set_end(&mut self, result: Outcome, reason: Option<Reason>) {
+        let stand_in = if result == Outcome::Draw { Reason::Agreement } else { Reason::Resign };
+        (self.record.result, self.record.reason) = (result, reason.unwrap_or(stand_in));
+        self.missing = if reason.is_some() { Missing::Nothing } else { Missing::Reason };
+    }
+
+    /// Replays the moves under the rules, which have the last word, and notes what that changes.
+    pub(crate) fn refereed(mut self) -> Result<Self, String> {
+        let (game, foul) = self.play_legal_moves()?;
+        let end = game.ending().map(|ending| (ending.result, ending.reason));
+        match (end.or(foul.map(|side| (Outcome::win_for(!side), Reason::Illegal))), self.result()) {
+            (Some((result, reason)), given) => {
+                if given.is_some_and(|given| given != result) {
+                    self.notes.push("the file gives another result than its moves do".into());
                 }
-                // Managers save the illegal move by which an engine lost.
-                Err(cause) if left == 1 && index > 0 => format!("move {ply} is left out: {cause}"),
-                Err(cause) => return Err(format!("move {ply}: {cause}")),
-            };
-            self.notes.push(note);
-            break;
-        }
-        if let Some(ending) = game.ending() {
-            if self.result.is_some_and(|result| result != ending.result) {
-                self.notes.push("the file gives another result than its moves do".into());
+                self.set_end(result, Some(reason));
             }
-            (self.result, self.reason) = (Some(ending.result), Some(ending.reason));
+            (None, Some(result)) if !can_end(&game, result, self.record.reason) => {
+                self.set_end(result, None);
+            }
+            _ => {}
         }
-        let names = BySide::from_fn(|side| match printable(&self.names[side]).trim() {
-            "" => side.to_string(),
-            name => name.chars().take(2 * MAX_NAME).collect(),
+        let length = game.moves().len();
+        self.record.moves.truncate(length);
+        self.evals.truncate(length);
+        if self.evals.iter().all(Option::is_none) {
+            self.evals = Vec::new();
+        }
+        self.opening = self.opening.map(|opening| opening.min(length));
+        [self.record.x, self.record.o] = Side::BOTH.map(|side| match short_name(self.name(side)) {
+            name if name.is_empty() => side.to_string(),
+            name => name,
         });
-        let Self { result, reason, notes, .. } = self;
-        let missing = match (result, reason) {
-            (None, _) => Missing::Result,
-            (_, None) => Missing::Reason,
-            _ => Missing::Nothing,
-        };
-        let result = result.unwrap_or(Outcome::Draw);
-        let reason = reason.unwrap_or(if result == Outcome::Draw {
-            Reason::Agreement
-        } else {
-            Reason::Resign
-        });
-        let (BySide { x, o }, moves) = (names, game.moves().to_vec());
-        let record = Record { game: number, rules: self.rules, x, o, moves, result, reason };
-        Ok(SavedGame { missing, notes, ..record.into() })
+        Ok(self)
     }
+
+    /// The game as far as it is legal, and the side whose foul stopped it. A foul is left out of
+    /// the moves, as it is in a match.
+    fn play_legal_moves(&mut self) -> Result<(Game, Option<Side>), String> {
+        let mut game = Game::new(self.record.rules);
+        for (index, &cell) in self.record.moves.iter().enumerate() {
+            let (ply, is_last) = (index + 1, index + 1 == self.record.moves.len());
+            let Some(side) = game.turn() else {
+                self.notes.push(format!("move {index} ends the game, so the rest are left out"));
+                break;
+            };
+            if let Some(foul) = game.position().foul(cell) {
+                let rest = if is_last { "it is" } else { "it and the rest are" };
+                self.notes
+                    .push(format!("move {ply} loses, and {rest} left out: {cell} makes {foul}"));
+                self.fault = Some(format!("{cell} makes {foul}"));
+                return Ok((game, Some(side)));
+            }
+            match game.play(cell) {
+                Ok(()) => {}
+                // Managers save the illegal move by which an engine lost.
+                Err(cause) if is_last && index > 0 => {
+                    self.notes.push(format!("move {ply} is left out: {cause}"));
+                }
+                Err(cause) => return Err(format!("move {ply}: {cause}")),
+            }
+        }
+        Ok((game, None))
+    }
+}
+
+/// A name as it can stand in a table or another program's file.
+pub(crate) fn short_name(name: &str) -> String {
+    printable(name).trim().chars().take(2 * MAX_NAME).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use inarow_protocol::Side;
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+    use inarow_protocol::{format_moves, parse_moves};
 
     use super::*;
-    use crate::sample;
 
-    fn to_psq(record: &Record) -> Result<String, String> {
-        crate::to_psq(&record.clone().into())
+    fn refereed(rules: Rules, moves: &str, result: Option<Outcome>) -> SavedGame {
+        let mut saved = SavedGame::imported(rules);
+        parse_moves(moves).unwrap().into_iter().for_each(|cell| saved.add_move(cell, None));
+        result.into_iter().for_each(|result| saved.set_end(result, None));
+        saved.refereed().unwrap()
     }
 
-    fn to_sgf(record: &Record) -> String {
-        crate::to_sgf(&record.clone().into(), None)
-    }
-
-    fn opened(text: impl AsRef<[u8]>) -> Result<Vec<SavedGame>, Error> {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, text).unwrap();
-        open(file.path(), None, drop)?.collect()
-    }
-
-    /// Random moves, until the game ends or a side resigns after `plies`.
-    fn random_record(rules: Rules, seed: u64, plies: usize) -> Record {
-        let mut cells: Vec<Cell> = rules.cells().collect();
-        fastrand::Rng::with_seed(seed).shuffle(&mut cells);
-        let mut game = Game::new(rules);
-        let _ = cells.into_iter().take(plies).try_for_each(|cell| game.play(cell));
-        let resigned = (Outcome::win_for(Side::after(seed as usize)), Reason::Resign);
-        let (result, reason) = game.ending().map_or(resigned, |end| (end.result, end.reason));
-        let (x, o) = ("a];B[aa]\\".into(), "好 (;".into());
-        Record { game: 1, rules, x, o, moves: game.moves().to_vec(), result, reason }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn what_is_exported_opens_as_it_was(
-            width in 6..=20u8, height in 3..=20u8, run in 4..=6u8, seed: u64, plies in 1..400usize,
-        ) {
-            let record = random_record(Rules::new(width, height, run).unwrap(), seed, plies);
-            prop_assert_eq!(to_psq(&record).is_ok(), run == 5);
-            let line = serde_json::to_string(&record).unwrap();
-            for text in [line, to_sgf(&record)].into_iter().chain(to_psq(&record).ok()) {
-                let saved = opened(text).unwrap().remove(0);
-                prop_assert_eq!((saved.record.rules, &saved.record.moves[..]), (record.rules, &record.moves[..]));
-                prop_assert_eq!((&saved.record.x, &saved.record.o), (&record.x, &record.o));
-                prop_assert_eq!((saved.result(), saved.notes.len()), (Some(record.result), 0));
+    #[test]
+    fn rule_sets_are_known_by_their_names_and_numbers() {
+        for (variant, names) in [
+            (Variant::Freestyle, &["", "0", "Freestyle15_1", "Fastgame", "Gomoku", "Tariff"][..]),
+            (Variant::Exact, &["1", "Standard2", "gomoku (exactly five)"]),
+            (Variant::Renju, &["4", "RENJU", "RIF", "Standard Renju", "Soosyrv-8"]),
+            (Variant::Caro, &["9", "Caro", "Gomocup2024_Caro1", "standard caro"]),
+            (Variant::CaroOverline, &["8", "Caro overline"]),
+        ] {
+            for name in names.iter().chain([&rule_set_name(variant)]) {
+                assert_eq!(under_rule_set(Rules::GOMOKU, name).variant(), variant, "{name}");
             }
         }
     }
 
     #[test]
-    fn a_file_cut_anywhere_gives_an_error_or_the_start_of_its_game() {
-        let record = random_record(Rules::GOMOKU, 1, 8);
-        for text in [to_sgf(&record), to_psq(&record).unwrap()] {
-            for cut in 0..text.len() {
-                for saved in opened(&text.as_bytes()[..cut]).unwrap_or_default() {
-                    let moves = saved.record.moves;
-                    assert!(record.moves.starts_with(&moves[..moves.len().saturating_sub(1)]));
-                }
-            }
-        }
+    fn six_in_a_row_end_a_game_as_its_rules_say() {
+        let moves = "a1 a3 b1 c3 c1 e3 e1 g3 f1 i3 d1 k3";
+        let end = |rules| {
+            let saved = refereed(rules, moves, None);
+            (saved.record.moves.len(), saved.result(), saved.reason(), saved.notes.len())
+        };
+        assert_eq!(end(Rules::GOMOKU), (11, Some(Outcome::X), Some(Reason::Line), 1));
+        assert_eq!(end(Rules::STANDARD), (12, None, None, 0));
+        assert_eq!(end(Rules::RENJU), (10, Some(Outcome::O), Some(Reason::Illegal), 1));
     }
 
     #[test]
-    fn one_bad_game_of_several_costs_only_itself() {
-        let good = to_sgf(&sample(1));
-        let games = opened(format!("{good}(;B[aa];W[aa];B[bb]){good}")).unwrap();
-        assert_eq!(games.iter().map(|saved| saved.record.game).collect::<Vec<_>>(), [1, 3]);
-        assert!(opened("").unwrap_err().to_string().contains("there is no game in it"));
+    fn a_foul_loses_and_is_named() {
+        let saved = refereed(Rules::RENJU, "g8 a1 i8 c1 h7 e1 h9 g1 h8", Some(Outcome::O));
+        assert_eq!(format_moves(&saved.record.moves), "g8 a1 i8 c1 h7 e1 h9 g1");
+        assert_eq!(saved.fault.unwrap(), "h8 makes two open threes");
+        assert_eq!(saved.notes, ["move 9 loses, and it is left out: h8 makes two open threes"]);
+    }
+
+    #[test]
+    fn the_board_overrules_the_file() {
+        let saved = refereed(Rules::TICTACTOE, "a1 a2 b1 b2 c1", Some(Outcome::O));
+        assert_eq!((saved.result(), saved.notes.len()), (Some(Outcome::X), 1));
     }
 }

@@ -1,46 +1,156 @@
-//! Reads a record file a game at a time. A damaged line costs only itself.
+//! Reads a file a game at a time. A damaged game costs only itself.
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use inarow_protocol::text::{folded, quoted};
-use inarow_protocol::{Game, Outcome, Reason, Record};
-use serde_json::error::Category;
-use serde_json::{Map, Value};
+use inarow_protocol::text::quoted;
 
+use crate::error::Error;
+use crate::record_line;
+use crate::saved_game::SavedGame;
 use crate::tail::Tail;
-use crate::{Entry, Error, Line, SavedGame, text_file};
+use crate::text_file::{self, Lines};
 
-/// The most damaged lines of one file that get a warning each.
+/// The most damaged games of one file that get a warning each.
 const MAX_WARNINGS: usize = 10;
 
-/// A file is taken for something else once it opens with this many lines that are not games.
-const MAX_LEADING_DAMAGE: usize = 1000;
+/// A record file is taken for something else once it opens with this many lines that are not games.
+pub(crate) const MAX_LEADING_DAMAGE: usize = 1000;
 
-/// The games of a record file, each replayed under its rules. An error ends the file.
-pub struct Reader<T = SavedGame> {
-    warn: Box<dyn FnMut(String)>,
+/// Where a game stands in its file, from 1.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Line(usize),
+    Game(u64),
+}
+
+/// Each game of a file, or what is wrong with it, until the file ends or cannot be read.
+pub(crate) type Attempts =
+    Box<dyn Iterator<Item = Result<(Place, Result<SavedGame, String>), Error>>>;
+
+/// The games of a file, each replayed under its rules. An error ends the file.
+pub struct Reader {
     path: PathBuf,
-    lines: Option<Box<dyn Iterator<Item = Result<Line, Error>>>>,
-    games: usize,
+    attempts: Option<Attempts>,
+    warn: Box<dyn FnMut(String)>,
+    place: Place,
+    has_games: bool,
     damaged: usize,
-    line: usize,
-    entry: PhantomData<fn() -> T>,
+    /// Warnings wait for the first game, since a file without one may get an error in their stead.
+    held: Vec<String>,
+    /// That error, if it is to get one. The first damage makes it more exact.
+    if_no_game: Option<String>,
 }
 
 /// Opens a record file, or standard input for `-`. Damaged lines are skipped with a warning.
 pub fn read(path: &Path, warn: impl FnMut(String) + 'static) -> Result<Reader, Error> {
-    read_as(path, warn)
+    Ok(Reader::new(path, records(text_file::lines(path)?), None, Box::new(warn)))
 }
 
-/// The same for another type of line.
-pub fn read_as<T: Entry>(
-    path: &Path,
-    warn: impl FnMut(String) + 'static,
-) -> Result<Reader<T>, Error> {
-    Ok(Reader::new(path, text_file::lines(path)?, warn))
+pub(crate) fn records(lines: Lines) -> Attempts {
+    Box::new(
+        lines.map(|line| {
+            line.map(|line| (Place::Line(line.number), record_line::parse(&line.text)))
+        }),
+    )
+}
+
+impl Reader {
+    pub(crate) fn new(
+        path: &Path,
+        attempts: Attempts,
+        if_no_game: Option<String>,
+        warn: Box<dyn FnMut(String)>,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            attempts: Some(attempts),
+            warn,
+            place: Place::Line(0),
+            has_games: false,
+            damaged: 0,
+            held: Vec::new(),
+            if_no_game,
+        }
+    }
+
+    /// The number of games skipped so far.
+    pub fn damaged(&self) -> usize {
+        self.damaged
+    }
+
+    /// The file, and the place in it of the game that was read last, for a message.
+    pub fn place(&self) -> String {
+        match self.place {
+            Place::Line(number) => format!("{}, line {number}", self.path.display()),
+            Place::Game(number) => format!("{}, game {number}", self.path.display()),
+        }
+    }
+
+    fn skip(&mut self, cause: &str) -> Result<(), Error> {
+        self.damaged += 1;
+        if self.damaged <= MAX_WARNINGS {
+            self.held.push(format!("{} is skipped: {cause}", self.place()));
+        }
+        if self.has_games {
+            self.release_warnings();
+            return Ok(());
+        }
+        let path = self.path.display();
+        match (self.damaged, self.place, &mut self.if_no_game) {
+            (1, Place::Line(number), Some(error)) => {
+                *error = format!("{path}: line {number}: {cause}")
+            }
+            (1, Place::Game(_), Some(error)) => *error = format!("{path}: {cause}"),
+            (MAX_LEADING_DAMAGE, Place::Line(_), _) => {
+                return Err(Error::BadInput(format!(
+                    "{path} is not a record file: none of its first {MAX_LEADING_DAMAGE} lines is a game"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn release_warnings(&mut self) {
+        self.held.drain(..).for_each(&mut self.warn);
+    }
+
+    fn next_game(&mut self) -> Result<Option<SavedGame>, Error> {
+        let Some(mut attempts) = self.attempts.take() else { return Ok(None) };
+        while let Some((place, attempt)) = attempts.next().transpose()? {
+            self.place = place;
+            match attempt {
+                Ok(saved) => {
+                    (self.attempts, self.has_games) = (Some(attempts), true);
+                    self.release_warnings();
+                    return Ok(Some(saved));
+                }
+                Err(cause) => self.skip(&cause)?,
+            }
+        }
+        if let Some(error) = self.if_no_game.take().filter(|_| !self.has_games) {
+            return Err(Error::NoGame(error));
+        }
+        if self.damaged > MAX_WARNINGS {
+            self.held.push(format!(
+                "{}: {} games in all are skipped",
+                self.path.display(),
+                self.damaged
+            ));
+        }
+        self.release_warnings();
+        Ok(None)
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<SavedGame, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_game().transpose()
+    }
 }
 
 /// The games of a record file from its last to its first, read only as far as they are taken.
@@ -66,147 +176,14 @@ pub fn newest_first<W: FnMut(String)>(
                 warn(format!("{}: the line {} is skipped: {cause}", path.display(), quoted(&line)));
             }
         };
-        parse(&line).inspect_err(skip).ok().map(Ok)
+        record_line::parse(&line).inspect_err(skip).ok().map(Ok)
     }))
-}
-
-impl<T> Reader<T> {
-    pub(super) fn new(
-        path: &Path,
-        lines: impl Iterator<Item = Result<Line, Error>> + 'static,
-        warn: impl FnMut(String) + 'static,
-    ) -> Self {
-        let (path, lines) = (path.into(), Some(Box::new(lines) as _));
-        Self {
-            warn: Box::new(warn),
-            path,
-            lines,
-            games: 0,
-            damaged: 0,
-            line: 0,
-            entry: PhantomData,
-        }
-    }
-
-    /// The number of lines skipped so far.
-    pub fn damaged(&self) -> usize {
-        self.damaged
-    }
-
-    /// The file and line of the game that was read last, for a message.
-    pub fn place(&self) -> String {
-        format!("{}, line {}", self.path.display(), self.line)
-    }
-
-    fn skip_line(&mut self, cause: &str) -> Result<(), Error> {
-        self.damaged += 1;
-        if self.damaged <= MAX_WARNINGS {
-            let place = self.place();
-            (self.warn)(format!("{place} is skipped: {cause}"));
-        }
-        if self.games == 0 && self.damaged == MAX_LEADING_DAMAGE {
-            self.lines = None;
-            let path = self.path.display();
-            return Err(Error::BadInput(format!(
-                "{path} is not a record file: none of its first {MAX_LEADING_DAMAGE} lines is a game"
-            )));
-        }
-        Ok(())
-    }
-}
-
-impl<T: Entry> Iterator for Reader<T> {
-    type Item = Result<T, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while let Some(line) = self.lines.as_mut()?.next() {
-            let line = match line {
-                Ok(line) => line,
-                Err(error) => return Some(Err(error)),
-            };
-            self.line = line.number;
-            match parse(&line.text) {
-                Ok(entry) => {
-                    self.games += 1;
-                    return Some(Ok(entry));
-                }
-                Err(cause) => {
-                    if let Err(error) = self.skip_line(&cause) {
-                        return Some(Err(error));
-                    }
-                }
-            }
-        }
-        self.lines = None;
-        if self.damaged > MAX_WARNINGS {
-            (self.warn)(format!(
-                "{}: {} lines in all are skipped",
-                self.path.display(),
-                self.damaged
-            ));
-        }
-        None
-    }
-}
-
-fn parse<T: Entry>(line: &str) -> Result<T, String> {
-    // A power cut can leave zeros where the line before this one should be.
-    let line = line.trim_matches('\0');
-    let entry = serde_json::from_str(line).or_else(|error| respelled(line).ok_or(error));
-    let entry: T = entry.map_err(|error| {
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-        let cause: String = cause.chars().take(200).collect();
-        match error.classify() {
-            Category::Eof => "it is cut short".into(),
-            Category::Data => cause,
-            _ => format!("it is not JSON ({cause} at column {})", error.column()),
-        }
-    })?;
-    check(entry.record())?;
-    Ok(entry)
-}
-
-/// Reads a line that was edited, or that went through a data frame: words in any case, `null`
-/// for what is absent, and `5.0` for 5.
-fn respelled<T: Entry>(line: &str) -> Option<T> {
-    let fields: Map<String, Value> = serde_json::from_str(line).ok()?;
-    let respell = |(key, value): (String, Value)| {
-        let key = folded(&key);
-        let whole = value.as_f64().filter(|&n| value.is_f64() && n == n as u64 as f64);
-        let value = match (key.as_str(), value) {
-            (_, Value::Null) => return None,
-            ("result" | "reason" | "you", Value::String(word)) => folded(&word).into(),
-            (_, value) => whole.map_or(value, |number| (number as u64).into()),
-        };
-        Some((key, value))
-    };
-    serde_json::from_value(fields.into_iter().filter_map(respell).collect()).ok()
-}
-
-/// Whether the moves can be played, and lead to the result that is written beside them.
-fn check(record: &Record) -> Result<(), String> {
-    if record.game == 0 {
-        return Err("games count from 1".into());
-    }
-    let game = Game::from_moves(record.rules, &record.moves).map_err(|cause| cause.to_string())?;
-    let fits = can_end(&game, record.result, record.reason);
-    fits.then_some(()).ok_or_else(|| "its result and reason do not fit its moves".into())
-}
-
-/// Whether a game can have ended so, as its board stands.
-pub fn can_end(game: &Game, result: Outcome, reason: Reason) -> bool {
-    match (game.ending(), reason) {
-        (Some(ending), _) => (ending.result, ending.reason) == (result, reason),
-        (None, Reason::Line | Reason::Full) => false,
-        (None, Reason::Agreement) => result == Outcome::Draw,
-        (None, Reason::Resign) => result != Outcome::Draw,
-        (None, _) => true,
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc;
+
     use super::*;
     use crate::sample;
 
@@ -215,45 +192,29 @@ mod tests {
     }
 
     #[test]
-    fn a_damaged_line_costs_only_itself() {
+    fn a_damaged_line_costs_only_itself_from_either_end() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let text = format!("{}\r\n{}\n\n\u{0}\u{0}{}\n[]", line(1), &line(2)[..30], line(3));
+        let text = format!("[]\n{}\r\n{}\n\n\u{0}\u{0}{}", line(1), &line(2)[..30], line(3));
         std::fs::write(&file, text).unwrap();
-        let mut reader = read_as::<Record>(file.path(), drop).unwrap();
-        let games: Vec<Record> = reader.by_ref().map(Result::unwrap).collect();
-        assert_eq!((games, reader.damaged()), (vec![sample(1), sample(3)], 2));
+        let (sender, warnings) = mpsc::channel();
+        let warn = move |warning| sender.send(warning).unwrap();
+
+        let games: Result<Vec<_>, _> = read(file.path(), warn.clone()).unwrap().collect();
+        assert_eq!(games.unwrap(), [sample(1), sample(3)]);
+        let told: Vec<String> = warnings.try_iter().collect();
+        assert!(
+            matches!(&told[..], [_, last] if last.ends_with("line 3 is skipped: it is cut short"))
+        );
+
+        let games: Result<Vec<_>, _> = newest_first(file.path(), "", warn).unwrap().collect();
+        assert_eq!((games.unwrap(), warnings.try_iter().count()), (vec![sample(3), sample(1)], 2));
     }
 
     #[test]
-    fn other_spellings_read_alike() {
-        for (from, to) in [
-            (r#""result":"x""#, r#""Result":" X ""#),
-            (r#""line""#, r#""LINE""#),
-            (r#""game":1"#, r#""game":1.0,"level":null"#),
-        ] {
-            assert_eq!(parse::<Record>(&line(1).replace(from, to)), Ok(sample(1)));
-        }
-    }
-
-    #[test]
-    fn each_kind_of_damage_is_named() {
-        for (from, to, cause) in [
-            (r#""line"}"#, r#""li"#, "it is cut short"),
-            (r#""c3""#, r#""b2""#, "move 5: b2 is already taken"),
-            (r#""result":"x""#, r#""result":"o""#, "its result and reason do not fit its moves"),
-            (r#","c3""#, "", "its result and reason do not fit its moves"),
-            (r#""x":"ada","#, "", "missing field `x`"),
-            (r#""game":1"#, r#""game":0"#, "games count from 1"),
-        ] {
-            assert_eq!(parse::<Record>(&line(1).replace(from, to)).unwrap_err(), cause);
-        }
-    }
-
-    #[test]
-    fn another_kind_of_file_is_refused_early() {
+    fn another_kind_of_file_is_refused_early_and_without_warnings() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "words\n".repeat(MAX_LEADING_DAMAGE) + &line(1)).unwrap();
-        let items: Vec<_> = read_as::<Record>(file.path(), drop).unwrap().collect();
+        let items: Vec<_> = read(file.path(), |warning| panic!("{warning}")).unwrap().collect();
         assert!(matches!(&items[..], [Err(error)] if error.to_string().contains("not a record")));
     }
 }

@@ -1,86 +1,107 @@
-//! SGF's grammar: a file of game trees, of which only the main lines are kept.
+//! SGF's grammar: a file of game trees, of which only the main lines are read.
 
-/// A property's name in capitals, and one of its values.
-pub(super) type Property = (String, String);
+use inarow_protocol::text::printable;
 
-/// The properties along each tree's main line, in order. Text around the trees is ignored.
-pub(super) fn main_lines(mut text: &str) -> impl Iterator<Item = Result<Vec<Property>, String>> {
-    std::iter::from_fn(move || {
-        let opens_tree = |&(at, _): &(usize, &str)| text[at + 1..].trim_start().starts_with(';');
-        text = &text[text.match_indices('(').find(opens_tree)?.0..];
-        Some(tree(&mut text))
-    })
+/// A property's name in capitals. One of a single letter ends in a space.
+pub(super) type Name = [u8; 2];
+
+/// Whether a game surely starts in this line.
+pub(crate) fn has_start(line: &str) -> bool {
+    line.split("(;")
+        .skip(1)
+        .any(|rest| rest.contains('[') && goes_on(rest.as_bytes()) && !rest.starts_with([';', ')']))
 }
 
-/// Reads past one tree. Its main line takes every first branch, so it ends at the first `)`.
-fn tree(text: &mut &str) -> Result<Vec<Property>, String> {
-    let (mut properties, mut name) = (Vec::new(), String::new());
-    let (mut depth, mut is_main, mut has_value) = (0_usize, true, false);
-    while let Some(character) = take(text) {
-        match character {
-            '(' => depth += 1,
-            ')' if depth == 1 => return Ok(properties),
-            ')' => (depth, is_main) = (depth - 1, false),
-            ';' => name.clear(),
-            '[' => {
-                let value = value(text);
-                properties.extend(is_main.then(|| (short_name(&name), value)));
-                has_value = true;
-            }
-            _ if character.is_ascii_alphabetic() => {
-                if std::mem::take(&mut has_value) {
-                    name.clear();
+/// Moves `at` past the next tree, and shows `visit` each value on its main line, still escaped.
+/// Text around the trees is ignored.
+pub(super) fn main_line<'a>(
+    text: &'a str,
+    at: &mut usize,
+    mut visit: impl FnMut(Name, &'a str),
+) -> Option<Result<(), String>> {
+    let rest = &text[*at..];
+    let opens_tree = |&(start, _): &(usize, &str)| rest[start + 1..].trim_start().starts_with(';');
+    *at += rest.match_indices('(').find(opens_tree)?.0;
+    let bytes = text.as_bytes();
+    // The main line takes every first branch, so it ends at the first `)`.
+    let (mut depth, mut is_main) = (0_usize, true);
+    let (mut name, mut name_start) = (*b"  ", *at);
+    while *at < bytes.len() {
+        *at += 1;
+        match bytes[*at - 1] {
+            b'(' => depth += 1,
+            b')' if depth == 1 => return Some(Ok(())),
+            b')' => (depth, is_main) = (depth - 1, false),
+            b';' => (name, name_start) = (*b"  ", *at),
+            b'[' => {
+                if name_start + 1 < *at {
+                    name = short_name(&bytes[name_start..*at]).unwrap_or(name);
                 }
-                name.extend((name.len() < MAX_NAME).then_some(character));
+                let end = value_end(bytes, *at);
+                if is_main {
+                    visit(name, &text[*at..end]);
+                }
+                *at = bytes.len().min(end + 1);
+                name_start = *at;
             }
             _ => {}
         }
     }
-    Err("the file ends in the middle of a game".into())
+    Some(Err("the file ends in the middle of a game".into()))
 }
-
-/// The most letters of a property's name that are kept.
-const MAX_NAME: usize = 32;
 
 /// Old files spell names out, as in `AddBlack`, and only the capitals count.
-fn short_name(name: &str) -> String {
-    let capitals: String = name.chars().filter(char::is_ascii_uppercase).collect();
-    if capitals.is_empty() { name.to_ascii_uppercase() } else { capitals }
+fn short_name(text: &[u8]) -> Option<Name> {
+    let has_capitals = text.iter().any(u8::is_ascii_uppercase);
+    let counts = if has_capitals { u8::is_ascii_uppercase } else { u8::is_ascii_lowercase };
+    let mut letters = text.iter().copied().filter(counts).map(|letter| letter.to_ascii_uppercase());
+    let name = [letters.next()?, letters.next().unwrap_or(b' ')];
+    Some(if letters.next().is_none() { name } else { *b"  " })
 }
 
-fn take(text: &mut &str) -> Option<char> {
-    let character = text.chars().next()?;
-    *text = &text[character.len_utf8()..];
-    Some(character)
-}
-
-/// Reads past a value's closing bracket.
+/// Where a value's closing bracket is, or the file's end.
 ///
-/// Many programs do not escape `]`, and in GBK and Shift JIS both it and `\` can be the second
-/// byte of a character. So a bracket closes only where SGF can go on, and a backslash that
-/// follows an undecodable byte escapes nothing.
-fn value(text: &mut &str) -> String {
-    let mut value = String::new();
-    while let Some(character) = take(text) {
-        match character {
-            ']' if goes_on(text) => break,
-            '\\' if !value.ends_with(char::REPLACEMENT_CHARACTER) => {
-                value.extend(take(text).filter(|&escaped| escaped != '\n'));
-            }
-            _ => value.push(character),
+/// Many programs do not escape `]`, and in GBK or Shift JIS without a `CA` both it and `\` can be
+/// the second byte of a character. So a bracket closes only where SGF can go on, and a backslash
+/// that follows an undecodable byte escapes nothing.
+fn value_end(bytes: &[u8], mut at: usize) -> usize {
+    while at < bytes.len() {
+        match bytes[at] {
+            b']' if goes_on(&bytes[at + 1..]) => return at,
+            b'\\' if !bytes[..at].ends_with("\u{fffd}".as_bytes()) => at += 2,
+            _ => at += 1,
         }
     }
-    value
+    bytes.len()
 }
 
-fn goes_on(text: &str) -> bool {
-    let text = text.trim_start();
-    let after_name = text.trim_start_matches(|character: char| character.is_ascii_alphanumeric());
-    text.is_empty() || text.starts_with([';', '(', ')']) || after_name.trim_start().starts_with('[')
+fn goes_on(bytes: &[u8]) -> bool {
+    match bytes.trim_ascii_start() {
+        [] | [b';' | b'(' | b')' | b'[', ..] => true,
+        bytes => {
+            let name = bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            bytes[name..].trim_ascii_start().starts_with(b"[")
+        }
+    }
+}
+
+/// A value's text, without its escapes or the space around it.
+pub(super) fn unescaped(value: &str) -> String {
+    let (mut text, mut characters) = (String::new(), value.trim().chars().peekable());
+    while let Some(character) = characters.next() {
+        if character != '\\' || text.ends_with(char::REPLACEMENT_CHARACTER) {
+            text.push(character);
+        } else if characters.next_if_eq(&'\r').is_some() {
+            characters.next_if_eq(&'\n');
+        } else {
+            text.extend(characters.next().filter(|&escaped| escaped != '\n'));
+        }
+    }
+    text
 }
 
 /// The text as a value, brackets included.
 pub(super) fn bracketed(text: &str) -> String {
-    let plain = inarow_protocol::text::printable(text).replace(char::REPLACEMENT_CHARACTER, "?");
+    let plain = printable(text).replace(char::REPLACEMENT_CHARACTER, "?");
     format!("[{}]", plain.replace('\\', "\\\\").replace(']', "\\]"))
 }

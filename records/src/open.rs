@@ -1,0 +1,155 @@
+//! Opens a file of games of any kind, told by what it holds.
+
+use std::io::{Cursor, Read};
+use std::iter::Peekable;
+use std::path::Path;
+
+use crate::error::Error;
+use crate::reader::{self, Attempts, MAX_LEADING_DAMAGE, Place, Reader};
+use crate::rows::Rows;
+use crate::saved_game::SavedGame;
+use crate::splitter::{Line, Splitter};
+use crate::text_file::{self, Lines, MAX_LINE};
+use crate::{move_list, psq, record_line, sgf};
+
+/// The most bytes in an SGF file, the one kind that is held whole.
+const MAX_SGF: u64 = 64 << 20;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Records,
+    Sgf,
+    Psq,
+    MoveList,
+}
+
+/// The games of a file in any format that we read, or of standard input for `-`. A damaged game is
+/// skipped with a warning, and a file with no other gives [`Error::NoGame`] alone.
+///
+/// `rows` is how an SGF file counts them, if not as is usual for its rules.
+pub fn open(
+    path: &Path,
+    rows: Option<Rows>,
+    warn: impl FnMut(String) + 'static,
+) -> Result<Reader, Error> {
+    open_source(path, text_file::source(path)?, rows, warn)
+}
+
+/// As [`open`], for bytes that come from elsewhere. `path` names them in messages.
+pub fn open_source(
+    path: &Path,
+    mut source: impl Read + Send + 'static,
+    rows: Option<Rows>,
+    warn: impl FnMut(String) + 'static,
+) -> Result<Reader, Error> {
+    let unreadable = |cause| Error::unreadable(path, cause);
+    let mut head = Vec::new();
+    source.by_ref().take(MAX_LINE as u64).read_to_end(&mut head).map_err(unreadable)?;
+    let lines = Splitter::new(MAX_LINE).read(text_file::decoded(&head[..])).flatten();
+    let lines: Vec<String> = lines.take(MAX_LEADING_DAMAGE).map(|line| line.text).collect();
+    let source = Cursor::new(head).chain(source);
+    let attempts: Attempts = match format(path, &lines) {
+        Some(Format::Records) => reader::records(text_file::lines_of(path, source)),
+        Some(Format::Sgf) => {
+            let mut bytes = Vec::new();
+            source.take(MAX_SGF + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            if bytes.len() as u64 > MAX_SGF {
+                return Err(Error::BadInput(format!(
+                    "{} is over the limit of 64 MiB",
+                    path.display()
+                )));
+            }
+            numbered(sgf::read(&bytes, rows).map(Ok))
+        }
+        Some(Format::Psq) => numbered(psq_games(text_file::lines_of(path, source).peekable())),
+        Some(Format::MoveList) => {
+            numbered(listed_games(text_file::lines_of(path, source).peekable()))
+        }
+        None => Box::new(std::iter::empty()),
+    };
+    let if_no_game = if lines.is_empty() {
+        format!("there are no games in {}: it is empty", path.display())
+    } else {
+        format!(
+            "{} is in no format that inarow reads: its own records, SGF, PSQ, PlayOK's text, or a list of moves",
+            path.display()
+        )
+    };
+    Ok(Reader::new(path, attempts, Some(if_no_game), Box::new(warn)))
+}
+
+/// By the first line where that is plain, and otherwise past a title, a mail's text or damage.
+fn format(path: &Path, lines: &[String]) -> Option<Format> {
+    let first = lines.first()?;
+    let has = |is_sign: fn(&str) -> bool| lines.iter().any(|line| is_sign(line));
+    let is_named = |kind| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(kind));
+    let mut said = lines.iter().filter(|line| !move_list::without_comment(line).is_empty());
+    if psq::is_header(first) {
+        Some(Format::Psq)
+    } else if first.starts_with('(') {
+        Some(Format::Sgf)
+    } else if has(record_line::is_meant) {
+        Some(Format::Records)
+    } else if has(sgf::has_start) || is_named("sgf") {
+        Some(Format::Sgf)
+    } else if has(psq::is_header) {
+        Some(Format::Psq)
+    } else if has(|line| move_list::tag(line).is_some())
+        || said.next().is_some_and(|line| move_list::is_start(line))
+    {
+        Some(Format::MoveList)
+    } else {
+        None
+    }
+}
+
+type Attempt = Result<Result<SavedGame, String>, Error>;
+
+/// Other programs' games are numbered by their place in the file.
+fn numbered(games: impl Iterator<Item = Attempt> + 'static) -> Attempts {
+    Box::new((1..).zip(games).map(|(number, attempt)| {
+        let mut game = attempt?;
+        game.iter_mut().for_each(|saved| saved.record.game = number);
+        Ok((Place::Game(number), game))
+    }))
+}
+
+/// Several files may have been joined.
+fn psq_games(mut lines: Peekable<Lines>) -> impl Iterator<Item = Attempt> {
+    std::iter::from_fn(move || {
+        let header =
+            lines.find(|line| line.as_ref().map_or(true, |line| psq::is_header(&line.text)))?;
+        Some(header.and_then(|header| {
+            one_game(&mut lines, psq::is_header, |lines| psq::read(header, lines))
+        }))
+    })
+}
+
+/// A tag that follows moves starts the next game.
+fn listed_games(mut lines: Peekable<Lines>) -> impl Iterator<Item = Attempt> {
+    std::iter::from_fn(move || {
+        lines.peek()?;
+        let mut has_moves = false;
+        let starts_next = |line: &str| {
+            let is_tag = move_list::tag(line).is_some();
+            has_moves |= !is_tag && !move_list::without_comment(line).is_empty();
+            is_tag && has_moves
+        };
+        Some(one_game(&mut lines, starts_next, move_list::read))
+    })
+}
+
+/// Hands `read` the lines before the next game. If the file fails there, the game may be cut short,
+/// and the error takes its place.
+fn one_game(
+    lines: &mut Peekable<Lines>,
+    mut starts_next: impl FnMut(&str) -> bool,
+    read: impl FnOnce(&mut dyn Iterator<Item = Line>) -> Result<SavedGame, String>,
+) -> Attempt {
+    let next =
+        || lines.next_if(|line| line.as_ref().is_ok_and(|line| !starts_next(&line.text)))?.ok();
+    let mut own = std::iter::from_fn(next);
+    let game = read(&mut own);
+    own.for_each(drop);
+    lines.next_if(Result::is_err).transpose().map(|_| game)
+}

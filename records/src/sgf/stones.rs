@@ -1,0 +1,168 @@
+//! From the stones that an SGF game sets up and plays to a list of moves.
+
+use inarow_protocol::text::quoted;
+use inarow_protocol::{BySide, Cell, Rules, Side};
+
+use super::syntax::{Name, unescaped};
+use crate::eval::Eval;
+use crate::rows::Rows;
+
+/// The most moves and values of `AB`, `AW` and `AE` in one game.
+const MAX_VALUES: usize = 10_000;
+/// The longest value that is read as a move or as a player's thoughts.
+const MAX_VALUE: usize = 200;
+
+/// The values that place stones. They are kept as text until the board is known, since its size
+/// may come after them.
+#[derive(Default)]
+pub(super) struct Stones<'a> {
+    /// `AE` has no colour.
+    edits: Vec<(Option<Side>, &'a str)>,
+    played: Vec<Played<'a>>,
+    to_play: Option<Side>,
+    /// These may only be passes.
+    played_before_last_edit: usize,
+    is_over_limit: bool,
+}
+
+struct Played<'a> {
+    colour: Side,
+    point: &'a str,
+    comment: &'a str,
+}
+
+/// Every move, those that were set up coming first, and the colour that starts.
+pub(super) struct Moves {
+    pub(super) first: Side,
+    pub(super) set_up: usize,
+    pub(super) moves: Vec<(Cell, Option<Eval>)>,
+}
+
+/// How a game's points become cells.
+#[derive(Clone, Copy)]
+pub(super) struct Board {
+    pub(super) rules: Rules,
+    pub(super) rows: Rows,
+}
+
+impl<'a> Stones<'a> {
+    pub(super) fn add(&mut self, name: Name, value: &'a str) {
+        let colour = match name {
+            [b'B', b' '] | [b'A', b'B'] => Some(Side::X),
+            [b'W', b' '] | [b'A', b'W'] => Some(Side::O),
+            [b'A', b'E'] => None,
+            [b'P', b'L'] => {
+                let is_white = value.trim().eq_ignore_ascii_case("w");
+                return self.to_play = Some(if is_white { Side::O } else { Side::X });
+            }
+            [b'C', b' '] if (1..MAX_VALUE).contains(&value.len()) => {
+                return self.played.last_mut().into_iter().for_each(|last| last.comment = value);
+            }
+            _ => return,
+        };
+        match colour {
+            _ if self.edits.len() + self.played.len() == MAX_VALUES => self.is_over_limit = true,
+            Some(colour) if name[1] == b' ' => {
+                self.played.push(Played { colour, point: value, comment: "" })
+            }
+            _ => {
+                self.edits.push((colour, value));
+                self.played_before_last_edit = self.played.len();
+            }
+        }
+    }
+
+    pub(super) fn moves(&self, board: Board) -> Result<Moves, String> {
+        if self.is_over_limit {
+            return Err("the game is over the limit of 10,000 moves and edits".into());
+        }
+        let mut played = Vec::new();
+        for (index, &Played { colour, point, comment }) in self.played.iter().enumerate() {
+            played.extend(board.cell(point)?.map(|cell| (colour, cell, eval(comment))));
+            if index + 1 == self.played_before_last_edit && !played.is_empty() {
+                return Err(format!("the board is edited after move {}", played.len()));
+            }
+        }
+        let stones = self.set_up(board)?;
+        let next = played.first().map(|&(colour, ..)| colour).or(self.to_play);
+        let first = match stones.x.len() as isize - stones.o.len() as isize {
+            0 => next.unwrap_or(Side::X),
+            1 if next != Some(Side::X) => Side::X,
+            -1 if next != Some(Side::O) => Side::O,
+            _ => return Err("the stones that are set up could not have been played in turn".into()),
+        };
+        let set_up = stones.x.len() + stones.o.len();
+        let colour_at = |index: usize| if index.is_multiple_of(2) { first } else { !first };
+        let mut moves: Vec<_> =
+            (0..set_up).map(|index| (stones[colour_at(index)][index / 2], None)).collect();
+        for (colour, cell, eval) in played {
+            if colour != colour_at(moves.len()) {
+                return Err(format!("move {}: one side moves twice in a row", moves.len() + 1));
+            }
+            moves.push((cell, eval));
+        }
+        Ok(Moves { first, set_up, moves })
+    }
+
+    /// Each colour's stones, in the order of the edits that placed them.
+    fn set_up(&self, board: Board) -> Result<BySide<Vec<Cell>>, String> {
+        let mut stones = BySide::<Vec<Cell>>::default();
+        // Read from the last edit back, the first to touch a cell decides it. A bit for each cell
+        // makes a rectangle cost its rows, and not its area.
+        let mut decided = [0_u32; u8::MAX as usize];
+        for &(colour, value) in self.edits.iter().rev() {
+            let Some((columns, rows)) = board.rectangle(value)? else { continue };
+            for row in rows.rev() {
+                let mut fresh = columns & !decided[usize::from(row)];
+                decided[usize::from(row)] |= columns;
+                while let Some((column, colour)) = fresh.checked_ilog2().zip(colour) {
+                    stones[colour].extend(Cell::new(column as u8, row));
+                    fresh ^= 1 << column;
+                }
+            }
+        }
+        Side::BOTH.into_iter().for_each(|colour| stones[colour].reverse());
+        Ok(stones)
+    }
+}
+
+impl Board {
+    /// A cell, or none for a pass or a word that some servers write in a move's place.
+    fn cell(self, value: &str) -> Result<Option<Cell>, String> {
+        let text = if value.len() < MAX_VALUE {
+            unescaped(value).to_ascii_lowercase()
+        } else {
+            "?".into()
+        };
+        let cell = match text.as_bytes() {
+            b"" | b"pass" | b"resign" | b"swap" | b"draw" => return Ok(None),
+            b"tt" if self.rules.width().max(self.rules.height()) < 20 => return Ok(None),
+            &[column @ b'a'..=b'z', row @ b'a'..=b'z'] => {
+                Cell::new(column - b'a', self.rows.from_top(row - b'a', self.rules))
+            }
+            _ => text.parse().ok(),
+        };
+        cell.map(Some).ok_or_else(|| format!("{} is not a move", quoted(value)))
+    }
+
+    /// One cell, or those on the board between two: a bit for each column, and the rows.
+    fn rectangle(self, value: &str) -> Result<Option<(u32, std::ops::Range<u8>)>, String> {
+        let Some((from, to)) = value.split_once(':') else {
+            return Ok(self
+                .cell(value)?
+                .map(|cell| (1 << cell.column(), cell.row()..cell.row() + 1)));
+        };
+        Ok(self.cell(from)?.zip(self.cell(to)?).map(|(from, to)| {
+            let span = |a: u8, b: u8, length: u8| a.min(b)..(a.max(b) + 1).min(length);
+            let columns = span(from.column(), to.column(), self.rules.width());
+            let bits = ((1 << columns.end) - 1) & (u32::MAX << columns.start);
+            (bits, span(from.row(), to.row(), self.rules.height()))
+        }))
+    }
+}
+
+/// A comment of ours, or c-gomoku-cli's `97ms`.
+fn eval(comment: &str) -> Option<Eval> {
+    let time_alone = comment.strip_suffix("ms").and_then(|ms| ms.parse::<u32>().ok());
+    time_alone.map(|ms| Eval { ms: ms.into(), ..Eval::default() }).or_else(|| comment.parse().ok())
+}

@@ -1,0 +1,27 @@
+//! A file of any shape is read within a few times its size.
+
+use std::io::Cursor;
+use std::path::Path;
+
+#[test]
+fn no_shape_of_file_is_costly_to_hold() {
+    const SIZE: usize = 400_000;
+    for (start, repeated, end) in [
+        ("(;B[aa]C", "[]", ")"),
+        ("(;B[aa]", ";C[]", ")"),
+        ("(;SZ[20]AB", "[aa:tt]", ")"),
+        ("(", ";B[]", ")"),
+        ("", "(;B[aa]GC[a game that is not the only one])", ""),
+        ("Piskvorky 9x9\n", "1,1\n", ""),
+        ("Piskvorky 9x9\n1,1\n", "a\n", ""),
+        ("", "a1\n", ""),
+    ] {
+        let text = [start, &repeated.repeat(SIZE / repeated.len()), end].concat();
+        let used = allocation_counter::measure(|| {
+            let source = Cursor::new(text);
+            let games = inarow_records::open_source(Path::new("file"), source, None, drop);
+            assert!(games.unwrap().count() > 0);
+        });
+        assert!(used.bytes_max < 6 * SIZE as u64, "{repeated:?}: {} bytes", used.bytes_max);
+    }
+}
