@@ -9,7 +9,7 @@ use inarow_protocol::Game;
 use serde::Serialize;
 
 use super::flags::Resources;
-use super::solve::{Algorithm, Attempt, Method};
+use super::method::{Algorithm, Attempt, Method};
 use super::wording;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use inarow_protocol::{Cell, Side};
 
-use super::tree::Place;
+use super::place::Place;
 
 const MAX_FILL: &str = "#e3f0fc";
 const MIN_FILL: &str = "#fdeedd";

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use inarow_protocol::Game;
 
-use super::tree::Place;
-use super::wording;
+use super::place::Place;
 use crate::drawing::{BOLD, Board, FAINT, side_style};
+use crate::study::wording;
 
 const CUT: Style = AnsiColor::Yellow.on_default();
 
