@@ -5,41 +5,36 @@ use std::net::{SocketAddr, TcpStream};
 
 use inarow_protocol::wire::{Codec, Encoding};
 use inarow_protocol::{Cell, ErrorCode, Event, Request, Started, Token, WIRE_VERSION};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::PATIENCE;
 
-/// A connection that sends requests and waits for events.
+/// A connection that sends requests and waits for events, of version 1 unless it is a
+/// [`PeerV2`](crate::PeerV2).
 #[derive(Debug)]
-pub struct Peer {
+pub struct Peer<Incoming = Event> {
     stream: TcpStream,
-    codec: Codec<Event>,
+    codec: Codec<Incoming>,
     unread: BytesMut,
-    token: Option<Token>,
+    pub(crate) token: Option<Token>,
 }
 
-impl Peer {
-    /// Connects, and says nothing yet.
-    pub fn connect(address: SocketAddr, encoding: Encoding) -> Self {
+impl<Incoming: DeserializeOwned> Peer<Incoming> {
+    pub(crate) fn open(address: SocketAddr, codec: Codec<Incoming>) -> Self {
         let stream = TcpStream::connect(address).expect("the server accepts");
         stream.set_nodelay(true).expect("a socket option");
         stream.set_read_timeout(Some(PATIENCE)).expect("a socket option");
         stream.set_write_timeout(Some(PATIENCE)).expect("a socket option");
-        Self { stream, codec: Codec::client(encoding), unread: BytesMut::new(), token: None }
+        Self { stream, codec, unread: BytesMut::new(), token: None }
     }
 
-    /// Says hello, and returns the name in the welcome.
-    #[track_caller]
-    pub fn hello(&mut self, name: &str, token: Option<Token>) -> String {
-        self.send(Request::Hello { version: WIRE_VERSION, name: name.into(), token });
-        match self.recv() {
-            Event::Welcome { name, token, .. } => {
-                self.token = Some(token);
-                name
-            }
-            other => panic!("expected a welcome, got {other:?}"),
-        }
+    pub(crate) fn write(&mut self, request: impl Serialize) -> io::Result<()> {
+        let mut bytes = BytesMut::new();
+        self.codec.encode(request, &mut bytes).map_err(io::Error::other)?;
+        self.stream.write_all(&bytes)
     }
 
     /// The token from the welcome.
@@ -52,22 +47,9 @@ impl Peer {
         &self.stream
     }
 
-    /// Sends a request.
-    #[track_caller]
-    pub fn send(&mut self, request: Request) {
-        self.try_send(request).expect("the server reads");
-    }
-
-    /// Sends a request to a server that may be gone.
-    pub fn try_send(&mut self, request: Request) -> io::Result<()> {
-        let mut bytes = BytesMut::new();
-        self.codec.encode(request, &mut bytes).map_err(io::Error::other)?;
-        self.stream.write_all(&bytes)
-    }
-
     /// The next event, or `None` once the server has hung up.
     #[track_caller]
-    pub fn try_recv(&mut self) -> Option<Event> {
+    pub fn try_recv(&mut self) -> Option<Incoming> {
         loop {
             if let Some(event) = self.codec.decode(&mut self.unread).expect("a frame") {
                 return Some(event.expect("an event"));
@@ -85,18 +67,49 @@ impl Peer {
 
     /// The next event.
     #[track_caller]
-    pub fn recv(&mut self) -> Event {
+    pub fn recv(&mut self) -> Incoming {
         self.try_recv().expect("the server hung up")
     }
 
     /// Skips events until `pick` makes something of one.
     #[track_caller]
-    pub fn until<T>(&mut self, mut pick: impl FnMut(Event) -> Option<T>) -> T {
+    pub fn until<T>(&mut self, mut pick: impl FnMut(Incoming) -> Option<T>) -> T {
         loop {
             if let Some(picked) = pick(self.recv()) {
                 return picked;
             }
         }
+    }
+}
+
+impl Peer {
+    /// Connects, and says nothing yet.
+    pub fn connect(address: SocketAddr, encoding: Encoding) -> Self {
+        Self::open(address, Codec::client(encoding))
+    }
+
+    /// Says hello, and returns the name in the welcome.
+    #[track_caller]
+    pub fn hello(&mut self, name: &str, token: Option<Token>) -> String {
+        self.send(Request::Hello { version: WIRE_VERSION, name: name.into(), token });
+        match self.recv() {
+            Event::Welcome { name, token, .. } => {
+                self.token = Some(token);
+                name
+            }
+            other => panic!("expected a welcome, got {other:?}"),
+        }
+    }
+
+    /// Sends a request.
+    #[track_caller]
+    pub fn send(&mut self, request: Request) {
+        self.try_send(request).expect("the server reads");
+    }
+
+    /// Sends a request to a server that may be gone.
+    pub fn try_send(&mut self, request: Request) -> io::Result<()> {
+        self.write(request)
     }
 
     /// The `started` that comes next, after a `waiting` or not.
