@@ -3,7 +3,7 @@
 use inarow_protocol::{Game, Rules};
 
 use crate::eval::Model;
-use crate::search::{Budget, Table, Worker};
+use crate::search::{Budget, Transpositions, Worker};
 use crate::{Limits, opening};
 
 const OPENINGS: u64 = 8;
@@ -16,7 +16,8 @@ const TABLE_BYTES: usize = 8 << 20;
 /// The count is the same on every machine, and changes with any change to the search or weights.
 pub fn bench() -> u64 {
     let rules = Rules::GOMOKU;
-    let (mut worker, mut table) = (Worker::new(rules, Model::shipped(rules)), Table::default());
+    let (mut worker, mut table) =
+        (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
     table.reset(TABLE_BYTES);
     let mut nodes = 0;
     for index in 0..OPENINGS {

@@ -6,11 +6,11 @@ use inarow_protocol::Level;
 
 use crate::board::{Board, Class, Situation, Spot};
 use crate::eval::LOGIT_SCALE;
-use crate::search::{Score, Search, Verdict};
+use crate::search::{Score, ScoredMove, Search};
 
 /// What a level notices.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct Skill {
     /// The most positions that it looks ahead at.
     pub(crate) nodes: u64,
     eye: Eye,
@@ -27,7 +27,7 @@ enum Eye {
     Whole,
 }
 
-impl Sight {
+impl Skill {
     /// `None` for the top level, which sees everything.
     pub(crate) fn of(level: Level) -> Option<Self> {
         let (nodes, eye) = match level.get() {
@@ -40,12 +40,12 @@ impl Sight {
         Some(Self { nodes, eye })
     }
 
-    pub(crate) fn choose(self, search: &mut Search<'_>, seed: u64) -> Verdict {
+    pub(crate) fn choose(self, search: &mut Search<'_>, seed: u64) -> ScoredMove {
         let mut rng = Rng::with_seed(seed);
         match self.eye {
             Eye::Beginner { own_line, other_line } => {
                 let spot = at_a_glance(search.board(), [own_line, other_line], &mut rng);
-                Verdict { spot, score: Score::DRAW, depth: 0 }
+                ScoredMove { spot, score: Score::DRAW, depth: 0 }
             }
             Eye::Whole => search.best_move(),
             Eye::Practised { moves, blur } => match search.board().situation() {
@@ -86,7 +86,7 @@ fn line_appeal(class: Class, run: u8) -> f64 {
     }
 }
 
-fn best_of_few(search: &mut Search<'_>, moves: usize, blur: f64, rng: &mut Rng) -> Verdict {
+fn best_of_few(search: &mut Search<'_>, moves: usize, blur: f64, rng: &mut Rng) -> ScoredMove {
     // On a tiny board a few moves are most of them, and nothing would be missed.
     let moves = moves.min(search.board().free_count().div_ceil(6));
     let ranked = search.ranked(search.board().candidates());
@@ -101,5 +101,5 @@ fn best_of_few(search: &mut Search<'_>, moves: usize, blur: f64, rng: &mut Rng) 
     let few: Vec<Spot> = blurred.iter().take(moves).map(|&(_, spot)| spot).collect();
     let (scores, _) = search.score_moves(&few);
     // What holds for the few moves that it saw proves nothing about the position.
-    Verdict { spot: scores[0].0, score: Score::estimate(scores[0].1.points()), depth: 0 }
+    ScoredMove { spot: scores[0].0, score: Score::estimate(scores[0].1.points()), depth: 0 }
 }

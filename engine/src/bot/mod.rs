@@ -9,10 +9,10 @@ mod tests;
 use inarow_protocol::{Cell, Level, Position, Rules};
 
 use self::exact::Exact;
-use self::levels::Sight;
+use self::levels::Skill;
 use crate::board::Spot;
 use crate::eval::Model;
-use crate::search::{Budget, Score, Table, Verdict, Worker};
+use crate::search::{Budget, Score, ScoredMove, Transpositions, Worker};
 use crate::{Analysis, Choice, Limits, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
@@ -47,7 +47,7 @@ impl Default for Options {
 /// ```
 pub struct Engine {
     options: Options,
-    table: Table,
+    table: Transpositions,
     /// One for each thread, all for the rules last played.
     workers: Vec<Box<Worker>>,
     exact: Exact,
@@ -57,7 +57,7 @@ impl Engine {
     /// An engine that allocates nothing until it searches.
     pub fn new(options: Options) -> Self {
         let exact = Exact::new(options.memory / 4);
-        Self { options, table: Table::default(), workers: Vec::new(), exact }
+        Self { options, table: Transpositions::default(), workers: Vec::new(), exact }
     }
 
     /// The move to play, unless the board is full. The seed chooses among equal moves.
@@ -74,17 +74,17 @@ impl Engine {
         if position.free_count() == 0 {
             return None;
         }
-        let sight = Sight::of(level);
-        let nodes = limits.nodes.into_iter().chain(sight.map(|sight| sight.nodes)).min();
+        let skill = Skill::of(level);
+        let nodes = limits.nodes.into_iter().chain(skill.map(|skill| skill.nodes)).min();
         let budget = Budget::new(&Limits { nodes, ..limits.clone() });
         self.prepare(position.rules(), &budget);
         let (main, helpers) = self.workers.split_first_mut()?;
         let mut search = main.search(position, &self.table, budget.clone(), seed);
         let seed = mix(seed ^ search.board().key());
-        let (verdict, helper_nodes) = if let Some(spot) = first_move(position, seed) {
-            (search.verdict_on(spot), 0)
-        } else if let Some(sight) = sight {
-            (sight.choose(&mut search, seed), 0)
+        let (best, helper_nodes) = if let Some(spot) = first_move(position, seed) {
+            (search.glance_at(spot), 0)
+        } else if let Some(skill) = skill {
+            (skill.choose(&mut search, seed), 0)
         } else if let Some(choice) = self.exact.choose(position, &mut search, &budget, seed) {
             return Some(choice);
         } else if budget.must_repeat() || search.is_exhaustive() {
@@ -92,10 +92,10 @@ impl Engine {
         } else {
             parallel::best_move(&mut search, helpers, position, &self.table, seed)
         };
-        let Verdict { spot, score, depth } = verdict;
+        let ScoredMove { spot, score, depth } = best;
         Some(Choice {
             cell: spot.cell(position.rules()),
-            value: score.value(search.is_exhaustive() && sight.is_none()),
+            value: score.value(search.is_exhaustive() && skill.is_none()),
             line: search.line(spot),
             depth,
             nodes: search.nodes() + helper_nodes,
@@ -140,8 +140,9 @@ impl Engine {
         // One that is kept from move to move has to hold two searches.
         let searches = if budget.must_repeat() { 1 } else { 2 * self.workers.len() as u64 };
         let entries = budget.expected_nodes().saturating_mul(searches).min(reachable);
-        let bytes =
-            usize::try_from(entries).unwrap_or(usize::MAX).saturating_mul(Table::ENTRY_BYTES);
+        let bytes = usize::try_from(entries)
+            .unwrap_or(usize::MAX)
+            .saturating_mul(Transpositions::ENTRY_BYTES);
         let bytes = bytes.min(self.options.memory - self.options.memory / 4);
         if has_new_rules || budget.must_repeat() || bytes / 2 > self.table.bytes() {
             self.table.reset(bytes);

@@ -5,9 +5,9 @@ use std::thread;
 use inarow_protocol::Position;
 
 use crate::Stop;
-use crate::search::{Budget, Search, Table, Verdict, Worker};
+use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
 
-/// The main search's verdict, and the nodes that the helpers added to its own.
+/// The main search's move, and the nodes that the helpers added to its own.
 ///
 /// Helpers only fill the table. Each has another seed, which sends it down other lines first. One
 /// whose thread cannot start is done without.
@@ -15,9 +15,9 @@ pub(super) fn best_move(
     main: &mut Search<'_>,
     helpers: &mut [Box<Worker>],
     position: &Position,
-    table: &Table,
+    table: &Transpositions,
     seed: u64,
-) -> (Verdict, u64) {
+) -> (ScoredMove, u64) {
     let done = Stop::default();
     thread::scope(|scope| {
         let _ends_helpers = RaiseOnDrop(&done);
@@ -30,9 +30,9 @@ pub(super) fn best_move(
             })
         });
         let helpers: Vec<_> = helpers.collect();
-        let verdict = main.best_move();
+        let best = main.best_move();
         done.raise();
-        (verdict, helpers.into_iter().flat_map(|helper| helper.join()).sum())
+        (best, helpers.into_iter().flat_map(|helper| helper.join()).sum())
     })
 }
 

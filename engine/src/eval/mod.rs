@@ -1,15 +1,15 @@
 //! Judging a position without searching it: who stands better, and which moves look likely.
 
+mod accumulator;
 pub(crate) mod network;
 pub(crate) mod patterns;
-mod pools;
 
 use inarow_protocol::Rules;
 
 use crate::board::{Board, Spot, Spots};
+use accumulator::Accumulator;
 use network::Network;
 use patterns::PatternWeights;
-use pools::Pools;
 
 /// The units in which a move is `e` times as likely as another.
 pub(crate) const LOGIT_SCALE: i32 = 64;
@@ -57,21 +57,21 @@ impl Ranked {
 /// A model, with what it remembers of the positions on the way to the board's.
 pub(crate) enum Evaluator {
     Patterns(&'static PatternWeights),
-    Network(Box<Pools>),
+    Network(Box<Accumulator>),
 }
 
 impl Evaluator {
     pub(crate) fn new(model: Model, rules: Rules) -> Self {
         match model {
             Model::Patterns(weights) => Self::Patterns(weights),
-            Model::Network(network) => Self::Network(Box::new(Pools::new(network, rules))),
+            Model::Network(network) => Self::Network(Box::new(Accumulator::new(network, rules))),
         }
     }
 
     /// Must follow every [`Board::load`].
     pub(crate) fn set_root(&mut self, board: &Board) {
-        if let Self::Network(pools) = self {
-            pools.set_root(board);
+        if let Self::Network(accumulator) = self {
+            accumulator.set_root(board);
         }
     }
 
@@ -80,7 +80,7 @@ impl Evaluator {
     pub(crate) fn evaluate(&mut self, board: &Board) -> i32 {
         match self {
             Self::Patterns(weights) => weights.evaluate(board),
-            Self::Network(pools) => pools.evaluate(board),
+            Self::Network(accumulator) => accumulator.evaluate(board),
         }
     }
 
@@ -89,7 +89,7 @@ impl Evaluator {
     pub(crate) fn rank(&mut self, board: &Board, spots: Spots, moves: &mut Vec<Ranked>) {
         match self {
             Self::Patterns(weights) => weights.rank(board, spots, moves),
-            Self::Network(pools) => pools.rank(board, spots, moves),
+            Self::Network(accumulator) => accumulator.rank(board, spots, moves),
         }
     }
 }

@@ -7,17 +7,17 @@ mod node;
 mod order;
 mod root;
 mod score;
-mod table;
 #[cfg(test)]
 mod tests;
+mod transpositions;
 mod tuning;
 
 use inarow_protocol::{Position, Rules};
 
 pub(crate) use budget::Budget;
-pub(crate) use root::Verdict;
+pub(crate) use root::ScoredMove;
 pub(crate) use score::Score;
-pub(crate) use table::Table;
+pub(crate) use transpositions::Transpositions;
 pub(crate) use tuning::Tuning;
 
 use crate::board::{Board, Spot};
@@ -66,7 +66,7 @@ impl Worker {
     pub(crate) fn search<'a>(
         &'a mut self,
         position: &Position,
-        table: &'a Table,
+        table: &'a Transpositions,
         budget: Budget,
         seed: u64,
     ) -> Search<'a> {
@@ -99,7 +99,7 @@ pub(crate) struct Search<'a> {
     evaluator: &'a mut Evaluator,
     history: &'a mut History,
     moves: &'a mut Vec<Ranked>,
-    table: &'a Table,
+    table: &'a Transpositions,
     tuning: Tuning,
     budget: Budget,
     seed: u64,

@@ -4,7 +4,7 @@
 //! has been tried or is known to lose.
 
 use super::order::log2_sixteenths;
-use super::table::{Bound, Entry, MAX_DEPTH};
+use super::transpositions::{Bound, Entry, MAX_DEPTH};
 use super::{PLY, Score, Search};
 use crate::board::{Situation, Spot};
 use crate::eval::LOGIT_SCALE;

@@ -2,7 +2,7 @@
 
 use inarow_protocol::Rules;
 
-use super::table::MAX_COST;
+use super::transpositions::MAX_COST;
 use super::{PLY, Search};
 use crate::board::{Spot, Spots};
 use crate::eval::{LOGIT_SCALE, Ranked};

@@ -1,7 +1,7 @@
 //! Iterative deepening at the root: for the best move, or for the worth of several.
 
 use super::node::Window;
-use super::table::MAX_DEPTH;
+use super::transpositions::MAX_DEPTH;
 use super::{PLY, Score, Search};
 use crate::board::{Shape, Situation, Spot};
 
@@ -10,7 +10,7 @@ const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
 
 /// A move, its score, and the depth in plies of the last search that finished.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Verdict {
+pub(crate) struct ScoredMove {
     pub(crate) spot: Spot,
     pub(crate) score: Score,
     pub(crate) depth: u16,
@@ -18,37 +18,37 @@ pub(crate) struct Verdict {
 
 impl Search<'_> {
     /// The best move that the budget finds.
-    pub(crate) fn best_move(&mut self) -> Verdict {
+    pub(crate) fn best_move(&mut self) -> ScoredMove {
         if let Some(spot) = self.only_move() {
-            return self.verdict_on(spot);
+            return self.glance_at(spot);
         }
         if !self.exhaustive
             && let Some((spot, score)) = self.win_by_fours()
         {
-            return Verdict { spot, score, depth: 1 };
+            return ScoredMove { spot, score, depth: 1 };
         }
-        let mut verdict = Verdict { spot: self.likeliest_move(), score: Score::DRAW, depth: 0 };
+        let mut best = ScoredMove { spot: self.likeliest_move(), score: Score::DRAW, depth: 0 };
         self.begin_first_depth();
         for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
-            let score = self.aspire(verdict.score, plies);
+            let score = self.aspire(best.score, plies);
             // A move that did better in an unfinished search is still the better move.
             if let Some((spot, score)) = self.root_best.take() {
-                (verdict.spot, verdict.score) = (spot, score);
+                (best.spot, best.score) = (spot, score);
             }
             if self.stopped {
                 break;
             }
-            (verdict.score, verdict.depth) = (score, self.depth_reached(plies));
+            (best.score, best.depth) = (score, self.depth_reached(plies));
             if self.is_final(score) || !self.may_go_deeper() {
                 break;
             }
         }
-        verdict
+        best
     }
 
     /// A quick look at a move that has been chosen already.
-    pub(crate) fn verdict_on(&mut self, spot: Spot) -> Verdict {
-        Verdict { spot, score: self.first_look(spot), depth: 1 }
+    pub(crate) fn glance_at(&mut self, spot: Spot) -> ScoredMove {
+        ScoredMove { spot, score: self.first_look(spot), depth: 1 }
     }
 
     /// The score of each of `spots`, best first, and the depth that all of them reached.

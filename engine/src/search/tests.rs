@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Rules, parse_moves};
 
-use super::{Budget, FIRST_DEPTH_NODES, Table, Worker};
+use super::{Budget, FIRST_DEPTH_NODES, Transpositions, Worker};
 use crate::board::Spot;
 use crate::eval::Model;
 use crate::solver::Solver;
@@ -45,15 +45,15 @@ fn values_equal_minimax_with_the_table_off_cold_warm_and_tiny() {
         let truth_of = |spot| truth[spots.iter().position(|&each| each == spot).unwrap()];
         let mut worker = Worker::new(rules, Model::shipped(rules));
         for bytes in [0, 64, 1 << 16] {
-            let mut table = Table::default();
+            let mut table = Transpositions::default();
             table.reset(bytes);
             for warmth in ["cold", "warm"] {
                 let case = format!("{:?} on {rules}, {bytes} bytes, {warmth}", game.moves());
                 let mut search =
                     worker.search(&position, &table, Budget::new(&Limits::default()), seed);
-                let verdict = search.best_move();
-                assert_eq!(Some(&truth_of(verdict.spot)), truth.iter().max(), "{case}");
-                assert_eq!(verdict.score.value(true), truth_of(verdict.spot), "{case}");
+                let best = search.best_move();
+                assert_eq!(Some(&truth_of(best.spot)), truth.iter().max(), "{case}");
+                assert_eq!(best.score.value(true), truth_of(best.spot), "{case}");
                 for (spot, score) in search.score_moves(&spots).0 {
                     assert_eq!(score.value(true), truth_of(spot), "{case}");
                 }
@@ -69,13 +69,14 @@ fn announced_results_are_the_solvers_and_no_quicker() {
         let mut rng = Rng::with_seed(seed);
         let (rules, free) = (random_rules(&mut rng, 7), rng.usize(10..=20));
         let position = *random_game(&mut rng, rules, free).position();
-        let (mut worker, mut table) = (Worker::new(rules, Model::shipped(rules)), Table::default());
+        let (mut worker, mut table) =
+            (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
         table.reset(1 << 16);
         let mut search = worker.search(&position, &table, Budget::new(&Limits::nodes(3000)), seed);
-        let verdict = search.best_move();
+        let best = search.best_move();
         let spots: Vec<Spot> = search.board().free_spots().collect();
         let mut scores = search.score_moves(&spots).0;
-        scores.push((verdict.spot, verdict.score));
+        scores.push((best.spot, best.score));
         let truth = solver.analyze(&position, &Limits::default()).unwrap().cells;
         for (spot, score) in scores {
             let exact = truth.iter().find(|(cell, _)| *cell == spot.cell(rules)).unwrap().1;
@@ -97,7 +98,8 @@ fn announced_results_are_the_solvers_and_no_quicker() {
 fn a_search_allocates_nothing() {
     for rules in [Rules::GOMOKU, "9,9,4".parse().unwrap()] {
         let game = Game::from_moves(rules, &parse_moves("a1 e5 a3").unwrap()).unwrap();
-        let (mut worker, mut table) = (Worker::new(rules, Model::shipped(rules)), Table::default());
+        let (mut worker, mut table) =
+            (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
         table.reset(1 << 16);
         let budget = Budget::new(&Limits::nodes(20_000));
         let mut search = worker.search(game.position(), &table, budget, 0);
@@ -109,7 +111,7 @@ fn a_search_allocates_nothing() {
 
 #[test]
 fn a_first_depth_that_explodes_is_stopped_and_still_names_a_move() {
-    let (rules, table) = (Rules::GOMOKU, Table::default());
+    let (rules, table) = (Rules::GOMOKU, Transpositions::default());
     let mut worker = Worker::new(rules, Model::shipped(rules));
     // With moves this cheap, one ply of depth is as endless as a board full of fours.
     let tuning = &mut worker.tuning;
@@ -118,8 +120,8 @@ fn a_first_depth_that_explodes_is_stopped_and_still_names_a_move() {
     let nodes = (0..10).map(|index| {
         let game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
         let mut search = worker.search(game.position(), &table, Budget::new(&Limits::nodes(1)), 0);
-        let verdict = search.best_move();
-        assert!(search.board().is_free(verdict.spot));
+        let best = search.best_move();
+        assert!(search.board().is_free(best.spot));
         search.nodes()
     });
     let most = nodes.max().unwrap();

@@ -5,9 +5,9 @@ use inarow_protocol::{Cell, Outcome};
 use super::board::State;
 use super::cells::Cells;
 use super::goal::Goal;
+use super::outcome::{FIRST_BUDGET, Win};
 use super::prover::Prover;
 use super::symmetry;
-use super::verdict::{FIRST_BUDGET, Win};
 use super::worker::Halt;
 use super::{BestMoves, Solution};
 use crate::{Analysis, Value};
@@ -87,13 +87,13 @@ impl<const N: usize> Prover<'_, N> {
             symmetry::keeping(&self.board.symmetries, [&state.lines.x, &state.lines.o]);
         let mut judged: Vec<(usize, T)> = Vec::new();
         for cell in state.moves() {
-            let image = |symmetry: &&symmetry::Symmetry| symmetry.image(Cells::<N>::only(cell));
+            let image = |symmetry: &&symmetry::Renumbering| symmetry.image(Cells::<N>::only(cell));
             let images = symmetries.iter().map(image).fold(Cells::NONE, |all, one| all | one);
-            let verdict = match judged.iter().find(|&&(other, _)| images.has(other)) {
-                Some(&(_, verdict)) => verdict,
+            let judgement = match judged.iter().find(|&&(other, _)| images.has(other)) {
+                Some(&(_, judgement)) => judgement,
                 None => judge(self, cell)?,
             };
-            judged.push((cell, verdict));
+            judged.push((cell, judgement));
         }
         Ok(judged)
     }

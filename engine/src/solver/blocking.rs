@@ -9,7 +9,7 @@ use super::glance::{Glance, Proof, Unsettled};
 use super::key::{Key, Role};
 use super::lines::{self, Line, Outlook};
 use super::moves::Move;
-use super::symmetry::Symmetry;
+use super::symmetry::Renumbering;
 use super::worker::{Halt, Sharing, Worker};
 
 /// A line's weight in the order of blocks, by its size. The blocker aims for a pairing, in which a
@@ -26,7 +26,7 @@ struct Refutations<'a, const N: usize> {
     open: Cells<N>,
     /// The cells that they use.
     zone: Cells<N>,
-    symmetries: Vec<&'a Symmetry>,
+    symmetries: Vec<&'a Renumbering>,
 }
 
 impl<const N: usize> Refutations<'_, N> {

@@ -4,7 +4,7 @@ use inarow_protocol::{BySide, Cell, Position, Rules, Side};
 
 use super::cells::Cells;
 use super::lines::{self, Line};
-use super::symmetry::Symmetry;
+use super::symmetry::Renumbering;
 
 /// The numbering of a position's cells.
 pub(super) struct Board {
@@ -12,7 +12,7 @@ pub(super) struct Board {
     cells: Vec<Cell>,
     /// Each cell's number, in reading order.
     numbers: Vec<Option<usize>>,
-    pub(super) symmetries: Vec<Symmetry>,
+    pub(super) symmetries: Vec<Renumbering>,
 }
 
 impl Board {
@@ -29,7 +29,7 @@ impl Board {
         for (number, &cell) in cells.iter().enumerate() {
             numbers[rules.index_of(cell)] = Some(number);
         }
-        let symmetries = Symmetry::all(rules, &cells, |cell| numbers[rules.index_of(cell)]);
+        let symmetries = Renumbering::all(rules, &cells, |cell| numbers[rules.index_of(cell)]);
         Self { rules, cells, numbers, symmetries }
     }
 

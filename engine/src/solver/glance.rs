@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::key::{Key, Role};
 use super::lines::{self, Line, Outlook};
 use super::pairing;
-use super::table::Fact;
+use super::proofs::Fact;
 use super::worker::{Halt, Worker};
 
 /// A line's weight in the order of the maker's moves, by its size.

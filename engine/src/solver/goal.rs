@@ -1,6 +1,6 @@
 //! What an attacker is asked to do, and what the table knows of such goals for one position.
 
-use super::table::Fact;
+use super::proofs::Fact;
 
 /// More stones than any board has room for.
 const UNLIMITED: u8 = u8::MAX;

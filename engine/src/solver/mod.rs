@@ -20,13 +20,13 @@ mod goal;
 mod key;
 mod lines;
 mod moves;
+mod outcome;
 mod pairing;
+mod proofs;
 mod prover;
 mod symmetry;
-mod table;
 #[cfg(test)]
 mod tests;
-mod verdict;
 mod watch;
 mod worker;
 
@@ -34,8 +34,8 @@ use inarow_protocol::{Cell, Outcome, Position, Rules};
 
 use self::answers::Answer;
 use self::board::{Board, State};
+use self::proofs::ProofTable;
 use self::prover::{Memory, Prover};
-use self::table::Table;
 pub use self::watch::Progress;
 use self::watch::Watch;
 use crate::{Analysis, Limits, Value};
@@ -81,7 +81,7 @@ pub struct Solver {
 impl Solver {
     /// A solver whose table starts empty and grows with the work done, to at most `memory` bytes.
     pub fn new(memory: usize, threads: usize) -> Self {
-        let memory = Memory { table: Table::new(memory), nodes: 0 };
+        let memory = Memory { table: ProofTable::new(memory), nodes: 0 };
         Self { memory, threads: threads.max(1), progress: Progress::default() }
     }
 

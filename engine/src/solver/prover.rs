@@ -7,7 +7,7 @@ use inarow_protocol::Side;
 use super::board::{Board, State};
 use super::duel::Duel;
 use super::goal::Goal;
-use super::table::Table;
+use super::proofs::ProofTable;
 use super::watch::Watch;
 use super::worker::{Crew, Halt, Scratch, Worker};
 
@@ -19,7 +19,7 @@ const STACK_BYTES: usize = 4 << 20;
 
 /// What outlasts a call to the solver.
 pub(super) struct Memory {
-    pub(super) table: Table,
+    pub(super) table: ProofTable,
     /// The nodes searched since the table was cleared.
     pub(super) nodes: u64,
 }

@@ -1,6 +1,6 @@
-//! The turns and reflections of a board, and which of them leave a set of lines as it is.
+//! Which turns and reflections of a board leave a set of lines as it is.
 
-use inarow_protocol::{Cell, Rules};
+use inarow_protocol::{Cell, Rules, Symmetry};
 
 use super::cells::Cells;
 use super::key::{Key, Role};
@@ -9,26 +9,20 @@ use super::lines::Line;
 /// More lines than this are too slow to compare between two looks at the clock.
 const MOST_LINES: usize = 256;
 
-/// Where each numbered cell goes.
-pub(super) struct Symmetry(Vec<u16>);
+/// Where a symmetry takes each numbered cell.
+pub(super) struct Renumbering(Vec<u16>);
 
-impl Symmetry {
+impl Renumbering {
     /// Every symmetry but the identity that takes numbered cells to numbered cells.
     pub(super) fn all(
         rules: Rules,
         cells: &[Cell],
         number_of: impl Fn(Cell) -> Option<usize>,
     ) -> Vec<Self> {
-        let kinds = if rules.width() == rules.height() { 8 } else { 4 };
-        let image = |kind: u8, cell: Cell| {
-            let (column, row) = (cell.column(), cell.row());
-            let column = if kind & 1 == 0 { column } else { rules.width() - 1 - column };
-            let row = if kind & 2 == 0 { row } else { rules.height() - 1 - row };
-            let cell = if kind & 4 == 0 { Cell::new(column, row) } else { Cell::new(row, column) };
-            Some(number_of(cell?)? as u16)
-        };
-        (1..kinds)
-            .filter_map(|kind| cells.iter().map(|&cell| image(kind, cell)).collect())
+        let image = |symmetry: Symmetry, cell| Some(number_of(symmetry.apply(cell))? as u16);
+        Symmetry::all(rules)
+            .skip(1)
+            .filter_map(|symmetry| cells.iter().map(|&cell| image(symmetry, cell)).collect())
             .map(Self)
             .collect()
     }
@@ -47,9 +41,9 @@ impl Symmetry {
 
 /// The symmetries that leave both sets of lines as they are, unless the sets are very large.
 pub(super) fn keeping<'a, const N: usize>(
-    symmetries: &'a [Symmetry],
+    symmetries: &'a [Renumbering],
     sides: [&[Line<N>]; 2],
-) -> Vec<&'a Symmetry> {
+) -> Vec<&'a Renumbering> {
     if sides[0].len() + sides[1].len() > MOST_LINES {
         return Vec::new();
     }

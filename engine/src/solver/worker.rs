@@ -7,8 +7,8 @@ use super::cells::Cells;
 use super::key::Key;
 use super::lines::Line;
 use super::moves::{Move, Survey};
-use super::symmetry::{self, Symmetry};
-use super::table::Table;
+use super::proofs::ProofTable;
+use super::symmetry::{self, Renumbering};
 use super::watch::Watch;
 
 /// Positions further from the root than this are seldom symmetric, so nobody looks.
@@ -71,9 +71,9 @@ impl<T> Pool<T> {
 }
 
 pub(super) struct Worker<'a, const N: usize> {
-    pub(super) table: &'a Table,
+    pub(super) table: &'a ProofTable,
     pub(super) watch: &'a Watch<'a>,
-    pub(super) symmetries: &'a [Symmetry],
+    pub(super) symmetries: &'a [Renumbering],
     pub(super) crew: Option<&'a Crew>,
     pub(super) scratch: &'a mut Scratch<N>,
     pub(super) nodes: u64,
@@ -101,7 +101,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     }
 
     #[inline]
-    pub(super) fn symmetries_of(&self, sides: [&[Line<N>]; 2], ply: u16) -> Vec<&'a Symmetry> {
+    pub(super) fn symmetries_of(&self, sides: [&[Line<N>]; 2], ply: u16) -> Vec<&'a Renumbering> {
         if ply > SYMMETRIC_PLIES { Vec::new() } else { symmetry::keeping(self.symmetries, sides) }
     }
 

@@ -5,7 +5,6 @@
 
 mod adam;
 mod backprop;
-mod duel;
 mod fit_network;
 mod fit_patterns;
 mod games;
@@ -13,10 +12,11 @@ mod parts;
 mod player;
 mod samples;
 mod selfplay;
+mod trials;
 
-pub use duel::{Tally, balanced_openings, duel, tune};
 pub use fit_network::{Schedule, fit_network};
 pub use fit_patterns::fit_patterns;
 pub use games::{PlayedGame, read_games};
 pub use player::Style;
 pub use selfplay::self_play;
+pub use trials::{Tally, balanced_openings, duel, tune};

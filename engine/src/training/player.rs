@@ -5,7 +5,7 @@ use inarow_protocol::{Position, Rules};
 use crate::Limits;
 use crate::eval::Model;
 use crate::eval::network::Network;
-use crate::search::{Budget, Search, Table, Tuning, Worker};
+use crate::search::{Budget, Search, Transpositions, Tuning, Worker};
 
 /// How a player evaluates and searches.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Style {
 /// It keeps its table through a game, as the bot does when it is limited by time.
 pub(super) struct Player {
     worker: Box<Worker>,
-    table: Table,
+    table: Transpositions,
     nodes: u64,
 }
 
@@ -57,8 +57,8 @@ impl Player {
     pub(super) fn new(style: Style, rules: Rules) -> Self {
         let mut worker = Worker::new(rules, style.model.unwrap_or_else(|| Model::shipped(rules)));
         worker.tuning = style.tuning;
-        let mut table = Table::default();
-        table.reset(4 * style.nodes as usize * Table::ENTRY_BYTES);
+        let mut table = Transpositions::default();
+        table.reset(4 * style.nodes as usize * Transpositions::ENTRY_BYTES);
         Self { worker, table, nodes: style.nodes }
     }
 

@@ -28,22 +28,20 @@ pub fn self_play(style: Style, rules: Rules, seed: u64) -> PlayedGame {
         game.moves().iter().map(|&cell| unsearched(Spot::of(rules, cell))).collect();
     while game.ending().is_none() && game.moves().len() < MOST_MOVES {
         let mut search = player.search(game.position(), rng.u64(..));
-        let verdict = search.best_move();
-        let points = verdict.score.points();
-        let may_stray = search.board().situation() == Situation::Calm && !verdict.score.is_loss();
+        let best = search.best_move();
+        let points = best.score.points();
+        let may_stray = search.board().situation() == Situation::Calm && !best.score.is_loss();
         // Only the side that is not behind strays, which keeps games even for longer.
         let strays = may_stray && points > -60 && rng.f64() < STRAY_CHANCE;
-        let spot = if strays { plausible_move(&mut search, &mut rng) } else { verdict.spot };
-        if spot == verdict.spot {
+        let spot = if strays { plausible_move(&mut search, &mut rng) } else { best.spot };
+        if spot == best.spot {
             notes.push(Note { spot, kind: Kind::Played, points });
         } else {
-            notes.extend([
-                Note { spot: verdict.spot, kind: Kind::Declined, points },
-                unsearched(spot),
-            ]);
+            notes
+                .extend([Note { spot: best.spot, kind: Kind::Declined, points }, unsearched(spot)]);
         }
         // What is left is a run of fours, which the search finds without an evaluation.
-        if verdict.score.is_proven_win() && verdict.depth <= 1 && spot == verdict.spot {
+        if best.score.is_proven_win() && best.depth <= 1 && spot == best.spot {
             break;
         }
         game.play(spot.cell(rules)).expect("the search picks a free cell");

@@ -9,8 +9,8 @@ use crate::solver::cells::Cells;
 use crate::solver::goal::Goal;
 use crate::solver::lines::{Line, Outlook};
 use crate::solver::moves::Survey;
+use crate::solver::proofs::ProofTable;
 use crate::solver::prover::{Memory, Prover};
-use crate::solver::table::Table;
 use crate::solver::watch::{Progress, Watch};
 use crate::solver::worker::{Scratch, Worker};
 use crate::solver::{pairing, symmetry};
@@ -96,7 +96,7 @@ fn a_pairing_holds_with_its_own_cells_alone() {
 #[test]
 fn a_blocking_proof_holds_when_the_loser_has_every_cell_outside_its_zone() {
     let (limits, progress, mut table) =
-        (Limits::default(), Progress::default(), Table::new(1 << 16));
+        (Limits::default(), Progress::default(), ProofTable::new(1 << 16));
     (0..4).for_each(|_| table.grow(|| false));
     let mut searched = [0, 0];
     for (board, lines) in blocking_games(3).chain(shapeless_games(3)) {
@@ -170,7 +170,7 @@ fn mirror_images_have_one_value() {
 #[test]
 fn a_win_by_threats_is_a_win_and_a_limit_on_stones_is_exact() {
     let (limits, progress) = (Limits::default(), Progress::default());
-    let mut memory = Memory { table: Table::new(1 << 16), nodes: 0 };
+    let mut memory = Memory { table: ProofTable::new(1 << 16), nodes: 0 };
     let mut claims = 0;
     for position in positions(6, 4, 10) {
         let (board, watch) = (Board::of(&position), Watch::start(&limits, &progress));

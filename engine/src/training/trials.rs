@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use inarow_protocol::{Game, Rules, Side};
+use inarow_protocol::{Cell, Game, Rules, Side, Symmetry};
 
 use super::player::{Player, Style};
 use crate::openings::{imbalance, scattered};
@@ -29,15 +29,11 @@ pub fn balanced_openings(rules: Rules, seed: u64, nodes: u64) -> impl Iterator<I
 }
 
 /// The stones, the same however the board is turned or mirrored.
-fn outline(game: &Game) -> Option<Vec<[u8; 3]>> {
-    let (width, height) = (game.rules().width(), game.rules().height());
-    let images = (0..if width == height { 8 } else { 4 }).map(|symmetry| {
-        let stones = game.position().stones().map(|(cell, side)| {
-            let x = if symmetry & 1 == 0 { cell.column() } else { width - 1 - cell.column() };
-            let y = if symmetry & 2 == 0 { cell.row() } else { height - 1 - cell.row() };
-            if symmetry & 4 == 0 { [x, y, side as u8] } else { [y, x, side as u8] }
-        });
-        let mut stones: Vec<_> = stones.collect();
+fn outline(game: &Game) -> Option<Vec<(Cell, bool)>> {
+    let images = Symmetry::all(game.rules()).map(|symmetry| {
+        let stones = game.position().stones();
+        let mut stones: Vec<_> =
+            stones.map(|(cell, side)| (symmetry.apply(cell), side == Side::X)).collect();
         stones.sort_unstable();
         stones
     });
@@ -61,15 +57,15 @@ fn winner(players: &mut [Player; 2], first: Side, mut game: Game) -> Option<Side
     const LEVEL_POINTS: i32 = 25;
     let mut level_moves = 0;
     while let Some(side) = game.turn() {
-        let verdict = players[usize::from(side != first)].search(game.position(), 0).best_move();
-        if verdict.score.is_proven_win() {
+        let best = players[usize::from(side != first)].search(game.position(), 0).best_move();
+        if best.score.is_proven_win() {
             return Some(side);
         }
-        level_moves = if verdict.score.points().abs() < LEVEL_POINTS { level_moves + 1 } else { 0 };
+        level_moves = if best.score.points().abs() < LEVEL_POINTS { level_moves + 1 } else { 0 };
         if game.moves().len() + 4 * level_moves > 130 && game.moves().len() > 70 {
             return None;
         }
-        game.play(verdict.spot.cell(game.rules())).expect("the search picks a free cell");
+        game.play(best.spot.cell(game.rules())).expect("the search picks a free cell");
     }
     game.ending()?.result.winner()
 }

@@ -51,13 +51,13 @@ impl Slot {
 
 type Bucket = [Slot; WAYS];
 
-pub(super) struct Table {
+pub(super) struct ProofTable {
     /// Empty, or a power of two of them.
     buckets: Vec<Bucket>,
     most_buckets: usize,
 }
 
-impl Table {
+impl ProofTable {
     /// A table that never takes more than `memory` bytes, or one bucket if that is more.
     pub(super) fn new(memory: usize) -> Self {
         let buckets = (memory / size_of::<Bucket>()).clamp(1, 1 << 31);
@@ -139,7 +139,7 @@ mod tests {
             let key = Key { check: u64::from(n) + 1, place: n * 37 };
             (key, Fact { flag: n.is_multiple_of(3), bits: u64::from(n) << 20 })
         };
-        let mut table = Table::new(MEMORY);
+        let mut table = ProofTable::new(MEMORY);
         table.grow(|| false);
         (0..200).map(entry).for_each(|(key, fact)| table.put(key, fact, 1));
         while table.room() < u64::MAX {

@@ -23,7 +23,7 @@ struct Pool {
 }
 
 /// The pools of the positions from the root to the board's.
-pub(crate) struct Pools {
+pub(crate) struct Accumulator {
     network: &'static Network,
     level: Level,
     /// By ply and side.
@@ -32,7 +32,7 @@ pub(crate) struct Pools {
     last_hidden: (Option<u64>, Stored<HIDDEN_BLOCKS>),
 }
 
-impl Pools {
+impl Accumulator {
     pub(super) fn new(network: &'static Network, rules: Rules) -> Self {
         let pools = vec![Default::default(); rules.area() + 1];
         Self { network, level: Level::new(), pools, last_hidden: Default::default() }
@@ -125,7 +125,7 @@ mod tests {
             let rules = Rules::new(rng.u8(5..=20), rng.u8(5..=20), RUN).unwrap();
             let mut game = Game::new(rules);
             let mut board = Board::new(game.position());
-            let mut pools = Pools::new(Network::shipped(), rules);
+            let mut pools = Accumulator::new(Network::shipped(), rules);
             pools.set_root(&board);
             for _ in 0..rules.area() - 1 {
                 let cell = rng.choice(game.position().free_cells().collect::<Vec<_>>()).unwrap();
@@ -138,7 +138,7 @@ mod tests {
                 // Skipped positions make the next update catch up on several moves.
                 if rng.u8(..3) == 0 {
                     let fresh_board = Board::new(game.position());
-                    let mut fresh = Pools::new(Network::shipped(), rules);
+                    let mut fresh = Accumulator::new(Network::shipped(), rules);
                     fresh.level = Level::fallback();
                     fresh.set_root(&fresh_board);
                     let (mut ranked, mut expected) = (Vec::new(), Vec::new());

@@ -82,12 +82,12 @@ struct Bucket([Slot; 4]);
 
 /// The default table has no room, and remembers nothing.
 #[derive(Default)]
-pub(crate) struct Table {
+pub(crate) struct Transpositions {
     buckets: Vec<Bucket>,
     age: u64,
 }
 
-impl Table {
+impl Transpositions {
     /// The bytes that one position takes.
     pub(crate) const ENTRY_BYTES: usize = size_of::<Slot>();
 
