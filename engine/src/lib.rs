@@ -13,7 +13,7 @@ pub mod solver;
 mod testing;
 pub mod textbook;
 mod threat;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 #[doc(hidden)]
 pub mod training;
 mod value;
@@ -21,8 +21,8 @@ mod value;
 pub use bench::bench;
 pub use bot::{Engine, Options};
 pub use limits::{Limits, Stop, TimeLeft};
-pub use openings::opening;
-pub use threat::{Threat, threat};
+pub use openings::{book_opening, opening};
+pub use threat::{Threat, threat, threats};
 pub use value::{Analysis, Choice, Value};
 
 /// SplitMix64's output function: numbers that are alike give hashes and seeds that are not.

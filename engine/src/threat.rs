@@ -2,7 +2,7 @@
 
 use inarow_protocol::{Cell, Position, Side};
 
-use crate::board::{Board, Shape, Spot};
+use crate::board::{Board, Class, Shape, Spot};
 
 /// What a stone makes, weakest first. The names are gomoku's, and hold for any run: a four is one
 /// stone short of winning, and an open three is one short of a fork.
@@ -24,21 +24,38 @@ pub enum Threat {
     Win,
 }
 
-/// What a stone of `side` on `cell` would make. A cell that is not free makes nothing.
+/// What a stone of `side` on `cell` would make. A cell that it may not take makes nothing.
 pub fn threat(position: &Position, cell: Cell, side: Side) -> Threat {
     if !position.rules().contains(cell) {
         return Threat::None;
     }
-    let shape = Board::new(position).shape(side, Spot::of(position.rules(), cell));
-    [
-        (Shape::WIN, Threat::Win),
-        (Shape::FORK, Threat::Fork),
-        (Shape::FOUR_THREE, Threat::FourThree),
-        (Shape::FOUR, Threat::Four),
-        (Shape::DOUBLE_THREE, Threat::DoubleThree),
-        (Shape::OPEN_THREE, Threat::OpenThree),
-    ]
-    .into_iter()
-    .find_map(|(least, threat)| (shape >= least).then_some(threat))
-    .unwrap_or(Threat::None)
+    threat_on(&Board::new(position), Spot::of(position.rules(), cell), side)
+}
+
+/// Every cell on which a stone of `side` would make something, in reading order.
+pub fn threats(position: &Position, side: Side) -> Vec<(Cell, Threat)> {
+    let board = Board::new(position);
+    let spots = board.spots(side, Shape::OPEN_THREE);
+    let threats = spots.map(|spot| (spot.cell(position.rules()), threat_on(&board, spot, side)));
+    threats.filter(|&(_, threat)| threat != Threat::None).collect()
+}
+
+fn threat_on(board: &Board, spot: Spot, side: Side) -> Threat {
+    let shape = board.shape(side, spot);
+    if shape < Shape::OPEN_THREE || board.is_foul(side, spot) {
+        return Threat::None;
+    }
+    let threes = match board.has_fouls(side) {
+        true => board.true_threes(spot),
+        false => board.lines_of_class(side, spot, Class::OPEN_THREE),
+    };
+    match threes {
+        _ if shape >= Shape::WIN => Threat::Win,
+        _ if shape >= Shape::FORK => Threat::Fork,
+        0 if shape >= Shape::FOUR => Threat::Four,
+        _ if shape >= Shape::FOUR => Threat::FourThree,
+        0 => Threat::None,
+        1 => Threat::OpenThree,
+        _ => Threat::DoubleThree,
+    }
 }

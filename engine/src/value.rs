@@ -88,7 +88,7 @@ pub struct Choice {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// The moves, best first; never empty. An exact analysis lists every free cell, and another
+    /// The moves, best first; never empty. An exact analysis lists every legal cell, and another
     /// may leave out cells far from play.
     pub cells: Vec<(Cell, Value)>,
     /// The expected line of play, starting with the best move.

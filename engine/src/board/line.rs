@@ -1,20 +1,16 @@
-//! What one side sees along one line from a free cell, and what a stone there would make of it.
-//!
-//! A code has two halves of `run` bits, one for each way along the line. In a half, bit `i` is set
-//! when the cell `i + 1` steps away holds the side's stone, and the highest set bit marks where the
-//! view ends: at the other side's stone, at the edge, or after `run - 1` cells.
+//! What a stone would make of the line that a side sees from a free cell.
 
 use std::sync::OnceLock;
 
-use inarow_protocol::Rules;
+use inarow_protocol::{Rules, Side, Variant};
 
-pub(crate) type Code = u16;
+use super::layout::{Code, Layout, bits};
 
 const CODES: usize = 1 << Code::BITS;
 
 /// What a stone would make on one line, weakest first. The names are gomoku's; for any run, a
 /// "four" lacks one stone and a "three" two. An open one can grow into two ways to win at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Class(pub(super) u8);
 
 impl Class {
@@ -36,7 +32,7 @@ impl Class {
         Self(self.0 + 1)
     }
 
-    #[cfg(feature = "training")]
+    #[cfg(any(test, feature = "training"))]
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         (Self::DEAD.0..=Self::WIN.0).map(Self)
     }
@@ -46,19 +42,26 @@ impl Class {
     }
 }
 
-/// The meaning of every code for one run length. Sets of cells are bits in a code's own layout.
+/// The meaning of every code for one side under one rule set. Sets of cells are bits in a code's
+/// own layout.
 pub(crate) struct LineTable {
     classes: Box<[u8; CODES]>,
     free: Box<[Code; CODES]>,
-    wins: Box<[Code; CODES]>,
+    stoppers: Box<[Code; CODES]>,
+    straight_fours: Box<[Code; CODES]>,
 }
 
 impl LineTable {
-    /// Built on first use, so a game pays only for its own run length.
-    pub(crate) fn for_run(run: u8) -> &'static Self {
+    /// Built on first use, so a game pays only for its own rules.
+    pub(crate) fn of(rules: Rules, side: Side) -> &'static Self {
         const RUNS: usize = Rules::MAX_RUN as usize + 1;
-        static TABLES: [OnceLock<LineTable>; RUNS] = [const { OnceLock::new() }; RUNS];
-        TABLES[usize::from(run)].get_or_init(|| Self::build(run.into()))
+        const COUNT: usize = RUNS + Variant::ALL.len();
+        static TABLES: [[OnceLock<LineTable>; 2]; COUNT] =
+            [const { [const { OnceLock::new() }; 2] }; COUNT];
+        let variant = rules.variant();
+        let index = if rules.is_freestyle() { rules.run().into() } else { RUNS + variant as usize };
+        let side = if variant == Variant::Renju { side } else { Side::X };
+        TABLES[index][side as usize].get_or_init(|| Self::build(Layout::of(rules), side))
     }
 
     #[inline]
@@ -72,39 +75,72 @@ impl LineTable {
         self.free[usize::from(code)]
     }
 
-    /// The cells that would win once the stone is played.
+    /// The cells on which the other side's stone weakens a four or better. They are those that
+    /// would win after the four; in caro they are also those that would shut a five in.
     #[inline]
-    pub(super) fn wins(&self, code: Code) -> Code {
-        self.wins[usize::from(code)]
+    pub(super) fn stoppers(&self, code: Code) -> Code {
+        self.stoppers[usize::from(code)]
     }
 
-    fn build(run: u32) -> Self {
-        let mut table = Self { classes: zeroed(), free: zeroed(), wins: zeroed() };
-        // Another stone makes a greater code, so counting down finds each one's successors done.
-        for backward in (1..1_u16 << run).rev() {
-            for forward in (1..1_u16 << run).rev() {
-                let code = backward << run | forward;
-                let in_view = |half: Code| (1 << half.ilog2()) - 1;
-                let joined = |half: Code| (half & in_view(half)).trailing_ones();
-                let free = (in_view(backward) << run | in_view(forward)) & !code;
-                let successors = (0..2 * run).map(|bit| 1 << bit).filter(|stone| free & stone != 0);
-                let (mut wins, mut best): (Code, _) = (0, Class::DEAD);
-                for stone in successors {
-                    let class = table.class(code | stone);
-                    best = best.max(class);
-                    wins |= if class == Class::WIN { stone } else { 0 };
-                }
-                let class = match wins.count_ones() {
-                    _ if joined(backward) + 1 + joined(forward) >= run => Class::WIN,
-                    _ if backward.ilog2() + 1 + forward.ilog2() < run => Class::DEAD,
-                    0 => Class(best.0 - 2),
-                    1 => Class::FOUR,
-                    _ => Class::OPEN_FOUR,
-                };
-                let index = usize::from(code);
-                (table.classes[index], table.free[index], table.wins[index]) =
-                    (class.0, free, wins);
+    /// For X in renju, the cells that would make a straight four of an open three.
+    #[inline]
+    pub(super) fn straight_fours(&self, code: Code) -> Code {
+        self.straight_fours[usize::from(code)]
+    }
+
+    /// Whether the line alone makes a foul in renju: an overline, or two fours. It counts as a
+    /// four that wins nowhere, so that a scan for shapes finds every cell that may be forbidden.
+    #[inline]
+    pub(super) fn is_foul(&self, code: Code) -> bool {
+        self.class(code) == Class::FOUR && self.stoppers(code) == 0
+    }
+
+    fn build(layout: Layout, side: Side) -> Self {
+        let mut table = Self {
+            classes: zeroed(),
+            free: zeroed(),
+            stoppers: zeroed(),
+            straight_fours: zeroed(),
+        };
+        let has_fouls = layout.variant == Variant::Renju && side == Side::X;
+        let can_win = |code| bits(layout.free(code)).any(|bit| layout.wins(code | bit, side));
+        for code in layout.codes() {
+            let free = layout.free(code);
+            let (mut wins, mut straight_fours, mut best): (Code, Code, _) = (0, 0, Class::DEAD);
+            for stone in bits(free).filter(|stone| !(has_fouls && table.is_foul(code | stone))) {
+                let class = table.class(code | stone);
+                best = best.max(class);
+                wins |= if class == Class::WIN { stone } else { 0 };
+                straight_fours |= if class == Class::OPEN_FOUR { stone } else { 0 };
             }
+            let is_foul = has_fouls && {
+                let length = layout.length(code);
+                length > layout.run || wins.count_ones() > 1 && length < layout.run - 1
+            };
+            let is_stoppable = || match layout.knows_edges() {
+                true => bits(free).any(|bit| !can_win(layout.blocked(code, bit))),
+                false => wins.count_ones() == 1,
+            };
+            let class = match best {
+                _ if layout.wins(code, side) => Class::WIN,
+                _ if is_foul => Class::FOUR,
+                Class::WIN if is_stoppable() => Class::FOUR,
+                Class::WIN => Class::OPEN_FOUR,
+                Class::DEAD => Class::DEAD,
+                _ => Class(best.0 - 2),
+            };
+            let index = usize::from(code);
+            (table.classes[index], table.free[index]) = (class.0, free);
+            table.stoppers[index] = if is_foul { 0 } else { wins };
+            if has_fouls && class == Class::OPEN_THREE {
+                table.straight_fours[index] = straight_fours;
+            }
+        }
+        for code in layout.codes().take_while(|_| layout.knows_edges()) {
+            let class = table.class(code);
+            let weakens = |&bit: &Code| table.class(layout.blocked(code, bit)) < class;
+            let cells = if class >= Class::FOUR { table.free(code) } else { 0 };
+            table.stoppers[usize::from(code)] = bits(cells).filter(weakens).sum();
         }
         table
     }
@@ -127,7 +163,7 @@ mod tests {
             far_to_near.fold(1, |code, cell| code << 1 | Code::from(cell == 'x'))
         };
         let code = half(&mut backward.chars()) << 5 | half(&mut forward.chars().rev());
-        LineTable::for_run(5).class(code)
+        LineTable::of(Rules::GOMOKU, Side::X).class(code)
     }
 
     #[test]

@@ -1,18 +1,23 @@
 //! The search's own board, which keeps every free cell's lines and shapes up to date as stones
 //! come and go.
 
+mod layout;
 mod line;
+mod renju;
 mod shape;
 mod spot;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod threats;
 
-use inarow_protocol::{Position, Rules, Side};
+use inarow_protocol::{Position, Rules, Side, Variant};
 
-pub(crate) use line::{Class, Code, LineTable};
+pub(crate) use layout::{Code, Layout};
+pub(crate) use line::{Class, LineTable};
 pub(crate) use shape::Shape;
 pub(crate) use spot::{Spot, Spots};
+use steps::{Step, empty_lines, steps};
 pub(crate) use threats::Situation;
 
 /// A cell's four lines as each side sees them, indexed by side and direction.
@@ -37,16 +42,6 @@ impl Change {
     pub(crate) fn top_shapes(&self) -> [Shape; 2] {
         [self.shapes_before, self.shapes_after].map(|[x, o]| Shape(x.max(o)))
     }
-}
-
-/// From a new stone to one cell in its view.
-#[derive(Clone, Copy, Default)]
-struct Step {
-    offset: i16,
-    /// The stone's bit in that cell's code.
-    bit: Code,
-    /// The bits of that half which lie beyond the stone.
-    beyond: Code,
 }
 
 /// The position after some number of moves from the root.
@@ -75,10 +70,13 @@ pub(crate) struct Board {
     lines: [Lines; Spot::COUNT],
     /// A nibble for each direction.
     classes: [[u16; 2]; Spot::COUNT],
-    /// Sixteen for each direction, in the order of a code's bits.
     steps: [Step; 64],
-    table: &'static LineTable,
+    /// By side.
+    tables: [&'static LineTable; 2],
     rules: Rules,
+    is_renju: bool,
+    is_caro: bool,
+    root: Position,
     turn: Side,
     free: usize,
     ply: usize,
@@ -89,14 +87,18 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn new(position: &Position) -> Self {
         let rules = position.rules();
-        let most_changes = 1 + 8 * (usize::from(rules.run()) - 1);
+        let layout = Layout::of(rules);
+        let most_changes = 1 + 8 * layout.reach as usize;
         let mut board = Self {
             shapes: [[Shape::TAKEN.0; Spot::COUNT]; 2],
             lines: [Lines::default(); Spot::COUNT],
             classes: [[0; 2]; Spot::COUNT],
             steps: steps(rules),
-            table: LineTable::for_run(rules.run()),
+            tables: Side::BOTH.map(|side| LineTable::of(rules, side)),
             rules,
+            is_renju: rules.variant() == Variant::Renju,
+            is_caro: layout.knows_edges(),
+            root: *position,
             turn: Side::X,
             free: 0,
             ply: 0,
@@ -112,17 +114,10 @@ impl Board {
         let rules = self.rules;
         assert_eq!(position.rules(), rules, "a board keeps its rules");
         for cell in rules.cells() {
-            let half = |columns: i8, rows: i8| -> Code {
-                let in_view = (1..rules.run() as i8).take_while(|distance| {
-                    let seen = cell.offset(columns * distance, rows * distance);
-                    seen.is_some_and(|seen| rules.contains(seen))
-                });
-                1 << in_view.count()
-            };
-            let codes = Rules::DIRECTIONS.map(|(x, y)| half(-x, -y) << rules.run() | half(x, y));
-            let nibbles = codes.iter().rev().map(|&code| u16::from(self.table.class(code).0));
+            let (at, codes) = (rules.index_of(cell), empty_lines(rules, cell));
+            // With no stone in view, the two sides' tables agree.
+            let nibbles = codes.iter().rev().map(|&code| u16::from(self.tables[0].class(code).0));
             let classes = nibbles.fold(0, |packed, class| packed << 4 | class);
-            let at = rules.index_of(cell);
             (self.lines[at], self.classes[at]) = ([codes; 2], [classes; 2]);
             self.shapes.iter_mut().for_each(|shapes| shapes[at] = Shape::of_classes(classes).0);
         }
@@ -134,7 +129,7 @@ impl Board {
             self.play(spot);
             key ^= STONE_KEYS[side as usize][spot.index()];
         }
-        (self.turn, self.ply) = (position.turn(), 0);
+        (self.root, self.turn, self.ply) = (*position, position.turn(), 0);
         self.frames[0].key = key;
     }
 
@@ -149,10 +144,10 @@ impl Board {
     #[inline]
     fn play_as<const MINE: usize, const THEIRS: usize>(&mut self, spot: Spot) {
         debug_assert!(self.is_free(spot));
-        let table = self.table;
+        let tables = self.tables;
         let [x, o] = self.lines[spot.index()];
         let mut in_view = (0..4).fold(0_u64, |cells, direction| {
-            let free = table.free(x[direction]) | table.free(o[direction]);
+            let free = tables[0].free(x[direction]) | tables[0].free(o[direction]);
             cells | u64::from(free) << (16 * direction)
         });
         let start = self.frames[self.ply].journal_end;
@@ -183,7 +178,7 @@ impl Board {
                 let old = lines[at][side][direction];
                 let sees_stone = old & beyond != 0;
                 let code = old & !hidden | std::hint::select_unpredictable(sees_stone, bit, 0);
-                let class = u16::from(table.class(code).0) << (4 * direction);
+                let class = u16::from(tables[side].class(code).0) << (4 * direction);
                 let packed = classes[at][side] & !(15 << (4 * direction)) | class;
                 let shape = Shape::of_classes(packed).0;
                 (lines[at][side][direction], classes[at][side]) = (code, packed);
@@ -269,30 +264,15 @@ impl Board {
 
     /// What a stone of `side` would make on each of a free cell's lines.
     pub(crate) fn classes(&self, side: Side, spot: Spot) -> [Class; 4] {
-        self.lines(spot)[side as usize].map(|code| self.table.class(code))
+        self.lines(spot)[side as usize].map(|code| self.tables[side as usize].class(code))
+    }
+
+    pub(crate) fn lines_of_class(&self, side: Side, spot: Spot, class: Class) -> usize {
+        self.classes(side, spot).into_iter().filter(|&each| each == class).count()
     }
 
     #[inline]
     pub(crate) fn shape(&self, side: Side, spot: Spot) -> Shape {
         Shape(self.shapes[side as usize][spot.index()])
     }
-}
-
-fn steps(rules: Rules) -> [Step; 64] {
-    let run = usize::from(rules.run());
-    let mut steps = [Step::default(); 64];
-    for (direction, (columns, rows)) in Rules::DIRECTIONS.into_iter().enumerate() {
-        let stride = i16::from(rows) * i16::from(rules.width()) + i16::from(columns);
-        // A cell that the stone sees forward sees the stone backward, in its code's other half.
-        for (sign, half, other_half) in [(1, 0, run), (-1, run, 0)] {
-            for gap in 0..run - 1 {
-                steps[16 * direction + half + gap] = Step {
-                    offset: sign * stride * (gap as i16 + 1),
-                    bit: 1 << gap << other_half,
-                    beyond: ((1 << run) - (2 << gap)) << other_half,
-                };
-            }
-        }
-    }
-    steps
 }

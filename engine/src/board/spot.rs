@@ -55,7 +55,14 @@ impl Spots {
         self.add_word(spot.index() / 64, 1 << (spot.index() % 64));
     }
 
-    #[cfg(any(test, feature = "training"))]
+    #[inline]
+    pub(crate) fn remove(&mut self, spot: Spot) {
+        let word = spot.index() / 64;
+        self.words[word] &= !(1 << (spot.index() % 64));
+        self.filled &= !(u8::from(self.words[word] == 0) << word);
+    }
+
+    #[inline]
     pub(crate) fn contains(&self, spot: Spot) -> bool {
         self.words[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
     }
@@ -70,6 +77,15 @@ impl Spots {
         self.words.iter_mut().zip(other.words).for_each(|(word, more)| *word |= more);
         self.filled |= other.filled;
         self
+    }
+}
+
+impl FromIterator<Spot> for Spots {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> Self {
+        let mut set = Self::default();
+        spots.into_iter().for_each(|spot| set.insert(spot));
+        set
     }
 }
 

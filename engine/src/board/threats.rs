@@ -2,7 +2,7 @@
 
 use inarow_protocol::Side;
 
-use super::{Board, Class, Shape, Spot, Spots};
+use super::{Board, Class, Code, LineTable, Shape, Spot, Spots, Step};
 use crate::simd;
 
 /// What the side to move faces. Each holds only when none above it does.
@@ -10,11 +10,14 @@ use crate::simd;
 pub(crate) enum Situation {
     /// It wins with this move.
     Win,
+    /// It has no legal move.
     Full,
-    /// The opponent has two ways to win.
+    /// No legal move stops the opponent from winning with its next.
     Lost,
     /// The opponent wins on this cell unless it is taken.
     Block(Spot),
+    /// As [`Block`](Self::Block), but a second cell stops it too, by shutting a caro five in.
+    Blocks,
     /// It can make two ways to win, and the opponent has none.
     Fork,
     /// The opponent is about to fork, as after an open three.
@@ -28,6 +31,8 @@ impl Board {
         let (mine, theirs) = (self.top_shape(self.turn), self.top_shape(!self.turn));
         if mine >= Shape::WIN {
             Situation::Win
+        } else if self.is_renju || self.is_caro && theirs >= Shape::WIN {
+            self.variant_situation(mine, theirs)
         } else if theirs >= Shape::WIN {
             let mut wins = self.spots(!self.turn, Shape::WIN);
             wins.next().filter(|_| wins.is_empty()).map_or(Situation::Lost, Situation::Block)
@@ -37,6 +42,26 @@ impl Board {
             Situation::Threatened
         } else if self.free == 0 {
             Situation::Full
+        } else {
+            Situation::Calm
+        }
+    }
+
+    /// The situation where a move may be forbidden, or a four may have two answers.
+    fn variant_situation(&self, mine: Shape, theirs: Shape) -> Situation {
+        let can_fork =
+            |side, top| top >= Shape::FORK && !self.is_crowded() && !self.forks(side).is_empty();
+        if self.is_crowded() && self.legal_spots().is_empty() {
+            Situation::Full
+        } else if theirs >= Shape::WIN {
+            let blocks = self.blocks();
+            let only =
+                |spot| if blocks.count() > 1 { Situation::Blocks } else { Situation::Block(spot) };
+            blocks.into_iter().next().map_or(Situation::Lost, only)
+        } else if can_fork(self.turn, mine) {
+            Situation::Fork
+        } else if can_fork(!self.turn, theirs) {
+            Situation::Threatened
         } else {
             Situation::Calm
         }
@@ -68,56 +93,80 @@ impl Board {
         self.spots(Side::X, Shape::FREE)
     }
 
+    pub(crate) fn legal_spots(&self) -> Spots {
+        self.legal(self.turn, self.free_spots())
+    }
+
     /// The least shape of a cell that shares a possible winning line with a stone.
     #[inline]
     pub(crate) fn in_play(&self) -> Shape {
         Shape::with(Class::lacking(self.rules.run() - 2))
     }
 
-    /// The moves to consider when nothing is forced: the cells in play, or else every free one.
+    /// The moves to consider when nothing is forced: the cells in play, or else every legal one.
     #[inline]
     pub(crate) fn candidates(&self) -> Spots {
         // With a short run, a lone stone far from the others is a threat already.
         let spots = self.spots_of_either(self.in_play().min(Shape::with(Class::TWO)));
-        if spots.is_empty() { self.free_spots() } else { spots }
+        let spots = self.legal(self.turn, spots);
+        if spots.is_empty() { self.legal_spots() } else { spots }
     }
 
     /// The candidates that make a three or two twos for either side, if there are any.
     #[inline]
     pub(crate) fn sharp_candidates(&self) -> Spots {
         let spots = self.spots_of_either(Shape::new(Class::TWO.opened(), Class::TWO.opened()));
+        let spots = self.legal(self.turn, spots);
         if spots.is_empty() { self.candidates() } else { spots }
     }
 
-    /// When [`Situation::Threatened`]: the moves that stop every fork, and the fours that put it
-    /// off. Any other loses to the fork.
-    pub(crate) fn defences(&self) -> Spots {
-        let mut common: Option<[Option<Spot>; 3]> = None;
-        for fork in self.spots(!self.turn, Shape::FORK) {
-            let mut wins = self.wins_after(!self.turn, fork);
-            let stoppers = match (wins.next(), wins.next(), wins.next()) {
-                (first, second, None) => [Some(fork), first, second],
-                _ => [Some(fork), None, None],
-            };
-            let so_far = common.unwrap_or(stoppers);
-            common = Some(so_far.map(|spot| spot.filter(|_| stoppers.contains(&spot))));
-        }
-        let mut defences = self.spots(self.turn, Shape::FOUR);
-        common.into_iter().flatten().flatten().for_each(|spot| defences.insert(spot));
-        defences
+    /// When the opponent could win next move: the legal moves after which it cannot.
+    pub(crate) fn blocks(&self) -> Spots {
+        let wins = self.spots(!self.turn, Shape::WIN);
+        let ways = |win| {
+            self.in_view(!self.turn, win, |table, code| {
+                if self.is_caro && table.class(code) == Class::WIN {
+                    table.stoppers(code)
+                } else {
+                    0
+                }
+            })
+        };
+        // A stone beside a cell that wins on two lines shuts in only one of them.
+        let wins_once = |win| self.shape(!self.turn, win) < Shape::new(Class::WIN, Class::WIN);
+        let stops = |win: Spot| ways(win).filter(move |_| wins_once(win)).chain([win]);
+        self.legal(self.turn, common(wins, stops))
     }
 
-    /// The cells where `side` would win after a stone on `spot`, which itself does not win.
+    /// When [`Situation::Threatened`]: the moves that stop every fork, and the fours that put it
+    /// off. Any other loses to the fork. In caro some of these may lose to it too.
+    pub(crate) fn defences(&self) -> Spots {
+        let stops = |fork: Spot| {
+            let stoppers = self.stoppers(!self.turn, fork);
+            // Of three ways to win, one stone leaves two.
+            let is_stoppable = self.is_caro || stoppers.clone().nth(2).is_none();
+            stoppers.filter(move |_| is_stoppable).chain([fork])
+        };
+        let defences = common(self.forks(!self.turn), stops);
+        self.legal(self.turn, defences.union(&self.spots(self.turn, Shape::FOUR)))
+    }
+
+    /// The answers to the four that `side` would make on `spot`, which itself does not win; for a
+    /// fork, the cells that weaken it.
     #[inline]
-    pub(crate) fn wins_after(&self, side: Side, spot: Spot) -> impl Iterator<Item = Spot> + '_ {
-        self.in_view(side, spot, |code| self.table.wins(code))
+    pub(crate) fn stoppers(
+        &self,
+        side: Side,
+        spot: Spot,
+    ) -> impl Iterator<Item = Spot> + Clone + '_ {
+        self.in_view(side, spot, LineTable::stoppers)
     }
 
     /// The free cells that `side` could join with a stone on `spot`, as they were when it was free.
     #[inline]
     pub(crate) fn in_line_with(&self, side: Side, spot: Spot) -> impl Iterator<Item = Spot> + '_ {
-        self.in_view(side, spot, |code| {
-            if self.table.class(code) >= Class::THREE { self.table.free(code) } else { 0 }
+        self.in_view(side, spot, |table, code| {
+            if table.class(code) >= Class::THREE { table.free(code) } else { 0 }
         })
     }
 
@@ -126,19 +175,48 @@ impl Board {
         &self,
         side: Side,
         spot: Spot,
-        select: impl Fn(u16) -> u16,
-    ) -> impl Iterator<Item = Spot> + '_ {
-        let codes = self.lines(spot)[side as usize].into_iter().rev();
-        let mut cells = codes.fold(0_u64, |cells, code| cells << 16 | u64::from(select(code)));
-        std::iter::from_fn(move || {
-            let step = self.steps.get(cells.trailing_zeros() as usize)?;
-            cells &= cells - 1;
-            Some(spot.offset(step.offset))
-        })
+        select: impl Fn(&LineTable, Code) -> Code,
+    ) -> Seen<'_> {
+        let (table, codes) = (self.tables[side as usize], self.lines(spot)[side as usize]);
+        let selected = codes.into_iter().rev().map(|code| u64::from(select(table, code)));
+        self.seen_from(spot, selected.fold(0, |cells, more| cells << 16 | more))
+    }
+
+    /// The cells that are bits of a cell's four codes, sixteen bits to a direction.
+    #[inline]
+    pub(super) fn seen_from(&self, spot: Spot, cells: u64) -> Seen<'_> {
+        Seen { steps: &self.steps, spot, cells }
     }
 
     #[inline]
     fn shape_blocks(&self, side: Side) -> &[[u8; 64]] {
         &self.shapes[side as usize].as_chunks().0[..self.rules.area().div_ceil(64)]
     }
+}
+
+/// Some of the cells in view of a spot.
+#[derive(Clone)]
+pub(super) struct Seen<'a> {
+    steps: &'a [Step; 64],
+    spot: Spot,
+    cells: u64,
+}
+
+impl Iterator for Seen<'_> {
+    type Item = Spot;
+
+    #[inline]
+    fn next(&mut self) -> Option<Spot> {
+        let step = self.steps.get(self.cells.trailing_zeros() as usize)?;
+        self.cells &= self.cells - 1;
+        Some(self.spot.offset(step.offset))
+    }
+}
+
+/// The cells that stop every one of the threats.
+#[inline]
+fn common<I: Iterator<Item = Spot>>(mut threats: Spots, stops: impl Fn(Spot) -> I) -> Spots {
+    let first: Spots = threats.next().into_iter().flat_map(&stops).collect();
+    threats
+        .fold(first, |so_far, threat| stops(threat).filter(|&spot| so_far.contains(spot)).collect())
 }

@@ -12,7 +12,7 @@ use crate::search::{Score, ScoredMove, Search};
 #[derive(Clone, Copy)]
 pub(crate) struct Skill {
     /// The most positions that it looks ahead at.
-    pub(crate) nodes: u64,
+    nodes: u64,
     eye: Eye,
 }
 
@@ -40,6 +40,10 @@ impl Skill {
         Some(Self { nodes, eye })
     }
 
+    pub(crate) fn nodes(self) -> u64 {
+        self.nodes
+    }
+
     pub(crate) fn choose(self, search: &mut Search<'_>, seed: u64) -> ScoredMove {
         let mut rng = Rng::with_seed(seed);
         match self.eye {
@@ -49,7 +53,9 @@ impl Skill {
             }
             Eye::Whole => search.best_move(),
             Eye::Practised { moves, blur } => match search.board().situation() {
-                Situation::Win | Situation::Lost | Situation::Block(_) => search.best_move(),
+                Situation::Win | Situation::Lost | Situation::Block(_) | Situation::Blocks => {
+                    search.best_move()
+                }
                 _ => best_of_few(search, moves, blur, &mut rng),
             },
         }

@@ -1,10 +1,14 @@
 //! The bot as others use it: a position and limits go in, and a move or an analysis comes out.
 
+mod analysis;
 mod exact;
 mod levels;
 mod parallel;
+mod swap2;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod variant_tests;
 
 use inarow_protocol::{Cell, Level, Position, Rules};
 
@@ -12,8 +16,8 @@ use self::exact::Exact;
 use self::levels::Skill;
 use crate::board::Spot;
 use crate::eval::Model;
-use crate::search::{Budget, Score, ScoredMove, Transpositions, Worker};
-use crate::{Analysis, Choice, Limits, mix};
+use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
+use crate::{Choice, Limits, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
 const SMALL_BOARD: usize = 49;
@@ -51,16 +55,28 @@ pub struct Engine {
     /// One for each thread, all for the rules last played.
     workers: Vec<Box<Worker>>,
     exact: Exact,
+    most_plies: i32,
 }
 
 impl Engine {
     /// An engine that allocates nothing until it searches.
     pub fn new(options: Options) -> Self {
         let exact = Exact::new(options.memory / 4);
-        Self { options, table: Transpositions::default(), workers: Vec::new(), exact }
+        Self {
+            options,
+            table: Transpositions::default(),
+            workers: Vec::new(),
+            exact,
+            most_plies: i32::MAX,
+        }
     }
 
-    /// The move to play, unless the board is full. The seed chooses among equal moves.
+    /// Ends later searches at this depth, as well as at their limits.
+    pub fn limit_depth(&mut self, plies: Option<u16>) {
+        self.most_plies = plies.map_or(i32::MAX, |plies| plies.max(1).into());
+    }
+
+    /// The move to play, unless none is legal. The seed chooses among equal moves.
     ///
     /// Levels below 5 bring their own node limits. A search that is limited by nodes depends only
     /// on the arguments, never on earlier searches. With no limit at all, one may not end.
@@ -71,60 +87,57 @@ impl Engine {
         seed: u64,
         limits: &Limits,
     ) -> Option<Choice> {
-        if position.free_count() == 0 {
-            return None;
-        }
+        self.choose_aloud(position, level, seed, limits, None)
+    }
+
+    /// The same move as [`choose`](Self::choose). At the top level `hear` is told the best move so
+    /// far each time that a depth is finished; a move that needs no search has no depths.
+    pub fn choose_with(
+        &mut self,
+        position: &Position,
+        level: Level,
+        seed: u64,
+        limits: &Limits,
+        hear: &mut dyn FnMut(&Choice),
+    ) -> Option<Choice> {
+        self.choose_aloud(position, level, seed, limits, Some(hear))
+    }
+
+    fn choose_aloud(
+        &mut self,
+        position: &Position,
+        level: Level,
+        seed: u64,
+        limits: &Limits,
+        mut listener: Option<&mut dyn FnMut(&Choice)>,
+    ) -> Option<Choice> {
+        position.legal_cells().next()?;
         let skill = Skill::of(level);
-        let nodes = limits.nodes.into_iter().chain(skill.map(|skill| skill.nodes)).min();
+        let nodes = limits.nodes.into_iter().chain(skill.map(Skill::nodes)).min();
         let budget = Budget::new(&Limits { nodes, ..limits.clone() });
         self.prepare(position.rules(), &budget);
         let (main, helpers) = self.workers.split_first_mut()?;
         let mut search = main.search(position, &self.table, budget.clone(), seed);
-        let seed = mix(seed ^ search.board().key());
+        search.limit_depth(self.most_plies);
+        let (seed, is_exact) = (mix(seed ^ search.board().key()), search.is_exhaustive());
+        let hear = &mut |search: &mut Search<'_>, best| {
+            if let Some(listener) = &mut listener {
+                listener(&choice(search, best, is_exact));
+            }
+        };
         let (best, helper_nodes) = if let Some(spot) = first_move(position, seed) {
             (search.glance_at(spot), 0)
         } else if let Some(skill) = skill {
             (skill.choose(&mut search, seed), 0)
         } else if let Some(choice) = self.exact.choose(position, &mut search, &budget, seed) {
             return Some(choice);
-        } else if budget.must_repeat() || search.is_exhaustive() {
-            (search.best_move(), 0)
+        } else if budget.must_repeat() || is_exact {
+            (search.best_move_with(hear), 0)
         } else {
-            parallel::best_move(&mut search, helpers, position, &self.table, seed)
+            parallel::best_move(&mut search, helpers, position, &self.table, seed, hear)
         };
-        let ScoredMove { spot, score, depth } = best;
-        Some(Choice {
-            cell: spot.cell(position.rules()),
-            value: score.value(search.is_exhaustive() && skill.is_none()),
-            line: search.line(spot),
-            depth,
-            nodes: search.nodes() + helper_nodes,
-        })
-    }
-
-    /// The worth of every move near play, proven where the limits allow, unless the board is full.
-    pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
-        if position.free_count() == 0 {
-            return None;
-        }
-        let (rules, budget) = (position.rules(), Budget::new(limits));
-        if let Some(analysis) = self.exact.analyze(position, &budget) {
-            return Some(analysis);
-        }
-        self.prepare(rules, &budget);
-        let mut search = self.workers.first_mut()?.search(position, &self.table, budget, 0);
-        let (board, exhaustive) = (search.board(), search.is_exhaustive());
-        let is_small = rules.area() <= SMALL_BOARD || exhaustive;
-        let spots = if is_small { board.free_spots() } else { board.candidates() };
-        let spots: Vec<Spot> = search.ranked(spots).iter().map(|ranked| ranked.spot()).collect();
-        let (scores, depth) = search.score_moves(&spots);
-        let valued = |&(spot, score): &(Spot, Score)| (spot.cell(rules), score.value(exhaustive));
-        Some(Analysis {
-            cells: scores.iter().map(valued).collect(),
-            line: search.line(scores.first()?.0),
-            depth,
-            nodes: search.nodes(),
-        })
+        let choice = choice(&mut search, best, is_exact && skill.is_none());
+        Some(Choice { nodes: choice.nodes + helper_nodes, ..choice })
     }
 
     /// Readies the workers for these rules, and the table for this much search.
@@ -148,6 +161,16 @@ impl Engine {
             self.table.reset(bytes);
         }
         self.table.grow_older();
+    }
+}
+
+fn choice(search: &mut Search<'_>, best: ScoredMove, is_exact: bool) -> Choice {
+    Choice {
+        cell: best.spot.cell(search.board().rules()),
+        value: best.score.value(is_exact),
+        line: search.line(best.spot),
+        depth: best.depth,
+        nodes: search.nodes(),
     }
 }
 

@@ -11,12 +11,13 @@ use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
 ///
 /// Helpers only fill the table. Each has another seed, which sends it down other lines first. One
 /// whose thread cannot start is done without.
-pub(super) fn best_move(
-    main: &mut Search<'_>,
+pub(super) fn best_move<'a>(
+    main: &mut Search<'a>,
     helpers: &mut [Box<Worker>],
     position: &Position,
     table: &Transpositions,
     seed: u64,
+    hear: &mut dyn FnMut(&mut Search<'a>, ScoredMove),
 ) -> (ScoredMove, u64) {
     let done = Stop::default();
     thread::scope(|scope| {
@@ -30,7 +31,7 @@ pub(super) fn best_move(
             })
         });
         let helpers: Vec<_> = helpers.collect();
-        let best = main.best_move();
+        let best = main.best_move_with(hear);
         done.raise();
         (best, helpers.into_iter().flat_map(|helper| helper.join()).sum())
     })

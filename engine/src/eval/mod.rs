@@ -3,35 +3,19 @@
 mod accumulator;
 pub(crate) mod network;
 pub(crate) mod patterns;
+pub(crate) mod rows;
+mod weights;
 
-use inarow_protocol::Rules;
+use inarow_protocol::{Rules, Variant};
 
 use crate::board::{Board, Spot, Spots};
 use accumulator::Accumulator;
-use network::Network;
 use patterns::PatternWeights;
+use rows::{Direct, Shared};
+pub(crate) use weights::{Model, Networks};
 
 /// The units in which a move is `e` times as likely as another.
 pub(crate) const LOGIT_SCALE: i32 = 64;
-
-/// A set of fitted weights.
-#[derive(Clone, Copy)]
-pub(crate) enum Model {
-    Patterns(&'static PatternWeights),
-    /// Only for [`network::RUN`] in a row.
-    Network(&'static Network),
-}
-
-impl Model {
-    /// The best of the shipped weights for these rules.
-    pub(crate) fn shipped(rules: Rules) -> Self {
-        if rules.run() == network::RUN {
-            Self::Network(Network::shipped())
-        } else {
-            Self::Patterns(PatternWeights::shipped())
-        }
-    }
-}
 
 /// A move and its logit, in one word that sorts by the logit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,21 +41,29 @@ impl Ranked {
 /// A model, with what it remembers of the positions on the way to the board's.
 pub(crate) enum Evaluator {
     Patterns(&'static PatternWeights),
-    Network(Box<Accumulator>),
+    Freestyle(Box<Accumulator<Direct>>),
+    Variant(Box<Accumulator<Shared>>),
 }
 
 impl Evaluator {
     pub(crate) fn new(model: Model, rules: Rules) -> Self {
         match model {
             Model::Patterns(weights) => Self::Patterns(weights),
-            Model::Network(network) => Self::Network(Box::new(Accumulator::new(network, rules))),
+            Model::Networks(Networks { variant: Variant::Freestyle, by_mover }) => {
+                Self::Freestyle(Box::new(Accumulator::new(by_mover, Direct, rules)))
+            }
+            Model::Networks(Networks { variant, by_mover }) => {
+                Self::Variant(Box::new(Accumulator::new(by_mover, Shared::of(variant), rules)))
+            }
         }
     }
 
     /// Must follow every [`Board::load`].
     pub(crate) fn set_root(&mut self, board: &Board) {
-        if let Self::Network(accumulator) = self {
-            accumulator.set_root(board);
+        match self {
+            Self::Patterns(_) => {}
+            Self::Freestyle(accumulator) => accumulator.set_root(board),
+            Self::Variant(accumulator) => accumulator.set_root(board),
         }
     }
 
@@ -80,7 +72,8 @@ impl Evaluator {
     pub(crate) fn evaluate(&mut self, board: &Board) -> i32 {
         match self {
             Self::Patterns(weights) => weights.evaluate(board),
-            Self::Network(accumulator) => accumulator.evaluate(board),
+            Self::Freestyle(accumulator) => accumulator.evaluate(board),
+            Self::Variant(accumulator) => accumulator.evaluate(board),
         }
     }
 
@@ -89,7 +82,8 @@ impl Evaluator {
     pub(crate) fn rank(&mut self, board: &Board, spots: Spots, moves: &mut Vec<Ranked>) {
         match self {
             Self::Patterns(weights) => weights.rank(board, spots, moves),
-            Self::Network(accumulator) => accumulator.rank(board, spots, moves),
+            Self::Freestyle(accumulator) => accumulator.rank(board, spots, moves),
+            Self::Variant(accumulator) => accumulator.rank(board, spots, moves),
         }
     }
 }

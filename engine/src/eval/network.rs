@@ -4,14 +4,13 @@
 //! The cells' sums are pooled, and a hidden layer turns the pool into the weights by which each
 //! cell's sum becomes its logit. That layer and a deeper one give the position's worth.
 
-use std::sync::LazyLock;
-
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use inarow_protocol::Side;
 
-use crate::board::{Code, Lines};
+use super::rows::RowOf;
+use crate::board::Lines;
 use crate::simd::{Floats, Shorts, Stored};
 
 /// The run length whose line codes the network knows.
@@ -23,7 +22,8 @@ pub(crate) const DEEP_BLOCKS: usize = 2;
 pub(crate) const CHANNEL_BLOCKS: usize = CHANNELS / 16;
 pub(crate) const HIDDEN_BLOCKS: usize = HIDDEN / 16;
 
-/// Where a cell's sum is clipped. The 33 cells that a move can change then fit in an `i16`.
+/// Where a cell's sum is clipped. The 33 cells within four steps of a move then fit in an `i16`;
+/// those at five, which a variant also changes, hardly stir.
 pub(crate) const ONE: i16 = 960;
 /// Keeps the pool of a whole board near the size of the other activations.
 pub(crate) const POOL_SCALE: f32 = 0.25;
@@ -82,46 +82,36 @@ impl Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Network {
-    /// By whose line it is (the mover's first), straight or diagonal, and code.
+    /// By whose line it is (the mover's first), straight or diagonal, and the code's row.
     pub(crate) rows: [[[[[i16; 32]; CHANNELS / 32]; CODES]; 2]; 2],
     pub(crate) head: Head,
 }
 
 impl Network {
-    pub(crate) fn shipped() -> &'static Self {
-        static SHIPPED: LazyLock<Box<Network>> = LazyLock::new(|| {
-            Network::from_bytes(include_bytes!("../../weights/network.bin"))
-                .expect("the shipped weights fit the network")
-        });
-        &SHIPPED
-    }
-
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
-        let mut network = bytemuck::zeroed_box::<Self>();
-        (bytes.len() == size_of::<Self>()).then(|| {
-            bytemuck::bytes_of_mut(&mut *network).copy_from_slice(bytes);
-            network
-        })
-    }
-
     #[inline(always)]
     pub(super) fn row<S: Simd>(
         &self,
         simd: S,
         whose: usize,
         direction: usize,
-        code: Code,
+        row: usize,
     ) -> Sum<S> {
-        Sum::load(simd, &self.rows[whose][direction / 2][usize::from(code) % CODES])
+        Sum::load(simd, &self.rows[whose][direction / 2][row])
     }
 
     /// A cell's sum, not yet clipped.
     #[inline(always)]
-    pub(super) fn sum<S: Simd>(&self, simd: S, lines: &Lines, mover: Side) -> Sum<S> {
+    pub(super) fn sum<S: Simd>(
+        &self,
+        simd: S,
+        rows: impl RowOf,
+        lines: &Lines,
+        mover: Side,
+    ) -> Sum<S> {
         let mut sum = Sum::zero(simd);
-        for (whose, side) in [mover, !mover].into_iter().enumerate() {
-            for (direction, &code) in lines[side as usize].iter().enumerate() {
-                sum = sum + self.row(simd, whose, direction, code);
+        for (whose, side) in [mover as usize, !mover as usize].into_iter().enumerate() {
+            for (direction, &code) in lines[side].iter().enumerate() {
+                sum = sum + self.row(simd, whose, direction, rows.row_of(side, code));
             }
         }
         sum

@@ -1,7 +1,5 @@
 //! The evaluation for any run length: a weight for each shape that either side could make.
 
-use std::sync::LazyLock;
-
 use bytemuck::{Pod, Zeroable};
 
 use super::Ranked;
@@ -19,13 +17,6 @@ pub(crate) struct PatternWeights {
 pub(crate) const WORTH_SCALE: i32 = 16;
 
 impl PatternWeights {
-    pub(crate) fn shipped() -> &'static Self {
-        static SHIPPED: LazyLock<PatternWeights> = LazyLock::new(|| {
-            bytemuck::pod_read_unaligned(include_bytes!("../../weights/patterns.bin"))
-        });
-        &SHIPPED
-    }
-
     pub(super) fn evaluate(&self, board: &Board) -> i32 {
         let sides = [board.turn(), !board.turn()].into_iter().zip(&self.worth);
         let total = sides.map(|(side, worth)| {

@@ -72,9 +72,11 @@ impl Budget {
     }
 
     pub(super) fn is_spent(&self, nodes: u64) -> bool {
-        self.nodes.is_some_and(|most| nodes >= most)
-            || self.stop.is_raised()
-            || self.hard.is_some_and(|hard| self.started.elapsed() >= hard)
+        self.nodes.is_some_and(|most| nodes >= most) || self.is_out_of_time()
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.stop.is_raised() || self.hard.is_some_and(|hard| self.started.elapsed() >= hard)
     }
 
     pub(super) fn allows_another_depth(&self, nodes: u64) -> bool {

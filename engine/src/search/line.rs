@@ -3,30 +3,49 @@
 use inarow_protocol::Cell;
 
 use super::Search;
-use crate::board::{Shape, Spot};
+use crate::board::{Shape, Situation, Spot};
 
 impl Search<'_> {
     /// `first`, and the best replies for as long as they are known.
     pub(crate) fn line(&mut self, first: Spot) -> Vec<Cell> {
-        let (rules, nodes) = (self.board.rules(), self.nodes);
-        let mut line = Vec::new();
-        let mut next = Some(first);
-        while let Some(spot) = next {
+        self.follow(first, |search| {
+            let has_choice = [Situation::Calm, Situation::Threatened];
+            search.only_move().or_else(|| search.table.get(search.board.key())?.best).or_else(
+                || {
+                    has_choice
+                        .contains(&search.board.situation())
+                        .then(|| search.win_by_fours())?
+                        .map(|(spot, _)| spot)
+                },
+            )
+        })
+    }
+
+    /// A whole win by fours for the side to move, if so many nodes find one.
+    pub(crate) fn line_of_fours(&mut self, nodes: u64) -> Option<Vec<Cell>> {
+        let (attacker, first) = (self.board.turn(), self.next_four(nodes)?);
+        Some(self.follow(first, |search| match search.board.turn() == attacker {
+            true => search.next_four(nodes),
+            false => search.only_move().or_else(|| search.board.blocks().next()),
+        }))
+    }
+
+    /// Plays `first` and the moves that `next` names, and leaves the search as it was.
+    fn follow(&mut self, first: Spot, next: impl Fn(&mut Self) -> Option<Spot>) -> Vec<Cell> {
+        let (rules, before) = (self.board.rules(), (self.nodes, self.next_look, self.stopped));
+        let (mut line, mut coming) = (Vec::new(), Some(first));
+        while let Some(spot) = coming {
             line.push(spot.cell(rules));
             if self.board.shape(self.board.turn(), spot) >= Shape::WIN {
                 break;
             }
             self.board.play(spot);
-            next = self
-                .only_move()
-                .or_else(|| self.table.get(self.board.key())?.best)
-                .or_else(|| Some(self.win_by_fours()?.0))
-                .filter(|&spot| self.board.is_free(spot));
+            coming = next(self).filter(|&spot| self.board.is_free(spot));
         }
         while self.board.ply() > 0 {
             self.board.undo();
         }
-        self.nodes = nodes;
+        (self.nodes, self.next_look, self.stopped) = before;
         line
     }
 }

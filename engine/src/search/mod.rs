@@ -3,6 +3,7 @@
 mod budget;
 mod fours;
 mod line;
+mod moves;
 mod node;
 mod order;
 mod root;
@@ -36,6 +37,9 @@ const NODES_A_LOOK: u64 = 32;
 /// What the first depth may take whatever the budget, so that a move has been looked at. It nearly
 /// always needs far fewer, but fours in any order can multiply without end.
 const FIRST_DEPTH_NODES: u64 = 1500;
+
+/// The nodes that a look for a win by fours usually gets.
+const FOURS_NODES: u64 = 200;
 
 /// One thread's memory, allocated once so that a search allocates nothing.
 pub(crate) struct Worker {
@@ -77,6 +81,8 @@ impl Worker {
         moves.clear();
         Search {
             exhaustive: board.free_count() <= EXHAUSTIVE_CELLS,
+            quickest_win: if board.rules().is_freestyle() { 5 } else { 3 },
+            fours_nodes: FOURS_NODES,
             board,
             evaluator,
             history,
@@ -104,6 +110,10 @@ pub(crate) struct Search<'a> {
     budget: Budget,
     seed: u64,
     exhaustive: bool,
+    /// The fewest plies to a win with no fork at hand. A variant has other wins as quick as a fork.
+    quickest_win: usize,
+    /// The nodes that one look for a win by fours may take.
+    fours_nodes: u64,
     nodes: u64,
     /// The count of nodes at which the budget is next looked at.
     next_look: u64,

@@ -3,7 +3,7 @@
 //! Pruning may miss a win but never invents one: a proven loss is returned only when every move
 //! has been tried or is known to lose.
 
-use super::order::log2_sixteenths;
+use super::order::{Pressure, log2_sixteenths};
 use super::transpositions::{Bound, Entry, MAX_DEPTH};
 use super::{PLY, Score, Search};
 use crate::board::{Situation, Spot};
@@ -49,8 +49,9 @@ impl Search<'_> {
             Situation::Lost => -Score::win_at(ply + 2),
             Situation::Fork => Score::win_at(ply + 3),
             Situation::Block(spot) => self.score_of(spot, window, depth),
-            Situation::Threatened => self.open_position(window, depth, true),
-            Situation::Calm => self.open_position(window, depth, false),
+            Situation::Blocks => self.open_position(window, depth, Pressure::Four),
+            Situation::Threatened => self.open_position(window, depth, Pressure::Three),
+            Situation::Calm => self.open_position(window, depth, Pressure::None),
         }
     }
 
@@ -65,9 +66,10 @@ impl Search<'_> {
     }
 
     /// Settles a position from the table, the evaluation or a win by fours, or else by its moves.
-    fn open_position(&mut self, window: Window, depth: i32, threatened: bool) -> Score {
+    fn open_position(&mut self, window: Window, depth: i32, pressure: Pressure) -> Score {
         let (ply, key) = (self.board.ply(), self.board.key());
-        let (quickest_win, quickest_loss) = (Score::win_at(ply + 5), -Score::win_at(ply + 4));
+        let quickest_win = Score::win_at(ply + self.quickest_win);
+        let quickest_loss = -Score::win_at(ply + 4);
         if quickest_win <= window.alpha {
             return quickest_win;
         } else if quickest_loss >= window.beta {
@@ -79,8 +81,8 @@ impl Search<'_> {
             return score;
         }
         let mut entry = stored.unwrap_or_else(|| self.new_entry());
-        let guess = self.without_moves(&mut entry, window, depth, threatened);
-        let score = guess.unwrap_or_else(|| self.by_moves(&mut entry, window, depth, threatened));
+        let guess = self.without_moves(&mut entry, window, depth, pressure);
+        let score = guess.unwrap_or_else(|| self.by_moves(&mut entry, window, depth, pressure));
         if !self.stopped && stored != Some(entry) {
             self.table.put(key, entry);
         }
@@ -120,12 +122,12 @@ impl Search<'_> {
         entry: &mut Entry,
         window: Window,
         depth: i32,
-        threatened: bool,
+        pressure: Pressure,
     ) -> Option<Score> {
-        if self.exhaustive || self.board.ply() == 0 {
+        if self.exhaustive || self.board.ply() == 0 || pressure == Pressure::Four {
             return None;
         }
-        let tuning = &self.tuning;
+        let (tuning, threatened) = (&self.tuning, pressure == Pressure::Three);
         let evaluation = Score::estimate(entry.evaluation.into());
         let at_horizon = depth <= if threatened { -tuning.threat_horizon } else { 0 };
         let plies = |margin: i32| margin * depth.max(0) / PLY;
@@ -156,8 +158,9 @@ impl Search<'_> {
         entry: &mut Entry,
         asked: Window,
         depth: i32,
-        threatened: bool,
+        pressure: Pressure,
     ) -> Score {
+        let threatened = pressure != Pressure::None;
         let (ply, list_start) = (self.board.ply(), self.moves.len());
         let mut node =
             Node { window: asked, depth, best: -Score::win_at(ply + 4), tried: 0, raised: None };
@@ -165,7 +168,7 @@ impl Search<'_> {
         let first = entry.best.filter(|_| entry.cost > 0 && !(ply == 0 && self.exhaustive));
         let mut is_complete = true;
         if !first.is_some_and(|spot| self.try_move(&mut node, spot, entry.cost, 0)) {
-            let ranking = self.rank_moves(threatened, depth);
+            let ranking = self.rank_moves(pressure, depth);
             (entry.cost, is_complete) = (ranking.cost, ranking.is_complete);
             let mut is_narrowed = false;
             while let Some((spot, gap)) = self.next_move(ranking) {

@@ -10,6 +10,16 @@ use crate::eval::{LOGIT_SCALE, Ranked};
 const HISTORY_BITS: u32 = 10;
 const FULL_HISTORY: i32 = 1 << HISTORY_BITS;
 
+/// What narrows the choice of a side that has one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pressure {
+    None,
+    /// The opponent is about to fork.
+    Three,
+    /// The opponent is about to win, and can be stopped in two ways.
+    Four,
+}
+
 /// How often each cell has lately been the best move.
 pub(super) struct History {
     by_side: [[i16; Spot::COUNT]; 2],
@@ -66,12 +76,14 @@ pub(super) fn log2_sixteenths(number: i32) -> i32 {
 
 impl Search<'_> {
     /// Lists and ranks the moves of a position in which nothing is forced at once.
-    pub(super) fn rank_moves(&mut self, threatened: bool, depth: i32) -> Ranking {
-        let spots = match threatened {
-            true => self.board.defences(),
-            false if self.exhaustive => self.board.free_spots(),
-            false if depth <= self.tuning.sharp_depth => self.board.sharp_candidates(),
-            false => self.board.candidates(),
+    pub(super) fn rank_moves(&mut self, pressure: Pressure, depth: i32) -> Ranking {
+        let threatened = pressure != Pressure::None;
+        let spots = match pressure {
+            Pressure::Four => self.board.blocks(),
+            Pressure::Three => self.board.defences(),
+            Pressure::None if self.exhaustive => self.board.legal_spots(),
+            Pressure::None if depth <= self.tuning.sharp_depth => self.board.sharp_candidates(),
+            Pressure::None => self.board.candidates(),
         };
         let start = self.moves.len();
         self.evaluator.rank(self.board, spots, self.moves);
@@ -102,7 +114,7 @@ impl Search<'_> {
         let doubt =
             (log2_sixteenths(total) - log2_sixteenths(LIKELIHOODS[0])) * tuning.doubt_cost / 23;
         let base = if threatened { tuning.threatened_cost } else { tuning.calm_cost };
-        let is_complete = threatened || moves.len() == self.board.free_count();
+        let is_complete = threatened || self.exhaustive || moves.len() == self.board.free_count();
         if self.board.ply() == 0 {
             self.shuffle_equals(start);
         }

@@ -1,12 +1,13 @@
-//! Iterative deepening at the root: for the best move, or for the worth of several.
+//! Iterative deepening at the root, for the best move.
 
 use super::node::Window;
+use super::order::Pressure;
 use super::transpositions::MAX_DEPTH;
 use super::{PLY, Score, Search};
 use crate::board::{Shape, Situation, Spot};
 
 /// Deep enough for any proof that time allows, and within what the table can store.
-const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
+pub(super) const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
 
 /// A move, its score, and the depth in plies of the last search that finished.
 #[derive(Clone, Copy, Debug)]
@@ -19,10 +20,19 @@ pub(crate) struct ScoredMove {
 impl Search<'_> {
     /// The best move that the budget finds.
     pub(crate) fn best_move(&mut self) -> ScoredMove {
+        self.best_move_with(&mut |_, _| ())
+    }
+
+    /// The same, telling `hear` of the best move each time that a depth is finished.
+    pub(crate) fn best_move_with(
+        &mut self,
+        hear: &mut dyn FnMut(&mut Self, ScoredMove),
+    ) -> ScoredMove {
         if let Some(spot) = self.only_move() {
             return self.glance_at(spot);
         }
         if !self.exhaustive
+            && self.board.situation() != Situation::Blocks
             && let Some((spot, score)) = self.win_by_fours()
         {
             return ScoredMove { spot, score, depth: 1 };
@@ -39,6 +49,7 @@ impl Search<'_> {
                 break;
             }
             (best.score, best.depth) = (score, self.depth_reached(plies));
+            hear(self, best);
             if self.is_final(score) || !self.may_go_deeper() {
                 break;
             }
@@ -51,74 +62,47 @@ impl Search<'_> {
         ScoredMove { spot, score: self.first_look(spot), depth: 1 }
     }
 
-    /// The score of each of `spots`, best first, and the depth that all of them reached.
-    pub(crate) fn score_moves(&mut self, spots: &[Spot]) -> (Vec<(Spot, Score)>, u16) {
-        let mut scores: Vec<_> = spots.iter().map(|&spot| (spot, Score::DRAW)).collect();
-        let mut depth = 0;
-        for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
-            let top = scores.first().map_or(0, |(_, score)| score.points());
-            for (spot, score) in &mut scores {
-                if plies == 1 {
-                    *score = self.first_look(*spot);
-                    continue;
-                } else if self.is_final(*score) {
-                    continue;
-                }
-                // Poor moves need no exact figure, so the time goes to the contenders.
-                let handicap = ((top - score.points()) / 150).clamp(0, plies / 2);
-                let deeper = self.move_score(*spot, (plies - 1 - handicap) * PLY);
-                if self.stopped {
-                    break;
-                }
-                *score = deeper;
-            }
-            scores.sort_by_key(|&(_, score)| -score);
-            if self.stopped {
-                break;
-            }
-            depth = self.depth_reached(plies);
-            if scores.iter().all(|&(_, score)| self.is_final(score)) || !self.may_go_deeper() {
-                break;
-            }
-        }
-        (scores, depth)
-    }
-
     /// A move that needs no search: it wins, or nothing else holds.
     pub(crate) fn only_move(&self) -> Option<Spot> {
         let (board, mover) = (&*self.board, self.board.turn());
         let choices = match board.situation() {
             Situation::Win => board.spots(mover, Shape::WIN),
-            Situation::Lost | Situation::Block(_) => board.spots(!mover, Shape::WIN),
-            Situation::Fork => board.spots(mover, Shape::FORK),
+            Situation::Block(spot) => return Some(spot),
+            // Every move loses, but a player still blocks.
+            Situation::Lost => board.legal(mover, board.spots(!mover, Shape::WIN)),
+            Situation::Fork => board.forks(mover),
             Situation::Threatened => match board.defences().count() {
-                // Every move loses, but a player still blocks.
-                0 => board.spots(!mover, Shape::FORK),
+                0 => board.legal(mover, board.forks(!mover)),
                 1 => board.defences(),
                 _ => return None,
             },
-            Situation::Calm | Situation::Full => return None,
+            Situation::Blocks | Situation::Calm | Situation::Full => return None,
         };
-        let choices_count = choices.count();
-        choices.into_iter().nth(fastrand::Rng::with_seed(self.seed).usize(..choices_count))
+        let choices = if choices.is_empty() { board.candidates() } else { choices };
+        let count = choices.count().max(1);
+        choices.into_iter().nth(fastrand::Rng::with_seed(self.seed).usize(..count))
     }
 
     fn likeliest_move(&mut self) -> Spot {
-        let threatened = self.board.situation() == Situation::Threatened;
-        let ranking = self.rank_moves(threatened, MAX_DEPTH);
+        let pressure = match self.board.situation() {
+            Situation::Blocks => Pressure::Four,
+            Situation::Threatened => Pressure::Three,
+            _ => Pressure::None,
+        };
+        let ranking = self.rank_moves(pressure, MAX_DEPTH);
         let likeliest = self.next_move(ranking);
         self.moves.clear();
         likeliest.expect("a root that is not forced has a move").0
     }
 
     /// A move's score with no depth to spare, or an even one if that takes too long.
-    fn first_look(&mut self, spot: Spot) -> Score {
+    pub(super) fn first_look(&mut self, spot: Spot) -> Score {
         self.begin_first_depth();
         let score = self.move_score(spot, 0);
         if std::mem::take(&mut self.stopped) { Score::DRAW } else { score }
     }
 
-    fn move_score(&mut self, spot: Spot, depth: i32) -> Score {
+    pub(super) fn move_score(&mut self, spot: Spot, depth: i32) -> Score {
         if self.board.shape(self.board.turn(), spot) >= Shape::WIN {
             return Score::win_at(1);
         }
@@ -151,15 +135,15 @@ impl Search<'_> {
         }
     }
 
-    fn is_final(&self, score: Score) -> bool {
+    pub(super) fn is_final(&self, score: Score) -> bool {
         self.exhaustive || score.is_proven_win() || score.is_proven_loss()
     }
 
-    fn depth_reached(&self, plies: i32) -> u16 {
+    pub(super) fn depth_reached(&self, plies: i32) -> u16 {
         if self.exhaustive { self.board.free_count() as u16 } else { plies as u16 }
     }
 
-    fn may_go_deeper(&mut self) -> bool {
+    pub(super) fn may_go_deeper(&mut self) -> bool {
         self.next_look = self.next_look.min(self.nodes);
         self.budget.allows_another_depth(self.nodes)
     }

@@ -1,32 +1,14 @@
 //! Holds the search to plain minimax and to the solver.
 
 use fastrand::Rng;
-use inarow_protocol::{Cell, Game, Rules, parse_moves};
+use inarow_protocol::{Game, Rules, parse_moves};
 
 use super::{Budget, FIRST_DEPTH_NODES, Transpositions, Worker};
 use crate::board::Spot;
 use crate::eval::Model;
 use crate::solver::Solver;
-use crate::testing::{random_game, random_rules};
+use crate::testing::{minimax, random_game, random_rules};
 use crate::{Limits, Value, opening};
-
-fn minimax(game: &mut Game, cell: Cell) -> Value {
-    game.play(cell).unwrap();
-    let value = match game.ending() {
-        Some(ending) if ending.line.is_some() => Value::Win { plies: 1 },
-        Some(_) => Value::Draw,
-        None => {
-            let replies: Vec<Cell> = game.position().free_cells().collect();
-            match replies.into_iter().map(|reply| minimax(game, reply)).max().unwrap() {
-                Value::Win { plies } => Value::Loss { plies: plies + 1 },
-                Value::Loss { plies } => Value::Win { plies: plies + 1 },
-                draw => draw,
-            }
-        }
-    };
-    game.undo();
-    value
-}
 
 #[test]
 fn values_equal_minimax_with_the_table_off_cold_warm_and_tiny() {

@@ -10,7 +10,7 @@ macro_rules! tuning {
             pub(crate) const SHIPPED: Self = Self { $($name: $value,)* };
 
             /// Each number's name, place, and a change large enough to matter.
-            #[cfg(feature = "training")]
+            #[cfg(any(test, feature = "training"))]
             pub(crate) fn knobs(&mut self) -> Vec<(&'static str, &mut i32, i32)> {
                 vec![$((stringify!($name), &mut self.$name, $step),)*]
             }

@@ -36,7 +36,7 @@ impl<S: Simd, const BLOCKS: usize> Floats<S, BLOCKS> {
         stored
     }
 
-    #[cfg(feature = "training")]
+    #[cfg(any(test, feature = "training"))]
     #[inline(always)]
     pub(crate) fn add_to(self, stored: &mut Stored<BLOCKS>) {
         for (block, stored) in self.0.into_iter().zip(stored) {

@@ -67,9 +67,10 @@ pub struct BestMoves {
     pub nodes: u64,
 }
 
-/// Proves results, and keeps what it has proven for later calls, under any rules.
+/// Proves results, and keeps what it has proven for later calls, on any board.
 ///
-/// Each search returns `None` if the game is over, or if the time, the nodes or the stop signal of
+/// Each search returns `None` if the game is over, if the solver does not [know](Solver::knows) its
+/// rules, or if the time, the nodes or the stop signal of
 /// its [`Limits`] end it first; their clock is ignored. On one thread and with no limit on time, a
 /// new or [cleared](Solver::clear) solver repeats itself exactly.
 pub struct Solver {
@@ -83,6 +84,11 @@ impl Solver {
     pub fn new(memory: usize, threads: usize) -> Self {
         let memory = Memory { table: ProofTable::new(memory), nodes: 0 };
         Self { memory, threads: threads.max(1), progress: Progress::default() }
+    }
+
+    /// Whether it can solve these rules. Its proofs hold only where every line of the run wins.
+    pub fn knows(rules: Rules) -> bool {
+        rules.is_freestyle()
     }
 
     /// Forgets every result, in constant time.
@@ -113,7 +119,7 @@ impl Solver {
     }
 
     fn search<A: Answer>(&mut self, position: &Position, limits: &Limits) -> Option<A> {
-        let board = Board::of(position);
+        let board = Self::knows(position.rules()).then(|| Board::of(position))?;
         match board.len() {
             ..=64 => self.search_with::<A, 1>(position, &board, limits),
             65..=128 => self.search_with::<A, 2>(position, &board, limits),
