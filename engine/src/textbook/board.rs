@@ -13,7 +13,9 @@ pub(super) struct Board {
     squares: [Option<Side>; SQUARES],
     /// A bit for each free cell, a word for each row.
     free: [u32; Rules::MAX_SIDE as usize],
-    pub(super) free_count: usize,
+    free_count: usize,
+    /// Under a variant the referee judges: the positions from the root to this one.
+    refereed: Vec<Position>,
 }
 
 fn square(cell: Cell) -> usize {
@@ -24,8 +26,15 @@ impl Board {
     pub(super) fn of(position: &Position) -> Self {
         let rules = position.rules();
         let free = [(1 << rules.width()) - 1; _];
-        let mut board = Self { rules, squares: [None; _], free, free_count: rules.area() };
+        let mut board = Self {
+            rules,
+            squares: [None; _],
+            free,
+            free_count: rules.area(),
+            refereed: Vec::new(),
+        };
         position.stones().for_each(|(cell, side)| board.put(cell, side));
+        board.refereed.extend((!rules.is_freestyle()).then_some(position));
         board
     }
 
@@ -33,17 +42,29 @@ impl Board {
         self.squares[square(cell)] = Some(side);
         self.free[usize::from(cell.row())] ^= 1 << cell.column();
         self.free_count -= 1;
+        if let Some(position) = self.refereed.last() {
+            self.refereed.extend(position.after(cell));
+        }
     }
 
     pub(super) fn lift(&mut self, cell: Cell) {
         self.squares[square(cell)] = None;
         self.free[usize::from(cell.row())] ^= 1 << cell.column();
         self.free_count += 1;
+        self.refereed.pop();
     }
 
-    /// The cells that are free now, in reading order.
-    pub(super) fn free_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub(super) fn has_no_move(&self) -> bool {
+        self.free_count == 0
+            || self.refereed.last().is_some_and(|position| position.legal_cells().next().is_none())
+    }
+
+    /// The cells that may be taken now, in reading order.
+    pub(super) fn legal_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let (mut free, height, mut row) = (self.free, self.rules.height(), 0);
+        for cell in self.refereed.last().map(Position::forbidden).unwrap_or_default() {
+            free[usize::from(cell.row())] ^= 1 << cell.column();
+        }
         std::iter::from_fn(move || {
             row = (row..height).find(|&row| free[usize::from(row)] != 0)?;
             let columns = &mut free[usize::from(row)];
@@ -55,11 +76,26 @@ impl Board {
 
     /// Whether a stone of `side` on `cell` is, or would be, part of a winning line.
     pub(super) fn makes_line(&self, cell: Cell, side: Side) -> bool {
+        if let Some(position) = self.refereed.last() {
+            return position.line_through(cell, side).is_some();
+        }
         let (middle, is_own) = (square(cell), |&at: &usize| self.squares[at] == Some(side));
         STEPS.into_iter().any(|step| {
             let after = (1..).map(|n| middle + n * step).take_while(is_own).count();
             let before = (1..).map(|n| middle - n * step).take_while(is_own).count();
             before + 1 + after >= usize::from(self.rules.run())
         })
+    }
+
+    /// The lines as long as the run that hold no stone of the other side.
+    pub(super) fn open_lines(&self, side: Side) -> i32 {
+        let is_open =
+            |cell: Cell| self.rules.contains(cell) && self.squares[square(cell)] != Some(!side);
+        let lines = self.rules.cells().flat_map(|first| Rules::DIRECTIONS.map(|way| (first, way)));
+        let open = lines.filter(|&(first, (columns, rows))| {
+            (0..self.rules.run() as i8)
+                .all(|n| first.offset(n * columns, n * rows).is_some_and(is_open))
+        });
+        open.count() as i32
     }
 }

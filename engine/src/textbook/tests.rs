@@ -1,11 +1,13 @@
-//! The textbook searches on every position of tic-tac-toe.
+//! The textbook searches on every position of tic-tac-toe, and at the end of other games.
 
 use std::collections::HashMap;
 
-use inarow_protocol::{Game, Reason, Rules, parse_moves};
+use inarow_protocol::{Game, Outcome, Position, Reason, Rules, parse_moves};
 
 use super::*;
 use crate::solver::Solver;
+use crate::testing::{minimax, random_endgame};
+use crate::{Limits, Value};
 
 const SEARCHES: [Textbook; 4] = [
     Textbook { algorithm: Algorithm::Minimax, looks_for_wins: false },
@@ -152,4 +154,46 @@ fn a_tree_cut_for_size_is_the_top_of_the_whole_one() {
     let cut = record(9, 100);
     assert!(cut.size <= 100 && record(cut.depth + 1, usize::MAX).size > 100);
     assert_eq!(format!("{cut:?}"), format!("{:?}", record(cut.depth, usize::MAX)));
+}
+
+#[test]
+fn minimax_records_every_move_and_only_exact_scores() {
+    let tree = SEARCHES[0].tree(&position("b2"), &Limits::default(), 1, usize::MAX).unwrap();
+    let scores: Vec<_> = tree.root.children.iter().map(|node| node.result.unwrap().0).collect();
+    let [corner, side] = [Score::Draw, Score::Loss].map(Bound::Exactly);
+    assert_eq!(scores, [corner, side, corner, side, side, corner, side, corner]);
+    assert_eq!(tree.root.below + 1, 55_505);
+}
+
+#[test]
+fn two_plies_of_counting_open_lines_pick_the_centre() {
+    let tree = |search: Textbook, plies| {
+        search.cut_off_tree(&position(""), plies, &Limits::default(), 9, usize::MAX).unwrap()
+    };
+    let (minimax, alpha_beta) = (tree(SEARCHES[0], 2), tree(SEARCHES[1], 2));
+    let scores = minimax.root.children.iter().map(|node| node.result.unwrap().0);
+    assert!(scores.eq([-1, -2, -1, -2, 1, -2, -1, -2, -1].map(|n| Bound::Exactly(Points(n)))));
+    assert_eq!(minimax.report, Report { outcome: None, best: "b2".parse().ok(), nodes: 82 });
+    assert_eq!(alpha_beta.root.result, minimax.root.result);
+    assert!(alpha_beta.report.best == minimax.report.best && alpha_beta.report.nodes < 82);
+    assert!(!minimax.root.is_estimate() && minimax.root.children[0].children[0].is_estimate());
+    assert_eq!(tree(SEARCHES[1], 9).report.outcome, Some(Outcome::Draw));
+}
+
+#[test]
+fn the_searches_agree_with_the_referee_under_every_variant() {
+    for seed in 0..200 {
+        let mut game = random_endgame(seed, 5);
+        let position = *game.position();
+        let best = position.legal_cells().map(|cell| minimax(&mut game, cell)).max().unwrap();
+        let outcome = match best {
+            Value::Win { .. } => Outcome::win_for(position.turn()),
+            Value::Loss { .. } => Outcome::win_for(!position.turn()),
+            _ => Outcome::Draw,
+        };
+        for report in SEARCHES.map(|search| run(search, &position)) {
+            assert_eq!(report.outcome, Some(outcome), "seed {seed}");
+            assert_eq!(position.foul(report.best.unwrap()), None, "seed {seed}");
+        }
+    }
 }
