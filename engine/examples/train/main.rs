@@ -1,18 +1,20 @@
 //! Generates self-play games, fits the weights to them, and tests and tunes the result.
 
+mod course;
 mod files;
 mod recipe;
+mod style;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Error, Result};
 use clap::Parser;
-use inarow_engine::training::{self, Schedule, Style, Tally};
+use inarow_engine::training::{self, Schedule, Style, Tally, Weights};
 use inarow_protocol::{Game, Rules, format_moves};
 
-use files::{read, read_games};
+use course::{Course, Generation};
+use files::{read_games, read_weights, write_weights};
 
 /// Trains inarow's engine. A STYLE is a comma-separated list of `nodes=N`, `weights=FILE` and
 /// `NAME=N` for the numbers in src/search/tuning.rs.
@@ -26,23 +28,45 @@ enum Command {
         #[arg(long, default_value = "engine/weights")]
         out: PathBuf,
     },
+    /// Go on from the shipped weights of one rule set, and write each generation's to the folder
+    More {
+        /// Where the games and weights are kept; a run that was stopped goes on from them
+        work: PathBuf,
+        #[arg(long, default_value = "gomoku")]
+        rules: Rules,
+        /// How many the folder is to have in the end
+        #[arg(long)]
+        generations: usize,
+        /// The games of each new generation
+        #[arg(long, default_value_t = recipe::ONWARD.games)]
+        games: u64,
+        #[arg(long, default_value_t = recipe::ONWARD.nodes)]
+        nodes: u64,
+    },
     /// Fit the network to files of games
     Fit {
         out: PathBuf,
         #[arg(required = true)]
         games: Vec<PathBuf>,
-        #[arg(long, default_value_t = Schedule::USUAL.epochs)]
-        epochs: usize,
-        #[arg(long, default_value_t = Schedule::USUAL.rate)]
-        rate: f32,
-        #[arg(long, default_value_t = Schedule::USUAL.decay)]
-        decay: f32,
-        #[arg(long, default_value_t = Schedule::USUAL.choice_weight)]
-        choice_weight: f32,
+        #[arg(long, default_value = "gomoku")]
+        rules: Rules,
+        /// The weights to start from [default: random ones]
+        #[arg(long)]
+        from: Option<PathBuf>,
+        #[arg(long)]
+        epochs: Option<usize>,
+        #[arg(long)]
+        rate: Option<f32>,
+        #[arg(long)]
+        decay: Option<f32>,
+        #[arg(long)]
+        choice_weight: Option<f32>,
     },
-    /// Print balanced gomoku openings
+    /// Print balanced openings
     Book {
         count: usize,
+        #[arg(long, default_value = "gomoku")]
+        rules: Rules,
         #[arg(long)]
         seed: u64,
         #[arg(long, default_value_t = 100_000)]
@@ -50,17 +74,14 @@ enum Command {
     },
     /// Play two styles against each other, from both sides of each opening
     Duel {
-        #[arg(value_parser = style)]
-        first: Style,
-        #[arg(value_parser = style)]
-        second: Style,
+        first: String,
+        second: String,
         #[command(flatten)]
         openings: Openings,
     },
     /// Tune the search's numbers, starting from a style
     Tune {
-        #[arg(value_parser = style)]
-        style: Style,
+        style: String,
         #[arg(long, default_value_t = 0.03)]
         rate: f64,
         #[command(flatten)]
@@ -80,46 +101,51 @@ struct Openings {
 }
 
 impl Openings {
+    fn style(&self, text: &str) -> Result<Style> {
+        style::style(text, self.rules, Weights::shipped(self.rules))
+    }
+
     fn generate(&self) -> impl Iterator<Item = Game> {
         training::balanced_openings(self.rules, self.seed, 2000).take(self.pairs)
     }
 }
 
-fn style(text: &str) -> Result<Style> {
-    let mut style = Style::new(5000);
-    for setting in text.split(',').filter(|setting| !setting.is_empty()) {
-        match setting.split_once('=').context("a setting is NAME=VALUE")? {
-            ("weights", path) => style.set_weights(&read(path.as_ref())?),
-            (name, value) => style.set(name, value.parse()?),
-        }
-        .map_err(|cause| anyhow!("{setting}: {cause}"))?;
-    }
-    Ok(style)
-}
-
 fn main() -> Result<()> {
-    let report = |line: String| eprintln!("{line}");
     match Command::parse() {
-        Command::All { work, out } => recipe::run(&work, &out, report)?,
-        Command::Fit { out, games, epochs, rate, decay, choice_weight } => {
-            let games = games.iter().map(|path| read_games(path)).collect::<Result<Vec<_>>>()?;
-            let schedule = Schedule { epochs, rate, decay, choice_weight };
-            fs::write(out, training::fit_network(&games.concat(), schedule, report))?;
+        Command::All { work, out } => recipe::run(&work, &out)?,
+        Command::More { work, rules, generations, games, nodes } => {
+            let mut course = Course::new(rules, &work, Weights::shipped(rules))?;
+            let generation = Generation { games, nodes, ..recipe::ONWARD };
+            (0..generations).try_for_each(|_| course.advance(generation))?;
         }
-        Command::Book { count, seed, nodes } => {
-            for game in training::balanced_openings(Rules::GOMOKU, seed, nodes).take(count) {
+        Command::Fit { out, games, rules, from, epochs, rate, decay, choice_weight } => {
+            let games = games.iter().map(|path| Ok(read_games(path)?.0));
+            let games = games.collect::<Result<Vec<_>>>()?.concat();
+            let start = from.as_deref().map(read_weights).transpose()?;
+            let usual = if start.is_some() { Schedule::ONWARD } else { Schedule::AFRESH };
+            let schedule = Schedule {
+                epochs: epochs.unwrap_or(usual.epochs),
+                rate: rate.unwrap_or(usual.rate),
+                decay: decay.unwrap_or(usual.decay),
+                choice_weight: choice_weight.unwrap_or(usual.choice_weight),
+            };
+            let report = |line: String| eprintln!("{line}");
+            let weights = training::fit_network(rules, &games, start, schedule, report);
+            write_weights(&out, weights.map_err(Error::msg)?)?;
+        }
+        Command::Book { count, rules, seed, nodes } => {
+            for game in training::balanced_openings(rules, seed, nodes).take(count) {
                 writeln!(io::stdout(), "{}", format_moves(game.moves()))?;
             }
         }
         Command::Duel { first, second, openings } => {
-            let mut tally = Tally::default();
-            openings.generate().for_each(|game| training::duel([first, second], &game, &mut tally));
-            let Tally { wins, draws, losses } = tally;
-            let games = f64::from(wins + draws + losses);
-            let score = (f64::from(wins) + f64::from(draws) / 2.0) / games;
-            println!("{wins} won, {draws} drawn, {losses} lost: {:.1}%", 100.0 * score);
+            let (styles, mut tally) =
+                ([openings.style(&first)?, openings.style(&second)?], Tally::default());
+            openings.generate().for_each(|game| training::duel(styles, &game, &mut tally));
+            println!("{tally}");
         }
         Command::Tune { style, rate, openings } => {
+            let style = openings.style(&style)?;
             let openings: Vec<Game> = openings.generate().collect();
             training::tune(style, &openings, rate, |round, style| {
                 if round % 200 == 0 || round == openings.len() {

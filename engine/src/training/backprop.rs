@@ -12,7 +12,7 @@ use crate::simd::{Floats, Stored};
 
 pub(super) type Row = Stored<CHANNEL_BLOCKS>;
 /// The rows of a cell's eight lines.
-pub(super) type Cell = [u16; 8];
+pub(super) type CellRows = [u16; 8];
 
 pub(super) const ROWS: usize = 4 * CODES;
 const MOST_CELLS: usize = 400;
@@ -32,17 +32,19 @@ pub(super) struct Fit {
     pub(super) head_slopes: Head,
     /// The clipped sums of the sample at hand.
     sums: Box<Rows<MOST_CELLS>>,
-    logits: Vec<f32>,
+    /// Those of its moves, and then their slopes.
+    pub(super) logits: Vec<f32>,
     choice_weight: f32,
 }
 
 /// What the forward pass leaves for the backward one.
-struct Activations {
+pub(super) struct Activations {
     pool: Row,
     hidden: Stored<HIDDEN_BLOCKS>,
     deep: Stored<DEEP_BLOCKS>,
     policy: Row,
-    worth_slope: f32,
+    /// The logit of the mover's expected score.
+    pub(super) worth: f32,
 }
 
 impl Fit {
@@ -72,9 +74,23 @@ impl Fit {
     pub(super) fn pass<S: Simd>(
         &mut self,
         simd: S,
-        sample: &Sample<Cell>,
+        sample: &Sample<CellRows>,
         learn: bool,
     ) -> [f32; 2] {
+        let activations = self.forward(simd, sample);
+        let (worth, worth_slope) = worth_loss(activations.worth, sample.target);
+        let choice = sample.best.map_or(0.0, |best| choice_loss(&mut self.logits, best));
+        if sample.best.is_none() {
+            self.logits.clear();
+        }
+        if learn {
+            self.backward(simd, sample, &activations, worth_slope);
+        }
+        [worth, choice]
+    }
+
+    #[inline(always)]
+    pub(super) fn forward<S: Simd>(&mut self, simd: S, sample: &Sample<CellRows>) -> Activations {
         let mut pool = Floats::zero(simd);
         for (cell, clipped) in sample.cells.iter().zip(&mut self.sums.0) {
             let mut sum = Floats::zero(simd);
@@ -90,38 +106,41 @@ impl Fit {
         let hidden = self.head.hidden.apply(simd, &pool).at_least(0.0);
         let policy = self.head.policy.apply(simd, &hidden.stored());
         let (deep, worth) = self.head.worth(simd, hidden);
-        let (worth, worth_slope) = worth_loss(worth, sample.target);
         self.logits.clear();
-        let mut choice = 0.0;
-        if let Some(best) = sample.best {
-            for sum in &self.sums.0[..sample.choices] {
-                self.logits.push(policy.dot(sum));
-            }
-            choice = choice_loss(&mut self.logits, best);
+        for sum in &self.sums.0[..sample.choices] {
+            self.logits.push(policy.dot(sum));
         }
-        if learn {
-            let (hidden, deep, policy) = (hidden.stored(), deep.stored(), policy.stored());
-            self.learn(simd, sample, &Activations { pool, hidden, deep, policy, worth_slope });
+        Activations {
+            pool,
+            hidden: hidden.stored(),
+            deep: deep.stored(),
+            policy: policy.stored(),
+            worth,
         }
-        [worth, choice]
     }
 
     #[inline(always)]
-    fn learn<S: Simd>(&mut self, simd: S, sample: &Sample<Cell>, activations: &Activations) {
-        let Activations { pool, hidden, deep, policy, worth_slope } = activations;
+    fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        sample: &Sample<CellRows>,
+        activations: &Activations,
+        worth_slope: f32,
+    ) {
+        let Activations { pool, hidden, deep, policy, .. } = activations;
         let (head, slopes) = (&self.head, &mut self.head_slopes);
         let mut policy_slope = Floats::zero(simd);
         for (sum, slope) in self.sums.0.iter().zip(&mut self.logits) {
             *slope *= self.choice_weight;
             policy_slope = policy_slope + Floats::load(simd, sum) * *slope;
         }
-        (Floats::load(simd, hidden) * *worth_slope).add_to(&mut slopes.worth);
-        (Floats::load(simd, deep) * *worth_slope).add_to(&mut slopes.deep_worth);
-        let deep_slope = Floats::load(simd, &head.deep_worth) * *worth_slope;
+        (Floats::load(simd, hidden) * worth_slope).add_to(&mut slopes.worth);
+        (Floats::load(simd, deep) * worth_slope).add_to(&mut slopes.deep_worth);
+        let deep_slope = Floats::load(simd, &head.deep_worth) * worth_slope;
         let deep_slope = where_unclipped(deep_slope, deep, f32::INFINITY);
         let hidden_slope = back(&head.deep, &mut slopes.deep, hidden, deep_slope)
             + back(&head.policy, &mut slopes.policy, hidden, policy_slope)
-            + Floats::load(simd, &head.worth) * *worth_slope;
+            + Floats::load(simd, &head.worth) * worth_slope;
         let hidden_slope = where_unclipped(hidden_slope, hidden, f32::INFINITY);
         let pool_slope = back(&head.hidden, &mut slopes.hidden, pool, hidden_slope) * POOL_SCALE;
         let policy = Floats::load(simd, policy);

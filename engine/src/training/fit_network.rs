@@ -1,18 +1,25 @@
-//! Fits the network to games, and rounds it for the search.
+//! Fits a variant's networks to games, and rounds them for the search.
 
 use bytemuck::cast_slice_mut;
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
+use inarow_protocol::{Rules, Side, Variant};
 
 use super::adam::Adam;
-use super::backprop::{Cell, Fit};
+use super::backprop::{CellRows, Fit, ROWS, Rows};
 use super::games::PlayedGame;
 use super::parts::Parts;
+use super::player::Weights;
 use super::samples::{Sample, samples};
+use crate::board::{Board, Spot};
 use crate::eval::network::{CHANNELS, CODES, Head, Network, ONE, RUN};
+use crate::eval::rows::{Direct, RowOf, Shared};
+use crate::eval::{Model, Networks};
 use crate::simd::prefetch;
 
 const BATCH: usize = 512;
+/// The games whose samples are in memory at one time, to be shuffled together: about 100 MB.
+const WINDOW: usize = 2500;
 /// One game in this many is kept out of the fit, to measure it: a prime, to meet every board.
 const HELD_OUT: usize = 47;
 
@@ -26,72 +33,154 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub const USUAL: Self = Self { epochs: 6, rate: 0.003, decay: 0.05, choice_weight: 0.12 };
+    /// For a network that starts at random.
+    pub const AFRESH: Self = Self { epochs: 6, rate: 0.003, decay: 0.05, choice_weight: 0.12 };
+    /// For one that starts from fitted weights.
+    pub const ONWARD: Self = Self { epochs: 3, rate: 0.001, ..Self::AFRESH };
 }
 
-/// The bytes of `weights/network.bin`, fitted to the games with five in a row.
+/// Weights for these rules, fitted to the games of their variant, from `start` or else at random.
 pub fn fit_network(
+    rules: Rules,
     games: &[PlayedGame],
+    start: Option<Weights>,
     schedule: Schedule,
     mut report: impl FnMut(String),
-) -> Vec<u8> {
-    let [mut training, held_out] = [false, true].map(|held_out| {
-        let games = games.iter().filter(|game| game.rules.run() == RUN).enumerate();
-        let games = games.filter(|(index, _)| index.is_multiple_of(HELD_OUT) == held_out);
-        samples(games.map(|(_, game)| game), |board, spot| -> Cell {
-            let sides = [board.turn(), !board.turn()].map(|side| board.lines(spot)[side as usize]);
-            std::array::from_fn(|line| (line / 2 * CODES) as u16 + sides[line / 4][line % 4])
-        })
-    });
-    report(format!("{} positions, and {} held out", training.len(), held_out.len()));
-    let mut rng = Rng::with_seed(1);
-    let mut parts = Parts::new(&mut rng);
-    let mut fit = Fit::new(&mut rng, schedule.choice_weight);
-    let mut part_adam = Adam::new(parts.weights.len() * CHANNELS);
-    let mut head_adam = Adam::new(size_of::<Head>() / size_of::<f32>());
-    let (mut step, steps) = (0, schedule.epochs * training.len().div_ceil(BATCH));
-    dispatch!(Level::new(), simd => parts.add_up(simd, &mut fit.rows));
-    for epoch in 1..=schedule.epochs {
-        rng.shuffle(&mut training);
-        let (mut seen, mut unseen) = ([0.0; 2], [0.0; 2]);
-        for batch in training.chunks(BATCH) {
-            let rate = schedule.rate * (1.0 - step as f32 / steps as f32);
-            step += 1;
-            pass(&mut fit, batch, true, &mut seen);
-            dispatch!(Level::new(), simd => {
-                parts.take_slopes(simd, &mut fit.row_slopes);
-                let (weights, slopes) = (&mut parts.weights, &mut parts.slopes);
-                let (weights, slopes) = (cast_slice_mut(weights), cast_slice_mut(slopes));
-                part_adam.step(weights, slopes, rate, schedule.decay);
-                let [head, slopes] = [&mut fit.head, &mut fit.head_slopes]
-                    .map(|head| cast_slice_mut(std::slice::from_mut(head)));
-                head_adam.step(head, slopes, rate, schedule.decay / 10.0);
-                parts.add_up(simd, &mut fit.rows);
-            });
-        }
-        pass(&mut fit, &held_out, false, &mut unseen);
-        let [worth, choice] = seen.map(|loss| loss / training.len() as f64);
-        let [unseen_worth, unseen_choice] = unseen.map(|loss| loss / held_out.len() as f64);
-        report(format!(
-            "epoch {epoch}: worth {worth:.5}, held out {unseen_worth:.5}; choice {choice:.4}, held out {unseen_choice:.4}"
-        ));
+) -> Result<Weights, String> {
+    let variant = Networks::serving(rules.variant());
+    let start = match start.map(|start| start.0.for_rules(rules)).transpose()? {
+        Some(Model::Patterns(_)) => return Err("a network cannot start from patterns".into()),
+        Some(Model::Networks(networks)) => Some(networks),
+        None => None,
+    };
+    let belongs = |game: &&PlayedGame| game.rules.run() == RUN && game.rules.variant() == variant;
+    let games: Vec<&PlayedGame> = games.iter().filter(belongs).collect();
+    if games.len() < 2 {
+        return Err(format!("there are too few games of five in a row under {variant}"));
     }
-    bytemuck::bytes_of(&*rounded(&fit)).to_vec()
+    Ok(Weights(Model::Networks(Networks::made(variant, |mover| {
+        let start = start.map(|networks| networks.by_mover[mover as usize]);
+        let mut learner = Learner::new(variant, mover, start, schedule);
+        learner.learn(&games, &mut report);
+        rounded(&learner.fit)
+    }))))
 }
 
-/// Adds the samples' losses to `losses`.
-fn pass(fit: &mut Fit, samples: &[Sample<Cell>], learn: bool, losses: &mut [f64; 2]) {
-    dispatch!(Level::new(), simd => for (index, sample) in samples.iter().enumerate() {
-        if let Some(next) = samples.get(index + 1) {
-            next.cells.iter().step_by(4).for_each(prefetch);
-        }
-        for (total, loss) in losses.iter_mut().zip(fit.pass(simd, sample, learn)) {
-            *total += f64::from(loss);
-        }
-    });
+/// One network on its way.
+pub(super) struct Learner {
+    variant: Variant,
+    mover: Side,
+    schedule: Schedule,
+    pub(super) fit: Fit,
+    parts: Parts,
+    part_adam: Adam,
+    head_adam: Adam,
+    rng: Rng,
 }
 
-fn rounded(fit: &Fit) -> Box<Network> {
+impl Learner {
+    pub(super) fn new(
+        variant: Variant,
+        mover: Side,
+        start: Option<&Network>,
+        schedule: Schedule,
+    ) -> Self {
+        let mut rng = Rng::with_seed(1);
+        let parts = Parts::new(variant, mover, start.map(unrounded), &mut rng);
+        let mut fit = Fit::new(&mut rng, schedule.choice_weight);
+        fit.head = start.map_or(fit.head, |start| start.head);
+        dispatch!(Level::new(), simd => parts.add_up(simd, &mut fit.rows));
+        let part_adam = Adam::new(parts.weights.len() * CHANNELS);
+        let head_adam = Adam::new(size_of::<Head>() / size_of::<f32>());
+        Self { variant, mover, schedule, fit, parts, part_adam, head_adam, rng }
+    }
+
+    pub(super) fn learn(&mut self, games: &[&PlayedGame], report: &mut impl FnMut(String)) {
+        let [mut training, held_out] = [false, true].map(|held_out| {
+            let games = games.iter().enumerate();
+            let games = games.filter(|(index, _)| index.is_multiple_of(HELD_OUT) == held_out);
+            games.map(|(_, &game)| game).collect::<Vec<_>>()
+        });
+        let [worth, choice] = self.losses(&held_out);
+        report(format!("at the start, held out: worth {worth:.5}, choice {choice:.4}"));
+        let (mut done, work) = (0.0, (self.schedule.epochs * training.len()) as f32);
+        for epoch in 1..=self.schedule.epochs {
+            self.rng.shuffle(&mut training);
+            let (mut seen, mut count) = ([0.0; 2], 0);
+            for window in training.chunks(WINDOW) {
+                let mut samples = self.samples(window);
+                self.rng.shuffle(&mut samples);
+                for batch in samples.chunks(BATCH) {
+                    self.pass(batch, true, &mut seen);
+                    self.step(self.schedule.rate * (1.0 - done / work).max(0.0));
+                    done += (window.len() * batch.len()) as f32 / samples.len() as f32;
+                }
+                count += samples.len();
+            }
+            let [worth, choice] = seen.map(|loss| loss / count as f64);
+            let [unseen_worth, unseen_choice] = self.losses(&held_out);
+            report(format!(
+                "epoch {epoch}, {count} positions: worth {worth:.5}, held out {unseen_worth:.5}; choice {choice:.4}, held out {unseen_choice:.4}"
+            ));
+        }
+    }
+
+    /// The mean losses of the worth and of the moves.
+    pub(super) fn losses(&mut self, games: &[&PlayedGame]) -> [f64; 2] {
+        let (mut losses, mut count) = ([0.0; 2], 0);
+        for window in games.chunks(WINDOW) {
+            let samples = self.samples(window);
+            self.pass(&samples, false, &mut losses);
+            count += samples.len();
+        }
+        losses.map(|loss| loss / count as f64)
+    }
+
+    pub(super) fn samples(&self, games: &[&PlayedGame]) -> Vec<Sample<CellRows>> {
+        let mover = Some(self.mover).filter(|_| Networks::movers(self.variant).len() > 1);
+        match self.variant {
+            Variant::Freestyle => samples(games.iter().copied(), mover, cell_rows(Direct)),
+            variant => samples(games.iter().copied(), mover, cell_rows(Shared::of(variant))),
+        }
+    }
+
+    /// Adds the samples' losses to `losses`.
+    fn pass(&mut self, samples: &[Sample<CellRows>], learn: bool, losses: &mut [f64; 2]) {
+        dispatch!(Level::new(), simd => for (index, sample) in samples.iter().enumerate() {
+            if let Some(next) = samples.get(index + 1) {
+                next.cells.iter().step_by(4).for_each(prefetch);
+            }
+            for (total, loss) in losses.iter_mut().zip(self.fit.pass(simd, sample, learn)) {
+                *total += f64::from(loss);
+            }
+        });
+    }
+
+    /// Moves the weights against the slopes that have been added up.
+    fn step(&mut self, rate: f32) {
+        let Self { fit, parts, part_adam, head_adam, schedule, .. } = self;
+        dispatch!(Level::new(), simd => {
+            parts.take_slopes(simd, &mut fit.row_slopes);
+            let (weights, slopes) = (&mut parts.weights, &mut parts.slopes);
+            part_adam.step(cast_slice_mut(weights), cast_slice_mut(slopes), rate, schedule.decay);
+            let [head, slopes] = [&mut fit.head, &mut fit.head_slopes]
+                .map(|head| cast_slice_mut(std::slice::from_mut(head)));
+            head_adam.step(head, slopes, rate, schedule.decay / 10.0);
+            parts.add_up(simd, &mut fit.rows);
+        });
+    }
+}
+
+pub(super) fn cell_rows(rows: impl RowOf) -> impl Fn(&Board, Spot) -> CellRows {
+    move |board, spot| {
+        std::array::from_fn(|line| {
+            let side = board.turn() as usize ^ (line / 4);
+            (line / 2 * CODES + rows.row_of(side, board.lines(spot)[side][line % 4])) as u16
+        })
+    }
+}
+
+pub(super) fn rounded(fit: &Fit) -> Box<Network> {
     let mut network = bytemuck::zeroed_box::<Network>();
     network.head = fit.head;
     let rounded: &mut [i16] = cast_slice_mut(&mut network.rows);
@@ -100,4 +189,14 @@ fn rounded(fit: &Fit) -> Box<Network> {
         *rounded = ((weight * f32::from(ONE)).round() as i16).clamp(i16::MIN / 8, i16::MAX / 8);
     }
     network
+}
+
+fn unrounded(network: &Network) -> Box<Rows<ROWS>> {
+    let mut rows = bytemuck::zeroed_box::<Rows<ROWS>>();
+    let weights = rows.0.as_flattened_mut().as_flattened_mut();
+    for (weight, &rounded) in weights.iter_mut().zip(bytemuck::cast_slice::<_, i16>(&network.rows))
+    {
+        *weight = f32::from(rounded) / f32::from(ONE);
+    }
+    rows
 }

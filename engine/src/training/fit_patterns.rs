@@ -2,11 +2,12 @@
 
 use super::adam::Adam;
 use super::games::PlayedGame;
+use super::player::Weights;
 use super::samples::{choice_loss, samples, worth_loss};
 use crate::Value;
 use crate::board::{Class, Shape};
-use crate::eval::LOGIT_SCALE;
 use crate::eval::patterns::{PatternWeights, WORTH_SCALE};
+use crate::eval::{LOGIT_SCALE, Model};
 
 /// Indexed as [`PatternWeights`] is, with the worth first.
 type Tables = [[[f32; Shape::COUNT]; 2]; 2];
@@ -14,9 +15,9 @@ type Tables = [[[f32; Shape::COUNT]; 2]; 2];
 const EPOCHS: usize = 12;
 const BATCH: usize = 256;
 
-/// The bytes of `weights/patterns.bin`.
-pub fn fit_patterns(games: &[PlayedGame], mut report: impl FnMut(String)) -> Vec<u8> {
-    let mut samples = samples(games.iter(), |board, spot| {
+/// With no games, they only say that longer lines are better.
+pub fn fit_patterns(games: &[PlayedGame], mut report: impl FnMut(String)) -> Weights {
+    let mut samples = samples(games.iter(), None, |board, spot| {
         [board.turn(), !board.turn()].map(|side| {
             (board.shape(side, spot).index() as u8, board.shape(side, spot) >= board.in_play())
         })
@@ -63,7 +64,8 @@ pub fn fit_patterns(games: &[PlayedGame], mut report: impl FnMut(String)) -> Vec
         tables[part].map(|table| table.map(|weight| (weight * scale as f32).round() as i16))
     };
     let worth = scaled(0, Value::ESTIMATE_SCALE * WORTH_SCALE);
-    bytemuck::bytes_of(&PatternWeights { worth, logit: scaled(1, LOGIT_SCALE) }).to_vec()
+    let weights = PatternWeights { worth, logit: scaled(1, LOGIT_SCALE) };
+    Weights(Model::Patterns(Box::leak(Box::new(weights))))
 }
 
 /// Longer lines are better. Shapes that the games hardly hold, those of long runs, keep this.

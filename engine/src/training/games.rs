@@ -1,9 +1,9 @@
 //! Self-play games, and their bytes.
 //!
-//! A game is its rules (three bytes), a `u16` count, and three bytes for each move. Those are,
+//! A game is its width, height, run and variant (a byte each), a `u16` count, and three bytes for each move. Those are,
 //! from the low bit: the cell's index (9 bits), the kind (2) and the points plus 4096 (13).
 
-use inarow_protocol::Rules;
+use inarow_protocol::{Rules, Variant};
 
 use crate::board::Spot;
 
@@ -35,7 +35,8 @@ const POINTS_OFFSET: i32 = 4096;
 
 impl PlayedGame {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![self.rules.width(), self.rules.height(), self.rules.run()];
+        let rules = self.rules;
+        let mut bytes = vec![rules.width(), rules.height(), rules.run(), rules.variant() as u8];
         bytes.extend((self.notes.len() as u16).to_le_bytes());
         for note in &self.notes {
             let packed = note.spot.index() as i32
@@ -47,14 +48,16 @@ impl PlayedGame {
     }
 }
 
-/// `None` when the bytes are not whole games.
-pub fn read_games(mut bytes: &[u8]) -> Option<Vec<PlayedGame>> {
-    let mut games = Vec::new();
-    while !bytes.is_empty() {
-        let (&[width, height, run, low, high], rest) = bytes.split_first_chunk()?;
-        let rules = Rules::new(width, height, run).ok()?;
-        let (notes, rest) =
-            rest.split_at_checked(3 * usize::from(u16::from_le_bytes([low, high])))?;
+/// The whole games and the bytes that they take, which leaves out one whose writing was cut short.
+/// `None` when the bytes are not games.
+pub fn read_games(file: &[u8]) -> Option<(Vec<PlayedGame>, usize)> {
+    let (mut games, mut bytes) = (Vec::new(), file);
+    while let Some((&[width, height, run, variant, low, high], rest)) = bytes.split_first_chunk() {
+        let variant = *Variant::ALL.get(usize::from(variant))?;
+        let rules =
+            Rules::new(width, height, run).and_then(|rules| rules.with_variant(variant)).ok()?;
+        let length = 3 * usize::from(u16::from_le_bytes([low, high]));
+        let Some((notes, rest)) = rest.split_at_checked(length) else { break };
         let notes = notes.as_chunks().0.iter().map(|&[a, b, c]| {
             let packed = i32::from_le_bytes([a, b, c, 0]);
             let spot = Spot::new(packed as usize % Spot::COUNT);
@@ -69,5 +72,5 @@ pub fn read_games(mut bytes: &[u8]) -> Option<Vec<PlayedGame>> {
         games.push(PlayedGame { rules, notes: notes.collect::<Option<_>>()? });
         bytes = rest;
     }
-    Some(games)
+    Some((games, file.len() - bytes.len()))
 }

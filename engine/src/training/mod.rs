@@ -1,4 +1,4 @@
-//! Self-play and fitting, for `examples/train.rs`. Nothing here is part of the crate's interface.
+//! Self-play and fitting, for `examples/train`. Nothing here is part of the crate's interface.
 //!
 //! Every search is limited by nodes and every choice is seeded, so a run repeats exactly.
 #![allow(missing_docs)]
@@ -12,11 +12,13 @@ mod parts;
 mod player;
 mod samples;
 mod selfplay;
+#[cfg(test)]
+mod tests;
 mod trials;
 
 pub use fit_network::{Schedule, fit_network};
 pub use fit_patterns::fit_patterns;
 pub use games::{PlayedGame, read_games};
-pub use player::Style;
+pub use player::{Style, Weights};
 pub use selfplay::self_play;
 pub use trials::{Tally, balanced_openings, duel, tune};

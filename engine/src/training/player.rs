@@ -4,40 +4,47 @@ use inarow_protocol::{Position, Rules};
 
 use crate::Limits;
 use crate::eval::Model;
-use crate::eval::network::Network;
 use crate::search::{Budget, Search, Transpositions, Tuning, Worker};
 
-/// How a player evaluates and searches.
+/// A file of weights, as it lies in `engine/weights`.
+#[derive(Clone, Copy)]
+pub struct Weights(pub(super) Model);
+
+impl Weights {
+    pub fn shipped(rules: Rules) -> Self {
+        Self(Model::shipped(rules))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+        Model::from_bytes(bytes).map(Self)
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+}
+
+/// How a player evaluates and searches, under one variant and run.
 #[derive(Clone, Copy)]
 pub struct Style {
-    /// `None` for the shipped one.
-    model: Option<Model>,
+    model: Model,
     pub(super) tuning: Tuning,
     pub(super) nodes: u64,
 }
 
 impl Style {
-    pub fn new(nodes: u64) -> Self {
-        Self { model: None, tuning: Tuning::SHIPPED, nodes }
-    }
-
-    /// Takes a network or pattern weights, told apart by their size.
-    pub fn set_weights(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
-        let network = Network::from_bytes(bytes).map(|network| Model::Network(Box::leak(network)));
-        let patterns = bytemuck::try_pod_read_unaligned(bytes).ok();
-        let patterns = patterns.map(|weights| Model::Patterns(Box::leak(Box::new(weights))));
-        self.model = Some(network.or(patterns).ok_or("the file has the size of no weights")?);
-        Ok(())
+    pub fn new(rules: Rules, weights: Weights) -> Result<Self, String> {
+        Ok(Self { model: weights.0.for_rules(rules)?, tuning: Tuning::SHIPPED, nodes: 5000 })
     }
 
     /// Sets `nodes`, or one of the search's numbers.
-    pub fn set(&mut self, name: &str, value: i32) -> Result<(), &'static str> {
+    pub fn set(&mut self, name: &str, value: i32) -> Result<(), String> {
         if name == "nodes" {
             self.nodes = value.unsigned_abs().into();
             return Ok(());
         }
         let knob = self.tuning.knobs().into_iter().find(|knob| knob.0 == name);
-        *knob.ok_or("the search has no such number")?.1 = value;
+        *knob.ok_or_else(|| format!("the search has no number called {name}"))?.1 = value;
         Ok(())
     }
 
@@ -55,7 +62,7 @@ pub(super) struct Player {
 
 impl Player {
     pub(super) fn new(style: Style, rules: Rules) -> Self {
-        let mut worker = Worker::new(rules, style.model.unwrap_or_else(|| Model::shipped(rules)));
+        let mut worker = Worker::new(rules, style.model);
         worker.tuning = style.tuning;
         let mut table = Transpositions::default();
         table.reset(4 * style.nodes as usize * Transpositions::ENTRY_BYTES);

@@ -1,7 +1,7 @@
 //! Turning games into what the evaluation learns from: positions, each with the score to expect
 //! and the move to prefer.
 
-use inarow_protocol::Position;
+use inarow_protocol::{Position, Side};
 
 use super::games::{Kind, PlayedGame};
 use crate::Value;
@@ -21,9 +21,11 @@ pub(super) struct Sample<Features> {
     pub(super) target: f32,
 }
 
-/// One sample for each searched position that the evaluation could be asked about.
+/// One sample for each searched position that the evaluation could be asked about, with
+/// either side to move or only with `mover`.
 pub(super) fn samples<'a, Features>(
     games: impl Iterator<Item = &'a PlayedGame>,
+    mover: Option<Side>,
     features: impl Fn(&Board, Spot) -> Features,
 ) -> Vec<Sample<Features>> {
     let mut samples = Vec::new();
@@ -38,12 +40,9 @@ pub(super) fn samples<'a, Features>(
         let board = &mut boards[index];
         board.load(&empty);
         for (note, target) in game.notes.iter().zip(targets(game)) {
-            let choices = match board.situation() {
-                _ if note.kind == Kind::Unsearched => Spots::default(),
-                Situation::Calm => board.candidates(),
-                Situation::Threatened => board.defences(),
-                _ => Spots::default(),
-            };
+            let is_wanted =
+                note.kind != Kind::Unsearched && mover.is_none_or(|side| side == board.turn());
+            let choices = if is_wanted { choices(board) } else { Spots::default() };
             if !choices.is_empty() {
                 let in_play = board.spots_of_either(board.in_play());
                 let chosen = || choices.filter(|&spot| in_play.contains(spot));
@@ -62,6 +61,16 @@ pub(super) fn samples<'a, Features>(
         }
     }
     samples
+}
+
+/// The moves that the search would ask the evaluation to rank.
+pub(super) fn choices(board: &Board) -> Spots {
+    match board.situation() {
+        Situation::Calm => board.candidates(),
+        Situation::Threatened => board.defences(),
+        Situation::Blocks => board.blocks(),
+        _ => Spots::default(),
+    }
 }
 
 /// Each search's score, drawn towards the scores that followed while the best moves were played.

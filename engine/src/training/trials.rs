@@ -1,13 +1,14 @@
 //! Quick matches between styles, and the tuning and the opening book that are built on them.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Rules, Side, Symmetry};
 
 use super::player::{Player, Style};
 use crate::openings::{imbalance, scattered};
-use crate::{Engine, Options, mix};
+use crate::{Engine, Limits, Options, mix};
 
 /// Games won, drawn and lost by the first of two styles.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +18,18 @@ pub struct Tally {
     pub losses: u32,
 }
 
+impl fmt::Display for Tally {
+    /// The margin is 95%, and counts each game alone, though the two of a pair are alike.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { wins, draws, losses } = *self;
+        let games = f64::from(wins + draws + losses);
+        let score = (f64::from(wins) + f64::from(draws) / 2.0) / games;
+        let variance = (f64::from(wins) + f64::from(draws) / 4.0) / games - score * score;
+        let (percent, margin) = (100.0 * score, 196.0 * (variance / games).sqrt());
+        write!(formatter, "{wins} won, {draws} drawn, {losses} lost: {percent:.1}% ± {margin:.1}")
+    }
+}
+
 /// Openings that searches of growing size, up to `nodes`, all find even. None mirrors another.
 pub fn balanced_openings(rules: Rules, seed: u64, nodes: u64) -> impl Iterator<Item = Game> {
     let (mut rng, mut engine) = (Rng::with_seed(mix(seed)), Engine::new(Options::default()));
@@ -24,7 +37,9 @@ pub fn balanced_openings(rules: Rules, seed: u64, nodes: u64) -> impl Iterator<I
     let games = std::iter::repeat_with(move || scattered(rules, &mut rng));
     games.filter(move |game| seen.insert(outline(game))).filter(move |game| {
         let sieves = [(nodes / 256, 150), (nodes / 16, 100), (nodes, 60)];
-        sieves.into_iter().all(|(nodes, most)| imbalance(&mut engine, game, nodes) <= most)
+        sieves.into_iter().all(|(nodes, most)| {
+            imbalance(&mut engine, game.position(), &Limits::nodes(nodes)) <= most
+        })
     })
 }
 
