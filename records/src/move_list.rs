@@ -20,6 +20,14 @@ pub(crate) fn tag(line: &str) -> Option<(&str, &str)> {
     is_word.then_some((name, value.trim_end().strip_suffix('"')?))
 }
 
+/// Whether a line marks the file as PlayOK's. In other PGN, such as a table of results for a rating
+/// program, `1-0` is a win for White, and the moves may be a stand-in.
+pub(crate) fn is_from_playok(line: &str) -> bool {
+    tag(line).is_some_and(|(name, value)| {
+        name.eq_ignore_ascii_case("GameType") || value.eq_ignore_ascii_case("PlayOK")
+    })
+}
+
 /// Whether a list can open with this line, even if a later word in it is mistyped.
 pub(crate) fn is_start(line: &str) -> bool {
     let line = without_comment(line);

@@ -94,7 +94,7 @@ fn format(path: &Path, lines: &[String]) -> Option<Format> {
         Some(Format::Sgf)
     } else if has(psq::is_header) {
         Some(Format::Psq)
-    } else if has(|line| move_list::tag(line).is_some())
+    } else if has(move_list::is_from_playok)
         || said.next().is_some_and(|line| move_list::is_start(line))
     {
         Some(Format::MoveList)

@@ -53,8 +53,10 @@ pub(crate) fn read(
             (None, _) => {}
         }
     }
-    let last = footer.get(FOOTER_LINES - 1).and_then(|line| line.text.split_once(SEPARATORS));
-    let mut names = footer.iter().take(2).take_while(|line| line.text.parse::<i64>().is_err());
+    let last = footer.iter().find_map(|line| read_result(&line.text));
+    let is_name =
+        |line: &&Line| line.text.parse::<i64>().is_err() && read_result(&line.text).is_none();
+    let mut names = footer.iter().take(2).take_while(is_name);
     let mut names =
         Side::BOTH.map(|_| names.next().map_or("", |line| player(&line.text, last.is_some())));
     if second_starts {
@@ -62,10 +64,9 @@ pub(crate) fn read(
     }
     [saved.record.x, saved.record.o] = names.map(String::from);
 
-    let (winner, rest) = last.unwrap_or_default();
+    let (result, rest) = last.unwrap_or_default();
     let (rule_set, remarks) = rest.split_once(';').unwrap_or((rest, ""));
     saved.record.rules = under_rule_set(rules, rule_set);
-    let result = winner.trim().parse().ok().and_then(|index: usize| RESULTS.get(index).copied());
     if seats_people || result.is_none_or(|result| result == Outcome::Draw) {
         result.into_iter().for_each(|result| saved.set_end(result, None));
         remarks::read(remarks, &mut saved);
@@ -119,6 +120,14 @@ fn read_move(line: &str) -> Option<(Option<Cell>, Option<Eval>)> {
     let cell = from_one(column).zip(from_one(row)).and_then(|(column, row)| Cell::new(column, row));
     let ms = fields.next().flatten().filter(|&ms| ms > 0);
     Some((cell, ms.map(|ms| Eval { ms: ms as f64, ..Eval::default() })))
+}
+
+/// A line that gives the result, which is `?` in an unfinished game of ours, and the rest of it.
+fn read_result(line: &str) -> Option<(Option<Outcome>, &str)> {
+    match line.split_once(SEPARATORS)? {
+        ("?", rest) => Some((None, rest)),
+        (number, rest) => Some((RESULTS.get(number.trim().parse::<usize>().ok()?).copied(), rest)),
+    }
 }
 
 /// An engine is named by its file. Piskvork, which writes no result, only numbers its people.
@@ -180,6 +189,7 @@ mod tests {
             ("|-1", ["X", "O"], None, Variant::Freestyle),
             ("|pbrain-a.exe|B7.ZIP|15", ["a", "B7"], None, Variant::Freestyle),
             ("|homo-1|b|0", ["X", "b"], None, Variant::Freestyle),
+            ("|2,Renju", ["X", "O"], Some(Outcome::O), Variant::Renju),
             ("|a|b|-1|2,Renju", ["a", "b"], Some(Outcome::O), Variant::Renju),
             ("|a|b|-1|0,Standard1", ["a", "b"], Some(Outcome::Draw), Variant::Exact),
         ] {

@@ -115,8 +115,6 @@ impl Splitter {
     }
 
     fn give_line(&mut self, is_cut: bool) {
-        // Files joined with `cat` have byte order marks in the middle, and DOS ends with ^Z.
-        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
         let text = String::from_utf8_lossy(&self.partial);
         let text = text.trim_matches(is_padding);
         if !text.is_empty() || is_cut || self.keeps_blank_lines {
@@ -124,6 +122,12 @@ impl Splitter {
         }
         self.partial.clear();
     }
+}
+
+/// Space, or what means as little: files joined with `cat` have byte order marks in the middle, and
+/// DOS ends a file with ^Z.
+pub(crate) fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{1a}')
 }
 
 #[cfg(test)]

@@ -102,7 +102,10 @@ fn one_bad_game_of_several_costs_only_itself() {
     for (good, bad) in [
         ("(;B[aa])", "(;B[aa];W[aa];B[bb])"),
         ("Piskvorky 9x9\n1,1,0\n", "Piskvorky 9x9\n0,0,0\n2,2,0\n"),
-        ("[Black \"a\"]\n[White \"b\"]\n1. h8\n", "[GameType \"20\"]\n[White \"b\"]\n1. 32-28\n"),
+        (
+            "[Site \"PlayOK\"]\n[White \"b\"]\n1. h8\n",
+            "[GameType \"20\"]\n[White \"b\"]\n1. 32-28\n",
+        ),
     ] {
         let (games, warnings) = opened([good, bad, good].concat(), None);
         assert_eq!(
@@ -120,7 +123,7 @@ fn every_format_opens_however_it_was_saved() {
         record,
         "(;SZ[15]\n;B[hh]\n;W[ii])",
         "Piskvorky 15x15, 0:0, 0\n8,8,0\n9,9,0",
-        "[Black \"a\"]\n1. h8\ni9",
+        "[GameType \"61,15\"]\n1. h8\ni9",
         "h8\ni9",
     ] {
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -146,6 +149,7 @@ fn a_file_without_a_game_gets_one_line_and_no_warnings() {
         (&b"<?xml version=\"1.0\"?>\n<database>\n<move>h8 i9</move>"[..], unknown),
         (b"\xffRenLib\xff\x03\x00\x78\x00", unknown),
         (b"{\n  \"size\": 15\n}", unknown),
+        (b"[White \"a\"]\n[Black \"b\"]\n[Result \"1-0\"]\n\n1. d4 d5 1-0", unknown),
         (b"(print 1)", unknown),
         (b"for(;;) a[0]++;", unknown),
         (&[0; 2 << 20], unknown),

@@ -140,6 +140,7 @@ mod tests {
             "(;GM[5]B[hh](;W[ig](;B[ah];)(;B[aa]))(;W[bb];B[cc]))",
             "(;GaMe[4]SiZe[15]AddBlack[hh]AW[ig][aa]AE[aa];Black[ah];W[resign])",
             "(;b[HH]C[\\] \\\\];w[i7]C[\u{fffd}\\];b[a8]C[\u{fffd}]\u{fffd}])",
+            "(;B[hh]\u{a0};W[ig]\u{3000}\r\n;B[ah]\n\u{feff})",
             "(;AW[hh:hh]PL[B];B[ig];W[ah])",
         ] {
             let saved = game(text).unwrap();

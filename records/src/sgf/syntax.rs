@@ -2,6 +2,8 @@
 
 use inarow_protocol::text::printable;
 
+use crate::splitter::is_padding;
+
 /// A property's name in capitals. One of a single letter ends in a space.
 pub(super) type Name = [u8; 2];
 
@@ -9,7 +11,7 @@ pub(super) type Name = [u8; 2];
 pub(crate) fn has_start(line: &str) -> bool {
     line.split("(;")
         .skip(1)
-        .any(|rest| rest.contains('[') && goes_on(rest.as_bytes()) && !rest.starts_with([';', ')']))
+        .any(|rest| rest.contains('[') && goes_on(rest) && !rest.starts_with([';', ')']))
 }
 
 /// Moves `at` past the next tree, and shows `visit` each value on its main line, still escaped.
@@ -37,7 +39,7 @@ pub(super) fn main_line<'a>(
                 if name_start + 1 < *at {
                     name = short_name(&bytes[name_start..*at]).unwrap_or(name);
                 }
-                let end = value_end(bytes, *at);
+                let end = value_end(text, *at);
                 if is_main {
                     visit(name, &text[*at..end]);
                 }
@@ -64,10 +66,13 @@ fn short_name(text: &[u8]) -> Option<Name> {
 /// Many programs do not escape `]`, and in GBK or Shift JIS without a `CA` both it and `\` can be
 /// the second byte of a character. So a bracket closes only where SGF can go on, and a backslash
 /// that follows an undecodable byte escapes nothing.
-fn value_end(bytes: &[u8], mut at: usize) -> usize {
+fn value_end(text: &str, mut at: usize) -> usize {
+    let bytes = text.as_bytes();
     while at < bytes.len() {
         match bytes[at] {
-            b']' if goes_on(&bytes[at + 1..]) => return at,
+            b']' if matches!(bytes.get(at + 1), Some(b'[' | b';')) || goes_on(&text[at + 1..]) => {
+                return at;
+            }
             b'\\' if !bytes[..at].ends_with("\u{fffd}".as_bytes()) => at += 2,
             _ => at += 1,
         }
@@ -75,14 +80,10 @@ fn value_end(bytes: &[u8], mut at: usize) -> usize {
     bytes.len()
 }
 
-fn goes_on(bytes: &[u8]) -> bool {
-    match bytes.trim_ascii_start() {
-        [] | [b';' | b'(' | b')' | b'[', ..] => true,
-        bytes => {
-            let name = bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-            bytes[name..].trim_ascii_start().starts_with(b"[")
-        }
-    }
+fn goes_on(text: &str) -> bool {
+    let text = text.trim_start_matches(is_padding);
+    let after_name = text.trim_start_matches(|character: char| character.is_ascii_alphanumeric());
+    text.is_empty() || text.starts_with([';', '(', ')']) || after_name.trim_start().starts_with('[')
 }
 
 /// A value's text, without its escapes or the space around it.
