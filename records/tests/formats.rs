@@ -39,9 +39,9 @@ fn random_game(rules: Rules, seed: u64, plies: usize) -> SavedGame {
     let (x, o, moves) = ("a];B[aa]\\".into(), "1 好 (;.exe".into(), game.moves().to_vec());
     let eval = |index: usize| Eval {
         ms: index as f64,
-        value: Some(if index % 2 == 0 { Score::Points(-0.5) } else { Score::Win(7) }),
+        value: Some(if index.is_multiple_of(2) { Score::Points(-0.5) } else { Score::Win(7) }),
         depth: Some(3),
-        nodes: (index % 3 == 0).then_some(u64::MAX),
+        nodes: index.is_multiple_of(3).then_some(u64::MAX),
     };
     SavedGame {
         opening: Some(1),
