@@ -8,9 +8,11 @@ use serde::Serialize;
 /// A mistake halves the mover's odds, and a blunder cuts them to a fifth. Both are logarithms.
 const MISTAKE: f64 = LN_2;
 const BLUNDER: f64 = 1.61;
-/// Beyond about 20 to 1, estimates differ more by the search's horizon than by the move.
-const LONGEST_ODDS: f64 = 3.0;
-const PROVEN_ODDS: f64 = 3.5;
+/// Outside these odds, about 2% and 95%, estimates differ more by the search's horizon than by the
+/// move. A proof counts as a little further out.
+const LEAST_ODDS: f64 = -4.0;
+const MOST_ODDS: f64 = 3.0;
+const A_PROOF: f64 = 0.5;
 /// A win or a loss within so many plies is one that a person can be expected to see.
 const IN_SIGHT: u16 = 7;
 /// A result within an open three's reach, and how much later it must come to be another lesson.
@@ -68,11 +70,12 @@ impl Grade {
 
 pub(crate) fn log_odds(value: Value) -> f64 {
     match value {
-        Value::Win { .. } => PROVEN_ODDS,
+        Value::Win { .. } => MOST_ODDS + A_PROOF,
         Value::Draw => 0.0,
-        Value::Loss { .. } => -PROVEN_ODDS,
-        Value::Estimate(points) => (f64::from(points) / f64::from(Value::ESTIMATE_SCALE))
-            .clamp(-LONGEST_ODDS, LONGEST_ODDS),
+        Value::Loss { .. } => LEAST_ODDS - A_PROOF,
+        Value::Estimate(points) => {
+            (f64::from(points) / f64::from(Value::ESTIMATE_SCALE)).clamp(LEAST_ODDS, MOST_ODDS)
+        }
     }
 }
 
@@ -91,7 +94,7 @@ mod tests {
         for (best, value, grade) in [
             (percent(20.0), percent(15.0), Grade::Good),
             (percent(20.0), percent(10.0), Grade::Mistake),
-            (percent(20.0), loss(20), Grade::Blunder),
+            (percent(12.0), percent(1.0), Grade::Blunder),
             (percent(55.0), percent(45.0), Grade::Good),
             (percent(2.0), loss(20), Grade::Good),
             (percent(2.0), loss(4), Grade::Mistake),

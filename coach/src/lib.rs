@@ -44,7 +44,7 @@ pub use self::verdict::{Verdict, judge, remark};
 pub use self::weigher::scaled;
 
 /// The nodes of one search.
-pub const NODES: u64 = 50_000;
+pub const NODES: u64 = 75_000;
 
 /// The limits under which hints, verdicts and puzzles are the same on every machine.
 pub fn limits(stop: &Stop) -> Limits {

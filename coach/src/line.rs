@@ -1,14 +1,14 @@
 //! Best play from a move on, told move by move.
 
-use inarow_engine::{Engine, Limits};
+use inarow_engine::{Engine, Limits, Value};
 use inarow_protocol::{Cell, Position, Side};
 
 use crate::tactics;
-use crate::weigher::{Weigher, is_loss, is_win};
+use crate::weigher::Weigher;
 
-/// The moves told of a line that is only expected, and the most of one that is proven.
+/// The moves told of a line that is only expected, and the most of one that wins.
 const EXPECTED: usize = 5;
-const PROVEN: usize = 61;
+const WINNING: usize = 61;
 
 /// One move of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub struct Step {
     pub text: String,
 }
 
-/// `first`, and best play after it: to the end of the game where a side wins by force.
+/// `first`, and best play after it: to the end of the game where a side is winning.
 pub fn line(engine: &mut Engine, position: &Position, first: Cell, limits: &Limits) -> Vec<Step> {
     told(position, &play_out(&mut Weigher::new(engine, limits), position, first))
 }
@@ -35,12 +35,17 @@ pub(crate) fn play_out(weigher: &mut Weigher<'_>, position: &Position, first: Ce
             break;
         }
         let Some((reply, value)) = weigher.first_choice(&after) else { break };
-        if cells.len() >= if is_win(value) || is_loss(value) { PROVEN } else { EXPECTED } {
+        if cells.len() >= if is_decided(value) { WINNING } else { EXPECTED } {
             break;
         }
         (position, cell) = (after, reply);
     }
     cells
+}
+
+/// Whether a side has won by force, or so nearly that the proof comes a few moves later.
+fn is_decided(value: Value) -> bool {
+    !(0.005..0.995).contains(&value.expected_score())
 }
 
 pub(crate) fn told(position: &Position, cells: &[Cell]) -> Vec<Step> {

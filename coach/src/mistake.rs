@@ -4,12 +4,15 @@ use inarow_engine::{Threat, Value, threat};
 use inarow_protocol::{Cell, Position};
 use serde::{Deserialize, Serialize};
 
+use crate::line::with_positions;
 use crate::tactics;
 use crate::weigher::is_win;
 use crate::words::{moves_to_win, prospect, with_clause};
 
 /// A stone with no other within so many cells takes no part in the game.
 const REACH: u8 = 2;
+/// Below this expected score, a fork in the expected line is what the move overlooked.
+const UNDER_ATTACK: f64 = 0.1;
 
 /// What a mistake or a blunder overlooked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,14 +52,19 @@ impl Mistake {
     }
 }
 
+/// Whether a move that turns a win into a loss has the loss as its plainer lesson.
+pub(crate) fn is_loss_nearer(value: Value, best: Value) -> bool {
+    matches!((value, best), (Value::Loss { plies: loss }, Value::Win { plies: win }) if loss < win)
+}
+
 /// A mistake or a blunder, before it has a name.
 pub(crate) struct Error<'a> {
     pub(crate) before: &'a Position,
     pub(crate) cell: Cell,
     pub(crate) value: Value,
     pub(crate) best: Value,
-    /// The other side's best answer, unless the move ends the game.
-    pub(crate) reply: Option<Cell>,
+    /// The play that is expected after it.
+    pub(crate) sequel: &'a [Cell],
 }
 
 impl Error<'_> {
@@ -64,7 +72,7 @@ impl Error<'_> {
     pub(crate) fn explain(&self) -> (Mistake, String) {
         let Self { before, cell, value, best, .. } = *self;
         let side = before.turn();
-        let answer = before.after(cell).ok().zip(self.reply);
+        let answer = before.after(cell).ok().zip(self.sequel.first().copied());
         let (kind, harm) = match (value, answer) {
             _ if tactics::is_forbidden(before, cell) => {
                 (Mistake::ForbiddenPoint, format!("is forbidden to {side}, and loses."))
@@ -73,7 +81,7 @@ impl Error<'_> {
             _ => self.setback(answer),
         };
         match best {
-            Value::Win { plies } => {
+            Value::Win { plies } if !is_loss_nearer(value, best) => {
                 let win = match plies {
                     1 => "a win in one move".into(),
                     _ => format!("a forced win within {}", moves_to_win(plies)),
@@ -125,7 +133,17 @@ impl Error<'_> {
         let mut harm = format!("{cause}takes {side} from {from} to {to}.");
         if let Some((after, reply)) = answer {
             let does = tactics::purpose(&after, reply).or_else(|| tactics::build_up(&after, reply));
-            harm += &format!(" {} answers {}.", !side, with_clause(reply, does));
+            let is_double = |(position, cell): &(Position, Cell)| {
+                let made = threat(position, *cell, !side);
+                matches!(made, Threat::DoubleThree | Threat::FourThree | Threat::Fork)
+            };
+            let fork = with_positions(&after, self.sequel).step_by(2).skip(1).find(is_double);
+            harm += &match fork.filter(|_| self.value.expected_score() < UNDER_ATTACK) {
+                Some((_, at)) => {
+                    format!(" {} answers {reply}, and builds up to a fork at {at}.", !side)
+                }
+                None => format!(" {} answers {}.", !side, with_clause(reply, does)),
+            };
         }
         (kind, harm)
     }

@@ -1,6 +1,6 @@
 //! What a stone does on the board, seen without a search.
 
-use inarow_engine::{Threat, threat};
+use inarow_engine::{Threat, threat, threats};
 use inarow_protocol::{Cell, Position, Side};
 
 use crate::words::listed;
@@ -13,12 +13,6 @@ pub(crate) fn wins(position: &Position, cell: Cell, side: Side) -> bool {
 /// Whether the rules deny the free cell to the side to move.
 pub(crate) fn is_forbidden(position: &Position, cell: Cell) -> bool {
     position.foul(cell).is_some()
-}
-
-/// What a stone of `side` would make on each cell where it makes anything.
-fn threats(position: &Position, side: Side) -> Vec<(Cell, Threat)> {
-    let made = position.free_cells().map(|cell| (cell, threat(position, cell, side)));
-    made.filter(|&(_, made)| made > Threat::None).collect()
 }
 
 pub(crate) fn winning_cells(position: &Position, side: Side) -> Vec<Cell> {

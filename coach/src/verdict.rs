@@ -101,7 +101,7 @@ pub(crate) fn weigh(
         false => compare(weigher, before, cell)?,
     };
     let is_over = tactics::wins(before, cell, side) || tactics::is_forbidden(before, cell);
-    let reply = if is_over { None } else { weigher.first_choice(&after).map(|(reply, _)| reply) };
+    let sequel = if is_over { Vec::new() } else { weigher.expected_line(&after) };
     let grade = if is_given { Grade::Good } else { Grade::of(value, best) };
     let is_clear = value.is_proven() || log_odds(best) - log_odds(value) > NOISE;
     let better = match grade {
@@ -110,7 +110,7 @@ pub(crate) fn weigh(
         _ => as_good_as(weigher, before, (choice, best), value),
     };
     let (mistake, text) = match grade.is_error() {
-        true => Some(Error { before, cell, value, best, reply }.explain()).unzip(),
+        true => Some(Error { before, cell, value, best, sequel: &sequel }.explain()).unzip(),
         false => (None, None),
     };
     let text = text.unwrap_or_else(|| match is_given {
@@ -126,7 +126,7 @@ pub(crate) fn weigh(
         value,
         best,
         better,
-        reply,
+        reply: sequel.first().copied(),
         mistake,
         is_given,
         text,
@@ -202,6 +202,10 @@ mod tests {
             ("gomoku", "h8 a1", Mistake::FarFromPlay, "a1 "),
             ("gomoku", "h8 h9 i8 i9 j8 a1", Mistake::UnblockedThree, "leaves X's open three"),
             ("gomoku", "h8 a1 i8 a3 j8 a5 k8 l8 o1", Mistake::MissedWin, "a win in one move"),
+            // The sixth stone wins nothing here, and O's four is open to the right.
+            ("standard", "a1 a3 b1 b3 c1 c3 e1 o9 f1 d3 d1", Mistake::UnblockedWin, "win at e3"),
+            ("renju", "f8 a1 g8 c1 h6 e1 h7 g1 h8", Mistake::ForbiddenPoint, "forbidden to X"),
+            ("renju", "f8 d4 g8 e5 h9 f6 c3 o1 h10", Mistake::ForbiddenPoint, "h8, which is forb"),
         ] {
             let verdict = last_verdict(rules, moves);
             assert_eq!(verdict.mistake, Some(kind), "{moves}: {verdict:?}");

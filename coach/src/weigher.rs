@@ -17,8 +17,8 @@ const ALL_BUT_LOST: Value = Value::Estimate(-10 * Value::ESTIMATE_SCALE);
 /// A move with its value for the side that plays it.
 pub(crate) type Weighed = (Cell, Value);
 
-/// The first choice in each position that has been searched.
-pub(crate) type Known = HashMap<Position, Option<Weighed>>;
+/// The first choice in each position that has been searched, and the line that the search expects.
+pub(crate) type Known = HashMap<Position, Option<(Weighed, Vec<Cell>)>>;
 
 pub(crate) struct Weigher<'a> {
     engine: &'a mut Engine,
@@ -43,19 +43,31 @@ impl<'a> Weigher<'a> {
 
     /// What one search would play, unless there is no move.
     pub(crate) fn first_choice(&mut self, position: &Position) -> Option<Weighed> {
-        if let Some(&known) = self.known.get(position) {
-            return known;
+        self.search(position).map(|&(choice, _)| choice)
+    }
+
+    /// The moves that the same search expects, from its choice on.
+    pub(crate) fn expected_line(&mut self, position: &Position) -> Vec<Cell> {
+        self.search(position).map(|(_, line)| line.clone()).unwrap_or_default()
+    }
+
+    fn search(&mut self, position: &Position) -> Option<&(Weighed, Vec<Cell>)> {
+        if self.known.contains_key(position) {
+            return self.known[position].as_ref();
         }
         let choice = self.engine.choose(position, Level::MAX, 0, self.limits).map(|choice| {
             // The engine plays a forced reply without searching, which would let a four hide a loss.
             let is_unsearched = choice.depth <= 1 && !choice.value.is_proven();
             match is_unsearched && !self.limits.stop.is_raised() {
-                true => (choice.cell, self.worth(position, choice.cell)),
-                false => (choice.cell, choice.value),
+                true => {
+                    let rest = position.after(choice.cell).map(|after| self.expected_line(&after));
+                    let line = [choice.cell].into_iter().chain(rest.unwrap_or_default()).collect();
+                    ((choice.cell, self.worth(position, choice.cell)), line)
+                }
+                false => ((choice.cell, choice.value), choice.line),
             }
         });
-        self.known.insert(*position, choice);
-        choice
+        self.known.entry(*position).or_insert(choice).as_ref()
     }
 
     /// What a move on a free cell is worth, after a search of the position that it makes.

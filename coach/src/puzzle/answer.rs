@@ -11,7 +11,7 @@ use crate::weigher::{Weigher, is_loss, is_win, scaled};
 use crate::words::{moves_to_win, prospect, with_clause};
 
 /// How much longer a move is searched before it is called neither right nor wrong.
-const CLOSER_LOOK: f64 = 6.0;
+const CLOSER_LOOK: f64 = 5.0;
 /// The expected score from which a move may well win, though that is not proven.
 const PROMISING: f64 = 0.9;
 
@@ -108,7 +108,9 @@ fn defend(
             format!("{cell} only puts the question off: {} blocks at {reply}.", after.turn());
         return Some(Response { progress: Progress::GoOn(reply), text });
     }
-    let holds = is_listed || !Grade::of(value, weigher.best(position)?.1).is_error();
+    // A defence need not also win, where one could.
+    let enough = weigher.best(position)?.1.min(Value::Draw);
+    let holds = is_listed || !Grade::of(value, enough).is_error();
     let does = tactics::purpose(position, cell).map(|does| format!(" It {does}."));
     let text = format!("{cell} holds.{}", does.unwrap_or_default());
     holds.then_some(Response { progress: Progress::Solved, text })

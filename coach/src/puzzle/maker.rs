@@ -6,20 +6,21 @@ use inarow_protocol::{Game, Level, Rules};
 
 use super::theme::rating_of_length;
 use super::{Puzzle, Theme};
+use crate::tactics;
 use crate::weigher::{Weighed, Weigher, is_loss, is_win, scaled};
 
 /// The shares of a search's limits that a move of a game gets, the look for a win in each of its
 /// positions, and the look for other solutions.
-const FOR_A_MOVE: f64 = 0.005;
-const FOR_A_LOOK: f64 = 0.03;
-const FOR_SOLUTIONS: f64 = 0.3;
+const FOR_A_MOVE: f64 = 0.003;
+const FOR_A_LOOK: f64 = 0.014;
+const FOR_SOLUTIONS: f64 = 0.15;
 /// The players' levels, in tenths. Weak ones leave short wins, and stronger ones long ones.
 const LEVELS: std::ops::RangeInclusive<u8> = 14..=34;
 const LONGEST_GAME: usize = 100;
 /// After so many positions with no puzzle, the rules are taken to have none of the kind.
 const MOST_POSITIONS: usize = 12_000;
 /// How far from the rating asked for a puzzle may be, for each game that has been played.
-const LEEWAY: i32 = 120;
+const LEEWAY: i32 = 150;
 const TRIES_A_GAME: usize = 4;
 /// A puzzle has at most so many moves that win or nearly do, or there is nothing to find.
 const MOST_SOLUTIONS: usize = 3;
@@ -81,21 +82,33 @@ impl Maker {
     fn play(&mut self, engine: &mut Engine, limits: &Limits) -> Vec<Lead> {
         let (for_a_move, for_a_look) = (scaled(limits, FOR_A_MOVE), scaled(limits, FOR_A_LOOK));
         let level = Level::from_tenths(self.rng.u8(LEVELS) & !1).unwrap_or(Level::MIN);
+        // Only a side that fails to block leaves a win in one.
+        let is_careless = self.themes == [Theme::One]
+            || self.themes.contains(&Theme::One) && self.rating < rating_of_length(2) + LEEWAY;
+        let level = if is_careless { Level::MIN } else { level };
         let (mut game, mut leads, mut last) = (Game::new(self.rules), Vec::new(), None);
         while game.ending().is_none() && game.moves().len() < LONGEST_GAME {
             self.positions += 1;
             let position = *game.position();
             let look = engine.choose(&position, Level::MAX, 0, &for_a_look);
-            let played = engine.choose(&position, level, self.rng.u64(..), &for_a_move);
-            let (Some(look), Some(played)) = (look, played) else { break };
+            let Some(look) = look else { break };
+            // Best play from a win on keeps the positions sharp, and makes one of every length.
+            let played = match is_careless || !is_win(look.value) && !is_loss(look.value) {
+                true => engine.choose(&position, level, self.rng.u64(..), &for_a_move),
+                false => None,
+            };
             let lead = Lead { game: game.clone(), choice: (look.cell, look.value), plies: 0 };
             if let Value::Win { plies } = look.value {
                 leads.extend(last.take().map(|held: Lead| Lead { plies: plies + 1, ..held }));
-                leads.push(Lead { plies, ..lead });
+                // A block that is forced is nothing to find.
+                if plies == 1 || !tactics::wins(&position, look.cell, !position.turn()) {
+                    leads.push(Lead { plies, ..lead });
+                }
             } else {
                 last = (!is_loss(look.value)).then_some(lead);
             }
-            if limits.stop.is_raised() || game.play(played.cell).is_err() {
+            if limits.stop.is_raised() || game.play(played.map_or(look.cell, |it| it.cell)).is_err()
+            {
                 break;
             }
         }

@@ -16,6 +16,7 @@ pub use self::maker::Maker;
 pub use self::theme::Theme;
 pub use self::training::Training;
 use crate::line::play_out;
+use crate::mistake::is_loss_nearer;
 use crate::verdict::weigh;
 use crate::weigher::{Weighed, Weigher, is_loss, is_win};
 use crate::words::moves_to_win;
@@ -61,7 +62,7 @@ impl Puzzle {
         let puzzle = match (verdict.best, verdict.value) {
             // The move that was played would be accepted.
             (_, Value::Win { .. }) => return None,
-            (Value::Win { .. }, _) => {
+            (Value::Win { .. }, value) if !is_loss_nearer(value, verdict.best) => {
                 let puzzle = Self::win(&mut weigher, &before, (better, verdict.best))?;
                 puzzle.with_wins_of(&weigher.ranking(position))
             }

@@ -41,6 +41,9 @@ fn each_theme_is_found_and_the_referee_confirms_its_win() {
         ("gomoku", Theme::Fork, 900),
         ("gomoku", Theme::Fours, 1100),
         ("gomoku", Theme::Threes, 1300),
+        ("standard", Theme::Fours, 1100),
+        ("caro", Theme::Fork, 900),
+        ("renju", Theme::Trap, 1300),
     ] {
         let puzzle = made(rules, &[theme], rating, 1);
         assert_eq!(puzzle.theme, theme);
