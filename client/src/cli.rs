@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{arena, failure, study, table};
+use crate::{arena, failure, study, terminal};
 
 /// K-in-a-row in a terminal, from tic-tac-toe to gomoku.
 ///
@@ -19,13 +19,13 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    game: table::GameFlags,
+    game: terminal::GameFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Table(table::Command),
+    Terminal(terminal::Command),
     #[command(flatten)]
     Arena(arena::Command),
     #[command(flatten)]
@@ -46,8 +46,8 @@ pub fn main() -> ExitCode {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     }
     failure::exit_status(match command {
-        None => table::run_default(&game),
-        Some(Command::Table(command)) => table::run(command),
+        None => terminal::run_default(&game),
+        Some(Command::Terminal(command)) => terminal::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),

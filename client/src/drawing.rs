@@ -6,10 +6,12 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 use inarow_engine::Value;
 use inarow_protocol::{Cell, Game, Side};
+use inarow_records::Rows;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const FAINT: Style = Style::new().dimmed();
 pub(crate) const BOLD: Style = Style::new().bold();
+const FORBIDDEN: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// The colour of a side's stones.
@@ -20,14 +22,35 @@ pub(crate) fn side_style(side: Side) -> Style {
     }
 }
 
-/// A board with its coordinates, the last move in `( )` and a winning line in `[ ]`.
+/// `X` or `O`, in its colour.
+pub(crate) fn stone(side: Side) -> String {
+    format!("{0}{side}{0:#}", side_style(side))
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(crate) struct RowsFlag {
+    /// up draws row 1 at the bottom, down at the top [default: down in freestyle, else up]
+    #[arg(long, value_name = "up|down", hide_short_help = true)]
+    rows: Option<Rows>,
+}
+
+impl RowsFlag {
+    pub(crate) fn chosen(self) -> Option<Rows> {
+        self.rows
+    }
+}
+
+/// A board with its coordinates, the last move in `( )`, a winning line in `[ ]`, and a star on
+/// each cell that the side to move may not take.
 pub(crate) struct Board<'a> {
     game: &'a Game,
     values: &'a [(Cell, Value)],
     notes: &'a [Note],
+    rows: Rows,
+    forbidden: Vec<Cell>,
 }
 
-/// Up to three ASCII characters to show in a free cell.
+/// Up to three ASCII characters to show in a cell, in place of whatever is there.
 pub(crate) struct Note {
     pub(crate) cell: Cell,
     pub(crate) text: String,
@@ -36,7 +59,14 @@ pub(crate) struct Note {
 
 impl<'a> Board<'a> {
     pub(crate) fn of(game: &'a Game) -> Self {
-        Self { game, values: &[], notes: &[] }
+        let forbidden = game.turn().map(|_| game.position().forbidden()).unwrap_or_default();
+        let rows = Rows::chosen_or_usual(None, game.rules());
+        Self { game, values: &[], notes: &[], rows, forbidden }
+    }
+
+    /// Counts the rows this way, if one was chosen.
+    pub(crate) fn with_rows(self, rows: impl Into<Option<Rows>>) -> Self {
+        Self { rows: rows.into().unwrap_or(self.rows), ..self }
     }
 
     /// What the labels of [`Board::with_values`] mean.
@@ -54,6 +84,9 @@ impl<'a> Board<'a> {
     }
 
     fn content(&self, cell: Cell) -> (String, Style) {
+        if let Some(note) = self.notes.iter().find(|note| note.cell == cell) {
+            return (note.text.clone(), note.style);
+        }
         if let Some(side) = self.game.position().at(cell) {
             let line = self.game.ending().and_then(|ending| ending.line.as_deref());
             return if line.is_some_and(|line| line.contains(&cell)) {
@@ -64,8 +97,8 @@ impl<'a> Board<'a> {
                 (side.to_string(), side_style(side))
             };
         }
-        if let Some(note) = self.notes.iter().find(|note| note.cell == cell) {
-            return (note.text.clone(), note.style);
+        if self.forbidden.contains(&cell) {
+            return ("*".into(), FORBIDDEN);
         }
         match self.values.iter().find(|(valued, _)| *valued == cell) {
             Some(&(_, value)) => label(value),
@@ -92,12 +125,17 @@ impl fmt::Display for Board<'_> {
         let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
         let width = longest_label.unwrap_or(0).max(2) + 1;
         let cells: Vec<Cell> = rules.cells().collect();
-        let rows = || cells.chunks(rules.width().into());
+        let mut rows: Vec<&[Cell]> = cells.chunks(rules.width().into()).collect();
         let letters: String =
-            rows().take(1).flatten().map(|cell| format!("{:^width$}", cell.letter())).collect();
-        writeln!(out, "{FAINT}    {}{FAINT:#}", letters.trim_end())?;
-        for (index, row) in rows().enumerate() {
-            write!(out, "{FAINT}{:>3}{FAINT:#} ", index + 1)?;
+            rows[0].iter().map(|cell| format!("{:^width$}", cell.letter())).collect();
+        // The letters stand next to row 1.
+        let letters = format!("{FAINT}    {}{FAINT:#}\n", letters.trim_end());
+        match self.rows {
+            Rows::Down => out.write_str(&letters)?,
+            Rows::Up => rows.reverse(),
+        }
+        for row in rows {
+            write!(out, "{FAINT}{:>3}{FAINT:#} ", row[0].row() + 1)?;
             let mut owed = 0;
             for &cell in row {
                 let (text, style) = self.content(cell);
@@ -106,6 +144,12 @@ impl fmt::Display for Board<'_> {
                 owed = width - text.len() - before;
             }
             writeln!(out)?;
+        }
+        if self.rows == Rows::Up {
+            out.write_str(&letters)?;
+        }
+        if !self.forbidden.is_empty() {
+            writeln!(out, "     {FORBIDDEN}*{FORBIDDEN:#} {FAINT}is forbidden to X{FAINT:#}")?;
         }
         Ok(())
     }
@@ -120,7 +164,13 @@ pub(crate) fn columns<const N: usize>(header: [&str; N], rows: &[[String; N]]) -
     let line = |row: &[String; N]| {
         let padded =
             |(text, width): (&String, usize)| format!("  {text}{:1$}", "", width - text.width());
-        row.iter().zip(widths).map(padded).collect::<String>().trim_end().to_owned()
+        row.iter()
+            .zip(widths)
+            .filter(|&(_, width)| width > 0)
+            .map(padded)
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
     };
     let body: String = rows.iter().map(|row| line(row) + "\n").collect();
     format!("{FAINT}{}{FAINT:#}\n{body}", line(&header))
@@ -154,6 +204,17 @@ mod tests {
         let values: Vec<_> = cells.into_iter().zip(values).collect();
         let drawn = plain(&Board::of(&game("b2")).with_values(&values));
         assert_eq!(drawn, ["     a  b  c", "  1  =  . L6", "  2  . (X) .", "  3 50  .  ."]);
+    }
+
+    #[test]
+    fn renju_is_drawn_from_the_bottom_with_its_forbidden_cells() {
+        let moves = parse_moves("c4 a1 e4 g1 d3 a7 d5 g7").unwrap();
+        let game = Game::from_moves("7,7,5,renju".parse().unwrap(), &moves).unwrap();
+        let drawn = plain(&Board::of(&game));
+        assert_eq!(drawn[0], "  7  O  .  .  .  .  . (O)");
+        assert_eq!(drawn[3], "  4  .  .  X  *  X  .  .");
+        assert_eq!(drawn[7..], ["     a  b  c  d  e  f  g", "     * is forbidden to X"]);
+        assert_eq!(plain(&Board::of(&game).with_rows(Rows::Down))[7], drawn[0]);
     }
 
     #[test]

@@ -4,15 +4,18 @@ mod arena;
 mod cli;
 mod drawing;
 mod failure;
+mod keys;
 mod link;
 mod progress;
 mod records;
 mod sparring;
 mod study;
-mod table;
+mod terminal;
 mod text_file;
 
 #[doc(hidden)]
 pub use arena::brain::main as brain_main;
 #[doc(hidden)]
 pub use cli::main;
+#[doc(hidden)]
+pub use terminal::parse_prompt_line;

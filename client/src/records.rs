@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use inarow_protocol::{BySide, Game, Outcome, Reason, Record};
-pub(crate) use inarow_records::{Appender, can_end};
+pub(crate) use inarow_records::Appender;
 
 use crate::failure::warn;
 

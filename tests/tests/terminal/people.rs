@@ -87,11 +87,12 @@ fn a_late_spectator_lists_follows_and_leaves_at_the_end() {
 
 #[cfg(unix)]
 #[test]
-fn a_server_that_stops_under_a_waiting_player_is_named() {
+fn a_waiting_player_waits_out_a_clean_restart() {
     let (home, mut server, address) = serve(&["--memory"]);
-    let mut ada = Client::start(&home, &["join", &address, "--room", "attic"]);
-    ada.shows("room attic");
+    let mut ada = Client::start(&home, &["join", &address]);
+    ada.shows("Waiting");
     server.signal("TERM");
-    let finished = ada.finish();
-    assert!(finished.status == Some(1) && finished.errors.contains(&address), "{finished:#?}");
+    ada.shows(&format!("The server at {address} has stopped"));
+    let _server = ServerProcess::start(&home, &["--memory", "--listen", &address]);
+    ada.shows("Connected again").shows("Waiting");
 }

@@ -1,0 +1,154 @@
+//! The player's end of the game loop: a line editor on a terminal, plain lines anywhere else.
+
+use std::io::{self, IsTerminal, Read, Write};
+
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
+use inarow_records::Splitter;
+use terminal_size::terminal_size;
+use textwrap::WordSplitter;
+use tokio::sync::mpsc;
+
+use super::editor::Editor;
+
+/// The bytes kept of a plain line: more than the longest chat line needs.
+const MAX_LINE: usize = 4096;
+
+/// Where the lines come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Input {
+    /// A person, who may type at any time.
+    Terminal,
+    /// A script, whose next line waits for its turn.
+    Pipe,
+}
+
+/// The size of the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Screen {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+}
+
+impl Screen {
+    /// For a window of no size, or one that does not say.
+    pub(super) const USUAL: Self = Self { columns: 80, rows: 24 };
+}
+
+pub(crate) fn screen() -> Screen {
+    terminal_size().map_or(Screen::USUAL, |(width, height)| Screen {
+        columns: width.0.into(),
+        rows: height.0.into(),
+    })
+}
+
+pub(super) enum Key {
+    Line(String),
+    /// Ctrl-C or Ctrl-D in the editor, after which more may be typed.
+    Interrupt,
+    End,
+}
+
+pub(super) struct Console {
+    device: Device,
+    has_colour: bool,
+    prompt: String,
+}
+
+enum Device {
+    Editor(Editor),
+    Plain(mpsc::Receiver<String>),
+}
+
+pub(super) fn input() -> Input {
+    if io::stdin().is_terminal() { Input::Terminal } else { Input::Pipe }
+}
+
+impl Console {
+    pub(super) fn open() -> Self {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let can_edit = input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb;
+        let device = match can_edit.then(Editor::open) {
+            Some(Ok(editor)) => Device::Editor(editor),
+            _ => Device::Plain(read_in_background()),
+        };
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self { device, has_colour, prompt: String::new() }
+    }
+
+    /// Prints whole lines, and then the prompt. Without an editor a prompt takes a line of its
+    /// own, so there it is shown only when `is_asking`, and once.
+    pub(super) fn show(&mut self, text: &str, prompt: &str, is_asking: bool) -> io::Result<()> {
+        let styled = |text: &str| match self.has_colour {
+            true => text.to_owned(),
+            false => strip_str(text).to_string(),
+        };
+        let (mut text, prompt) = (styled(text), styled(prompt));
+        match &mut self.device {
+            Device::Editor(editor) => editor.show(&wrapped(&text, screen().columns), prompt),
+            Device::Plain(_) => {
+                if is_asking && !prompt.is_empty() && (self.prompt.is_empty() || !text.is_empty()) {
+                    text += &format!("{}\n", prompt.trim_end());
+                    self.prompt = prompt;
+                }
+                AutoStream::always(io::stdout().lock()).write_all(text.as_bytes())
+            }
+        }
+    }
+
+    /// The next thing typed; cancel-safe.
+    pub(super) async fn next(&mut self) -> Key {
+        match &mut self.device {
+            Device::Editor(editor) => editor.next().await.unwrap_or(Key::End),
+            Device::Plain(lines) => {
+                let line = lines.recv().await;
+                self.prompt.clear();
+                line.map_or(Key::End, Key::Line)
+            }
+        }
+    }
+}
+
+/// Breaks sentences between words. Boards and tables are indented, and are left as they are.
+pub(crate) fn wrapped(text: &str, width: usize) -> String {
+    // The indent shows that a line goes on, so that chat cannot pass for the game's own words.
+    let options = textwrap::Options::new(width)
+        .subsequent_indent("  ")
+        .word_splitter(WordSplitter::NoHyphenation);
+    let wrap = |line: &str| match strip_str(line).to_string().starts_with(' ') {
+        true => line.to_owned(),
+        false => textwrap::fill(line, &options),
+    };
+    text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
+}
+
+/// A plain thread, because a read of tokio's stdin would hold up the exit.
+fn read_in_background() -> mpsc::Receiver<String> {
+    let (sender, receiver) = mpsc::channel(1);
+    std::thread::spawn(move || lines(io::stdin()).try_for_each(|line| sender.blocking_send(line)));
+    receiver
+}
+
+/// The lines that are typed, each cut to a bounded length.
+pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = String> {
+    let lines = Splitter::new(MAX_LINE).keeping_blank_lines().read(input);
+    lines.map_while(Result::ok).map(|line| line.text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_wrap_between_words_and_boards_do_not() {
+        let text = "\x1b[1mbob\x1b[0m asks for a draw.\n\n\x1b[2m  1\x1b[0m  .  .  .  .  .\n";
+        assert_eq!(wrapped(text, 12), text.replace("for a", "for\n  a"));
+    }
+
+    #[test]
+    fn an_overlong_or_undecodable_line_costs_only_itself() {
+        let bytes = [&[b'a'; 10_000], b"\n\xff\nb2".as_slice()].concat();
+        let lines: Vec<String> = lines(bytes.as_slice()).collect();
+        assert_eq!(lines, ["a".repeat(4096).as_str(), "\u{fffd}", "b2"]);
+    }
+}

@@ -1,0 +1,143 @@
+//! The line at the foot of a terminal: the prompt, and what is being typed after it. Text is
+//! printed above it, so a half-typed line stays whole.
+
+use std::io::{self, Write};
+
+use anstream::adapter::strip_str;
+use crossterm::cursor::{MoveTo, MoveToColumn};
+use crossterm::event::{Event, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::queue;
+use crossterm::terminal::{self, Clear, ClearType};
+use futures_util::StreamExt;
+use tui_input::Input;
+use tui_input::backend::crossterm::EventHandler;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::console::{Key, screen};
+
+/// The columns that a long prompt must leave for typing.
+const LEAST_ROOM: usize = 6;
+const MAX_HISTORY: usize = 1000;
+
+pub(super) struct Editor {
+    events: EventStream,
+    prompt: String,
+    line: Input,
+    history: Vec<String>,
+    /// How far back in the history the line is from.
+    recalled: usize,
+}
+
+impl Editor {
+    pub(super) fn open() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let (prompt, line, history) = Default::default();
+        Ok(Self { events: EventStream::new(), prompt, line, history, recalled: 0 })
+    }
+
+    /// Prints whole lines above the prompt, which may have changed.
+    pub(super) fn show(&mut self, text: &str, prompt: String) -> io::Result<()> {
+        if text.is_empty() && prompt == self.prompt {
+            return Ok(());
+        }
+        self.prompt = prompt;
+        self.draw(text)
+    }
+
+    /// The next line or interruption; cancel-safe.
+    pub(super) async fn next(&mut self) -> io::Result<Key> {
+        while let Some(event) = self.events.next().await {
+            if let Some(key) = self.handle(&event?)? {
+                return Ok(key);
+            }
+        }
+        Ok(Key::End)
+    }
+
+    fn handle(&mut self, event: &Event) -> io::Result<Option<Key>> {
+        let pressed = match *event {
+            Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) => {
+                Some((code, modifiers == KeyModifiers::CONTROL))
+            }
+            _ => None,
+        };
+        let (mut echo, mut key) = (String::new(), None);
+        match pressed {
+            Some((KeyCode::Enter, _) | (KeyCode::Char('j'), true)) => {
+                let line = self.line.value_and_reset();
+                echo = format!("{}{line}\n", self.prompt);
+                self.remember(&line);
+                key = Some(Key::Line(line));
+            }
+            Some((KeyCode::Char('c' | 'd'), true)) => {
+                self.line.reset();
+                key = Some(Key::Interrupt);
+            }
+            Some((KeyCode::Char('l'), true)) => {
+                queue!(io::stdout(), Clear(ClearType::All), MoveTo(0, 0))?;
+            }
+            Some((KeyCode::Up, _)) => self.recall(self.history.len().min(self.recalled + 1)),
+            Some((KeyCode::Down, _)) => self.recall(self.recalled.saturating_sub(1)),
+            _ => drop(self.line.handle_event(event)),
+        }
+        self.draw(&echo).map(|()| key)
+    }
+
+    fn remember(&mut self, line: &str) {
+        self.recalled = 0;
+        if !line.trim().is_empty() && self.history.last().is_none_or(|last| last != line) {
+            self.history.push(line.into());
+            self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
+        }
+    }
+
+    fn recall(&mut self, back: usize) {
+        if std::mem::replace(&mut self.recalled, back) != back {
+            let line = self.history.get(self.history.len() - back);
+            self.line = Input::new(line.cloned().unwrap_or_default());
+        }
+    }
+
+    /// The line never wraps, so one row is all that there is to rub out.
+    fn draw(&self, text: &str) -> io::Result<()> {
+        let columns = screen().columns.saturating_sub(1);
+        let plain = strip_str(&self.prompt).to_string();
+        let (prompt, indent) = match plain.width() + LEAST_ROOM <= columns {
+            true => (self.prompt.clone(), plain.width()),
+            false => {
+                let start = cut(&plain, 0, columns.saturating_sub(LEAST_ROOM + 2)) + "> ";
+                (start.clone(), start.width())
+            }
+        };
+        let room = columns.saturating_sub(indent);
+        let scroll = self.line.visual_scroll(room);
+        let cursor = indent + self.line.visual_cursor().saturating_sub(scroll);
+        let mut bytes = Vec::new();
+        queue!(bytes, MoveToColumn(0), Clear(ClearType::FromCursorDown))?;
+        let (text, typed) = (text.replace('\n', "\r\n"), cut(self.line.value(), scroll, room));
+        write!(bytes, "{text}{prompt}{typed}")?;
+        queue!(bytes, MoveToColumn(cursor.min(columns) as u16))?;
+        let mut out = io::stdout().lock();
+        out.write_all(&bytes).and_then(|()| out.flush())
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.line.reset();
+        self.prompt.clear();
+        // The terminal may be gone, and then there is nothing left to tidy.
+        let _ = self.draw("");
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// The part of the text that shows in `columns` columns, after the first `skipped`.
+fn cut(text: &str, skipped: usize, columns: usize) -> String {
+    let mut end = 0;
+    let shows = |character: &char| {
+        end += character.width().unwrap_or(0);
+        (skipped + 1..=skipped + columns).contains(&end)
+    };
+    text.chars().filter(shows).collect()
+}

@@ -1,0 +1,173 @@
+//! The flags that describe the game a person wants.
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Args, FromArgMatches};
+use inarow_protocol::text::{MAX_NAME, printable};
+use inarow_protocol::v2::{Seek, Start};
+use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
+
+use super::settings::Settings;
+use super::words;
+use crate::drawing::RowsFlag;
+use crate::failure::{bad_input, warn};
+use crate::sparring::LevelChoice;
+
+#[derive(Args)]
+pub(crate) struct Name {
+    /// What other players see [default: your user name]
+    #[arg(long, value_parser = short_name)]
+    name: Option<String>,
+}
+
+impl Name {
+    pub(super) fn get(&self) -> String {
+        let from = |variable| {
+            let name = std::env::var(variable).ok()?;
+            short_name(&name.chars().take(MAX_NAME).collect::<String>()).ok()
+        };
+        let user = || from("USER").or_else(|| from("USERNAME"));
+        self.name.clone().or_else(user).unwrap_or_else(|| "player".into())
+    }
+
+    /// Whether a seat that was taken under this name is the player's.
+    pub(super) fn allows(&self, seated: &str) -> bool {
+        self.name.as_deref().is_none_or(|name| name == seated)
+    }
+}
+
+fn short_name(text: &str) -> Result<String, String> {
+    let name = printable(text).trim().to_owned();
+    let fits = (1..=MAX_NAME).contains(&name.chars().count());
+    fits.then_some(name).ok_or_else(|| format!("it must be 1 to {MAX_NAME} characters long"))
+}
+
+/// What matters only when the opponent is the bot.
+#[derive(Args)]
+pub(crate) struct BotFlags {
+    /// The bot's level: 1 (easiest) to 5, or auto to follow your results [default: 5]
+    #[arg(long, value_name = "1-5|auto")]
+    pub(super) level: Option<LevelChoice>,
+    /// Against the bot, speak up after a move that throws away a win or a draw
+    #[arg(long)]
+    coach: bool,
+    /// Fix the bot's choices, so that the same moves get the same answers
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    seed: Option<u64>,
+}
+
+impl BotFlags {
+    pub(super) fn settings(&self, seek: Seek) -> Settings {
+        let (level, seek) = (self.level.unwrap_or_default(), seek.seed(self.seed));
+        Settings { seek, level, coach: self.coach, ..Settings::default() }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct GameFlags {
+    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN [default: the host's or the
+    /// other player's, else tictactoe]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// Your side; x moves first, and opens in swap2 [default: against the bot the side to move, else by lot]
+    #[arg(long, value_name = "x|o")]
+    side: Option<Side>,
+    /// Seconds for each player, plus seconds added with each move, like 60+1; 5m+3 is 5 minutes
+    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    clock: Option<Clock>,
+    /// Start after these moves, like "h8 i9 g7"
+    #[arg(long)]
+    moves: Option<String>,
+    /// Open fairly: one player lays out three stones, and the other picks a side
+    #[arg(long, conflicts_with = "moves")]
+    swap2: bool,
+    /// Start from an even opening
+    #[arg(long, conflicts_with_all = ["moves", "swap2"])]
+    balanced: bool,
+    #[command(flatten)]
+    rows: RowsFlag,
+    /// Go on with a game left unfinished on this server, without asking
+    #[arg(long, hide_short_help = true)]
+    resume: bool,
+    #[command(flatten)]
+    bot: BotFlags,
+    #[command(flatten)]
+    pub(super) name: Name,
+}
+
+impl GameFlags {
+    pub(super) fn settings(
+        &self,
+        opponent: Opponent,
+        room: Option<String>,
+    ) -> anyhow::Result<Settings> {
+        let opening = self.opening()?;
+        let to_move = Side::after(opening.len());
+        let start = match () {
+            _ if self.swap2 => Some(Start::Swap2),
+            _ if self.balanced => Some(Start::Balanced),
+            // The house's swap2 does not apply to a position that is given.
+            _ => (!opening.is_empty()).then_some(Start::Plain),
+        };
+        let side = self.side.or((opponent == Opponent::Bot && !self.balanced).then_some(to_move));
+        let seek = Seek::new().rules(self.rules).opponent(opponent).side(side).room(room);
+        let seek =
+            seek.clock(self.clock).start(start).opening((!opening.is_empty()).then_some(opening));
+        words::minutes_slip(self.clock).into_iter().for_each(warn);
+        let Self { resume, balanced, .. } = *self;
+        Ok(Settings { resume, balanced, rows: self.rows.chosen(), ..self.bot.settings(seek) })
+    }
+
+    fn opening(&self) -> anyhow::Result<Vec<Cell>> {
+        let rules = self.rules.unwrap_or_default();
+        let refuse =
+            |cause: &dyn std::fmt::Display| bad_input(format!("--moves on {rules}: {cause}"));
+        let moves =
+            rules.parse_moves(self.moves.as_deref().unwrap_or("")).map_err(|e| refuse(&e))?;
+        match Game::from_moves(rules, &moves).map_err(|error| refuse(&error))?.ending() {
+            Some(_) => Err(refuse(&"that game is over, so there is nothing left to play")),
+            None => Ok(moves),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Room {
+    /// A private room: only someone who names it too can be your opponent
+    #[arg(long, value_parser = short_name)]
+    pub(super) room: Option<String>,
+}
+
+const HOSTS_WAIT: &str = "How long a player waits for a person before the bot plays \
+    [default: without limit for you, 10 for guests]";
+
+/// The server's flags, and whether `--bot-after` was among them.
+pub(crate) struct ServerFlags {
+    pub(super) flags: inarow_server::Flags,
+    pub(super) names_bot_after: bool,
+}
+
+impl FromArgMatches for ServerFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let names_bot_after = matches.value_source("bot_after") == Some(ValueSource::CommandLine);
+        Ok(Self { flags: inarow_server::Flags::from_arg_matches(matches)?, names_bot_after })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl Args for ServerFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        // A host has other defaults than a server on its own.
+        let reworded = |help| move |flag: Arg| flag.help(help).hide_default_value(true);
+        inarow_server::Flags::augment_args(command.next_help_heading("Server options"))
+            .mut_arg("lan", |flag| flag.hide(true))
+            .mut_arg("listen", reworded("Where to listen [default: every interface, port 7333]"))
+            .mut_arg("bot_after", reworded(HOSTS_WAIT))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        inarow_server::Flags::augment_args_for_update(command)
+    }
+}

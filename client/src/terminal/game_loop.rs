@@ -1,0 +1,239 @@
+//! The one game loop. It carries lines, events and the time to a [`Session`], and its effects back.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use futures_util::future::OptionFuture;
+use inarow_protocol::client::{Connection, LinkError, Update};
+use inarow_protocol::text::printable;
+use inarow_protocol::v2::ErrorCode;
+use inarow_server::Server;
+
+use super::background::{Signal, Signals, Thought};
+use super::console::{self, Console, Input, Key};
+use super::memory::Memory;
+use super::saved_seat::{SavedSeat, SeatFile};
+use super::session::{Effect, Fault, Session};
+use super::settings::{ServerKind, Settings};
+use super::words;
+use crate::sparring::{Ladder, history};
+
+/// How long a script's client tries to connect again. A person's tries until they quit.
+const SCRIPT_PATIENCE: Duration = Duration::from_secs(15);
+/// How long the second `quit` has, to confirm the first.
+const CONFIRM_WITHIN: Duration = Duration::from_secs(15);
+
+struct GameLoop<'a> {
+    session: Session,
+    connection: Connection,
+    /// The server that we run for others.
+    hosted: Option<&'a Server>,
+    seat_file: Option<SeatFile>,
+    can_save_seats: bool,
+    thought: Option<Thought>,
+    /// When the player was last told what leaving would cost.
+    warned_at: Option<Instant>,
+    has_input: bool,
+    /// Printed at the end of each round.
+    text: String,
+}
+
+/// Plays until the player leaves. `seat_file` is that of the seat that `connection` asked for.
+pub(super) async fn run(
+    mut connection: Connection,
+    hosted: Option<&Server>,
+    mut settings: Settings,
+    seat_file: Option<SeatFile>,
+) -> anyhow::Result<()> {
+    let games = history::load().inspect_err(|error| crate::failure::warn(format!("{error:#}")));
+    let ladder = Ladder::after(&games.unwrap_or_default());
+    let (input, can_save_seats) = (console::input(), settings.server != ServerKind::Private);
+    connection.set_patience((input == Input::Pipe).then_some(SCRIPT_PATIENCE));
+    settings.is_new_to_gomoku = !Memory::load().knows_x_is_favoured;
+    let welcome = connection.welcome().clone();
+    let mut game = GameLoop {
+        session: Session::new(settings, input, ladder, welcome, Instant::now()),
+        connection,
+        hosted,
+        seat_file,
+        can_save_seats,
+        thought: None,
+        warned_at: None,
+        has_input: true,
+        text: String::new(),
+    };
+    let (mut signals, mut console) = (Signals::new()?, Console::open());
+    let outcome = loop {
+        match game.carry_out_effects().await {
+            Ok(Continue(())) => {}
+            outcome => break outcome.map(drop),
+        }
+        let is_asking = game.session.wants_line();
+        let shown =
+            console.show(&std::mem::take(&mut game.text), &game.session.prompt(), is_asking);
+        if let Err(error) = shown {
+            break Err(error.into());
+        }
+        match game.wait(&mut console, &mut signals).await {
+            Ok(Continue(())) => {}
+            outcome => break outcome.map(drop),
+        }
+    };
+    outcome.and(console.show(&game.text, "", false).map_err(Into::into))
+}
+
+impl GameLoop<'_> {
+    /// Waits for one thing to happen, and tells the session.
+    async fn wait(
+        &mut self,
+        console: &mut Console,
+        signals: &mut Signals,
+    ) -> anyhow::Result<ControlFlow<()>> {
+        let answer = OptionFuture::from(self.thought.as_mut().map(|it| it.answers.recv()));
+        let wake = self.session.next_wake().map(|time| tokio::time::sleep_until(time.into()));
+        let session = &mut self.session;
+        let is_held = session.holds_play();
+        // In this order, so that a server that never stops talking cannot shut the player out.
+        tokio::select! {
+            biased;
+            signal = signals.next() => match signal {
+                Signal::Interrupt => self.quit(true).await,
+                Signal::Terminate => return Ok(Break(())),
+            },
+            key = console.next(), if self.has_input && session.wants_line() && !is_held => {
+                session.advance(Instant::now());
+                self.on_key(key).await;
+            }
+            Some(Some(answer)) = answer => session.on_answer(answer),
+            Some(()) = OptionFuture::from(wake) => session.advance(Instant::now()),
+            update = self.connection.next(), if !is_held => {
+                session.advance(Instant::now());
+                session.set_screen(console::screen());
+                return self.on_update(update);
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    async fn on_key(&mut self, key: Key) {
+        match key {
+            Key::Line(line) => self.session.on_line(&line),
+            Key::Interrupt => self.quit(true).await,
+            Key::End => {
+                self.has_input = false;
+                if let Some(cost) = self.cost_to_guests().await.or(self.session.cost_of_leaving()) {
+                    self.print(&cost);
+                }
+                self.session.leave();
+            }
+        }
+    }
+
+    fn on_update(&mut self, update: Result<Update, LinkError>) -> anyhow::Result<ControlFlow<()>> {
+        match update {
+            Ok(Update::Event(event)) => {
+                self.session.on_event(event).map_err(|fault| self.blame_server(&fault))?;
+            }
+            Ok(Update::Back) => self.session.greeted(self.connection.welcome().clone()),
+            Ok(Update::Lost(_)) | Err(_) if self.session.is_leaving() => return Ok(Break(())),
+            Ok(Update::Lost(error)) if error.code() == Some(ErrorCode::Stopping) => {
+                let has_stopped = format!("The server at {} has stopped.", self.connection.place());
+                if console::input() == Input::Pipe && self.session.awaits_nothing() {
+                    self.print(&has_stopped);
+                    return Ok(Break(()));
+                }
+                self.session.link_lost(&has_stopped);
+            }
+            Ok(Update::Lost(error)) => self.session.link_lost(&error.to_string()),
+            Ok(_) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(Continue(()))
+    }
+
+    fn blame_server(&self, fault: &Fault) -> anyhow::Error {
+        anyhow!("{} {fault}", self.connection.place())
+    }
+
+    async fn carry_out_effects(&mut self) -> anyhow::Result<ControlFlow<()>> {
+        let mut flow = Continue(());
+        while let Some(effect) = self.session.next_effect() {
+            match effect {
+                Effect::Print(text) => self.print(&text),
+                Effect::Send(request) => {
+                    if let Err(lack) = self.connection.send(request).await {
+                        self.session.on_unsupported(&lack.to_string()).map_err(|_| lack)?;
+                    }
+                }
+                Effect::Ask(question) => self.thought = Some(Thought::start(question)),
+                Effect::Keep(played) => self.keep(played),
+                Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),
+                Effect::Quit => self.quit(false).await,
+                Effect::Exit => flow = Break(()),
+            }
+        }
+        self.thought.take_if(|_| !self.session.is_thinking());
+        self.update_seat_file();
+        Ok(flow)
+    }
+
+    fn keep(&mut self, played: history::Played) {
+        let moves = inarow_protocol::format_moves(&played.record.moves);
+        if let Err(error) = history::keep(played) {
+            let cause = printable(&format!("{error:#}"));
+            self.print(&format!("! This game is not in your history: {cause}. It went: {moves}"));
+        }
+    }
+
+    /// Keeps a file for exactly as long as there is a game to come back to.
+    fn update_seat_file(&mut self) {
+        if !self.session.is_connected() {
+            return;
+        }
+        let (is_playing, welcome) = (self.session.is_playing(), self.connection.welcome());
+        let is_stale = |file: &mut SeatFile| !is_playing || file.seat.token != welcome.token;
+        if let Some(file) = self.seat_file.take_if(is_stale) {
+            file.discard();
+        }
+        if is_playing && self.seat_file.is_none() && self.can_save_seats {
+            let (name, token) = (welcome.name.clone(), welcome.token.clone());
+            match SeatFile::write(SavedSeat { server: self.connection.peer(), name, token }) {
+                Ok(file) => self.seat_file = Some(file),
+                Err(error) => {
+                    self.can_save_seats = false;
+                    let cause = printable(&format!("{error:#}"));
+                    self.print(&format!("! This game cannot be resumed after a restart: {cause}."));
+                }
+            }
+        }
+    }
+
+    /// Leaves, unless that has a cost of which the player has not just been told. A key is hit by
+    /// habit where `quit` is typed on purpose, so for a key the player's own game counts too.
+    async fn quit(&mut self, is_key: bool) {
+        let is_own_game = is_key && console::input() == Input::Terminal;
+        let own =
+            (is_own_game && self.session.is_playing_a_person() && self.session.is_connected())
+                .then(|| "Leaving resigns this game.".to_owned());
+        let is_confirmed = self.warned_at.is_some_and(|time| time.elapsed() < CONFIRM_WITHIN);
+        match self.cost_to_guests().await.or(self.session.cost_of_leaving()).or(own) {
+            Some(cost) if !is_confirmed && !self.session.is_leaving() => {
+                self.warned_at = Some(Instant::now());
+                self.print(&format!("{cost} To leave all the same, quit again."));
+            }
+            _ => self.session.leave(),
+        }
+    }
+
+    async fn cost_to_guests(&self) -> Option<String> {
+        let games = self.hosted?.games_in_progress().await;
+        let others = games.checked_sub(self.session.is_playing().into()).filter(|&n| n > 0)?;
+        let others = words::count(others as u64, "other game");
+        Some(format!("You are the host, and leaving stops the server in the middle of {others}."))
+    }
+
+    fn print(&mut self, text: &str) {
+        self.text.extend([text, "\n"]);
+    }
+}

@@ -1,0 +1,69 @@
+//! What `help` prints: a beginner's words first, and the club's a step away.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Playing,
+    Club,
+    Organiser,
+}
+
+impl Topic {
+    pub(super) fn text(self) -> &'static str {
+        match self {
+            Self::Playing => PLAYING,
+            Self::Club => CLUB,
+            Self::Organiser => ORGANISER,
+        }
+    }
+}
+
+const PLAYING: &str = "\
+Playing
+  b2             a move: the column, then the row (on 3x3 also 1 to 9)
+  board, moves   draw the board again; list the moves
+  undo           back to your last turn; a person must agree
+  draw, resign   offer or accept a draw; give up
+  say TEXT       chat with the table
+Against the bot
+  hint           a move and the reason; again for more
+  why            the coach's better move, and the line
+  level [N]      show the level, or change it: 1 to 5, or auto
+Between games
+  rematch        the same opponent, sides swapped
+  new [RULES]    another game, like new gomoku or new renju 5m+3
+  review         where the game turned; then replay tries that move again
+  quit           leave, giving up a game in progress
+For challenges, ratings and tournaments: help club";
+
+const CLUB: &str = "\
+The lobby
+  lobby, who        the games and seeks; everyone who is here
+  watch N           follow game N
+  cancel            stop waiting or watching, and go to the lobby
+  shout TEXT        chat with the lobby, even from a table
+  ignore NAME       hide their chat and challenges; unignore undoes it
+Games
+  challenge NAME    ask for a game, like challenge ada renju 5m+3 swap2
+  accept, decline   answer a challenge
+  abort             call a game off, until both sides have moved
+  ratings, top      the ratings, like ratings renju; wins and losses
+Tournaments
+  tournaments       list them. The next four take a number, or mean the latest
+  enter, withdraw   play in it; stop being paired
+  standings, cross  the places and this round; every result
+For running an evening: help organiser";
+
+const ORGANISER: &str = "\
+Tournaments
+  create FORMAT     swiss, round-robin or arena, on the house's terms or others:
+                    create swiss renju 5m+3 swap2 rounds 5 pause 30
+                    create arena minutes 45
+  start             pair the first round; the others follow by themselves
+  stop N            end tournament N, once its games are over
+Order
+  mute NAME         stop their chat and challenges
+  kick NAME         send them away, losing any game
+  ban NAME          the same, and keep their name and address out
+  pardon NAME       undo a mute or a ban
+  free NAME         let the next key that uses this name own it
+  end N [x|o|draw]  give game N that result, or call it off";

@@ -1,0 +1,195 @@
+//! The commands that put a person at a table.
+
+mod background;
+mod console;
+mod discovery;
+mod editor;
+mod flags;
+mod game_loop;
+mod help;
+mod invitation;
+mod listings;
+mod memory;
+mod saved_seat;
+mod session;
+mod settings;
+mod start;
+mod typed;
+pub(crate) mod words;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use inarow_protocol::client::{Address, Link};
+use inarow_protocol::v2::Seek;
+use inarow_protocol::{GameId, Opponent, Rules, Side};
+use inarow_server::Config;
+
+pub(crate) use self::console::lines;
+pub(crate) use self::flags::GameFlags;
+use self::flags::{BotFlags, Name, Room, ServerFlags};
+use self::settings::{Goal, Settings};
+use self::start::Visitor;
+use crate::drawing::RowsFlag;
+use crate::keys::{self, KeyFlags};
+use crate::sparring::{self, GamesFlags, LevelChoice, ReviewFlags, Which};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Play against the bot
+    #[command(after_help = "Examples:\n  inarow play --level 2\n  \
+        inarow play --rules gomoku --level auto --coach")]
+    Play {
+        #[command(flatten)]
+        game: GameFlags,
+        /// Play this server's bot, not the built-in one
+        #[arg(long, value_name = "ADDR")]
+        server: Option<Address>,
+    },
+    /// Play whoever comes to a server, or its bot if nobody does
+    #[command(after_help = "Examples:\n  inarow join\n  \
+        inarow join 192.168.1.20 --room attic --clock 60+1")]
+    Join {
+        /// HOST or HOST:PORT [default: look on this machine and the LAN]
+        #[arg(value_name = "ADDR")]
+        address: Option<Address>,
+        #[command(flatten)]
+        room: Room,
+        #[command(flatten)]
+        game: GameFlags,
+        /// Ask for no game: chat, challenge someone, or enter a tournament
+        #[arg(long, conflicts_with = "room")]
+        lobby: bool,
+        /// Come to the lobby as the organiser, with a copy of the server's key file
+        #[arg(long, value_name = "FILE", hide_short_help = true)]
+        organiser_key: Option<PathBuf>,
+    },
+    /// Start a server for the LAN, and wait there for an opponent
+    #[command(after_help = "Examples:\n  inarow host --rules gomoku --clock 5m+3\n  \
+        inarow host --organise --rules standard --swap2 --clock 5m+3")]
+    Host {
+        #[command(flatten)]
+        room: Room,
+        #[command(flatten)]
+        game: GameFlags,
+        /// Ask for no game yourself: run the evening from the lobby
+        #[arg(long, alias = "organize", alias = "lobby", conflicts_with = "room")]
+        organise: bool,
+        #[command(flatten)]
+        server: ServerFlags,
+    },
+    /// List a server's games, or follow one
+    #[command(after_help = "Examples:\n  inarow watch\n  inarow watch 192.168.1.20 --game 7")]
+    Watch {
+        /// HOST or HOST:PORT [default: look on this machine and the LAN]
+        #[arg(value_name = "ADDR")]
+        address: Option<Address>,
+        /// The game to follow
+        #[arg(long, value_name = "N")]
+        game: Option<u64>,
+        #[command(flatten)]
+        rows: RowsFlag,
+        #[command(flatten)]
+        name: Name,
+    },
+    /// Show the key that owns your name on servers, or take over another device's
+    #[command(after_help = "Examples:\n  inarow key\n  inarow key --use KEY")]
+    Key(KeyFlags),
+    /// List your finished games, and your score against each level
+    #[command(after_help = "Example:\n  inarow games --rules gomoku")]
+    Games(GamesFlags),
+    /// Show the mistakes in a game, and where it turned
+    #[command(after_help = "Examples:\n  inarow review\n  inarow review 12 --move 7\n  \
+        inarow review final.sgf")]
+    Review(ReviewFlags),
+    /// Play a reviewed game again from where it turned, against the bot
+    #[command(after_help = "Examples:\n  inarow replay\n  inarow replay 12 --move 7 --coach")]
+    #[command(mut_arg("level", |flag| flag.help("The bot's level [default: the game's, else 5]")))]
+    Replay {
+        #[command(flatten)]
+        which: Which,
+        #[command(flatten)]
+        bot: BotFlags,
+        #[command(flatten)]
+        name: Name,
+    },
+}
+
+/// What `inarow` does when it is given no command.
+pub(crate) fn run_default(game: &GameFlags) -> anyhow::Result<()> {
+    block_on(join_or_play(game))
+}
+
+pub(crate) fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Play { game, server } => {
+            let settings = game.settings(Opponent::Bot, None)?;
+            match server {
+                Some(_) => block_on(start::join(server, Visitor::new(&game.name, settings))),
+                None => block_on(start::alone(&game.name, settings)),
+            }
+        }
+        Command::Join { address, room, game, lobby, organiser_key } => {
+            let organiser_key = organiser_key.as_deref().map(keys::read).transpose()?;
+            let goal = if lobby || organiser_key.is_some() { Goal::Lobby } else { Goal::Play };
+            let settings = Settings { goal, ..game.settings(Opponent::Any, room.room)? };
+            block_on(start::join(address, Visitor { name: &game.name, organiser_key, settings }))
+        }
+        Command::Host { room, game, organise, server } => {
+            // Guests take longer to arrive than a seek usually waits before it gets the bot.
+            let opponent = if server.names_bot_after { Opponent::Any } else { Opponent::Human };
+            let goal = if organise { Goal::Lobby } else { Goal::Play };
+            let settings = Settings { goal, ..game.settings(opponent, room.room)? };
+            let config = Config { lan: true, ..server.flags.config() };
+            block_on(start::host(config, Visitor::new(&game.name, settings)))
+        }
+        Command::Watch { address, game, rows, name } => {
+            let (goal, rows) = (Goal::Watch(game.map(GameId)), rows.chosen());
+            let settings = Settings { goal, rows, ..Settings::default() };
+            block_on(start::join(address, Visitor::new(&name, settings)))
+        }
+        Command::Key(flags) => flags.run(),
+        Command::Games(flags) => flags.run(),
+        Command::Review(flags) => flags.run(),
+        Command::Replay { which, mut bot, name } => {
+            let (game, level) = sparring::position_to_replay(&which)?;
+            bot.level = bot.level.or(level.map(LevelChoice::Fixed));
+            let seek = Seek::new().rules(game.rules()).opponent(Opponent::Bot);
+            let seek = seek.side(Side::after(game.moves().len())).opening(game.moves().to_vec());
+            block_on(start::alone(&name, bot.settings(seek)))
+        }
+    }
+}
+
+/// Reads a line as the prompt does, for the fuzzer.
+pub fn parse_prompt_line(line: &str, rules: Option<Rules>) -> Result<(), String> {
+    typed::parse(line, rules).map(drop)
+}
+
+async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
+    let (settings, address) = (game.settings(Opponent::Any, None)?, Address::this_machine());
+    match Link::connect(&address).await {
+        Ok(link) => {
+            writeln!(io::stdout(), "Joining the server on this machine, at {address}.")?;
+            start::visit(link, &[], None, Visitor::new(&game.name, settings)).await
+        }
+        Err(_) => {
+            writeln!(
+                io::stdout(),
+                "No server runs on this machine, so you play the bot.\n\
+                 To play a person: `inarow host` here, and `inarow join` on their machine."
+            )?;
+            start::alone(&game.name, game.settings(Opponent::Bot, None)?).await
+        }
+    }
+}
+
+fn block_on(visit: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    // A hosted server runs on the worker, so a terminal that blocks does not stall the guests.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let outcome = runtime.block_on(visit);
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}

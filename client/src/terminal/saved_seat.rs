@@ -1,0 +1,73 @@
+//! Files that let a client which was killed take its seat back.
+//!
+//! A running client keeps its file locked, so a second client beside it never takes that seat.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use inarow_protocol::Token;
+use serde::{Deserialize, Serialize};
+
+use crate::keys;
+use crate::sparring::history::data_folder;
+
+/// A stopped server keeps its games for good, but one not seen for so long is not coming back.
+const LIFETIME: Duration = Duration::from_secs(30 * 86_400);
+const MAX_BYTES: u64 = 4096;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedSeat {
+    /// None for the server that `inarow host` runs.
+    pub(super) server: Option<SocketAddr>,
+    pub(super) name: String,
+    pub(super) token: Token,
+}
+
+/// A seat's file, locked. Dropping it leaves the file for the next client to find.
+pub(super) struct SeatFile {
+    pub(super) seat: SavedSeat,
+    path: PathBuf,
+    _lock: File,
+}
+
+fn folder() -> anyhow::Result<PathBuf> {
+    Ok(data_folder()?.join("seats"))
+}
+
+impl SeatFile {
+    pub(super) fn write(seat: SavedSeat) -> anyhow::Result<Self> {
+        let folder = folder()?;
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("{:016x}.json", fastrand::u64(..)));
+        let mut file = keys::private().write(true).create_new(true).open(&path)?;
+        file.lock()?;
+        file.write_all(&serde_json::to_vec(&seat)?)?;
+        Ok(Self { seat, path, _lock: file })
+    }
+
+    /// The newest seat that fits and that no running client holds.
+    pub(super) fn find(fits: impl Fn(&SavedSeat) -> bool) -> Option<Self> {
+        let paths = fs::read_dir(folder().ok()?).ok()?.flatten().map(|entry| entry.path());
+        let files = paths.filter_map(|path| Self::open(path).ok().flatten());
+        files.filter(|(_, file)| fits(&file.seat)).min_by_key(|(age, _)| *age).map(|(_, file)| file)
+    }
+
+    fn open(path: PathBuf) -> io::Result<Option<(Duration, Self)>> {
+        let file = File::open(&path)?;
+        file.try_lock()?;
+        let age = file.metadata()?.modified()?.elapsed().unwrap_or_default();
+        if age > LIFETIME {
+            return fs::remove_file(path).map(|()| None);
+        }
+        let seat = serde_json::from_reader(io::BufReader::new((&file).take(MAX_BYTES)))?;
+        Ok(Some((age, Self { seat, path, _lock: file })))
+    }
+
+    pub(super) fn discard(self) {
+        // A file that stays behind costs one unknown token at the next start.
+        let _ = fs::remove_file(&self.path);
+    }
+}

@@ -1,0 +1,63 @@
+//! What a player has asked for on the command line.
+
+use inarow_protocol::GameId;
+use inarow_protocol::v2::Seek;
+use inarow_records::Rows;
+
+use crate::sparring::LevelChoice;
+
+#[derive(Debug)]
+pub(super) struct Settings {
+    pub(super) goal: Goal,
+    /// The game to ask for. Its level is filled in from `level`.
+    pub(super) seek: Seek,
+    pub(super) level: LevelChoice,
+    pub(super) coach: bool,
+    /// Whether games start from an even opening.
+    pub(super) balanced: bool,
+    pub(super) rows: Option<Rows>,
+    /// Whether to go on with an unfinished game without asking.
+    pub(super) resume: bool,
+    /// Whether there is such a game, as far as this machine knows.
+    pub(super) expects_seat: bool,
+    pub(super) server: ServerKind,
+    /// Whether the player has yet to be told that X is favoured in freestyle gomoku.
+    pub(super) is_new_to_gomoku: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            goal: Goal::Play,
+            seek: Seek::new(),
+            level: LevelChoice::default(),
+            coach: false,
+            balanced: false,
+            rows: None,
+            resume: false,
+            expects_seat: false,
+            server: ServerKind::Private,
+            is_new_to_gomoku: false,
+        }
+    }
+}
+
+/// What the player is here for, which decides what Enter does between games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    Play,
+    /// Follow this game, or else list them.
+    Watch(Option<GameId>),
+    /// Chat, challenge, organise or wait for a round, with no game asked for.
+    Lobby,
+}
+
+/// Whose server it is, which decides what leaving means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ServerKind {
+    /// One that lives and dies with this process, for this player alone.
+    Private,
+    Remote,
+    /// One that this process runs for others.
+    Hosted,
+}

@@ -1,0 +1,133 @@
+//! From a command to the game loop: at a server in this process, someone else's, or one that we host.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::pin::Pin;
+
+use inarow_protocol::DEFAULT_PORT;
+use inarow_protocol::client::{Address, Channel, Connection, Link};
+use inarow_protocol::v2::{Event, Hello, Key, Request, VERSION};
+use inarow_server::{Config, Server};
+
+use super::console::{self, Input};
+use super::flags::Name;
+use super::invitation::invitation;
+use super::memory::Memory;
+use super::saved_seat::{SavedSeat, SeatFile};
+use super::settings::{Goal, ServerKind, Settings};
+use super::{discovery, game_loop};
+use crate::failure::warn;
+use crate::keys;
+
+/// Who comes to a server, and what for.
+pub(super) struct Visitor<'a> {
+    pub(super) name: &'a Name,
+    pub(super) organiser_key: Option<Key>,
+    pub(super) settings: Settings,
+}
+
+impl<'a> Visitor<'a> {
+    pub(super) fn new(name: &'a Name, settings: Settings) -> Self {
+        Self { name, organiser_key: None, settings }
+    }
+}
+
+struct InProcess(inarow_server::LocalLink);
+
+impl Channel for InProcess {
+    fn send(&mut self, request: Request) {
+        request.into_v1().into_iter().for_each(|request| self.0.send(request));
+    }
+
+    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Event>> + Send + '_>> {
+        Box::pin(async { self.0.recv().await.map(Event::from) })
+    }
+}
+
+pub(super) async fn alone(name: &Name, settings: Settings) -> anyhow::Result<()> {
+    let server = Server::start(Config::default()).await?;
+    let link = Link::local(InProcess(server.connect()));
+    let connection = Connection::open(link, Hello::new(VERSION, name.get())).await?;
+    let outcome = game_loop::run(connection, None, settings, None).await;
+    server.stop().await;
+    outcome
+}
+
+/// With no address, looks for a server.
+pub(super) async fn join(address: Option<Address>, visitor: Visitor<'_>) -> anyhow::Result<()> {
+    if let Some(address) = address {
+        return visit(Link::connect(&address).await?, &[], None, visitor).await;
+    }
+    let sockets = discovery::find().await?.sockets;
+    let addresses: Vec<Address> = sockets.iter().map(|&socket| socket.into()).collect();
+    let link = Link::connect_any(&addresses[0], &addresses[1..]).await?;
+    visit(link, &sockets, None, visitor).await
+}
+
+pub(super) async fn host(config: Config, visitor: Visitor<'_>) -> anyhow::Result<()> {
+    let server = Server::start(config).await?;
+    let outcome = async {
+        let listening = server.address().unwrap_or(([0, 0, 0, 0], DEFAULT_PORT).into());
+        let room = visitor.settings.seek.room.as_deref();
+        let text = invitation(listening, &inarow_server::lan_addresses(), room);
+        anstream::stdout().write_all(text.as_bytes())?;
+        visit(Link::local(InProcess(server.connect())), &[], Some(&server), visitor).await
+    };
+    let outcome = outcome.await;
+    server.stop().await;
+    outcome
+}
+
+/// Says hello, with the token of a game left unfinished on this server if there is one, and plays.
+/// `sockets` are all the addresses that the server is known by.
+pub(super) async fn visit(
+    link: Link,
+    sockets: &[SocketAddr],
+    hosted: Option<&Server>,
+    Visitor { name, organiser_key, settings }: Visitor<'_>,
+) -> anyhow::Result<()> {
+    let (peer, is_script) = (link.peer(), console::input() == Input::Pipe);
+    let is_watching = matches!(settings.goal, Goal::Watch(_));
+    let given = Memory::load().name_at(peer, &name.get());
+    let is_here = |seat: &SavedSeat| {
+        let is_same_server =
+            seat.server == peer || seat.server.is_some_and(|s| sockets.contains(&s));
+        let is_ours = name.allows(&seat.name) || given.as_ref() == Some(&seat.name);
+        !is_watching && is_same_server && is_ours
+    };
+    let mut file = SeatFile::find(is_here);
+    // A key takes a held seat back. A script's moves were written for a new game, so it shows none.
+    let mut shows_key = !(is_script && is_watching);
+    if is_script && !settings.resume && file.take().is_some() {
+        warn("you left a game unfinished on this server; --resume goes on with it");
+        shows_key = false;
+    }
+    let key = shows_key.then(keys::own).transpose().unwrap_or_else(|error| {
+        warn(format!("{error:#}. With no key you play as a guest, unrated"));
+        None
+    });
+    let asked = file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(name.get());
+    let hello = Hello::new(VERSION, &asked).key(key.clone()).organiser(organiser_key.clone());
+    let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
+    let connection = Connection::open_renaming(link, hello).await?;
+
+    let welcome = connection.welcome();
+    if key.is_some() && welcome.name != asked {
+        let given = &welcome.name;
+        Memory::change(|memory| memory.set_name_at(peer, &name.get(), given));
+        writeln!(
+            io::stdout(),
+            "The name {asked} is someone else's here, so you are {given}.\n\
+             To choose another: --name. If it is yours, from another device: inarow help key."
+        )?;
+    }
+    if organiser_key.is_some() && !welcome.organiser {
+        anyhow::bail!("{} does not take that key for its organiser's", connection.place());
+    }
+    if settings.resume && file.is_none() && !welcome.seated {
+        writeln!(io::stdout(), "You have no unfinished game on this server.")?;
+    }
+    let server = if hosted.is_some() { ServerKind::Hosted } else { ServerKind::Remote };
+    let settings = Settings { expects_seat: file.is_some(), server, ..settings };
+    game_loop::run(connection, hosted, settings, file).await
+}
