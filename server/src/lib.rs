@@ -17,25 +17,26 @@
 //! ```
 
 mod bots;
+mod club;
 mod config;
 mod driver;
 mod hub;
 mod lan;
 mod limits;
-mod local;
 mod message;
 mod metrics;
-mod net;
 mod page;
 mod rate;
 mod server;
 mod signal;
 mod store;
+mod transport;
 
+pub use club::{Club, default_organiser_key};
 pub use config::{Config, Flags, Storage, default_database};
 pub use lan::lan_addresses;
-pub use local::LocalLink;
 pub use page::{BOARD_SCRIPT, BOARD_STYLE};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
 pub use store::{Archive, StoreError};
+pub use transport::{Link, LocalLink};

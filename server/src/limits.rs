@@ -8,10 +8,13 @@ use crate::rate::Rate;
 pub(crate) const HELLO_TIME: Duration = Duration::from_secs(10);
 
 /// Requests on one socket.
-pub(crate) const REQUEST_RATE: Rate = Rate { per_second: 10_000, burst: 10_000 };
+pub(crate) const REQUEST_RATE: Rate = Rate { each: Duration::from_micros(100), burst: 10_000 };
 
-/// What `list` or `top` counts for against [`REQUEST_RATE`], since their answers are long.
+/// What a request for a list counts for against [`REQUEST_RATE`], since its answer is long.
 pub(crate) const LISTING_COST: u32 = 100;
+
+/// The same for the longest answers.
+pub(crate) const CROSS_TABLE_COST: u32 = 500;
 
 /// A socket over its rate is only slowed, unless it sends more requests than this in one breath.
 pub(crate) const MAX_UNANSWERED: u32 = 32;
@@ -19,11 +22,11 @@ pub(crate) const MAX_UNANSWERED: u32 = 32;
 /// The most bytes kept for a socket that does not read, beyond what the system buffers.
 pub(crate) const MAX_OUTBOX: usize = 256 * 1024;
 
-/// Chat lines from one connection.
-pub(crate) const CHAT_RATE: Rate = Rate { per_second: 2, burst: 20 };
+/// Chat lines and challenges from one connection.
+pub(crate) const CHAT_RATE: Rate = Rate { each: Duration::from_millis(500), burst: 20 };
 
-/// Chat lines from all the spectators of one game.
-pub(crate) const GALLERY_CHAT_RATE: Rate = Rate { per_second: 10, burst: 50 };
+/// Chat lines from all the spectators of one game, and from the whole lobby.
+pub(crate) const CROWD_CHAT_RATE: Rate = Rate { each: Duration::from_millis(100), burst: 50 };
 
 /// Spectators of one game.
 pub(crate) const MAX_SPECTATORS: usize = 500;
@@ -32,10 +35,70 @@ pub(crate) const MAX_SPECTATORS: usize = 500;
 pub(crate) const MAX_LISTED: usize = 200;
 
 /// Players in an answer to `top`.
-pub(crate) const MAX_TOP: usize = 20;
+pub(crate) const MAX_TOP: u32 = 20;
 
-/// Names whose results are held in memory.
-pub(crate) const MAX_STANDINGS: usize = 10_000;
+/// Players in an answer to `who`.
+pub(crate) const MAX_PLAYERS_LISTED: usize = 300;
+
+/// Players in an answer to `ratings`.
+pub(crate) const MAX_RATINGS: u32 = 100;
+
+/// Games in an answer to `history`.
+pub(crate) const HISTORY_PAGE: u32 = 20;
+
+/// Games in `boards`.
+pub(crate) const MAX_BOARDS: usize = 12;
+
+/// Connections that follow the lobby.
+pub(crate) const MAX_FOLLOWERS: usize = 500;
+
+/// The time between two sendings of the lobby's lists.
+pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
+
+/// Open challenges to one player.
+pub(crate) const MAX_CHALLENGES: usize = 20;
+
+/// Connections under one name that hear of its challenges and tournaments.
+pub(crate) const MAX_DEVICES: usize = 8;
+
+/// Connections from one address other than loopback.
+pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: usize = 64;
+
+/// Games against the bot from one such address.
+pub(crate) const MAX_BOT_GAMES_PER_ADDRESS: usize = 16;
+
+/// Names that one such address takes for keys.
+pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(600), burst: 32 };
+
+/// Tournaments that are not finished.
+pub(crate) const MAX_TOURNAMENTS: usize = 10;
+
+/// Players who have ever entered one Swiss or arena.
+pub(crate) const MAX_ENTRANTS: usize = 256;
+
+/// The same for a round robin.
+pub(crate) const MAX_ROUND_ROBIN: usize = 32;
+
+/// Rounds of a Swiss.
+pub(crate) const MAX_ROUNDS: u32 = 15;
+
+/// A tournament's pairings in memory, which is all that a Swiss or a round robin can have.
+pub(crate) const KEPT_PAIRINGS: usize = 2000;
+
+/// Finished games in an arena's cross table.
+pub(crate) const MAX_ARENA_GAMES_SHOWN: usize = 1000;
+
+/// The time between two rounds.
+pub(crate) const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
+
+/// An arena's length, if it is given one.
+pub(crate) const LONGEST_ARENA: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// Finished games that a server with no file remembers.
+pub(crate) const GAMES_IN_MEMORY: u64 = 5000;
+
+/// Names in its standings.
+pub(crate) const NAMES_IN_MEMORY: u32 = 10_000;
 
 /// Moves that must be played before an offer that lapsed is made again.
 pub(crate) const OFFER_PAUSE_PLIES: usize = 10;

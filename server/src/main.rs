@@ -13,9 +13,11 @@ use std::thread;
 use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, Subcommand};
 use inarow_protocol::text::printable;
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Clock, Rules};
 use inarow_server::{
-    Archive, Config, Flags, Server, StartError, StoreError, default_database, lan_addresses,
-    stop_signal,
+    Archive, Club, Config, Flags, Server, StartError, StoreError, default_database,
+    default_organiser_key, lan_addresses, stop_signal,
 };
 
 use self::logging::{Log, LogFormat};
@@ -31,12 +33,53 @@ struct Cli {
     #[command(flatten)]
     flags: Flags,
 
+    #[command(flatten)]
+    club: ClubFlags,
+
     /// How to write the log on standard error; RUST_LOG sets its level
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
 
     #[command(subcommand)]
     command: Option<Command>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For a club")]
+struct ClubFlags {
+    /// The house's rules, for players who name none: gomoku, standard, renju, caro, or like 7,6,4
+    #[arg(long, value_name = "RULES")]
+    rules: Option<Rules>,
+
+    /// The house's clock: 5m+3 is five minutes each, and three seconds a move
+    #[arg(long, value_name = "CLOCK")]
+    clock: Option<Clock>,
+
+    /// Open the house's games by swap2
+    #[arg(long)]
+    swap2: bool,
+
+    /// Whoever has this file's text organises; made if missing [default: in the data directory]
+    #[arg(long, value_name = "FILE")]
+    organiser_key: Option<PathBuf>,
+
+    /// Serve no page to browsers
+    #[arg(long)]
+    no_web: bool,
+}
+
+impl ClubFlags {
+    fn club(self) -> Club {
+        if let Some(clock) = self.clock.filter(|clock| clock.looks_like_minutes()) {
+            tracing::warn!("--clock {clock} is in seconds: for minutes write an m, as in 5m+3");
+        }
+        Club::default()
+            .rules(self.rules)
+            .clock(self.clock)
+            .start(self.swap2.then_some(Start::Swap2))
+            .organiser_key_file(self.organiser_key.unwrap_or_else(default_organiser_key))
+            .web(!self.no_web)
+    }
 }
 
 #[derive(Subcommand)]
@@ -79,7 +122,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let Some(command) = cli.command else {
         let log = Log::start(cli.log_format);
-        let outcome = serve(cli.flags.config(), &log);
+        let outcome = serve(cli.flags.config(), cli.club.club(), &log);
         let status = status(&outcome);
         log.finish(move || complain(&outcome));
         return status;
@@ -99,6 +142,7 @@ fn status(outcome: &Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let store_error = match error.downcast_ref() {
         Some(StartError::Store(error)) => Some(error),
+        Some(StartError::House(_) | StartError::OrganiserKey { .. }) => return ExitCode::from(2),
         _ => error.downcast_ref(),
     };
     ExitCode::from(if store_error.is_some_and(StoreError::is_bad_file) { 2 } else { 1 })
@@ -146,10 +190,10 @@ async fn until_signal<T: Send + 'static>(
 
 /// The hub is one task, so a second thread would only add the cost of waking it.
 #[tokio::main(flavor = "current_thread")]
-async fn serve(config: Config, log: &Log) -> Result<()> {
+async fn serve(config: Config, club: Club, log: &Log) -> Result<()> {
     // Before the first line, after which a signal must find the server ready.
     let signal = stop_signal().context("cannot listen for signals")?;
-    let server = Server::start(config).await?;
+    let server = Server::start_club(config, club).await?;
     let (address, metrics) = (server.address(), server.metrics_address());
     // A server whose output is closed, or is never read, still serves.
     thread::spawn(move || announce(address, metrics));

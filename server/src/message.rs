@@ -2,23 +2,21 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use inarow_protocol::Event;
-use inarow_protocol::wire::Encoding;
-use tokio::net::TcpStream;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::hub::{ConnId, Input};
+use crate::hub::{ConnId, Input, Origin};
 use crate::metrics::Figures;
+use crate::transport::{Dialect, Outlet};
 
 #[derive(Debug)]
 pub(crate) enum Message {
     Input(Input),
-    Accepted(TcpStream),
-    /// The socket's first byte has told its encoding.
-    Speaks(ConnId, Encoding),
+    /// A transport has a new connection. It comes before anything else about it.
+    Opened(ConnId, Origin, Box<dyn Outlet>),
+    /// The connection has shown its encoding, or its version.
+    Speaks(ConnId, Dialect),
     /// A socket that was full may take more.
     Writable(ConnId),
-    Linked(ConnId, mpsc::UnboundedSender<Event>),
     Report(oneshot::Sender<Figures>),
     Stop,
 }

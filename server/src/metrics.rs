@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use crate::bots::Load;
 use crate::hub::Tally;
 use crate::message::{Control, report};
-use crate::net;
+use crate::transport::tcp;
 
 const MAX_SCRAPES: usize = 16;
 const MAX_HEAD: u64 = 8 * 1024;
@@ -60,7 +60,7 @@ pub(crate) async fn serve(listener: TcpListener, control: Control) {
         while scrapes.len() >= MAX_SCRAPES {
             scrapes.join_next().await;
         }
-        let stream = net::accept(&listener).await;
+        let stream = tcp::accept(&listener).await;
         scrapes.spawn(timeout(SCRAPE_TIME, answer(stream, control.clone())));
     }
 }

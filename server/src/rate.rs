@@ -8,7 +8,8 @@ pub(crate) type Moment = Duration;
 /// A steady rate, and how much may come at once.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
-    pub(crate) per_second: u32,
+    /// The time that earns one token.
+    pub(crate) each: Duration,
     pub(crate) burst: u32,
 }
 
@@ -21,14 +22,17 @@ pub(crate) struct Bucket {
 impl Bucket {
     /// Takes `cost` tokens if they are there, and otherwise says how long that will take.
     pub(crate) fn take(&mut self, rate: Rate, cost: u32, now: Moment) -> Result<(), Duration> {
-        let each = Duration::from_secs(1) / rate.per_second;
-        let full_at = self.full_at.max(now) + each * cost;
-        let latest = now + each * rate.burst;
+        let full_at = self.full_at.max(now) + rate.each * cost;
+        let latest = now + rate.each * rate.burst;
         if full_at > latest {
             return Err(full_at - latest);
         }
         self.full_at = full_at;
         Ok(())
+    }
+
+    pub(crate) fn is_full(self, now: Moment) -> bool {
+        self.full_at <= now
     }
 }
 
@@ -38,7 +42,7 @@ mod tests {
 
     #[test]
     fn a_burst_is_followed_by_the_steady_rate() {
-        let rate = Rate { per_second: 2, burst: 3 };
+        let rate = Rate { each: Duration::from_millis(500), burst: 3 };
         let (mut bucket, ms) = (Bucket::default(), Duration::from_millis);
         assert_eq!(bucket.take(rate, 3, ms(9000)), Ok(()));
         assert_eq!(bucket.take(rate, 1, ms(9100)), Err(ms(400)));

@@ -2,18 +2,21 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
+use inarow_protocol::v2::Key;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 
 use crate::bots::Bots;
 use crate::driver::Driver;
-use crate::hub::{Hub, Input, Kept, Settings};
+use crate::hub::{Hub, Input, Kept, KeyHash, Settings};
 use crate::lan::Announcement;
 use crate::message::{Control, Message, report};
 use crate::store::{Store, StoreError};
-use crate::{Config, LocalLink, Storage, metrics, net};
+use crate::transport::tcp;
+use crate::{Club, Config, Link, LocalLink, Storage, metrics};
 
 /// Requests from sockets that may wait for the driver.
 const INBOX_SIZE: usize = 1024;
@@ -35,6 +38,18 @@ pub enum StartError {
     /// The database could not be used.
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// The organiser's key could not be read or made.
+    #[error("cannot use {} for the organiser's key: {cause}", file.display())]
+    #[non_exhaustive]
+    OrganiserKey {
+        /// Its file.
+        file: PathBuf,
+        /// What is wrong.
+        cause: io::Error,
+    },
+    /// The house's game cannot be played.
+    #[error("the house's game cannot be played: {0}")]
+    House(String),
 }
 
 fn advice(cause: &io::Error, flag: &str) -> String {
@@ -59,6 +74,7 @@ fn advice(cause: &io::Error, flag: &str) -> String {
 pub struct Server {
     address: Option<SocketAddr>,
     metrics_address: Option<SocketAddr>,
+    organiser_key: Key,
     control: Control,
     driver: JoinHandle<()>,
     listeners: JoinSet<()>,
@@ -68,19 +84,33 @@ pub struct Server {
 impl Server {
     /// Opens the sockets and the database, and takes up the games that were in progress.
     pub async fn start(config: Config) -> Result<Self, StartError> {
+        Self::start_club(config, Club::default()).await
+    }
+
+    /// Starts a server that has a house game, an organiser or a page.
+    pub async fn start_club(config: Config, club: Club) -> Result<Self, StartError> {
+        club.house.check().map_err(StartError::House)?;
         let players = config.address().map(|at| listen(at, config.lan, "--listen")).transpose()?;
         let scrapers = config.metrics.map(|at| listen(at, false, "--metrics")).transpose()?;
         let (store, kept) = match &config.storage {
-            Storage::Memory => (None, Kept::default()),
-            Storage::File(path) => Store::open(path).map(|(store, kept)| (Some(store), kept))?,
+            Storage::Memory => (Store::in_memory()?, Kept::default()),
+            Storage::File(path) => Store::open(path)?,
         };
         let max_connections = match players {
-            Some(_) => net::make_room_for(config.max_connections),
+            Some(_) => tcp::make_room_for(config.max_connections),
             None => config.max_connections,
         };
-        let settings =
-            Settings { bot_after: config.bot_after, grace: config.grace, max_connections };
-        let hub = Hub::new(settings, fastrand::u64(..), kept);
+        let organiser_key = club
+            .organiser_key()
+            .map_err(|(file, cause)| StartError::OrganiserKey { file, cause })?;
+        let settings = Settings {
+            bot_after: config.bot_after,
+            grace: config.grace,
+            max_connections,
+            house: club.house,
+            organiser: KeyHash::of(&organiser_key),
+        };
+        let hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
 
         let (inbox, from_sockets) = mpsc::channel(INBOX_SIZE);
         let (control, from_within) = mpsc::unbounded_channel();
@@ -89,17 +119,18 @@ impl Server {
             // An answer that comes after the end is of no use to anyone.
             let _ = answers.send(Message::Input(Input::Answered(answer)));
         });
-        let driver = Driver::new(hub, store, bots, inbox.clone());
+        let driver = Driver::new(hub, bots);
         let mut server = Self {
             address: None,
             metrics_address: None,
+            organiser_key,
             control,
             driver: tokio::spawn(driver.run(from_sockets, from_within)),
             listeners: JoinSet::new(),
             announcement: None,
         };
         if let Some((listener, address)) = players {
-            server.listeners.spawn(net::accept_players(listener, inbox));
+            server.listeners.spawn(tcp::accept_players(listener, inbox));
             server.address = Some(address);
             server.announcement = config.lan.then(|| Announcement::start(address)).flatten();
         }
@@ -121,8 +152,18 @@ impl Server {
     }
 
     /// Makes a connection from inside this process.
+    pub fn link(&self) -> Link {
+        Link::new(self.control.clone())
+    }
+
+    /// Makes one that speaks version 1 of the wire.
     pub fn connect(&self) -> LocalLink {
-        LocalLink::new(self.control.clone())
+        LocalLink(self.link())
+    }
+
+    /// The key that makes a connection the organiser.
+    pub fn organiser_key(&self) -> &Key {
+        &self.organiser_key
     }
 
     /// The number of games that are not over, private ones too.
@@ -159,7 +200,7 @@ fn listen(
     flag: &'static str,
 ) -> Result<(TcpListener, SocketAddr), StartError> {
     let everywhere = lan && address.ip().is_loopback();
-    let bound = if everywhere { net::bind_everywhere(address.port()) } else { net::bind(address) };
+    let bound = if everywhere { tcp::bind_everywhere(address.port()) } else { tcp::bind(address) };
     let shown = if everywhere { ([0, 0, 0, 0], address.port()).into() } else { address };
     bound
         .and_then(|listener| listener.local_addr().map(|real| (listener, real)))

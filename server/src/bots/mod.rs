@@ -11,7 +11,7 @@ use inarow_engine::{Engine, Limits, Options};
 use inarow_protocol::{GameId, Rules};
 
 use self::pool::{Pool, Search};
-use crate::hub::{Answer, Question, Thought};
+use crate::hub::{Answer, Question, Task, Thought};
 
 /// What the bot is doing and has done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,8 +65,19 @@ impl Bots {
 fn engine() -> Search {
     let mut engine = Engine::new(Options::default());
     Box::new(move |question, limits| {
-        let choice = engine.choose(&question.position, question.level, question.seed, limits)?;
-        Some(Thought { cell: choice.cell, value: choice.value })
+        let &Question { ref position, task, level, seed, .. } = question;
+        Some(match task {
+            Task::Move => {
+                let choice = engine.choose(position, level, seed, limits)?;
+                Thought::Move(choice.cell, choice.value)
+            }
+            Task::Swap2(step) if step.takes_stones() => {
+                Thought::Stones(engine.swap2_stones(position, seed, limits))
+            }
+            Task::Swap2(step) => {
+                Thought::Choice(engine.swap2_choice(position, step, level, seed, limits))
+            }
+        })
     })
 }
 

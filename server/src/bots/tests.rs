@@ -13,7 +13,15 @@ const RUNS_UNTIL_STOPPED: u64 = 99;
 
 pub(super) fn question(game: u64) -> Question {
     let position = Position::new(Rules::TICTACTOE);
-    Question { game: GameId(game), serial: 1, position, level: Level::MAX, seed: 0, clock: None }
+    Question {
+        game: GameId(game),
+        serial: 1,
+        position,
+        task: Task::Move,
+        level: Level::MAX,
+        seed: 0,
+        clock: None,
+    }
 }
 
 fn obedient() -> Search {
@@ -22,7 +30,7 @@ fn obedient() -> Search {
         while question.game.0 == RUNS_UNTIL_STOPPED && !limits.stop.is_raised() {
             thread::sleep(Duration::from_millis(1));
         }
-        Some(Thought { cell: question.position.free_cells().next()?, value: Value::Draw })
+        Some(Thought::Move(question.position.free_cells().next()?, Value::Draw))
     })
 }
 
@@ -81,5 +89,8 @@ fn three_by_three_does_not_wait_for_a_long_search() {
 fn three_by_three_is_solved_with_no_time_left() {
     let limits = Limits::time(Duration::ZERO);
     limits.stop.raise();
-    assert_eq!(unhurried_engine()(&question(1), &limits).unwrap().value, Value::Draw);
+    assert!(matches!(
+        unhurried_engine()(&question(1), &limits),
+        Some(Thought::Move(_, Value::Draw))
+    ));
 }

@@ -6,10 +6,11 @@ mod outlets;
 mod tests;
 mod timeline;
 
+use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use inarow_protocol::{ErrorCode, Event, Request};
+use inarow_protocol::v2::{ErrorCode, Event, Refusal, Request};
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
 use tokio::time::{Instant, sleep_until};
 
@@ -17,9 +18,8 @@ use self::outlets::Outlets;
 use self::timeline::Timeline;
 use crate::bots::Bots;
 use crate::hub::{Action, ConnId, Departure, Hub, Input, Origin, Secret};
-use crate::message::{Inbox, Message, next_conn};
+use crate::message::Message;
 use crate::metrics::Figures;
-use crate::store::{Store, StoreError};
 
 /// The most messages from each channel between two transactions.
 const MAX_BATCH: usize = 512;
@@ -27,15 +27,17 @@ const MAX_BATCH: usize = 512;
 /// How often a database that cannot be written is tried again.
 const RETRY: Duration = Duration::from_millis(500);
 
-/// The longest sleep; a deadline may be further off than an `Instant` can say.
+/// The sleep of a hub that has no deadline.
 const NAP: Duration = Duration::from_secs(3600);
+
+/// The longest sleep of one that has. Only by waking late can it tell that it was suspended.
+const HEARTBEAT: Duration = Duration::from_millis(250);
 
 const STALLED: &str = "the server cannot write to its disk, so games and clocks stand still: wait, \
                        and tell whoever runs it";
 
 pub(crate) struct Driver {
     hub: Hub,
-    store: Option<Store>,
     bots: Bots,
     outlets: Outlets,
     /// Time stands still while changes wait for a database that cannot be written.
@@ -46,10 +48,9 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(crate) fn new(hub: Hub, store: Option<Store>, bots: Bots, inbox: Inbox) -> Self {
-        let (outlets, timeline, next_retry) =
-            (Outlets::new(inbox), Timeline::new(), Instant::now());
-        Self { hub, store, bots, outlets, timeline, next_retry, faults: 0, stopping: false }
+    pub(crate) fn new(hub: Hub, bots: Bots) -> Self {
+        let (outlets, timeline, next_retry) = (Outlets::default(), Timeline::new(), Instant::now());
+        Self { hub, bots, outlets, timeline, next_retry, faults: 0, stopping: false }
     }
 
     pub(crate) async fn run(
@@ -65,7 +66,7 @@ impl Driver {
                 _ = from_within.recv_many(&mut local, MAX_BATCH) => {}
                 () = &mut alarm => {}
             }
-            self.timeline.tick(Instant::now());
+            self.timeline.tick(Instant::now(), alarm.deadline());
             self.guarded(None, Hub::advance);
             remote.drain(..).chain(local.drain(..)).for_each(|message| self.take(message));
             self.settle();
@@ -84,23 +85,18 @@ impl Driver {
             return self.next_retry;
         }
         let wait = self.hub.next_deadline().map(|due| due.saturating_sub(self.timeline.now()));
-        self.timeline.instant() + wait.unwrap_or(NAP).min(NAP)
+        self.timeline.instant() + wait.map_or(NAP, |wait| wait.min(HEARTBEAT))
     }
 
     fn take(&mut self, message: Message) {
         match message {
             Message::Input(input) if self.timeline.is_frozen() => self.take_stalled(input),
             Message::Input(input) => self.handle(input),
-            Message::Accepted(stream) => {
-                let conn = next_conn();
-                self.outlets.add_socket(conn, stream);
-                self.admit(conn, Origin::Socket);
+            Message::Opened(conn, origin, outlet) => {
+                self.outlets.add(conn, outlet);
+                self.admit(conn, origin);
             }
-            Message::Linked(conn, events) => {
-                self.outlets.add_local(conn, events);
-                self.admit(conn, Origin::Local);
-            }
-            Message::Speaks(conn, encoding) => self.outlets.set_encoding(conn, encoding),
+            Message::Speaks(conn, dialect) => self.outlets.set_dialect(conn, dialect),
             Message::Writable(conn) => self.outlets.unblock(conn),
             Message::Report(reply) => drop(reply.send(self.figures())),
             Message::Stop => self.stopping = true,
@@ -140,12 +136,12 @@ impl Driver {
             Input::Request(conn, Request::Ping) => self.outlets.send(conn, Event::Pong),
             Input::Request(conn, request) => {
                 self.outlets.send(conn, stalled());
-                if matches!(request, Request::Hello { .. }) {
+                if matches!(request, Request::Hello(_)) {
                     self.take_stalled(Input::Closed(conn, Departure::Left));
                 }
             }
             Input::Unusable(conn, code, message) => {
-                self.outlets.send(conn, Event::Error { code, message });
+                self.outlets.send(conn, Refusal::new(code, message).into());
             }
             Input::Closed(conn, _) => {
                 self.outlets.close(conn);
@@ -159,9 +155,10 @@ impl Driver {
     fn settle(&mut self) {
         loop {
             if self.keep_changes() {
-                for action in self.hub.effects().actions.drain(..) {
+                for action in self.hub.actions().drain(..) {
                     match action {
                         Action::Send(conn, event) => self.outlets.send(conn, event),
+                        Action::Broadcast(conns, event) => self.outlets.broadcast(&conns, event),
                         Action::Close(conn) => self.outlets.close(conn),
                         Action::Ask(question) => self.bots.ask(*question),
                         Action::Withdraw(game) => self.bots.withdraw(game),
@@ -181,28 +178,23 @@ impl Driver {
         if self.timeline.is_frozen() && self.timeline.instant() < self.next_retry {
             return false;
         }
-        let changes = &mut self.hub.effects().changes;
-        if let Some(store) = &mut self.store
-            && !changes.is_empty()
-            && let Err(cause) = store.write(changes)
-        {
-            self.stall(&cause);
+        if let Err(cause) = self.hub.store() {
+            self.stall(cause.as_ref());
             return false;
         }
-        changes.clear();
         if self.timeline.thaw() {
             tracing::info!("the database can be written again, and the games go on");
         }
         true
     }
 
-    fn stall(&mut self, cause: &StoreError) {
+    fn stall(&mut self, cause: &dyn Error) {
         self.next_retry = Instant::now() + RETRY;
         if !self.timeline.freeze() {
             return;
         }
         tracing::error!("{cause}. Games and clocks stand still until it can be written");
-        let mut waiting: Vec<ConnId> = (self.hub.effects().actions.iter())
+        let mut waiting: Vec<ConnId> = (self.hub.actions().iter())
             .filter_map(
                 |action| if let Action::Send(conn, _) = action { Some(*conn) } else { None },
             )
@@ -216,12 +208,13 @@ impl Driver {
         self.guarded(None, Hub::keep_clocks);
         self.next_retry = self.timeline.instant();
         self.settle();
-        let message = match self.store.take() {
-            Some(_) => "the server is stopping, and keeps its games: come back when it runs again",
-            None => "the server is stopping, and its games end with it",
+        let message = match self.hub.is_durable() {
+            true => "the server is stopping, and keeps its games: come back when it runs again",
+            false => "the server is stopping, and its games end with it",
         };
-        let last = Event::Error { code: ErrorCode::Stopping, message: message.into() };
-        self.outlets.close_all(&last).await;
+        // The database is closed first, so that whoever hears of the stop can start another server.
+        drop(self.hub);
+        self.outlets.close_all(Refusal::new(ErrorCode::Stopping, message).into()).await;
     }
 
     fn figures(&self) -> Figures {
@@ -237,5 +230,5 @@ impl Driver {
 }
 
 fn stalled() -> Event {
-    Event::Error { code: ErrorCode::Storage, message: STALLED.into() }
+    Refusal::new(ErrorCode::Storage, STALLED).into()
 }

@@ -1,86 +1,73 @@
-//! Where events go: the sending end of every connection.
+//! Where events go: the sending end of every connection, held to the limit on its backlog.
 
 use std::collections::HashMap;
 
-use inarow_protocol::Event;
-use inarow_protocol::wire::Encoding;
-use tokio::net::TcpStream;
-use tokio::sync::mpsc::UnboundedSender;
+use inarow_protocol::v2::Event;
 use tokio_util::task::TaskTracker;
 
 use crate::hub::{ConnId, Departure};
-use crate::message::Inbox;
-use crate::net::{Socket, WriteError, departure};
+use crate::limits::MAX_OUTBOX;
+use crate::transport::{Dialect, Outlet, SharedEvent, departure};
 
 #[derive(Debug)]
-enum Outlet {
-    Socket(Socket),
-    Local(UnboundedSender<Event>),
+struct Entry {
+    outlet: Box<dyn Outlet>,
+    is_unflushed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Outlets {
-    all: HashMap<ConnId, Outlet>,
-    /// Sockets with something to write.
+    all: HashMap<ConnId, Entry>,
     unflushed: Vec<ConnId>,
-    inbox: Inbox,
     farewells: TaskTracker,
     slow_readers: u64,
 }
 
 impl Outlets {
-    pub(super) fn new(inbox: Inbox) -> Self {
-        let farewells = TaskTracker::new();
-        Self { all: HashMap::new(), unflushed: Vec::new(), inbox, farewells, slow_readers: 0 }
+    pub(super) fn add(&mut self, conn: ConnId, outlet: Box<dyn Outlet>) {
+        self.all.insert(conn, Entry { outlet, is_unflushed: false });
     }
 
-    pub(super) fn add_socket(&mut self, conn: ConnId, stream: TcpStream) {
-        self.all.insert(conn, Outlet::Socket(Socket::open(conn, stream, self.inbox.clone())));
-    }
-
-    pub(super) fn add_local(&mut self, conn: ConnId, events: UnboundedSender<Event>) {
-        self.all.insert(conn, Outlet::Local(events));
-    }
-
-    pub(super) fn set_encoding(&mut self, conn: ConnId, encoding: Encoding) {
-        if let Some(Outlet::Socket(socket)) = self.all.get_mut(&conn) {
-            socket.set_encoding(encoding);
-        }
-    }
-
-    pub(super) fn unblock(&mut self, conn: ConnId) {
-        if let Some(Outlet::Socket(socket)) = self.all.get_mut(&conn) {
-            socket.unblock();
+    /// A connection's events go out together, at the next flush.
+    fn change(&mut self, conn: ConnId, change: impl FnOnce(&mut dyn Outlet)) {
+        let Some(entry) = self.all.get_mut(&conn) else { return };
+        change(entry.outlet.as_mut());
+        if !std::mem::replace(&mut entry.is_unflushed, true) {
             self.unflushed.push(conn);
         }
     }
 
-    /// A socket's events go out together, at the next flush.
-    pub(super) fn send(&mut self, conn: ConnId, event: Event) {
-        match self.all.get_mut(&conn) {
-            Some(Outlet::Socket(socket)) => {
-                let first = socket.queue(&event);
-                self.unflushed.extend(first.then_some(conn));
-            }
-            // A link that was dropped has said so.
-            Some(Outlet::Local(events)) => drop(events.send(event)),
-            None => {}
-        }
+    pub(super) fn set_dialect(&mut self, conn: ConnId, dialect: Dialect) {
+        self.change(conn, |outlet| outlet.set_dialect(dialect));
     }
 
-    /// Writes what each socket takes without waiting, and returns those that had to be closed.
+    pub(super) fn unblock(&mut self, conn: ConnId) {
+        self.change(conn, |outlet| outlet.unblock());
+    }
+
+    pub(super) fn send(&mut self, conn: ConnId, event: Event) {
+        self.change(conn, |outlet| outlet.queue(event));
+    }
+
+    pub(super) fn broadcast(&mut self, conns: &[ConnId], event: Event) {
+        let mut shared = SharedEvent::new(event);
+        conns.iter().for_each(|&conn| self.change(conn, |outlet| outlet.queue_shared(&mut shared)));
+    }
+
+    /// Writes what each connection takes without waiting, and returns those that had to be closed.
     pub(super) fn flush(&mut self) -> Vec<(ConnId, Departure)> {
         let mut broken = Vec::new();
         for conn in self.unflushed.drain(..) {
-            let Some(Outlet::Socket(socket)) = self.all.get_mut(&conn) else { continue };
-            match socket.flush(conn, &self.inbox) {
-                Ok(()) => continue,
-                Err(WriteError::Io(cause)) => broken.push((conn, departure(&cause))),
-                Err(WriteError::Overflow) => {
+            let Some(entry) = self.all.get_mut(&conn) else { continue };
+            entry.is_unflushed = false;
+            match entry.outlet.flush() {
+                Ok(backlog) if backlog <= MAX_OUTBOX => continue,
+                Ok(_) => {
                     tracing::warn!(%conn, "dropped a connection that does not read its events");
                     self.slow_readers += 1;
                     broken.push((conn, Departure::Lost));
                 }
+                Err(cause) => broken.push((conn, departure(&cause))),
             }
             self.all.remove(&conn);
         }
@@ -88,17 +75,16 @@ impl Outlets {
     }
 
     pub(super) fn close(&mut self, conn: ConnId) {
-        if let Some(Outlet::Socket(socket)) = self.all.remove(&conn) {
-            self.farewells.spawn(socket.close());
+        if let Some(farewell) = self.all.remove(&conn).and_then(|entry| entry.outlet.close()) {
+            self.farewells.spawn(farewell);
         }
     }
 
-    /// Gives everyone this last event, and waits until the sockets are closed.
-    pub(super) async fn close_all(mut self, last: &Event) {
-        for conn in self.all.keys().copied().collect::<Vec<_>>() {
-            self.send(conn, last.clone());
-            self.close(conn);
-        }
+    /// Gives everyone this last event, and waits until the connections are closed.
+    pub(super) async fn close_all(mut self, last: Event) {
+        let conns: Vec<_> = self.all.keys().copied().collect();
+        self.broadcast(&conns, last);
+        conns.into_iter().for_each(|conn| self.close(conn));
         self.farewells.close();
         self.farewells.wait().await;
     }

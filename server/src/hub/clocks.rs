@@ -60,6 +60,17 @@ impl Clocks {
         self.banked[side] += self.clock.increment();
     }
 
+    /// Takes back what a move earned. One who has spent it already keeps a moment to move in.
+    pub(super) fn remove_increment(&mut self, side: Side) {
+        let least = self.banked[side].min(self.clock.initial()).min(Duration::from_secs(1));
+        self.banked[side] = self.banked[side].saturating_sub(self.clock.increment()).max(least);
+    }
+
+    /// Lets each player of stopped clocks take theirs along to the other side.
+    pub(super) fn swap(&mut self) {
+        self.banked = self.banked.swapped();
+    }
+
     /// Gives a side that ran out of time a full clock, so that its game can go on.
     pub(super) fn wind_up(&mut self) {
         let initial = self.clock.initial();

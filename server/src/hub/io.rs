@@ -1,11 +1,14 @@
 //! What goes into the hub, and what comes out.
 
+use std::error::Error;
 use std::time::Duration;
 
 use inarow_engine::{TimeLeft, Value};
-use inarow_protocol::{Cell, ErrorCode, Event, GameId, Level, Position, Request};
+use inarow_protocol::v2::{ErrorCode, Event, Request, TournamentId};
+use inarow_protocol::{BySide, Cell, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step};
 
-use super::{Change, ConnId, Secret};
+use super::connection::{ConnId, Origin, Secret};
+use super::saved::MemberId;
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -18,13 +21,6 @@ pub(crate) enum Input {
     Answered(Answer),
 }
 
-/// Only sockets count against the limit on connections.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Socket,
-    Local,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Departure {
     /// One end hung up.
@@ -33,22 +29,11 @@ pub(crate) enum Departure {
     Lost,
 }
 
-/// The changes are stored before any of the actions is taken.
-#[derive(Debug, Default)]
-pub(crate) struct Effects {
-    pub(crate) changes: Vec<Change>,
-    pub(crate) actions: Vec<Action>,
-}
-
-impl Effects {
-    pub(super) fn send(&mut self, conn: ConnId, event: Event) {
-        self.actions.push(Action::Send(conn, event));
-    }
-}
-
 #[derive(Debug)]
 pub(crate) enum Action {
     Send(ConnId, Event),
+    /// Sends one event to many, for whom it is encoded only once.
+    Broadcast(Vec<ConnId>, Event),
     /// Hangs up, after what was sent before.
     Close(ConnId),
     Ask(Box<Question>),
@@ -56,19 +41,26 @@ pub(crate) enum Action {
     Withdraw(GameId),
 }
 
-/// A position in which the bot is to move.
+/// A position in which the bot is to act.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub(crate) game: GameId,
     /// Tells this question from the game's earlier ones.
     pub(crate) serial: u64,
     pub(crate) position: Position,
+    pub(crate) task: Task,
     pub(crate) level: Level,
     pub(crate) seed: u64,
     pub(crate) clock: Option<TimeLeft>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Move,
+    Swap2(Swap2Step),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Answer {
     pub(crate) game: GameId,
     pub(crate) serial: u64,
@@ -78,14 +70,30 @@ pub(crate) struct Answer {
     pub(crate) took: Duration,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Thought {
-    pub(crate) cell: Cell,
-    pub(crate) value: Value,
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Thought {
+    Move(Cell, Value),
+    Stones(Vec<Cell>),
+    Choice(Swap2Choice),
+}
+
+/// A game is over. Every way of ending one leads to this.
+#[derive(Clone, Debug)]
+pub(super) struct GameEnd {
+    pub(super) game: GameId,
+    /// Absent if it counts for nobody.
+    pub(super) result: Option<Outcome>,
+    pub(super) aborted: bool,
+    pub(super) rated: bool,
+    pub(super) tournament: Option<TournamentId>,
+    pub(super) members: BySide<Option<MemberId>>,
+    /// Who lost it by never turning up.
+    pub(super) no_shows: BySide<bool>,
+    pub(super) conns: BySide<Option<ConnId>>,
 }
 
 /// A request is carried out, or refused with nothing changed.
-pub(super) type Verdict<T = ()> = Result<T, Refusal>;
+pub(super) type Handled<T = ()> = Result<T, Refusal>;
 
 #[derive(Debug)]
 pub(super) struct Refusal {
@@ -101,5 +109,21 @@ impl Refusal {
 
     pub(super) fn closing(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { closes: true, ..Self::new(code, message) }
+    }
+
+    pub(super) fn bad(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::BadMessage, message)
+    }
+
+    pub(super) fn not_allowed(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotAllowed, message)
+    }
+}
+
+/// The cause names a file on the server, so only the log has it.
+impl From<Box<dyn Error + Send + Sync>> for Refusal {
+    fn from(cause: Box<dyn Error + Send + Sync>) -> Self {
+        tracing::error!("{cause}");
+        Self::new(ErrorCode::Storage, "the server cannot use its database: tell whoever runs it")
     }
 }

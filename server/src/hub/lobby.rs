@@ -1,175 +1,175 @@
-//! The seeks that wait, indexed so that finding a partner takes a few look-ups however many there
-//! are.
+//! Looking on: who is here, what is being played, and telling those who follow it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
-use inarow_protocol::{Cell, Clock, Level, Rules, Side};
+use inarow_protocol::GameId;
+use inarow_protocol::v2::{
+    Activity, Boards, ErrorCode, Event, Follow, Games, PlayerListing, Players, SeekListing, Start,
+};
 
-use super::ConnId;
+use super::connection::{Doing, Guest};
+use super::io::{Handled, Refusal};
+use super::seeks::OpenSeek;
+use super::timers::Timer;
+use super::{ConnId, Hub};
+use crate::limits::{LOBBY_REFRESH, MAX_BOARDS, MAX_FOLLOWERS, MAX_LISTED, MAX_PLAYERS_LISTED};
+use crate::rate::Bucket;
 
-/// A place in the queue. Earlier seeks have smaller ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Ticket(u64);
-
-/// What two seeks must have in common.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Venue {
-    pub(super) room: Option<String>,
-    pub(super) opening: Vec<Cell>,
-}
-
-/// A checked seek.
-#[derive(Clone, Debug)]
-pub(super) struct Wish {
-    pub(super) conn: ConnId,
-    pub(super) venue: Venue,
-    pub(super) rules: Option<Rules>,
-    pub(super) clock: Option<Clock>,
-    pub(super) side: Option<Side>,
-    pub(super) level: Level,
-    pub(super) seed: Option<u64>,
-}
-
-/// How a seek is filed by one of its wishes. Each is filed both ways.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Filed<T> {
-    /// Under what it asks for, where a seek with a wish of its own looks.
-    Asking(Option<T>),
-    /// With all others, where a seek with no wish looks.
-    Regardless,
-}
-
-impl<T: Copy> Filed<T> {
-    fn places(wish: Option<T>) -> [Self; 2] {
-        [Self::Asking(wish), Self::Regardless]
-    }
-
-    fn partners(wish: Option<T>) -> impl Iterator<Item = Self> + Clone {
-        let places = match wish {
-            Some(_) => [Some(Self::Asking(wish)), Some(Self::Asking(None))],
-            None => [Some(Self::Regardless), None],
-        };
-        places.into_iter().flatten()
-    }
-}
-
-type Shelf = (Filed<Rules>, Filed<Clock>, Option<Side>);
-
-impl Wish {
-    fn shelves(&self) -> impl Iterator<Item = Shelf> {
-        let shelves = |rules| Filed::places(self.clock).map(|clock| (rules, clock, self.side));
-        Filed::places(self.rules).map(shelves).into_iter().flatten()
-    }
-
-    fn partners_shelves(&self) -> impl Iterator<Item = Shelf> {
-        let sides = [None, Some(Side::X), Some(Side::O)].into_iter();
-        let sides = sides.filter(|side| side.is_none() || *side != self.side);
-        sides.flat_map(move |side| {
-            Filed::partners(self.rules).flat_map(move |rules| {
-                Filed::partners(self.clock).map(move |clock| (rules, clock, side))
-            })
-        })
-    }
-}
-
+/// Those who hear the lobby.
 #[derive(Debug, Default)]
-pub(super) struct Lobby {
-    wishes: HashMap<Ticket, Wish>,
-    venues: HashMap<Venue, HashMap<Shelf, BTreeSet<Ticket>>>,
-    public: BTreeSet<Ticket>,
-    issued: u64,
+pub(super) struct Followers {
+    all: BTreeMap<ConnId, Follow>,
+    /// What they were sent last. Comparing with it spares every other part of the hub from saying
+    /// when it has changed something.
+    lists: Vec<Event>,
+    boards: Vec<Event>,
+    pub(super) chat: Bucket,
 }
 
-impl Lobby {
-    pub(super) fn add(&mut self, wish: Wish) -> Ticket {
-        self.issued += 1;
-        let ticket = Ticket(self.issued);
-        let shelves = self.venues.entry(wish.venue.clone()).or_default();
-        for shelf in wish.shelves() {
-            shelves.entry(shelf).or_default().insert(ticket);
-        }
-        if wish.venue.room.is_none() {
-            self.public.insert(ticket);
-        }
-        self.wishes.insert(ticket, wish);
-        ticket
+impl Followers {
+    pub(super) fn conns(&self) -> impl Iterator<Item = ConnId> {
+        self.all.keys().copied()
     }
 
-    pub(super) fn remove(&mut self, ticket: Ticket) {
-        let Some(wish) = self.wishes.remove(&ticket) else { return };
-        self.public.remove(&ticket);
-        let Some(shelves) = self.venues.get_mut(&wish.venue) else { return };
-        for shelf in wish.shelves() {
-            if shelves.get_mut(&shelf).is_some_and(|held| held.remove(&ticket) && held.is_empty()) {
-                shelves.remove(&shelf);
-            }
-        }
-        if shelves.is_empty() {
-            self.venues.remove(&wish.venue);
-        }
+    pub(super) fn remove(&mut self, conn: ConnId) {
+        self.all.remove(&conn);
     }
 
-    pub(super) fn get(&self, ticket: Ticket) -> Option<&Wish> {
-        self.wishes.get(&ticket)
+    fn wanting(&self, wants: fn(&Follow) -> bool) -> Vec<ConnId> {
+        self.all.iter().filter(|(_, follow)| wants(follow)).map(|(&conn, _)| conn).collect()
     }
+}
 
-    /// The longest waiting seek that fits, other than an earlier one from the same connection.
-    pub(super) fn partner(&self, wish: &Wish) -> Option<&Wish> {
-        let shelves = self.venues.get(&wish.venue)?;
-        let first = |shelf| {
-            let tickets = shelves.get(&shelf)?.iter();
-            let mut waiting = tickets.filter_map(|&ticket| Some((ticket, self.get(ticket)?)));
-            waiting.find(|(_, other)| other.conn != wish.conn)
+impl Hub {
+    /// The newest games, in the order in which they began, and the seeks that have waited longest.
+    pub(super) fn games(&self) -> Games {
+        let newest = self.context.listed.iter().rev().take(MAX_LISTED);
+        let mut games: Vec<_> = newest.map(|game| self.tables[game].listing()).collect();
+        games.reverse();
+        let house = self.context.settings.house;
+        let listing = |seek: &OpenSeek| {
+            // Where the house's game is what keeps version 1 away, the list must say so.
+            let usual = house.rules.filter(|_| seek.reach.version_1 != Some(true));
+            let rules = seek.rules.or(usual);
+            let usual = rules.map(|rules| house.start_for(rules));
+            let start = seek.reach.start.or(usual.filter(|_| seek.reach.version_1 == Some(false)));
+            SeekListing::new(&self.guests[seek.conn].name)
+                .rules(rules)
+                .clock(seek.clock)
+                .start(start.filter(|&start| start != Start::Plain))
         };
-        let firsts = wish.partners_shelves().filter_map(first);
-        firsts.min_by_key(|&(ticket, _)| ticket).map(|(_, other)| other)
+        Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())
     }
 
-    /// The seeks outside rooms, longest waiting first.
-    pub(super) fn public(&self) -> impl Iterator<Item = &Wish> {
-        self.public.iter().filter_map(|&ticket| self.get(ticket))
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.wishes.len()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn fits(one: &Wish, other: &Wish) -> bool {
-        one.conn != other.conn
-            && one.venue == other.venue
-            && one.rules.zip(other.rules).is_none_or(|(one, other)| one == other)
-            && one.clock.zip(other.clock).is_none_or(|(one, other)| one == other)
-            && one.side.zip(other.side).is_none_or(|(one, other)| one != other)
-    }
-
-    #[test]
-    fn the_index_finds_what_a_scan_finds_and_keeps_nothing() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let (mut lobby, mut queue) = (Lobby::default(), Vec::<(Ticket, Wish)>::new());
-        for serial in 0..5000 {
-            let room = rng.bool().then(|| "attic".to_owned());
-            let wish = Wish {
-                conn: ConnId(rng.u64(0..6)),
-                venue: Venue { room, opening: Cell::new(rng.u8(25..30), 0).into_iter().collect() },
-                rules: Rules::new(rng.u8(2..6), 3, 3).ok(),
-                clock: Clock::from_millis(rng.u32(0..4), 0).ok(),
-                side: Side::BOTH.get(rng.usize(0..3)).copied(),
-                level: Level::MAX,
-                seed: Some(serial),
-            };
-            let scanned = queue.iter().find(|(_, other)| fits(&wish, other));
-            assert_eq!(lobby.partner(&wish).map(|w| w.seed), scanned.map(|(_, w)| w.seed));
-            queue.push((lobby.add(wish.clone()), wish));
-            if queue.len() > 40 {
-                lobby.remove(queue.remove(rng.usize(0..40)).0);
+    /// A member on several devices is listed once, with the most that they are doing.
+    pub(super) fn players(&self) -> Players {
+        let everyone = self.guests.in_order();
+        let count = everyone.len() as u32;
+        let (mut players, mut last_member) = (Vec::<PlayerListing>::new(), None);
+        for (_, guest) in everyone.take(MAX_PLAYERS_LISTED) {
+            let listing = self.player_listing(guest);
+            match players
+                .last_mut()
+                .filter(|_| guest.member.is_some() && guest.member == last_member)
+            {
+                Some(last)
+                    if last.state == Activity::Idle || listing.state == Activity::Playing =>
+                {
+                    *last = listing;
+                }
+                Some(_) => {}
+                None => players.push(listing),
             }
+            last_member = guest.member;
         }
-        queue.into_iter().for_each(|(ticket, _)| lobby.remove(ticket));
-        assert!(lobby.wishes.is_empty() && lobby.venues.is_empty() && lobby.public.is_empty());
+        Players::new(players).count(count)
+    }
+
+    fn player_listing(&self, guest: &Guest) -> PlayerListing {
+        let (state, game) = match guest.doing {
+            Doing::Seated(game, _) if self.is_playing(guest) => (Activity::Playing, Some(game)),
+            Doing::Watching(game) => (Activity::Watching, Some(game)),
+            Doing::Seeking(_) => (Activity::Seeking, None),
+            Doing::Nothing | Doing::Seated(..) => (Activity::Idle, None),
+        };
+        PlayerListing::new(&guest.name, state)
+            .kind(guest.kind)
+            .game(game.filter(|game| self.context.listed.contains(game)))
+            .organiser(guest.organiser)
+            .muted(guest.muted)
+    }
+
+    /// A tournament's games first, its top boards first, and then games between people.
+    fn boards(&self) -> Boards {
+        let newest = self.context.listed.iter().rev().take(MAX_LISTED);
+        let mut tables: Vec<_> = newest.map(|game| &self.tables[game]).collect();
+        tables.sort_by_key(|table| (table.tournament().is_none(), table.has_bot(), table.id()));
+        let boards = tables.iter().take(MAX_BOARDS).map(|table| table.board(self.context.now));
+        Boards::new(boards.collect::<Vec<_>>())
+    }
+
+    fn lists(&self) -> Vec<Event> {
+        let lists = [self.players().into(), self.games().into(), self.tournament_list().into()];
+        lists.into_iter().chain(self.featured_tournament().map(Event::from)).collect()
+    }
+
+    pub(super) fn follow(&mut self, conn: ConnId, follow: Follow) -> Handled {
+        if self.followers.all.len() >= MAX_FOLLOWERS && !self.followers.all.contains_key(&conn) {
+            let message =
+                format!("the lobby has its {MAX_FOLLOWERS} listeners: ask for lists instead");
+            return Err(Refusal::new(ErrorCode::Crowded, message));
+        }
+        let mut news = if follow.lists { self.lists() } else { Vec::new() };
+        news.extend(follow.boards.then(|| self.boards().into()));
+        if !news.is_empty() {
+            self.context.timers.set_by(Timer::Lobby, self.context.now + LOBBY_REFRESH);
+        }
+        news.into_iter().for_each(|event| self.context.send(conn, event));
+        // This one has seen a state that the others have not, and which may not last.
+        self.followers.lists.clear();
+        self.followers.boards.clear();
+        self.followers.all.insert(conn, follow);
+        self.answer(conn, Event::Done)
+    }
+
+    pub(super) fn refresh_lobby(&mut self) {
+        let readers = self.followers.wanting(|follow| follow.lists);
+        let screens = self.followers.wanting(|follow| follow.boards);
+        if readers.is_empty() && screens.is_empty() {
+            return;
+        }
+        let lists = if readers.is_empty() { Vec::new() } else { self.lists() };
+        let boards = Vec::from_iter((!screens.is_empty()).then(|| self.boards().into()));
+        for (conns, now, before) in [
+            (readers, lists, &mut self.followers.lists),
+            (screens, boards, &mut self.followers.boards),
+        ] {
+            for event in now.iter().filter(|event| !before.contains(event)) {
+                self.context.broadcast(conns.clone(), event.clone());
+            }
+            *before = now;
+        }
+        self.context.timers.set(Timer::Lobby, self.context.now + LOBBY_REFRESH);
+    }
+
+    pub(super) fn watch(&mut self, conn: ConnId, game: GameId) -> Handled {
+        self.check_free(conn)?;
+        // A private game is refused in the same words as one that never was.
+        let table = self.tables.get(&game).filter(|_| self.context.listed.contains(&game));
+        let Some(table) = table else {
+            let message = format!("game {game} is not being played in public: list the games");
+            return Err(Refusal::new(ErrorCode::NoSuchGame, message));
+        };
+        if !self.guests[conn].can_be_shown(table.rules(), table.start()) {
+            let message = format!("game {game} has rules that your program lacks: update it");
+            return Err(Refusal::new(ErrorCode::NoSuchGame, message));
+        }
+        table.check_room_for(conn)?;
+        self.leave(conn);
+        if let Some(table) = self.tables.get_mut(&game) {
+            table.add_spectator(conn, &self.guests[conn].name, &mut self.context);
+            self.guests.set_doing(conn, Doing::Watching(game));
+        }
+        Ok(())
     }
 }

@@ -1,121 +1,119 @@
 //! Everything that the server decides, as plain synchronous code.
 //!
-//! The hub is handed each [`Input`] with the time, and answers with [`Effects`]. It holds no
-//! socket, lock or clock, so pairing, clocks and grace periods are tested in virtual time.
+//! The hub is handed each [`Input`] with the time, and answers with [`Action`]s. It holds no socket,
+//! lock or clock, so pairing, clocks and tournaments are tested in virtual time. It keeps only the
+//! present in memory, and asks its [`Register`] about the past.
 
+mod addresses;
+mod challenges;
+mod chat;
 mod clocks;
-mod door;
-mod gallery;
-mod guest;
+mod connection;
+mod context;
+mod games;
+mod greeting;
 mod io;
 mod lobby;
 mod names;
+mod organiser;
 mod pairing;
+mod past;
+mod presence;
+mod register;
 mod saved;
-mod standings;
+mod seeks;
 mod table;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod tournament;
 
-use std::collections::{BTreeSet, HashMap};
-use std::time::Duration;
+use std::collections::{BTreeMap, HashMap};
 
-use inarow_protocol::{ErrorCode, Event, GameId, Offer, Request, Side};
+use inarow_protocol::v2::{self, ErrorCode, Event, Request, TournamentId};
+use inarow_protocol::{GameId, Offer, Side};
 
-pub(crate) use self::guest::{ConnId, Secret};
-use self::guest::{Doing, Guest, Holder, Stranger};
-pub(crate) use self::io::{Action, Answer, Departure, Effects, Input, Origin, Question, Thought};
-use self::io::{Refusal, Verdict};
-use self::lobby::Lobby;
-pub(crate) use self::saved::{Change, Finished, Kept, Player, Progress, SavedGame, Terms};
-use self::standings::Standings;
+use self::challenges::Challenges;
+pub(crate) use self::connection::{ConnId, KeyHash, Origin, Secret};
+use self::connection::{Doing, Guests, Holder, Stranger};
+use self::context::Context;
+pub(crate) use self::context::{House, Settings, Tally};
+pub(crate) use self::io::{Action, Answer, Departure, Input, Question, Task, Thought};
+use self::io::{Handled, Refusal};
+use self::lobby::Followers;
+pub(crate) use self::names::{BOT, Looks};
+use self::organiser::Sanctions;
+pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
+pub(crate) use self::saved::*;
+use self::seeks::Seeks;
 use self::table::Table;
-use self::timers::{Timer, Timers};
+use self::timers::Timer;
+use self::tournament::Tournament;
 use crate::rate::Moment;
-
-/// What the hub needs of the server's configuration.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub(crate) bot_after: Duration,
-    pub(crate) grace: Duration,
-    pub(crate) max_connections: usize,
-}
-
-/// Counts for whoever runs the server.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) sockets: usize,
-    pub(crate) playing: usize,
-    pub(crate) moves: u64,
-    pub(crate) games_started: u64,
-    pub(crate) refusals: u64,
-}
 
 pub(crate) struct Hub {
     strangers: HashMap<ConnId, Stranger>,
-    guests: HashMap<ConnId, Guest>,
+    guests: Guests,
     holders: HashMap<Secret, Holder>,
-    lobby: Lobby,
+    seeks: Seeks,
+    challenges: Challenges,
+    followers: Followers,
+    sanctions: Sanctions,
     tables: HashMap<GameId, Box<Table>>,
-    next_game: u64,
+    /// Those that are not finished, and the latest that are.
+    tournaments: BTreeMap<TournamentId, Tournament>,
+    last: LastNumbers,
     rng: fastrand::Rng,
-    house: House,
-}
-
-/// The part of the hub that every table shares.
-struct House {
-    settings: Settings,
-    now: Moment,
-    timers: Timers,
-    effects: Effects,
-    /// Public games in progress.
-    listed: BTreeSet<GameId>,
-    standings: Standings,
-    tally: Tally,
+    context: Context,
 }
 
 impl Hub {
     /// A hub at moment zero, with the seats of every kept game held for their players.
-    pub(crate) fn new(settings: Settings, seed: u64, kept: Kept) -> Self {
+    pub(crate) fn new(
+        settings: Settings,
+        seed: u64,
+        register: Box<dyn Register>,
+        kept: Kept,
+    ) -> Self {
         let mut hub = Self {
             strangers: HashMap::new(),
-            guests: HashMap::new(),
+            guests: Guests::default(),
             holders: HashMap::new(),
-            lobby: Lobby::default(),
+            seeks: Seeks::default(),
+            challenges: Challenges::default(),
+            followers: Followers::default(),
+            sanctions: Sanctions::default(),
             tables: HashMap::new(),
-            next_game: kept.last_game + 1,
+            tournaments: BTreeMap::new(),
+            last: kept.last,
             rng: fastrand::Rng::with_seed(seed),
-            house: House {
-                settings,
-                now: Moment::ZERO,
-                timers: Timers::default(),
-                effects: Effects::default(),
-                listed: BTreeSet::new(),
-                standings: kept.standings.into_iter().collect(),
-                tally: Tally::default(),
-            },
+            context: Context::new(settings, register),
         };
-        kept.games.into_iter().for_each(|game| hub.restore(game));
+        kept.games.into_iter().for_each(|game| hub.restore_game(game));
+        kept.tournaments.into_iter().for_each(|saved| hub.restore_tournament(saved));
         hub
     }
 
     /// Acts on every deadline up to `now`, in order.
     pub(crate) fn advance(&mut self, now: Moment) {
-        while let Some((due, timer)) = self.house.timers.pop_due(now) {
-            self.house.now = due;
+        while let Some((due, timer)) = self.context.timers.pop_due(now) {
+            self.context.now = due;
             match timer {
-                Timer::Hello(conn) => self.tire_of(conn),
+                Timer::Hello(conn) => self.refuse_silence(conn),
                 Timer::Bot(conn) => self.fall_back_to_bot(conn),
-                Timer::Grace(game, side) => self.give_up_on(game, side),
+                Timer::Grace(game, seat) => self.end_grace(game, seat),
                 Timer::Flag(game) => {
                     if let Some(table) = self.tables.get_mut(&game) {
-                        table.flag(&mut self.house);
+                        table.flag(&mut self.context);
                     }
                 }
+                Timer::Pair(tournament) => self.pair_tournament(tournament),
+                Timer::Standings(tournament) => self.send_standings(tournament),
+                Timer::Lobby => self.refresh_lobby(),
             }
+            self.settle_ended_games();
         }
-        self.house.now = now;
+        self.context.now = now;
     }
 
     pub(crate) fn handle(&mut self, now: Moment, input: Input) {
@@ -134,96 +132,126 @@ impl Hub {
             Input::Closed(conn, departure) => self.part(conn, departure),
             Input::Answered(answer) => {
                 if let Some(table) = self.tables.get_mut(&answer.game) {
-                    table.hear_bot(answer, &mut self.house);
+                    table.hear_bot(answer, &mut self.context);
                 }
             }
         }
+        self.settle_ended_games();
+        // What was put off by no time at all, such as a round with no pause before it.
+        self.advance(now);
     }
 
-    /// Stores the clocks as they stand, for a server that is about to stop.
+    /// Notes the clocks as they stand, for a server that is about to stop.
     pub(crate) fn keep_clocks(&mut self, now: Moment) {
         self.advance(now);
-        self.tables.values().for_each(|table| table.keep_clocks(&mut self.house));
+        self.tables.values().for_each(|table| table.keep_clocks(&mut self.context));
+        self.tournaments.values_mut().for_each(|tournament| tournament.keep(&mut self.context));
     }
 
     pub(crate) fn next_deadline(&self) -> Option<Moment> {
-        self.house.timers.next()
+        self.context.timers.next()
+    }
+
+    /// Stores every change so far. Only then may the actions be taken.
+    pub(crate) fn store(&mut self) -> Registered<()> {
+        self.context.store()
     }
 
     /// What is yet to be done. The caller empties it.
-    pub(crate) fn effects(&mut self) -> &mut Effects {
-        &mut self.house.effects
+    pub(crate) fn actions(&mut self) -> &mut Vec<Action> {
+        &mut self.context.actions
+    }
+
+    /// Whether games outlive this hub.
+    pub(crate) fn is_durable(&self) -> bool {
+        self.context.register().is_durable()
     }
 
     pub(crate) fn tally(&self) -> Tally {
-        self.house.tally
+        self.context.tally
     }
 
     /// The number of seeks that wait.
     pub(crate) fn waiting(&self) -> usize {
-        self.lobby.len()
+        self.seeks.len()
     }
 
-    fn serve(&mut self, conn: ConnId, request: Request) -> Verdict {
-        let Some(guest) = self.guests.get(&conn) else { return self.greet(conn, request) };
+    fn serve(&mut self, conn: ConnId, request: Request) -> Handled {
+        let Some(guest) = self.guests.get(conn) else { return self.greet(conn, request) };
         let doing = guest.doing;
         match request {
-            Request::Hello { .. } => {
-                Err(Refusal::new(ErrorCode::BadMessage, "say hello only once on a connection"))
+            Request::Move(v2::Move { cell, ply, .. }) => {
+                self.at_seat(doing, |table, side, context| table.play(side, cell, ply, context))
             }
-            Request::Move { cell, ply } => {
-                self.at_seat(doing, |table, side, house| table.play(side, cell, ply, house))
+            Request::Choose(v2::Choose { choice, .. }) => {
+                self.at_seat(doing, |table, side, context| table.choose(side, choice, context))
             }
             Request::Resign => self.at_seat(doing, Table::resign),
+            Request::Abort => self.at_seat(doing, Table::abort),
             Request::Draw => {
-                self.at_seat(doing, |table, side, house| table.offer(Offer::Draw, side, house))
+                self.at_seat(doing, |table, side, context| table.offer(Offer::Draw, side, context))
             }
             Request::Undo => {
-                self.at_seat(doing, |table, side, house| table.offer(Offer::Undo, side, house))
+                self.at_seat(doing, |table, side, context| table.offer(Offer::Undo, side, context))
             }
-            Request::Rematch => self.rematch(doing),
+            Request::Rematch => self.rematch(conn, doing),
             Request::Seek(seek) => self.seek(conn, seek),
             Request::Cancel => {
                 self.check_free(conn)?;
+                self.withdraw_challenge(conn);
                 self.leave(conn);
                 self.answer(conn, Event::Cancelled)
             }
-            Request::Chat { text } => self.chat(conn, &text),
-            Request::Watch { game } => self.watch(conn, game),
-            Request::List => self.answer(conn, self.listing()),
+            Request::Challenge(challenge) => self.challenge(conn, challenge),
+            Request::Accept(challenger) => self.accept(conn, &challenger.from),
+            Request::Decline(challenger) => self.decline(conn, &challenger.from),
+            Request::Chat(say) => self.chat(conn, &say),
+            Request::Watch(about) => self.watch(conn, about.game),
             Request::Ping => self.answer(conn, Event::Pong),
-            Request::Top => {
-                let players = self.house.standings.top();
-                self.answer(conn, Event::Standings { players })
+            Request::List => self.answer(conn, self.games()),
+            Request::Who => self.answer(conn, self.players()),
+            Request::Follow(follow) => self.follow(conn, follow),
+            Request::Top => self.top(conn),
+            Request::Ratings(asked) => self.ratings(conn, asked.rules),
+            Request::History(asked) => self.history(conn, asked.before),
+            Request::Sgf(about) => self.sgf(conn, about.game),
+            Request::Tournaments => self.answer(conn, self.tournament_list()),
+            Request::Tournament(about) => self.show_tournament(conn, about.tournament),
+            Request::Enter(about) => self.enter(conn, about.tournament),
+            Request::Withdraw(about) => self.withdraw(conn, about.tournament),
+            Request::Hello(_) => {
+                Err(Refusal::new(ErrorCode::BadMessage, "say hello only once on a connection"))
             }
+            request => self.organise(conn, request),
         }
     }
 
     fn at_seat<T>(
         &mut self,
         doing: Doing,
-        act: impl FnOnce(&mut Table, Side, &mut House) -> Verdict<T>,
-    ) -> Verdict<T> {
-        if let Doing::Seated(game, side) = doing
+        act: impl FnOnce(&mut Table, Side, &mut Context) -> Handled<T>,
+    ) -> Handled<T> {
+        if let Doing::Seated(game, seat) = doing
             && let Some(table) = self.tables.get_mut(&game)
         {
-            return act(table, side, &mut self.house);
+            let side = table.side_of(seat);
+            return act(table, side, &mut self.context);
         }
         Err(Refusal::new(ErrorCode::NotPlaying, "you have no seat in a game: seek one first"))
     }
 
-    fn answer(&mut self, conn: ConnId, event: Event) -> Verdict {
-        self.house.effects.send(conn, event);
+    fn answer(&mut self, conn: ConnId, event: impl Into<Event>) -> Handled {
+        self.context.send(conn, event);
         Ok(())
     }
 
     fn refuse(&mut self, conn: ConnId, Refusal { code, message, closes }: Refusal) {
-        if !self.guests.contains_key(&conn) && !self.strangers.contains_key(&conn) {
+        if self.guests.get(conn).is_none() && !self.strangers.contains_key(&conn) {
             return;
         }
         tracing::debug!(%conn, ?code, "refused");
-        self.house.tally.refusals += 1;
-        self.house.effects.send(conn, Event::Error { code, message });
+        self.context.tally.refusals += 1;
+        self.context.send(conn, v2::Refusal::new(code, message));
         if closes {
             self.part(conn, Departure::Left);
         }

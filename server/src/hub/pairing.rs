@@ -1,122 +1,116 @@
-//! From a seek or a rematch to a table.
+//! From a seek to a game.
 
-use inarow_protocol::{BySide, ErrorCode, Event, Game, GameId, Opponent, Rules, Seek, Side};
+use inarow_protocol::v2::{ErrorCode, Seek, Start, Waiting};
+use inarow_protocol::{Opponent, Rules, Side, Variant, version_1_can_show};
 
-use super::guest::Doing;
-use super::io::{Refusal, Verdict};
-use super::lobby::{Venue, Wish};
-use super::table::{Seat, Table};
+use super::connection::Doing;
+use super::games::{GamePlan, Participant, opened};
+use super::io::{Handled, Refusal};
+use super::seeks::{OpenSeek, Queue, Reach};
 use super::timers::Timer;
 use super::{ConnId, Hub, Terms, names};
 
 impl Hub {
     /// A seek takes the place of the connection's earlier one.
-    pub(super) fn seek(&mut self, conn: ConnId, seek: Seek) -> Verdict {
+    pub(super) fn seek(&mut self, conn: ConnId, seek: Seek) -> Handled {
         self.check_free(conn)?;
-        let Seek { rules, opponent, level, side, room, clock, opening, seed } = seek;
-        let room = room.as_deref().map(names::room).transpose()?;
-        let opponent = opponent.unwrap_or_default();
-        let falls_back = opponent == Opponent::Any && room.is_none();
-        let venue = Venue { room, opening: opening.unwrap_or_default() };
-        let wish = Wish { conn, venue, rules, clock, side, level: level.unwrap_or_default(), seed };
-        let bot_after = self.house.settings.bot_after;
+        let opponent = seek.opponent.unwrap_or_default();
+        let seek = self.open_seek(conn, seek)?;
+        let falls_back = opponent == Opponent::Any && seek.queue.room.is_none();
+        let bot_after = self.context.settings.bot_after;
 
         if opponent == Opponent::Bot {
-            return self.pair(&wish, None);
+            return self.pair(&seek, None);
         }
-        if let Some(partner) = self.lobby.partner(&wish).cloned() {
-            return self.pair(&partner, Some(&wish));
+        if let Some(partner) = self.seeks.partner(&seek).cloned() {
+            return self.pair(&partner, Some(&seek));
         }
         if falls_back && bot_after.is_zero() {
-            return self.pair(&wish, None);
+            return self.pair(&seek, None);
         }
-        opened(wish.rules.unwrap_or_default(), &wish.venue)?;
+        let (rules, start) = self.game_for(&seek, &seek);
+        opened(rules, start, &seek.queue.opening, 0)?;
         self.leave(conn);
-        let ticket = self.lobby.add(wish);
-        self.set_doing(conn, Doing::Seeking(ticket));
+        let ticket = self.seeks.add(seek);
+        self.guests.set_doing(conn, Doing::Seeking(ticket));
         if falls_back {
-            self.house.timers.set(Timer::Bot(conn), self.house.now.saturating_add(bot_after));
+            self.context.timers.set(Timer::Bot(conn), self.context.now.saturating_add(bot_after));
         }
         let bot_after_ms = falls_back.then_some(bot_after.as_millis() as u64);
-        self.answer(conn, Event::Waiting { bot_after_ms })
+        self.answer(conn, Waiting::new().bot_after_ms(bot_after_ms))
+    }
+
+    fn open_seek(&self, conn: ConnId, seek: Seek) -> Handled<OpenSeek> {
+        let is_for_bot = seek.opponent == Some(Opponent::Bot);
+        let Seek { rules, level, side, room, clock, opening, seed, start, .. } = seek;
+        let room = room.as_deref().map(names::room).transpose()?;
+        let queue = Queue { room, opening: opening.unwrap_or_default() };
+        let (level, reach) = (level.unwrap_or_default(), Reach { start, version_1: None });
+        let mut seek = OpenSeek { conn, queue, rules, clock, side, reach, level, seed, is_for_bot };
+        let (wanted_rules, wanted_start) = self.game_for(&seek, &seek);
+        if self.guests[conn].is_version_1() {
+            if !version_1_can_show(rules, None) {
+                let message = "those rules need version 2 of the wire: update your program";
+                return Err(Refusal::new(ErrorCode::BadMessage, message));
+            }
+            seek.reach.version_1 = Some(true);
+        } else if !version_1_can_show(Some(wanted_rules), Some(wanted_start)) {
+            seek.reach.version_1 = Some(false);
+        }
+        Ok(seek)
+    }
+
+    /// What either seek asks for, or else the house's game, as far as both players can read it.
+    fn game_for(&self, one: &OpenSeek, other: &OpenSeek) -> (Rules, Start) {
+        let house = self.context.settings.house;
+        let is_old = [one, other].iter().any(|seek| seek.reach.version_1 == Some(true));
+        let usual = house.rules.unwrap_or_default();
+        let usual =
+            if is_old { usual.with_variant(Variant::Freestyle).unwrap_or(usual) } else { usual };
+        let rules = one.rules.or(other.rules).unwrap_or(usual);
+        let usual = Some(house.start_for(rules)).filter(|&start| {
+            one.queue.opening.is_empty() && (!is_old || version_1_can_show(None, Some(start)))
+        });
+        (rules, one.reach.start.or(other.reach.start).or(usual).unwrap_or_default())
     }
 
     pub(super) fn fall_back_to_bot(&mut self, conn: ConnId) {
-        if let Some(Doing::Seeking(ticket)) = self.guests.get(&conn).map(|guest| guest.doing)
-            && let Some(wish) = self.lobby.get(ticket).cloned()
-            && let Err(refusal) = self.pair(&wish, None)
+        if let Some(Doing::Seeking(ticket)) = self.guests.get(conn).map(|guest| guest.doing)
+            && let Some(seek) = self.seeks.get(ticket).cloned()
+            && let Err(refusal) = self.pair(&seek, None)
         {
             self.refuse(conn, refusal);
         }
     }
 
     /// Seats the first with the second, or else with the bot.
-    fn pair(&mut self, first: &Wish, second: Option<&Wish>) -> Verdict {
+    fn pair(&mut self, first: &OpenSeek, second: Option<&OpenSeek>) -> Handled {
         let other = second.unwrap_or(first);
-        let game = opened(first.rules.or(other.rules).unwrap_or_default(), &first.venue)?;
-        let terms = Terms {
-            clock: first.clock.or(other.clock),
-            opening: game.moves().len(),
-            private: first.venue.room.is_some(),
-            seed: first.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..)),
-        };
-        let lot = || if fastrand::Rng::with_seed(terms.seed).bool() { Side::X } else { Side::O };
-        let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(lot);
-
-        let Some(x) = self.seat_for(first.conn, None) else { return Ok(()) };
-        let o = second.and_then(|second| self.seat_for(second.conn, Some(&x)));
-        let seats = BySide { x, o: o.unwrap_or_else(|| Seat::bot(first.level)) };
-        let id = self.next_id();
-        let seats = if side == Side::X { seats } else { seats.swapped() };
-        self.open(Table::new(id, game, terms, seats));
+        let (rules, start) = self.game_for(first, other);
+        let seed = first.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..));
+        // A player who could pick the opening would have an edge in a rated game.
+        let opening_seed = if second.is_some() { self.rng.u64(..) } else { seed };
+        let game = opened(rules, start, &first.queue.opening, opening_seed)?;
+        if second.is_none() {
+            self.context.addresses.check_bot_game(self.guests[first.conn].origin.address())?;
+        }
+        // A seek has no way to ask for no clock, and practice against the bot needs none.
+        let usual = self.context.settings.house.clock.filter(|_| !first.is_for_bot);
+        let clock = first.clock.or(other.clock).or(usual);
+        let private = first.queue.room.is_some();
+        let terms = Terms { clock, start, private, seed, ..Terms::default() };
+        let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
+        let opponent = second.map_or(Participant::Bot(first.level), |s| Participant::Guest(s.conn));
+        self.start_game(GamePlan::new(
+            game,
+            terms,
+            [Participant::Guest(first.conn), opponent],
+            side,
+        ));
         Ok(())
-    }
-
-    fn seat_for(&mut self, conn: ConnId, facing: Option<&Seat>) -> Option<Seat> {
-        self.leave(conn);
-        let guest = self.guests.get(&conn)?;
-        let name = names::apart_from(&guest.name, facing.map(Seat::name).into_iter());
-        Some(Seat::person(name, guest.secret, conn))
-    }
-
-    pub(super) fn rematch(&mut self, doing: Doing) -> Verdict {
-        if let Some(finished) = self.at_seat(doing, Table::offer_rematch)?
-            && let Some(table) = self.tables.remove(&finished)
-        {
-            let id = self.next_id();
-            self.open(table.rematch(id));
-        }
-        Ok(())
-    }
-
-    fn next_id(&mut self) -> GameId {
-        self.next_game += 1;
-        GameId(self.next_game - 1)
-    }
-
-    fn open(&mut self, mut table: Box<Table>) {
-        let id = table.id();
-        for (conn, side) in table.audience() {
-            self.set_doing(conn, side.map_or(Doing::Watching(id), |side| Doing::Seated(id, side)));
-        }
-        table.begin(&mut self.house);
-        self.tables.insert(id, table);
-    }
-
-    pub(super) fn set_doing(&mut self, conn: ConnId, doing: Doing) {
-        if let Some(guest) = self.guests.get_mut(&conn) {
-            guest.doing = doing;
-        }
     }
 }
 
-/// The game after the opening, which must leave something to play for.
-fn opened(rules: Rules, venue: &Venue) -> Verdict<Game> {
-    let fault = match Game::from_moves(rules, &venue.opening) {
-        Ok(game) if game.ending().is_none() => return Ok(game),
-        Ok(_) => "its last move ends the game".to_owned(),
-        Err(cause) => cause.to_string(),
-    };
-    let message = format!("give an opening that can be played on {rules}: {fault}");
-    Err(Refusal::new(ErrorCode::BadMessage, message))
+pub(super) fn by_lot(seed: u64) -> Side {
+    if fastrand::Rng::with_seed(seed).bool() { Side::X } else { Side::O }
 }

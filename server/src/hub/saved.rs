@@ -1,36 +1,105 @@
 //! What the hub has stored, and what it is given back after a restart.
 
-use inarow_protocol::{BySide, Cell, Clock, Game, GameId, Level, Record, Standing};
+use std::time::Duration;
 
-use super::Secret;
+use inarow_protocol::v2::{Format, Kind, Stage, Start, TournamentId};
+use inarow_protocol::{
+    BySide, Cell, Clock, Game, GameId, Level, Outcome, Record, Rules, Side, Swap2Step,
+};
+
+use super::connection::{KeyHash, Secret};
+use super::names::Looks;
+
+/// A member's number, which outlasts connections and keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct MemberId(pub(crate) u64);
+
+/// A name that a key owns, or once owned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Member {
+    pub(crate) id: MemberId,
+    pub(crate) name: String,
+    pub(crate) looks: Looks,
+    /// Absent once the organiser has freed the name.
+    pub(crate) key: Option<KeyHash>,
+    pub(crate) kind: Kind,
+    pub(crate) sanction: Option<Sanction>,
+}
+
+/// What the organiser holds against someone, the milder first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sanction {
+    Muted,
+    KeptOut,
+}
 
 /// What a game was agreed to be, apart from its rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Terms {
     pub(crate) clock: Option<Clock>,
-    /// The number of moves that were given, and cannot be taken back.
+    pub(crate) start: Start,
+    /// The number of moves that were given or placed in swap2, and cannot be taken back.
     pub(crate) opening: usize,
     pub(crate) private: bool,
     pub(crate) seed: u64,
+    pub(crate) tournament: Option<TournamentId>,
+    /// Its round there, unless that is an arena.
+    pub(crate) round: Option<u32>,
+}
+
+/// What proves someone's right to a seat. One who was paired in their absence has no secret yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Person {
+    pub(crate) secret: Option<Secret>,
+    pub(crate) member: Option<MemberId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Player {
-    Person(Secret),
+    Person(Person),
     Bot(Level),
+}
+
+impl Player {
+    pub(crate) fn person(self) -> Option<Person> {
+        if let Self::Person(person) = self { Some(person) } else { None }
+    }
+
+    pub(crate) fn level(self) -> Option<Level> {
+        if let Self::Bot(level) = self { Some(level) } else { None }
+    }
+
+    pub(crate) fn member(self) -> Option<MemberId> {
+        self.person()?.member
+    }
+
+    pub(crate) fn secret(self) -> Option<Secret> {
+        self.person()?.secret
+    }
+}
+
+/// What a game's result will count for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stakes {
+    /// The standings.
+    pub(crate) ranked: bool,
+    /// The ratings.
+    pub(crate) rated: bool,
 }
 
 /// A game in progress.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SavedGame {
+pub(crate) struct LiveGame {
     pub(crate) id: GameId,
     pub(crate) game: Game,
     pub(crate) terms: Terms,
+    pub(crate) swap2: Option<Swap2Step>,
+    /// The side that the player in the first seat has.
+    pub(crate) first: Side,
     pub(crate) names: BySide<String>,
     pub(crate) players: BySide<Player>,
     pub(crate) left_ms: Option<BySide<u64>>,
-    /// Whether the result will count in the standings.
-    pub(crate) ranked: bool,
+    pub(crate) stakes: Stakes,
 }
 
 /// The part of a game that a move changes.
@@ -44,22 +113,101 @@ pub(crate) struct Progress {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Finished {
     pub(crate) record: Record,
-    pub(crate) level: Option<Level>,
-    pub(crate) ranked: bool,
+    pub(crate) terms: Terms,
+    /// In swap2, the side that the opener ended up with.
+    pub(crate) first: Side,
+    pub(crate) players: BySide<Player>,
+    pub(crate) stakes: Stakes,
+}
+
+/// A tournament without its players and games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TournamentHead {
+    pub(crate) id: TournamentId,
+    pub(crate) format: Format,
+    pub(crate) rules: Rules,
+    pub(crate) clock: Clock,
+    pub(crate) start: Start,
+    pub(crate) pause: Duration,
+    pub(crate) rounds: Option<u32>,
+    /// How much longer an arena pairs.
+    pub(crate) time_left: Option<Duration>,
+    pub(crate) stage: Stage,
+    pub(crate) round: u32,
+    /// Whether it ends with its games in progress.
+    pub(crate) stopping: bool,
+}
+
+/// A member in a tournament. The sums are kept, since an arena's games are not all in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) member: MemberId,
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    /// As it was on entering, for seeding.
+    pub(crate) rating: i32,
+    pub(crate) withdrawn: bool,
+    pub(crate) wins: u32,
+    pub(crate) draws: u32,
+    pub(crate) losses: u32,
+    pub(crate) byes: u32,
+    /// Games as X, less games as O.
+    pub(crate) balance: i32,
+}
+
+/// A tournament's game or bye. Players go by their places in the order of entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pairing {
+    /// Its number in the tournament.
+    pub(crate) serial: u64,
+    pub(crate) round: u32,
+    /// In swap2, the opener, whichever side they end up with.
+    pub(crate) x: usize,
+    pub(crate) o: Option<usize>,
+    pub(crate) game: Option<GameId>,
+    pub(crate) result: Option<Outcome>,
+    pub(crate) over: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SavedTournament {
+    pub(crate) head: TournamentHead,
+    pub(crate) entries: Vec<Entry>,
+    /// The latest, and any that are not over, oldest first.
+    pub(crate) pairings: Vec<Pairing>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
     /// The game is in progress as given, whatever was stored for it before, a result too.
-    Playing(Box<SavedGame>),
+    Playing(Box<LiveGame>),
     Progress(Progress),
+    /// The standings and the ratings follow from it.
     Finished(Box<Finished>),
+    Aborted(GameId),
+    /// A player was not there to hear how the game ended.
+    Unheard(GameId, Side, Person),
+    /// That player's seat is no longer held.
+    Lapsed(GameId, Side),
+    Heard(GameId, Side),
+    Member(Box<Member>),
+    Tournament(Box<TournamentHead>),
+    Entry(TournamentId, usize, Box<Entry>),
+    Pairing(TournamentId, Box<Pairing>),
+}
+
+/// The highest numbers that have been given out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LastNumbers {
+    pub(crate) game: u64,
+    pub(crate) member: u64,
+    pub(crate) tournament: u64,
 }
 
 /// What a hub starts from.
 #[derive(Debug, Default)]
 pub(crate) struct Kept {
-    pub(crate) last_game: u64,
-    pub(crate) games: Vec<SavedGame>,
-    pub(crate) standings: Vec<Standing>,
+    pub(crate) last: LastNumbers,
+    pub(crate) games: Vec<LiveGame>,
+    pub(crate) tournaments: Vec<SavedTournament>,
 }

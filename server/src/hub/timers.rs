@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use inarow_protocol::{GameId, Side};
+use inarow_protocol::GameId;
+use inarow_protocol::v2::TournamentId;
 
-use super::ConnId;
+use super::connection::{ConnId, Seat};
 use crate::rate::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,7 +17,13 @@ pub(super) enum Timer {
     /// The side to move is out of time.
     Flag(GameId),
     /// The player has not come back.
-    Grace(GameId, Side),
+    Grace(GameId, Seat),
+    /// The tournament may have games to start, or be over.
+    Pair(TournamentId),
+    /// Its entrants have yet to hear of its last change.
+    Standings(TournamentId),
+    /// The lobby's lists may have changed.
+    Lobby,
 }
 
 #[derive(Debug, Default)]
@@ -32,6 +39,13 @@ impl Timers {
             self.queue.remove(&(earlier, timer));
         }
         self.queue.insert((due, timer));
+    }
+
+    /// Starts the timer, unless it is due by then anyway.
+    pub(super) fn set_by(&mut self, timer: Timer, due: Moment) {
+        if self.due(timer).is_none_or(|earlier| due < earlier) {
+            self.set(timer, due);
+        }
     }
 
     pub(super) fn cancel(&mut self, timer: Timer) {

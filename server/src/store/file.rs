@@ -17,7 +17,7 @@ use super::wal;
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
 /// Step `n` takes a database from format `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("club.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
 /// What a server holds beside its connection. It keeps other servers out, and lets readers in.

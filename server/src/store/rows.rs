@@ -1,166 +1,60 @@
-//! Games to rows and back.
+//! The rows of finished games, and of the results that a player has yet to hear.
 
-use std::error::Error;
-use std::str::FromStr;
+use inarow_protocol::v2::{PastGame, Rated, Start, TournamentId};
+use inarow_protocol::{BySide, Game, GameId, Record, Side};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
-use inarow_protocol::{
-    BySide, Cell, Game, GameId, Level, Outcome, Record, Side, Standing, parse_moves,
-};
-use rusqlite::types::Type;
-use rusqlite::{Connection, Result, Row, params};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use super::columns::*;
+use super::ratings;
+use crate::hub::{Finished, MemberId, PastEntry, Person, Secret, Unheard};
 
-use crate::hub::{Change, Finished, Kept, Player, Progress, SavedGame, Secret, Terms};
-use crate::limits::MAX_STANDINGS;
-
-pub(super) fn write(database: &Connection, changes: &[Change]) -> Result<()> {
-    let mut update =
-        database.prepare_cached("UPDATE playing SET moves = ?, x_ms = ?, o_ms = ? WHERE id = ?")?;
-    for change in changes {
-        match change {
-            Change::Progress(Progress { id, moves, left_ms }) => {
-                let BySide { x, o } = columns(*left_ms);
-                update.execute((spelled(moves), x, o, id.0.cast_signed()))?;
-            }
-            Change::Playing(game) => write_playing(database, game)?,
-            Change::Finished(game) => write_finished(database, game)?,
-        }
-    }
-    Ok(())
-}
-
-fn write_playing(database: &Connection, saved: &SavedGame) -> Result<()> {
-    let SavedGame { id, game, terms, names, players, left_ms, ranked } = saved;
-    let (id, left) = (id.0.cast_signed(), columns(*left_ms));
-    let mut level = None;
-    let tokens = players.map(|player| match player {
-        Player::Person(Secret(bytes)) => Some(bytes),
-        Player::Bot(bot) => {
-            level = Some(bot.get());
-            None
-        }
-    });
-    database.prepare_cached("DELETE FROM finished WHERE id = ?")?.execute([id])?;
-    let insert = "REPLACE INTO playing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+/// The standings follow by a trigger.
+pub(super) fn write_finished(database: &Connection, finished: &Finished) -> Result<()> {
+    let Finished { record, terms, first, players, stakes } = finished;
+    let members = players.map(|player| player.member());
+    let rated = match members.x.zip(members.o).filter(|_| stakes.rated) {
+        Some((x, o)) => Some(ratings::rate(database, BySide { x, o }, record)?),
+        None => None,
+    };
+    let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), \
+        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     database.prepare_cached(insert)?.execute(params![
-        id,
-        spelled(game.moves()),
-        left.x,
-        left.o,
-        game.rules().to_string(),
+        record.game.cast_signed(),
+        record.rules.to_string(),
+        record.x,
+        record.o,
+        spelled(&record.moves),
+        word(record.result),
+        word(record.reason),
+        players.x.level().or(players.o.level()).map(level_number),
+        stakes.ranked,
         terms.clock.map(|clock| clock.to_string()),
         terms.opening as u16,
+        word(Some(terms.start).filter(|&start| start != Start::Plain)),
+        word(Some(first).filter(|_| terms.start == Start::Swap2)),
         terms.private,
-        ranked,
-        terms.seed.cast_signed(),
-        level,
-        names.x,
-        names.o,
-        tokens.x,
-        tokens.o,
+        terms.tournament.map(|id| id.0.cast_signed()),
+        terms.round,
+        member_number(members.x),
+        member_number(members.o),
+        rated.is_some(),
+        rated.as_ref().map(|it| it.ratings.x),
+        rated.as_ref().map(|it| it.ratings.o),
+        rated.as_ref().map(|it| it.change.x),
+        rated.as_ref().map(|it| it.change.o),
     ])?;
     Ok(())
 }
 
-fn write_finished(database: &Connection, finished: &Finished) -> Result<()> {
-    let Finished { record, level, ranked } = finished;
-    let id = record.game.cast_signed();
-    let result = match record.result {
-        Outcome::X => "x",
-        Outcome::O => "o",
-        Outcome::Draw => "draw",
-    };
-    database.prepare_cached("DELETE FROM playing WHERE id = ?")?.execute([id])?;
-    let insert = "INSERT INTO finished (id, rules, x, o, moves, result, reason, level, ranked) \
-                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    database.prepare_cached(insert)?.execute((
-        id,
-        record.rules.to_string(),
-        &record.x,
-        &record.o,
-        spelled(&record.moves),
-        result,
-        record.reason.to_string(),
-        level.map(Level::get),
-        ranked,
-    ))?;
-    Ok(())
+/// For a game against the bot that goes on after its end.
+pub(super) fn remove_finished(database: &Connection, GameId(id): GameId) -> Result<()> {
+    database
+        .prepare_cached("DELETE FROM finished WHERE id = ?")?
+        .execute([id.cast_signed()])
+        .map(drop)
 }
 
-fn columns(left_ms: Option<BySide<u64>>) -> BySide<Option<i64>> {
-    BySide::from_fn(|side| left_ms.map(|left| left[side].cast_signed()))
-}
-
-/// The moves run together, `h8i9g7`. This is on the path of every move, where `fmt` is too slow.
-fn spelled(moves: &[Cell]) -> String {
-    let mut text = String::with_capacity(3 * moves.len());
-    for cell in moves {
-        let row = cell.row() + 1;
-        text.push(cell.letter());
-        if row >= 10 {
-            text.push(char::from(b'0' + row / 10));
-        }
-        text.push(char::from(b'0' + row % 10));
-    }
-    text
-}
-
-pub(super) fn load(database: &Connection) -> Result<Kept> {
-    let last = "SELECT max((SELECT ifnull(max(id), 0) FROM playing), \
-                           (SELECT ifnull(max(id), 0) FROM finished))";
-    let last_game = database.query_row(last, [], |row| row.get(0)).map(i64::cast_unsigned)?;
-
-    let mut games = Vec::new();
-    let mut playing = database.prepare("SELECT * FROM playing")?;
-    let mut rows = playing.query([])?;
-    while let Some(row) = rows.next()? {
-        match read_playing(row) {
-            Ok(game) => games.push(game),
-            Err(cause) => {
-                let (game, cause) = (count(row, "id")?, cause.to_string());
-                tracing::warn!(game, cause, "a stored game is damaged, and is not taken up");
-            }
-        }
-    }
-
-    let best = "SELECT * FROM standings ORDER BY 2 * wins + draws DESC LIMIT ?";
-    let standing = |row: &Row| {
-        let [wins, draws, losses] = ["wins", "draws", "losses"].map(|column| count(row, column));
-        Ok(Standing { name: row.get("name")?, wins: wins?, draws: draws?, losses: losses? })
-    };
-    let mut best = database.prepare(best)?;
-    let standings = best.query_map([MAX_STANDINGS as u32], standing)?.collect::<Result<_>>()?;
-    Ok(Kept { last_game, games, standings })
-}
-
-fn read_playing(row: &Row) -> Result<SavedGame> {
-    let game = Game::from_moves(parsed(row, "rules")?, &moves(row)?).map_err(damaged)?;
-    if game.ending().is_some() {
-        return Err(damaged("it is over"));
-    }
-    let clock = row.get::<_, Option<String>>("clock")?;
-    let clock = clock.map(|clock| clock.parse().map_err(damaged)).transpose()?;
-    let left = |_| Result::<_>::Ok(BySide { x: count(row, "x_ms")?, o: count(row, "o_ms")? });
-    let player = |side| match row.get(if side == Side::X { "x_token" } else { "o_token" })? {
-        Some(bytes) => Ok(Player::Person(Secret(bytes))),
-        None => level(row)?.map(Player::Bot).ok_or_else(|| damaged("a seat is nobody's")),
-    };
-    Ok(SavedGame {
-        id: GameId(count(row, "id")?),
-        game,
-        terms: Terms {
-            clock,
-            opening: row.get::<_, u16>("opening")?.into(),
-            private: row.get("private")?,
-            seed: row.get::<_, i64>("seed")?.cast_unsigned(),
-        },
-        names: BySide { x: row.get("x")?, o: row.get("o")? },
-        players: BySide { x: player(Side::X)?, o: player(Side::O)? },
-        left_ms: clock.map(left).transpose()?,
-        ranked: row.get("ranked")?,
-    })
-}
-
+/// It reads a row of any format.
 pub(super) fn read_finished(row: &Row) -> Result<Record> {
     Ok(Record {
         game: count(row, "id")?,
@@ -173,27 +67,88 @@ pub(super) fn read_finished(row: &Row) -> Result<Record> {
     })
 }
 
-fn count(row: &Row, column: &str) -> Result<u64> {
-    row.get::<_, i64>(column)?.try_into().map_err(damaged)
+fn read_past(row: &Row) -> Result<PastEntry> {
+    let Record { game, rules, x, o, moves, result, reason } = read_finished(row)?;
+    let replayed = Game::from_moves(rules, &moves).map_err(damaged)?;
+    let game =
+        PastGame::new(GameId(game), rules, x, o, moves, result, reason, count(row, "ended_at")?)
+            .line(replayed.ending().and_then(|ending| ending.line.clone()))
+            .opening(row.get::<_, Option<u16>>("opening")?.unwrap_or_default())
+            .start(optional_variant::<Start>(row, "start")?)
+            .clock(optional_parsed::<inarow_protocol::Clock>(row, "clock")?)
+            .level(level(row)?)
+            .rated(flag(row, "rated")? == Some(true))
+            .tournament(optional_count(row, "tournament")?.map(TournamentId));
+    let members = BySide { x: member(row, "x_member")?, o: member(row, "o_member")? };
+    // Format 1 does not say which of its games were in rooms.
+    Ok(PastEntry { game, private: flag(row, "private")?.unwrap_or(true), members })
 }
 
-fn level(row: &Row) -> Result<Option<Level>> {
-    row.get::<_, Option<u8>>("level")?.map(|level| level.try_into().map_err(damaged)).transpose()
+pub(super) fn past_game(database: &Connection, GameId(id): GameId) -> Result<Option<PastEntry>> {
+    let mut select = database.prepare_cached("SELECT * FROM finished WHERE id = ?")?;
+    select.query_row([id.cast_signed()], read_past).optional()
 }
 
-fn moves(row: &Row) -> Result<Vec<Cell>> {
-    parse_moves(&row.get::<_, String>("moves")?).map_err(damaged)
+pub(super) fn history(
+    database: &Connection,
+    member: MemberId,
+    GameId(before): GameId,
+    count: u32,
+) -> Result<Vec<PastEntry>> {
+    let select = "SELECT * FROM finished WHERE id IN ( \
+          SELECT * FROM (SELECT id FROM finished WHERE x_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
+          UNION \
+          SELECT * FROM (SELECT id FROM finished WHERE o_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
+        ) ORDER BY id DESC LIMIT ?3";
+    let values = (member.0.cast_signed(), i64::try_from(before).unwrap_or(i64::MAX), count);
+    database.prepare_cached(select)?.query_map(values, read_past)?.collect()
 }
 
-fn parsed<T: FromStr<Err: Error + Send + Sync + 'static>>(row: &Row, column: &str) -> Result<T> {
-    row.get::<_, String>(column)?.parse().map_err(damaged)
+pub(super) fn rated(database: &Connection, game: GameId) -> Result<Option<Rated>> {
+    let select =
+        "SELECT x_rating, o_rating, x_change, o_change FROM finished WHERE id = ? AND rated";
+    let read = |row: &Row| {
+        let pair = |at| Result::<_>::Ok(BySide::<i32> { x: row.get(at)?, o: row.get(at + 1)? });
+        Ok(Rated::new(game, pair(0)?, pair(2)?))
+    };
+    database.prepare_cached(select)?.query_row([game.0.cast_signed()], read).optional()
 }
 
-fn variant<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
-    let name: String = row.get(column)?;
-    T::deserialize(name.into_deserializer()).map_err(damaged::<value::Error>)
+pub(super) fn write_unheard(
+    database: &Connection,
+    game: GameId,
+    side: Side,
+    person: Person,
+) -> Result<()> {
+    let token = person.secret.map(|Secret(bytes)| bytes);
+    let values = (game.0.cast_signed(), word(side), token, member_number(person.member));
+    database
+        .prepare_cached("REPLACE INTO unheard VALUES (?, ?, ?, ?, 1)")?
+        .execute(values)
+        .map(drop)
 }
 
-fn damaged<E: Into<Box<dyn Error + Send + Sync>>>(cause: E) -> rusqlite::Error {
-    rusqlite::Error::FromSqlConversionFailure(usize::MAX, Type::Text, cause.into())
+pub(super) fn write_lapsed(database: &Connection, game: GameId, side: Side) -> Result<()> {
+    let update = "UPDATE unheard SET held = 0 WHERE game = ? AND side = ?";
+    database.prepare_cached(update)?.execute((game.0.cast_signed(), word(side))).map(drop)
+}
+
+pub(super) fn write_heard(database: &Connection, game: GameId, side: Side) -> Result<()> {
+    let delete = "DELETE FROM unheard WHERE game = ? AND side = ?";
+    database.prepare_cached(delete)?.execute((game.0.cast_signed(), word(side))).map(drop)
+}
+
+/// The token's game comes first, since that is the one that its client knows of.
+pub(super) fn unheard(database: &Connection, person: Person) -> Result<Option<Unheard>> {
+    let select = "SELECT * FROM (SELECT * FROM unheard WHERE token = ? ORDER BY game DESC LIMIT 1) \
+        UNION ALL SELECT * FROM (SELECT * FROM unheard WHERE member = ? ORDER BY game DESC LIMIT 1)";
+    let values = (person.secret.map(|Secret(bytes)| bytes), member_number(person.member));
+    let read = |row: &Row| {
+        Ok(Unheard {
+            game: GameId(count(row, "game")?),
+            side: variant(row, "side")?,
+            held: row.get("held")?,
+        })
+    };
+    database.prepare_cached(select)?.query_row(values, read).optional()
 }

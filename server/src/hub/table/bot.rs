@@ -4,7 +4,10 @@ use inarow_engine::{TimeLeft, Value};
 use inarow_protocol::{Level, Offer, Outcome, Reason, Side};
 
 use super::Table;
-use crate::hub::{Action, Answer, House, Question};
+use crate::hub::context::Context;
+use crate::hub::io::Handled;
+use crate::hub::{Action, Answer, Question, Task, Thought};
+use crate::rate::Moment;
 
 /// The bot takes a draw when it expects to score less than this, and late in a game when it
 /// expects no more than this much above a half.
@@ -16,6 +19,7 @@ pub(super) struct Mind {
     /// The number of the last question.
     serial: u64,
     thinking: bool,
+    asked: Moment,
     /// What the bot thought of its last move.
     outlook: Option<Value>,
 }
@@ -27,17 +31,18 @@ impl Mind {
 }
 
 impl Table {
-    pub(super) fn ask_bot(&mut self, level: Level, house: &mut House) {
+    pub(super) fn ask_bot(&mut self, level: Level, context: &mut Context) {
         self.mind.serial += 1;
-        self.mind.thinking = true;
+        (self.mind.thinking, self.mind.asked) = (true, context.now);
         let clock = self.clocks.map(|clocks| TimeLeft {
-            left: clocks.left(self.turn(), house.now),
+            left: clocks.left(self.actor(), context.now),
             increment: clocks.increment(),
         });
-        house.effects.actions.push(Action::Ask(Box::new(Question {
+        context.actions.push(Action::Ask(Box::new(Question {
             game: self.id,
             serial: self.mind.serial,
             position: *self.game.position(),
+            task: self.swap2().map_or(Task::Move, Task::Swap2),
             level,
             // Each move draws its own lot, and draws the same one again after an undo.
             seed: fastrand::Rng::with_seed(self.terms.seed).u64(..)
@@ -46,42 +51,57 @@ impl Table {
         })));
     }
 
-    pub(super) fn withdraw_question(&mut self, house: &mut House) {
+    pub(super) fn withdraw_question(&mut self, context: &mut Context) {
         if std::mem::take(&mut self.mind.thinking) {
-            house.effects.actions.push(Action::Withdraw(self.id));
+            context.actions.push(Action::Withdraw(self.id));
         }
     }
 
     /// The bot's clock is charged for its search alone: a wait for a thread is the server's fault.
-    pub(in crate::hub) fn hear_bot(&mut self, answer: Answer, house: &mut House) {
+    pub(in crate::hub) fn hear_bot(&mut self, answer: Answer, context: &mut Context) {
         if !self.mind.thinking || answer.serial != self.mind.serial {
             return;
         }
         self.mind.thinking = false;
-        let side = self.turn();
+        let side = self.actor();
         let Some(thought) = answer.thought else {
-            return self.finish(Outcome::win_for(!side), Reason::Crash, house);
+            return self.finish(Outcome::win_for(!side), Reason::Crash, context);
         };
-        if self.clocks.as_mut().is_some_and(|clocks| !clocks.charge(side, answer.took)) {
-            return self.flag(house);
+        // The search's own watch ran on if the server was suspended, and the hub's did not.
+        let took = answer.took.min(context.now.saturating_sub(self.mind.asked));
+        if self.clocks.as_mut().is_some_and(|clocks| !clocks.charge(side, took)) {
+            self.flag(context);
+        } else if self.act_on(thought, side, context).is_err() {
+            self.finish(Outcome::win_for(!side), Reason::Illegal, context);
         }
-        self.mind.outlook = Some(thought.value);
-        if self.offers.is_open(Offer::Draw) && self.bot_wants_draw() {
-            self.finish(Outcome::Draw, Reason::Agreement, house);
-        } else if self.play(side, thought.cell, None, house).is_err() {
-            self.finish(Outcome::win_for(!side), Reason::Illegal, house);
+    }
+
+    fn act_on(&mut self, thought: Thought, side: Side, context: &mut Context) -> Handled {
+        match thought {
+            Thought::Choice(choice) => self.choose(side, choice, context),
+            Thought::Stones(cells) => {
+                cells.into_iter().try_for_each(|cell| self.play(side, cell, None, context))
+            }
+            Thought::Move(cell, value) => {
+                self.mind.outlook = Some(value);
+                if self.offers.is_open(Offer::Draw) && self.bot_wants_draw() {
+                    self.finish(Outcome::Draw, Reason::Agreement, context);
+                    return Ok(());
+                }
+                self.play(side, cell, None, context)
+            }
         }
     }
 
     /// Answers a draw offer, unless the bot has yet to see what the last move did.
-    pub(super) fn weigh_draw(&mut self, bot: Side, house: &mut House) {
+    pub(super) fn weigh_draw(&mut self, bot: Side, context: &mut Context) {
         if self.mind.thinking {
             return;
         }
         if self.bot_wants_draw() {
-            self.finish(Outcome::Draw, Reason::Agreement, house);
+            self.finish(Outcome::Draw, Reason::Agreement, context);
         } else {
-            self.lapse_offers(Some(bot), house);
+            self.lapse_offers(Some(bot), context);
         }
     }
 

@@ -1,186 +1,249 @@
 //! One game with its two seats, from its beginning until the last person leaves.
 
 mod bot;
+mod ending;
+mod occupants;
 mod offers;
 mod play;
-mod seats;
 mod spectators;
+mod swap2;
+mod view;
 
-use inarow_protocol::{BySide, Ending, Event, Game, GameId, GameListing, Level, Side, Started};
+use inarow_protocol::v2::{Ended, Event, Start, TournamentId};
+use inarow_protocol::{BySide, Game, GameId, Level, Rules, Side, Swap2Step};
 
 use self::bot::Mind;
+pub(super) use self::occupants::Occupant;
+use self::occupants::Presence;
 use self::offers::Offers;
-use self::seats::Presence;
-pub(super) use self::seats::Seat;
-use self::spectators::Gallery;
+pub(super) use self::spectators::Spectators;
 use super::clocks::Clocks;
-use super::{Change, ConnId, House, Player, Progress, SavedGame, Terms};
+use super::connection::{ConnId, Seat};
+use super::context::Context;
+use super::games::{GamePlan, Participant};
+use super::saved::{Change, LiveGame, Progress, Stakes, Terms};
+
+#[derive(Debug)]
+enum Phase {
+    Swap2(Swap2Step),
+    Playing,
+    Ended(Box<Ended>),
+    Aborted,
+}
 
 #[derive(Debug)]
 pub(super) struct Table {
     id: GameId,
     game: Game,
     terms: Terms,
-    seats: BySide<Seat>,
+    stakes: Stakes,
+    phase: Phase,
+    occupants: BySide<Occupant>,
+    /// The side of the player in the first seat, who in swap2 is the opener.
+    first: Side,
+    /// As they were at the start, in a rated game.
+    ratings: Option<BySide<i32>>,
     clocks: Option<Clocks>,
-    ending: Option<Ending>,
-    ranked: bool,
     offers: Offers,
     mind: Mind,
-    gallery: Gallery,
+    spectators: Spectators,
 }
 
 impl Table {
-    pub(super) fn new(id: GameId, game: Game, terms: Terms, seats: BySide<Seat>) -> Box<Self> {
+    pub(super) fn new(
+        id: GameId,
+        game: Game,
+        terms: Terms,
+        stakes: Stakes,
+        occupants: BySide<Occupant>,
+        first: Side,
+        spectators: Spectators,
+    ) -> Box<Self> {
+        let (phase, first) = match terms.start {
+            Start::Swap2 => (Phase::Swap2(Swap2Step::Open), Side::X),
+            _ => (Phase::Playing, first),
+        };
         Box::new(Self {
             id,
             game,
             terms,
-            seats,
+            stakes,
+            phase,
+            occupants,
+            first,
+            ratings: None,
             clocks: terms.clock.map(|clock| Clocks::new(clock, None)),
-            ending: None,
-            ranked: true,
             offers: Offers::default(),
             mind: Mind::default(),
-            gallery: Gallery::default(),
+            spectators,
         })
     }
 
     /// A game from before a restart, with its seats held.
-    pub(super) fn restore(saved: SavedGame, house: &mut House) -> Box<Self> {
-        let seats = BySide::from_fn(|side| Seat::kept(&saved.names[side], saved.players[side]));
-        let mut table = Self::new(saved.id, saved.game, saved.terms, seats);
-        table.clocks = saved.terms.clock.map(|clock| Clocks::new(clock, saved.left_ms));
-        table.ranked = saved.ranked;
-        for side in Side::BOTH {
-            if table.seats[side].presence == Presence::Awaited {
-                table.start_grace(side, house);
-            }
-        }
-        table.go_live(house);
-        table.begin_turn(house);
+    pub(super) fn restore(saved: LiveGame, context: &mut Context) -> Box<Self> {
+        let LiveGame { id, game, terms, swap2, first, names, players, left_ms, stakes } = saved;
+        let occupants = BySide::from_fn(|side| Occupant::kept(&names[side], players[side]));
+        let mut table = Self::new(id, game, terms, stakes, occupants, first, Spectators::default());
+        (table.phase, table.first) = (swap2.map_or(Phase::Playing, Phase::Swap2), first);
+        table.clocks = terms.clock.map(|clock| Clocks::new(clock, left_ms));
+        table.open(context);
+        table.begin_turn(context);
         table
     }
 
-    /// The same people and terms, with the sides swapped.
-    pub(super) fn rematch(mut self: Box<Self>, id: GameId) -> Box<Self> {
-        while self.game.moves().len() > self.terms.opening {
+    /// The same people and terms with the sides swapped. In swap2 the other player opens.
+    pub(super) fn into_rematch(mut self: Box<Self>) -> GamePlan {
+        let is_swap2 = self.terms.start == Start::Swap2;
+        while self.game.moves().len() > if is_swap2 { 0 } else { self.terms.opening } {
             self.game.undo();
         }
+        let players = [self.first, !self.first].map(|side| match self.occupants[side].conn() {
+            Some(conn) => Participant::Guest(conn),
+            None => Participant::Bot(self.level().unwrap_or_default()),
+        });
         let terms = Terms { seed: self.terms.seed.wrapping_add(1), ..self.terms };
-        let mut table = Self::new(id, self.game, terms, self.seats.swapped());
-        table.gallery = self.gallery;
-        table
+        let first = if is_swap2 { Side::O } else { !self.first };
+        GamePlan { spectators: self.spectators, ..GamePlan::new(self.game, terms, players, first) }
     }
 
-    pub(super) fn begin(&mut self, house: &mut House) {
-        let (names, rules) = (self.names(), self.game.rules());
+    pub(super) fn begin(&mut self, context: &mut Context) {
+        let (names, rules) = (self.names(), self.rules());
         tracing::info!(game = self.id.0, %rules, x = names.x, o = names.o, "game started");
-        house.tally.games_started += 1;
-        self.go_live(house);
-        self.keep_all(house);
-        for (conn, side) in self.audience() {
-            house.effects.send(conn, self.started(side, house));
+        context.tally.games_started += 1;
+        self.open(context);
+        self.keep_all(context);
+        for (conn, seat) in self.audience() {
+            self.catch_up(conn, seat.map(|seat| self.side_of(seat)), context);
         }
-        self.begin_turn(house);
+        self.begin_turn(context);
     }
 
-    fn go_live(&mut self, house: &mut House) {
-        self.ending = None;
-        house.tally.playing += 1;
-        if !self.terms.private {
-            house.listed.insert(self.id);
+    fn open(&mut self, context: &mut Context) {
+        for side in Side::BOTH {
+            if self.occupants[side].presence == Presence::Awaited {
+                self.hold(side, context);
+            }
         }
+        if self.stakes.rated {
+            let rating = |side: Side| {
+                context.register().rating(self.occupants[side].player.member()?, self.rules()).ok()
+            };
+            self.ratings = rating(Side::X).zip(rating(Side::O)).map(|(x, o)| BySide { x, o });
+        }
+        self.count_in(context);
+    }
+
+    /// Adds the game to those in progress.
+    fn count_in(&self, context: &mut Context) {
+        context.tally.playing += 1;
+        if !self.terms.private {
+            context.listed.insert(self.id);
+        }
+        context.addresses.update(self.bot_user(), |held| held.bot_games += 1);
+    }
+
+    fn count_out(&self, context: &mut Context) {
+        context.tally.playing -= 1;
+        context.listed.remove(&self.id);
+        context.addresses.update(self.bot_user(), |held| held.bot_games -= 1);
     }
 
     pub(super) fn id(&self) -> GameId {
         self.id
     }
 
+    pub(super) fn rules(&self) -> Rules {
+        self.game.rules()
+    }
+
+    pub(super) fn start(&self) -> Start {
+        self.terms.start
+    }
+
+    pub(super) fn tournament(&self) -> Option<TournamentId> {
+        self.terms.tournament
+    }
+
     pub(super) fn is_live(&self) -> bool {
-        self.ending.is_none()
+        matches!(self.phase, Phase::Swap2(_) | Phase::Playing)
     }
 
-    /// Everyone who is connected: the players with their sides, then the spectators.
-    pub(super) fn audience(&self) -> impl Iterator<Item = (ConnId, Option<Side>)> + '_ {
-        let players = Side::BOTH.map(|side| Some((self.seats[side].conn()?, Some(side))));
-        players.into_iter().flatten().chain(self.gallery.conns().map(|conn| (conn, None)))
+    /// Whether a game is being played in which outside advice would be cheating.
+    pub(super) fn is_serious(&self) -> bool {
+        self.is_live() && (self.stakes.rated || self.terms.tournament.is_some())
     }
 
-    pub(super) fn listing(&self) -> GameListing {
-        let BySide { x, o } = self.names().map(String::from);
-        let plies = self.game.moves().len() as u16;
-        GameListing { game: self.id, rules: self.game.rules(), x, o, plies }
+    pub(super) fn has_bot(&self) -> bool {
+        self.level().is_some()
     }
 
-    fn turn(&self) -> Side {
-        self.game.position().turn()
+    pub(super) fn side_of(&self, seat: Seat) -> Side {
+        if seat == Seat::First { self.first } else { !self.first }
+    }
+
+    fn seat_of(&self, side: Side) -> Seat {
+        if side == self.first { Seat::First } else { Seat::Second }
+    }
+
+    /// Everyone who is connected: the players with their seats, then the spectators.
+    pub(super) fn audience(&self) -> impl Iterator<Item = (ConnId, Option<Seat>)> + '_ {
+        let players =
+            Side::BOTH.map(|side| Some((self.occupants[side].conn()?, Some(self.seat_of(side)))));
+        players.into_iter().flatten().chain(self.spectators.conns().map(|conn| (conn, None)))
+    }
+
+    fn swap2(&self) -> Option<Swap2Step> {
+        if let Phase::Swap2(step) = self.phase { Some(step) } else { None }
+    }
+
+    /// The side of the player whom the game waits for.
+    fn actor(&self) -> Side {
+        self.swap2().map_or(self.game.position().turn(), Swap2Step::actor)
     }
 
     fn names(&self) -> BySide<&str> {
-        BySide::from_fn(|side| self.name(side))
+        BySide::from_fn(|side| self.occupants[side].name.as_str())
     }
 
     /// The bot's level, if it has a seat.
     fn level(&self) -> Option<Level> {
-        Side::BOTH.into_iter().find_map(|side| match self.player(side) {
-            Player::Bot(level) => Some(level),
-            Player::Person(_) => None,
-        })
+        self.occupants.x.player.level().or(self.occupants.o.player.level())
     }
 
-    fn left_ms(&self, house: &House) -> Option<BySide<u64>> {
-        self.clocks.as_ref().map(|clocks| clocks.left_ms(house.now))
-    }
-
-    fn started(&self, you: Option<Side>, house: &House) -> Event {
-        let BySide { x, o } = self.names().map(String::from);
-        Event::Started(Started {
-            game: self.id,
-            rules: self.game.rules(),
-            x,
-            o,
-            you,
-            moves: self.game.moves().to_vec(),
-            turn: self.turn(),
-            clock: self.terms.clock,
-            left_ms: self.left_ms(house),
-            level: self.level(),
-        })
-    }
-
-    fn tell(&self, side: Side, event: Event, house: &mut House) {
-        if let Some(conn) = self.seats[side].conn() {
-            house.effects.send(conn, event);
+    fn tell(&self, side: Side, event: impl Into<Event>, context: &mut Context) {
+        if let Some(conn) = self.occupants[side].conn() {
+            context.send(conn, event);
         }
     }
 
-    fn tell_all(&self, event: &Event, house: &mut House) {
-        self.audience().for_each(|(conn, _)| house.effects.send(conn, event.clone()));
+    fn tell_all(&self, event: impl Into<Event>, context: &mut Context) {
+        let event = event.into();
+        self.audience().for_each(|(conn, _)| context.send(conn, event.clone()));
     }
 
-    fn keep_all(&self, house: &mut House) {
-        let saved = SavedGame {
+    fn keep_all(&self, context: &mut Context) {
+        context.keep(Change::Playing(Box::new(LiveGame {
             id: self.id,
             game: self.game.clone(),
             terms: self.terms,
+            swap2: self.swap2(),
+            first: self.first,
             names: self.names().map(String::from),
-            players: BySide::from_fn(|side| self.player(side)),
-            left_ms: self.left_ms(house),
-            ranked: self.ranked,
-        };
-        house.effects.changes.push(Change::Playing(Box::new(saved)));
+            players: BySide::from_fn(|side| self.occupants[side].player),
+            left_ms: self.left_ms(context.now),
+            stakes: self.stakes,
+        })));
     }
 
-    fn keep_progress(&self, house: &mut House) {
-        let (moves, left_ms) = (self.game.moves().to_vec(), self.left_ms(house));
-        house.effects.changes.push(Change::Progress(Progress { id: self.id, moves, left_ms }));
+    fn keep_progress(&self, context: &mut Context) {
+        let (moves, left_ms) = (self.game.moves().to_vec(), self.left_ms(context.now));
+        context.keep(Change::Progress(Progress { id: self.id, moves, left_ms }));
     }
 
     /// Stores what has been used of the present turn.
-    pub(super) fn keep_clocks(&self, house: &mut House) {
+    pub(super) fn keep_clocks(&self, context: &mut Context) {
         if self.is_live() && self.clocks.is_some() {
-            self.keep_progress(house);
+            self.keep_progress(context);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Draws, undos and rematches, which take two.
 
-use inarow_protocol::{BySide, ErrorCode, Event, GameId, Offer, Outcome, Reason, Side};
+use inarow_protocol::v2::{Declined, ErrorCode, Offered};
+use inarow_protocol::{BySide, GameId, Offer, Outcome, Reason, Side};
 
 use super::Table;
-use crate::hub::House;
-use crate::hub::io::{Refusal, Verdict};
+use crate::hub::context::Context;
+use crate::hub::io::{Handled, Refusal};
 use crate::limits::OFFER_PAUSE_PLIES;
 
 const KINDS: [Offer; 3] = [Offer::Draw, Offer::Undo, Offer::Rematch];
@@ -28,32 +29,44 @@ impl Offers {
     pub(super) fn is_open(&self, what: Offer) -> bool {
         self.0[what as usize].open.is_some()
     }
+
+    pub(super) fn swap_sides(&mut self) {
+        self.0.iter_mut().for_each(|talk| talk.barred_until = talk.barred_until.swapped());
+    }
 }
 
 impl Table {
     /// Offers or accepts a draw or an undo.
-    pub(in crate::hub) fn offer(&mut self, what: Offer, side: Side, house: &mut House) -> Verdict {
-        let facing_bot = self.level().is_some();
+    pub(in crate::hub) fn offer(
+        &mut self,
+        what: Offer,
+        side: Side,
+        context: &mut Context,
+    ) -> Handled {
+        let facing_bot = self.has_bot();
         if what == Offer::Draw || !facing_bot {
             self.check_live()?;
         }
         let accepts = self.offers.of(what).open == Some(!side);
         if what == Offer::Undo {
+            if self.terms.tournament.is_some() {
+                return Err(Refusal::not_allowed("there are no takebacks in a tournament"));
+            }
             let asker = if accepts { !side } else { side };
             let moves = self.last_turn_of(asker).ok_or_else(|| {
                 Refusal::new(ErrorCode::BadOffer, "you have made no move that can be taken back")
             })?;
             if accepts || facing_bot {
-                self.take_back(moves, house);
+                self.take_back(moves, context);
                 return Ok(());
             }
         } else if accepts {
-            self.finish(Outcome::Draw, Reason::Agreement, house);
+            self.finish(Outcome::Draw, Reason::Agreement, context);
             return Ok(());
         }
-        self.open_offer(what, side, house)?;
+        self.open_offer(what, side, context)?;
         if facing_bot {
-            self.weigh_draw(!side, house);
+            self.weigh_draw(!side, context);
         }
         Ok(())
     }
@@ -62,27 +75,30 @@ impl Table {
     pub(in crate::hub) fn offer_rematch(
         &mut self,
         side: Side,
-        house: &mut House,
-    ) -> Verdict<Option<GameId>> {
+        context: &mut Context,
+    ) -> Handled<Option<GameId>> {
         if self.is_live() {
             return Err(Refusal::new(ErrorCode::BadOffer, "finish this game before a rematch"));
         }
-        if self.level().is_some() {
+        if self.terms.tournament.is_some() {
+            return Err(Refusal::not_allowed("the tournament finds your next opponent"));
+        }
+        if self.has_bot() {
             return Ok(Some(self.id));
         }
-        if self.seats[!side].conn().is_none() {
-            let message = format!("{} has left the table: seek another game", self.name(!side));
+        if self.occupants[!side].conn().is_none() {
+            let message = format!("{} has left the table: seek another game", self.names()[!side]);
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
         if self.offers.of(Offer::Rematch).open == Some(!side) {
             return Ok(Some(self.id));
         }
-        self.open_offer(Offer::Rematch, side, house).map(|()| None)
+        self.open_offer(Offer::Rematch, side, context).map(|()| None)
     }
 
-    fn open_offer(&mut self, what: Offer, by: Side, house: &mut House) -> Verdict {
+    fn open_offer(&mut self, what: Offer, by: Side, context: &mut Context) -> Handled {
         // The bot cannot be pestered, and a rematch lapses only when a player leaves the table.
-        let patient = self.level().is_some() || what == Offer::Rematch;
+        let patient = self.has_bot() || what == Offer::Rematch;
         let talk = self.offers.of(what);
         if talk.open.is_some() {
             let message = "you have made that offer already: wait for the answer";
@@ -95,12 +111,12 @@ impl Table {
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
         talk.open = Some(by);
-        self.tell(!by, Event::Offered { what, by }, house);
+        self.tell(!by, Offered::new(what, by), context);
         Ok(())
     }
 
     /// Closes every open offer. Those that were made to `decliner` are reported as declined.
-    pub(super) fn lapse_offers(&mut self, decliner: Option<Side>, house: &mut House) {
+    pub(super) fn lapse_offers(&mut self, decliner: Option<Side>, context: &mut Context) {
         for what in KINDS {
             let talk = self.offers.of(what);
             let Some(by) = talk.open.take() else { continue };
@@ -108,16 +124,16 @@ impl Table {
                 talk.barred_until[by] = (self.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
             }
             if decliner == Some(!by) {
-                self.tell(by, Event::Declined { what }, house);
+                self.tell(by, Declined::new(what), context);
             }
         }
     }
 
     /// Tells a player who is back what they were offered meanwhile.
-    pub(super) fn repeat_offers(&mut self, side: Side, house: &mut House) {
+    pub(super) fn repeat_offers(&mut self, side: Side, context: &mut Context) {
         for what in KINDS {
             if self.offers.of(what).open == Some(!side) {
-                self.tell(side, Event::Offered { what, by: !side }, house);
+                self.tell(side, Offered::new(what, !side), context);
             }
         }
     }

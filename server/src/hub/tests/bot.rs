@@ -42,13 +42,13 @@ fn a_lost_game_can_be_taken_back_and_is_then_recorded_once_and_unranked() {
         rig.hear(ada, "undone", json!({"moves": moves, "turn": "x"}));
     }
     rig.is_refused(ada, "undo", json!({}), "bad_offer");
-    assert_eq!(rig.hub.house.standings.top(), []);
+    assert_eq!(rig.top(), []);
     assert_eq!(rig.export(), []);
 
     let ada = rig.come_back(ada);
     rig.ask(ada, "resign");
     assert_eq!(rig.export().iter().map(|game| game.moves.len()).collect::<Vec<_>>(), [2]);
-    assert_eq!(rig.hub.house.standings.top(), []);
+    assert_eq!(rig.top(), []);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn the_bot_pays_for_its_search_and_not_for_its_wait() {
         rig.say(ada, "move", json!({"cell": cells[0]}));
         rig.hear(ada, "moved", json!({}));
         rig.wait(30.0);
-        let thought = Thought { cell: cells[1].parse().unwrap(), value: Value::Draw };
+        let thought = Thought::Move(cells[1].parse().unwrap(), Value::Draw);
         rig.answer(&rig.question(), Some(thought), Duration::from_millis(took));
         rig.hear(ada, news, fields);
     }

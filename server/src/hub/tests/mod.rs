@@ -6,10 +6,12 @@ mod presence;
 mod simulation;
 mod table;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+use std::time::Duration;
 
 use bytes::BytesMut;
 use inarow_engine::Value;
+use inarow_protocol::v2::Key;
 use inarow_protocol::wire::{Codec, Encoding};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -18,41 +20,50 @@ use tokio_util::codec::{Decoder, Encoder};
 use super::*;
 use crate::store::{Archive, Store};
 
-const SETTINGS: Settings = Settings {
-    bot_after: Duration::from_secs(10),
-    grace: Duration::from_secs(60),
-    max_connections: 1000,
-};
+const ORGANISER: &str = "the-organisers-key";
+
+fn settings() -> Settings {
+    Settings {
+        bot_after: Duration::from_secs(10),
+        grace: Duration::from_secs(60),
+        max_connections: 1000,
+        house: House::default(),
+        organiser: KeyHash::of(&Key::new(ORGANISER)),
+    }
+}
 
 /// A hub with a real database, and everything else made up.
 struct Rig {
     hub: Hub,
     now: Moment,
     last_conn: u64,
+    /// The address from which the next connection comes.
+    origin: Origin,
     /// What each open connection has been sent and has not read, and `None` for a hang-up.
     mail: BTreeMap<ConnId, VecDeque<Option<Event>>>,
     questions: BTreeMap<GameId, Question>,
     /// Every change since the start.
     changes: Vec<Change>,
-    stored: usize,
     folder: TempDir,
 }
 
 impl Rig {
     fn new() -> Self {
-        Self::with(SETTINGS)
+        Self::with(settings())
     }
 
     fn with(settings: Settings) -> Self {
+        let folder = TempDir::new().unwrap();
+        let (store, kept) = Store::open(&folder.path().join("db")).unwrap();
         Self {
-            hub: Hub::new(settings, 1, Kept::default()),
+            hub: Hub::new(settings, 1, Box::new(store), kept),
             now: Moment::ZERO,
             last_conn: 0,
+            origin: Origin::Socket([127, 0, 0, 1].into()),
             mail: BTreeMap::new(),
             questions: BTreeMap::new(),
             changes: Vec::new(),
-            stored: 0,
-            folder: TempDir::new().unwrap(),
+            folder,
         }
     }
 
@@ -62,13 +73,16 @@ impl Rig {
     }
 
     fn collect(&mut self) {
-        let Effects { changes, actions } = std::mem::take(self.hub.effects());
-        self.changes.extend(changes);
-        for action in actions {
+        self.hub.store().unwrap();
+        self.changes.append(&mut self.hub.context.stored);
+        for action in std::mem::take(self.hub.actions()) {
             match action {
                 Action::Send(conn, event) => {
                     self.mail.entry(conn).or_default().push_back(Some(event))
                 }
+                Action::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
+                    self.mail.entry(conn).or_default().push_back(Some(event.clone()))
+                }),
                 Action::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
                 Action::Ask(question) => {
                     assert!(self.questions.insert(question.game, *question).is_none())
@@ -86,10 +100,10 @@ impl Rig {
 
     /// Starts a new hub from the database alone, as after `kill -9`.
     fn restart(&mut self) {
-        let path = self.folder.path().join("db");
-        Store::open(&path).unwrap().0.write(&self.changes[self.stored..]).unwrap();
-        self.stored = self.changes.len();
-        self.hub = Hub::new(self.hub.house.settings, self.last_conn, Store::open(&path).unwrap().1);
+        let settings = self.hub.context.settings;
+        self.hub = Hub::new(settings, 0, Box::new(Store::in_memory().unwrap()), Kept::default());
+        let (store, kept) = Store::open(&self.folder.path().join("db")).unwrap();
+        self.hub = Hub::new(settings, self.last_conn, Box::new(store), kept);
         self.now = Moment::ZERO;
         self.mail.clear();
         self.questions.clear();
@@ -106,10 +120,14 @@ impl Rig {
             .collect()
     }
 
+    fn top(&self) -> Vec<v2::Standing> {
+        self.hub.context.register().top().unwrap()
+    }
+
     fn connect(&mut self) -> ConnId {
         self.last_conn += 1;
         let conn = ConnId(self.last_conn);
-        self.handle(Input::Opened(conn, Origin::Socket, secret_of(conn)));
+        self.handle(Input::Opened(conn, self.origin, secret_of(conn)));
         conn
     }
 
@@ -146,7 +164,7 @@ impl Rig {
     fn say(&mut self, conn: ConnId, kind: &str, mut fields: Json) {
         fields["type"] = kind.into();
         let mut line = BytesMut::from(format!("{fields}\n").as_bytes());
-        let request = Codec::server(Encoding::Json).decode(&mut line).unwrap().unwrap().unwrap();
+        let request = Codec::v2_server(Encoding::Json).decode(&mut line).unwrap().unwrap().unwrap();
         self.handle(Input::Request(conn, request));
     }
 
@@ -159,7 +177,7 @@ impl Rig {
     fn hear(&mut self, conn: ConnId, kind: &str, fields: Json) {
         let event = self.mail.entry(conn).or_default().pop_front().expect("an event");
         let mut line = BytesMut::new();
-        Codec::server(Encoding::Json).encode(event.expect("no hang-up"), &mut line).unwrap();
+        Codec::v2_server(Encoding::Json).encode(event.expect("no hang-up"), &mut line).unwrap();
         let event: Json = serde_json::from_slice(&line).unwrap();
         assert_eq!(event["type"], kind, "{event}");
         for (name, value) in fields.as_object().unwrap() {
@@ -215,7 +233,7 @@ impl Rig {
     }
 
     fn bot_plays(&mut self, cell: &str, value: Value) {
-        let thought = Thought { cell: cell.parse().unwrap(), value };
+        let thought = Thought::Move(cell.parse().unwrap(), value);
         self.answer(&self.question(), Some(thought), Duration::ZERO);
     }
 }

@@ -10,7 +10,7 @@ fn hello_comes_first_in_our_version_and_within_ten_seconds() {
     let thinker = rig.player("ada");
     rig.ask(rude, "ping");
     rig.is_sent_away(rude, "bad_message");
-    rig.say(future, "hello", json!({"version": 2, "name": "ada"}));
+    rig.say(future, "hello", json!({"version": 3, "name": "ada"}));
     rig.is_sent_away(future, "bad_version");
     rig.is_refused(nameless, "hello", json!({"version": 1, "name": " "}), "bad_message");
     rig.wait(9.999);
@@ -100,13 +100,13 @@ fn the_list_is_bounded_and_leaves_out_rooms() {
     for _ in 0..MAX_LISTED {
         rig.table(json!({"rules": "3,3,3"}));
     }
-    let Event::Games { games, .. } = rig.hub.listing() else { unreachable!() };
+    let games = rig.hub.games().games;
     assert_eq!((games.len(), games[0].game), (MAX_LISTED, GameId(3)));
 }
 
 #[test]
 fn a_full_server_refuses_newcomers_and_lets_players_back() {
-    let mut rig = Rig::with(Settings { max_connections: 3, ..SETTINGS });
+    let mut rig = Rig::with(Settings { max_connections: 3, ..settings() });
     let [x, _] = rig.table(json!({}));
     let [early, late] = [(); 2].map(|()| rig.connect());
     rig.say(early, "hello", json!({"version": 1, "name": "cy"}));

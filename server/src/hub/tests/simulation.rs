@@ -9,6 +9,7 @@ use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Reason, Token};
 
 use super::*;
+use crate::hub::connection::Seat;
 
 const PEOPLE: usize = 8;
 const STEPS: usize = 3000;
@@ -56,7 +57,7 @@ impl Simulation {
         let mut rng = Rng::with_seed(seed);
         let [bot_after, grace] = [(); 2].map(|()| Duration::from_secs(4 * rng.u64(0..5)));
         let mut simulation = Self {
-            rig: Rig::with(Settings { bot_after, grace, max_connections: PEOPLE }),
+            rig: Rig::with(Settings { bot_after, grace, max_connections: PEOPLE, ..settings() }),
             rng,
             people: Default::default(),
             stored: HashMap::new(),
@@ -136,7 +137,7 @@ impl Simulation {
             return;
         };
         let cell = self.rng.choice(question.position.free_cells().collect::<Vec<_>>()).unwrap();
-        let thought = Thought { cell, value: Value::Estimate(self.rng.i32(-300..300)) };
+        let thought = Thought::Move(cell, Value::Estimate(self.rng.i32(-300..300)));
         let took = Duration::from_millis(self.rng.u64(..500));
         self.rig.answer(&question, (self.rng.u8(..30) > 0).then_some(thought), took);
     }
@@ -154,8 +155,8 @@ impl Simulation {
         for (&game, table) in &hub.tables {
             assert!(!table.is_deserted());
             assert_eq!(table.is_live(), !self.stored[&game].1);
-            for player in Side::BOTH.map(|side| table.player(side)) {
-                if let (Player::Person(secret), true) = (player, table.is_live()) {
+            for secret in [Seat::First, Seat::Second].map(|seat| table.secret_at(seat)) {
+                if let (Some(secret), true) = (secret, table.is_live()) {
                     assert!(seated.insert(secret), "one person holds two seats");
                     assert!(hub.holders.contains_key(&secret), "a seat cannot be taken back");
                 }
@@ -163,10 +164,11 @@ impl Simulation {
             for (conn, side) in table.audience() {
                 assert!(present.insert(conn), "one connection is at two tables");
                 let doing = side.map_or(Doing::Watching(game), |side| Doing::Seated(game, side));
-                assert_eq!(hub.guests[&conn].doing, doing);
+                assert_eq!(hub.guests[conn].doing, doing);
             }
         }
-        let doing = |test: fn(Doing) -> bool| hub.guests.values().filter(|g| test(g.doing)).count();
+        let doing =
+            |test: fn(Doing) -> bool| hub.guests.in_order().filter(|(_, g)| test(g.doing)).count();
         assert_eq!(doing(|doing| matches!(doing, Doing::Seeking(_))), hub.waiting());
         assert_eq!(doing(|d| matches!(d, Doing::Seated(..) | Doing::Watching(_))), present.len());
         assert_eq!(self.stored.values().filter(|(_, over)| !over).count(), hub.tally().playing);
@@ -178,10 +180,11 @@ impl Simulation {
                 Change::Playing(saved) => (saved.id, saved.game.moves(), false),
                 Change::Progress(progress) => (progress.id, &progress.moves[..], false),
                 Change::Finished(done) => (GameId(done.record.game), &done.record.moves[..], true),
+                _ => continue,
             };
             let was_over = self.stored.insert(game, (moves.to_vec(), over)).map(|(_, over)| over);
             match change {
-                Change::Playing(saved) => assert!(was_over != Some(true) || !saved.ranked),
+                Change::Playing(saved) => assert!(was_over != Some(true) || !saved.stakes.ranked),
                 _ => {
                     assert_eq!(was_over, Some(false), "a game ends once, and not before it begins")
                 }
@@ -192,20 +195,22 @@ impl Simulation {
 
     /// Everyone goes home, and nothing may be left but the records.
     fn finish(mut self) -> Vec<Reason> {
-        let conns: Vec<_> = self.rig.hub.guests.keys().copied().collect();
+        let conns: Vec<_> = self.rig.hub.guests.in_order().map(|(conn, _)| conn).collect();
         conns.into_iter().for_each(|conn| self.rig.hang_up(conn));
         self.rig.wait(1000.0);
         self.check();
         let hub = &self.rig.hub;
-        assert!(hub.guests.is_empty() && hub.strangers.is_empty() && hub.holders.is_empty());
         assert!(
-            hub.tables.is_empty() && hub.house.listed.is_empty() && self.rig.questions.is_empty()
+            hub.guests.in_order().len() == 0 && hub.strangers.is_empty() && hub.holders.is_empty()
+        );
+        assert!(
+            hub.tables.is_empty() && hub.context.listed.is_empty() && self.rig.questions.is_empty()
         );
         assert_eq!((hub.next_deadline(), hub.waiting(), hub.tally().sockets), (None, 0, 0));
 
-        let standings = hub.house.standings.top();
+        let standings = self.rig.top();
         let records = self.rig.export();
-        assert_eq!(self.rig.hub.house.standings.top(), standings);
+        assert_eq!(self.rig.top(), standings);
         assert!(records.iter().map(|record| record.game).eq(1..=self.stored.len() as u64));
         for record in &records {
             assert_eq!(self.stored[&GameId(record.game)], (record.moves.clone(), true));
@@ -221,8 +226,8 @@ impl Person {
     fn hear(&mut self, event: Option<Event>) {
         let Some(event) = event else { return (self.conn, self.view) = (None, None) };
         match (event, &mut self.view) {
-            (Event::Welcome { token, .. }, _) => self.token = Some(token),
-            (Event::Waiting { .. } | Event::Cancelled, view) => {
+            (Event::Welcome(v2::Welcome { token, .. }), _) => self.token = Some(token),
+            (Event::Waiting(_) | Event::Cancelled, view) => {
                 assert!(view.take().is_none_or(|view| view.over || view.you.is_none()));
             }
             (Event::Started(started), view) => {
@@ -230,7 +235,7 @@ impl Person {
                 let before = view.replace(View { game, you, moves, over: false });
                 assert!(before.is_none_or(|view| view.over || view.you.is_none()));
             }
-            (Event::Moved { game, ply, side, cell, .. }, Some(view)) => {
+            (Event::Moved(v2::Moved { game, ply, side, cell, .. }), Some(view)) => {
                 assert_eq!(
                     (game, side, view.over),
                     (view.game, Side::after(view.moves.len()), false)
@@ -238,14 +243,14 @@ impl Person {
                 view.moves.push(cell);
                 assert_eq!(usize::from(ply), view.moves.len());
             }
-            (Event::Undone { game, moves, .. }, Some(view)) => {
+            (Event::Undone(v2::Undone { game, moves, .. }), Some(view)) => {
                 assert!(game == view.game && view.moves.starts_with(&moves));
                 (view.moves, view.over) = (moves, false);
             }
-            (Event::Ended { game, .. }, Some(view)) => {
+            (Event::Ended(v2::Ended { game, .. }), Some(view)) => {
                 assert_eq!((game, std::mem::replace(&mut view.over, true)), (view.game, false));
             }
-            (Event::Error { .. }, _) => {}
+            (Event::Error(_), _) => {}
             (other, view) => assert!(view.is_some(), "{other:?} came to one who is at no table"),
         }
     }

@@ -94,7 +94,7 @@ fn a_rematch_swaps_sides_and_keeps_the_terms_and_the_spectators() {
     rig.is_refused(x, "rematch", json!({}), "bad_offer");
     rig.ask(x, "top");
     let [bob, ada] = [("bob", 2), ("ada", 0)]
-        .map(|(name, wins)| json!({"name": name, "wins": wins, "draws": 0, "losses": 2 - wins}));
+        .map(|(name, wins)| json!({"name": name, "wins": wins, "draws": 0, "losses": 2 - wins, "kind": "person"}));
     rig.hear(x, "standings", json!({"players": [bob, ada]}));
 }
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::message::{Inbox, Message};
+use super::socket::Socket as PlayerSocket;
+use crate::message::Inbox;
 
 /// Connections that the system holds until they are accepted, for a class that joins at once.
 const BACKLOG: i32 = 4096;
@@ -78,7 +79,7 @@ pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox) {
         if let Err(cause) = tune(&stream) {
             tracing::debug!(%cause, "cannot set a socket's options");
         }
-        if inbox.send(Message::Accepted(stream)).await.is_err() {
+        if PlayerSocket::open(stream, &inbox).await.is_err() {
             return;
         }
     }

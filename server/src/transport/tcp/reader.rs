@@ -1,29 +1,22 @@
 //! The task that turns a socket's bytes into requests, no faster than its rate allows.
 
 use std::panic::AssertUnwindSafe;
-use std::time::Duration;
 
 use bytes::BytesMut;
 use futures_util::FutureExt;
-use inarow_protocol::wire::{Codec, Encoding, MAX_REQUEST};
-use inarow_protocol::{ErrorCode, Request};
+use inarow_protocol::v2::ErrorCode;
+use inarow_protocol::wire::Encoding;
 use tokio::io::{self, AsyncRead, AsyncReadExt};
-use tokio::time::{Instant, sleep};
-use tokio_util::codec::Decoder;
+use tokio::time::sleep;
 
-use super::departure;
 use crate::hub::{ConnId, Departure, Input};
-use crate::limits::{LISTING_COST, MAX_UNANSWERED, REQUEST_RATE};
 use crate::message::{Inbox, Message};
-use crate::rate::Bucket;
+use crate::transport::{Dialect, Gate, departure};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.
 const BUFFER: usize = 256;
 
-/// The shortest rest for a socket that is over its rate.
-const REST: Duration = Duration::from_millis(10);
-
-const FOREIGN: &str = r#"this is an inarow server: use `inarow join`, or send a line like {"type":"hello","version":1,"name":"ada"}"#;
+const FOREIGN: &str = r#"this is an inarow server: use `inarow join`, or send a line like {"type":"hello","version":2,"name":"ada"}"#;
 
 /// Reads until the other end stops. A panic closes this connection and no other.
 pub(super) async fn read(conn: ConnId, stream: impl AsyncRead + Unpin, inbox: Inbox) {
@@ -32,10 +25,7 @@ pub(super) async fn read(conn: ConnId, stream: impl AsyncRead + Unpin, inbox: In
         stream,
         inbox,
         buffer: BytesMut::with_capacity(BUFFER),
-        opened: Instant::now(),
-        bucket: Bucket::default(),
-        unanswered: 0,
-        rest: None,
+        gate: Gate::new(conn),
     };
     let how = match AssertUnwindSafe(reader.forward()).catch_unwind().await {
         Ok(Ok(())) => Departure::Left,
@@ -50,12 +40,7 @@ struct Reader<Stream> {
     stream: Stream,
     inbox: Inbox,
     buffer: BytesMut,
-    opened: Instant,
-    bucket: Bucket,
-    /// Requests since the socket was last found empty.
-    unanswered: u32,
-    /// How long to wait before the next read.
-    rest: Option<Duration>,
+    gate: Gate,
 }
 
 impl<Stream: AsyncRead + Unpin> Reader<Stream> {
@@ -64,33 +49,34 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
             return Ok(());
         }
         if !may_open_a_message(self.buffer[0]) {
-            return Box::pin(self.give_up(ErrorCode::BadMessage, FOREIGN.into())).await;
+            let refusal = Input::Unusable(self.conn, ErrorCode::BadMessage, FOREIGN.into());
+            return Box::pin(self.give_up(refusal)).await;
         }
-        let encoding = Encoding::of_first_byte(self.buffer[0]);
-        self.post(Message::Speaks(self.conn, encoding)).await;
-        let mut codec = Codec::server(encoding);
-        let mut drained = true;
+        let mut dialect = Dialect::new(Encoding::of_first_byte(self.buffer[0]));
+        let (mut announced, mut drained) = (dialect, true);
+        self.post(Message::Speaks(self.conn, dialect)).await;
         loop {
             let mut requests = 0;
-            while let Some(decoded) = codec.decode(&mut self.buffer).transpose() {
+            while let Some(decoded) = dialect.decode(&mut self.buffer).transpose() {
                 let Ok(request) = decoded else {
-                    let message = format!("keep each request within {MAX_REQUEST} bytes");
-                    return Box::pin(self.give_up(ErrorCode::TooLarge, message)).await;
+                    return Box::pin(self.give_up(self.gate.too_large())).await;
                 };
-                let input = self
-                    .vet(request.map_err(|cause| format!("{cause}; correct it and send it again")));
+                let input = self.gate.vet(request);
+                if std::mem::replace(&mut announced, dialect) != dialect {
+                    Box::pin(self.post(Message::Speaks(self.conn, dialect))).await;
+                }
                 self.post(Message::Input(input)).await;
                 requests += 1;
             }
             // Blank lines and crumbs of a request are work too.
             if requests == 0 {
-                self.charge(1);
+                self.gate.charge(1);
             }
             if drained {
-                self.unanswered = 0;
+                self.gate.note_drained();
             }
             // Rarely awaited futures are boxed, to keep every connection's task small.
-            if let Some(rest) = self.rest.take() {
+            if let Some(rest) = self.gate.take_rest() {
                 Box::pin(sleep(rest)).await;
             }
             if self.fill().await? == 0 {
@@ -109,33 +95,9 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         self.stream.read_buf(&mut self.buffer).await
     }
 
-    /// A script that waits for its answers is slowed when it is too fast, and never refused.
-    fn vet(&mut self, request: Result<Request, String>) -> Input {
-        let cost =
-            if matches!(request, Ok(Request::List | Request::Top)) { LISTING_COST } else { 1 };
-        self.unanswered = self.unanswered.saturating_add(1);
-        if !self.charge(cost) && self.unanswered > MAX_UNANSWERED {
-            let message = "you are sending too fast: wait for the answers before you send more";
-            return Input::Unusable(self.conn, ErrorCode::TooFast, message.into());
-        }
-        match request {
-            Ok(request) => Input::Request(self.conn, request),
-            Err(cause) => Input::Unusable(self.conn, ErrorCode::BadMessage, cause),
-        }
-    }
-
-    /// Says whether the rate allowed it. What is over the rate is paid for with a rest.
-    fn charge(&mut self, cost: u32) -> bool {
-        let Err(wait) = self.bucket.take(REQUEST_RATE, cost, self.opened.elapsed()) else {
-            return true;
-        };
-        self.rest = Some((self.rest.unwrap_or_default() + wait).max(REST));
-        false
-    }
-
     /// Closing a socket with unread bytes resets it, which could destroy the refusal on its way.
-    async fn give_up(&mut self, code: ErrorCode, message: String) -> io::Result<()> {
-        self.post(Message::Input(Input::Unusable(self.conn, code, message))).await;
+    async fn give_up(&mut self, refusal: Input) -> io::Result<()> {
+        self.post(Message::Input(refusal)).await;
         io::copy(&mut self.stream, &mut io::sink()).await.map(drop)
     }
 

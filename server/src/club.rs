@@ -1,0 +1,121 @@
+//! What a server needs to serve a room: the house's game, an organiser, and the page.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::{fs, path};
+
+use inarow_protocol::v2::{Key, Start};
+use inarow_protocol::{Clock, Rules};
+
+use crate::default_database;
+use crate::hub::{House, Secret};
+
+/// The settings beside a [`Config`](crate::Config). The default has no house game and no page, and
+/// an organiser's key that lasts as long as the server.
+#[derive(Clone, Debug, Default)]
+pub struct Club {
+    pub(crate) house: House,
+    key_file: Option<PathBuf>,
+    pub(crate) web: bool,
+}
+
+impl Club {
+    /// The rules of a game whose players name none.
+    #[must_use]
+    pub fn rules(mut self, rules: impl Into<Option<Rules>>) -> Self {
+        self.house.rules = rules.into();
+        self
+    }
+
+    /// The clock of a game between players who name none.
+    #[must_use]
+    pub fn clock(mut self, clock: impl Into<Option<Clock>>) -> Self {
+        self.house.clock = clock.into();
+        self
+    }
+
+    /// How games under the house's rules get their first stones.
+    #[must_use]
+    pub fn start(mut self, start: impl Into<Option<Start>>) -> Self {
+        self.house.start = start.into().unwrap_or_default();
+        self
+    }
+
+    /// The file whose text is the organiser's key. It is made if it is missing.
+    #[must_use]
+    pub fn organiser_key_file(mut self, file: impl Into<Option<PathBuf>>) -> Self {
+        self.key_file = file.into();
+        self
+    }
+
+    /// Whether the server's port also serves the page.
+    #[must_use]
+    pub fn web(mut self, web: bool) -> Self {
+        self.web = web;
+        self
+    }
+
+    pub(crate) fn organiser_key(&self) -> Result<Key, (PathBuf, io::Error)> {
+        let Some(file) = &self.key_file else {
+            return random_key().map_err(|it| (PathBuf::new(), it));
+        };
+        let key = read_or_make(file).or_else(|cause| {
+            if *file != default_organiser_key() {
+                return Err(cause);
+            }
+            // A service may have no data directory, and ran without one before it had an organiser.
+            tracing::warn!(?file, %cause, "no organiser's key is kept: name a file with --organiser-key");
+            random_key()
+        });
+        key.map_err(|cause| (file.clone(), cause))
+    }
+}
+
+/// The file in the platform's data directory that holds the organiser's key, unless another does.
+pub fn default_organiser_key() -> PathBuf {
+    default_database().with_file_name("organiser.key")
+}
+
+fn random_key() -> io::Result<Key> {
+    Ok(Key::new(Secret::random().map_err(|cause| io::Error::other(cause.to_string()))?.token().0))
+}
+
+fn read_or_make(file: &Path) -> io::Result<Key> {
+    if !file.exists() {
+        let file = path::absolute(file)?;
+        let folder = file.parent().unwrap_or(&file);
+        fs::create_dir_all(folder)?;
+        // It is its owner's alone, and appears whole even if two servers start at once.
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        writeln!(draft, "{}", random_key()?.as_str())?;
+        match draft.persist_noclobber(&file) {
+            Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
+                return Err(failure.error);
+            }
+            _ => {}
+        }
+    }
+    let key = Key::new(fs::read_to_string(file)?.trim_start_matches('\u{feff}').trim());
+    if !key.is_well_formed() || key.as_str().contains(char::is_control) {
+        let (least, most) = Key::LENGTHS.into_inner();
+        let fault = format!("it must hold one line of {least} to {most} characters");
+        return Err(io::Error::new(ErrorKind::InvalidData, fault));
+    }
+    Ok(key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_made_once_and_read_as_editors_save_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("club/key");
+        assert_eq!(read_or_make(&file).unwrap(), read_or_make(&file).unwrap());
+        fs::write(&file, "\u{feff} sixteen-or-more-letters\r\n\r\n").unwrap();
+        assert_eq!(read_or_make(&file).unwrap().as_str(), "sixteen-or-more-letters");
+        fs::write(&file, "short").unwrap();
+        assert!(read_or_make(&file).unwrap_err().to_string().contains("16 to 64"));
+    }
+}

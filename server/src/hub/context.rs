@@ -1,0 +1,124 @@
+//! The part of the hub that every table and tournament shares.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use inarow_protocol::v2::{Event, Start};
+use inarow_protocol::{Clock, GameId, Rules};
+
+use super::addresses::Addresses;
+use super::connection::Seat;
+use super::io::{GameEnd, Handled};
+use super::timers::Timers;
+use super::{Action, Change, ConnId, KeyHash, MemberId, Register, Registered};
+use crate::rate::Moment;
+
+/// What the hub needs of the server's configuration.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) bot_after: Duration,
+    pub(crate) grace: Duration,
+    pub(crate) max_connections: usize,
+    pub(crate) house: House,
+    pub(crate) organiser: KeyHash,
+}
+
+/// The game that is played when the players name no other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct House {
+    pub(crate) rules: Option<Rules>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) start: Start,
+}
+
+impl House {
+    /// The house's start goes with the house's rules alone.
+    pub(super) fn start_for(&self, rules: Rules) -> Start {
+        if rules == self.rules.unwrap_or_default() { self.start } else { Start::Plain }
+    }
+}
+
+/// Counts for whoever runs the server.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) sockets: usize,
+    pub(crate) playing: usize,
+    pub(crate) moves: u64,
+    pub(crate) games_started: u64,
+    pub(crate) refusals: u64,
+}
+
+pub(super) struct Context {
+    pub(super) settings: Settings,
+    pub(super) now: Moment,
+    pub(super) timers: Timers,
+    pub(super) actions: Vec<Action>,
+    /// Public games in progress.
+    pub(super) listed: BTreeSet<GameId>,
+    /// The seats that are held for members, who can take them with their keys.
+    pub(super) held: BTreeSet<(MemberId, GameId, Seat)>,
+    /// Games that have just ended, of which the rest of the hub has yet to hear.
+    pub(super) ended: Vec<GameEnd>,
+    pub(super) addresses: Addresses,
+    pub(super) tally: Tally,
+    changes: Vec<Change>,
+    register: Box<dyn Register>,
+    #[cfg(test)]
+    pub(super) stored: Vec<Change>,
+}
+
+impl Context {
+    pub(super) fn new(settings: Settings, register: Box<dyn Register>) -> Self {
+        Self {
+            settings,
+            now: Moment::ZERO,
+            timers: Timers::default(),
+            actions: Vec::new(),
+            listed: BTreeSet::new(),
+            held: BTreeSet::new(),
+            ended: Vec::new(),
+            addresses: Addresses::default(),
+            tally: Tally::default(),
+            changes: Vec::new(),
+            register,
+            #[cfg(test)]
+            stored: Vec::new(),
+        }
+    }
+
+    pub(super) fn send(&mut self, conn: ConnId, event: impl Into<Event>) {
+        self.actions.push(Action::Send(conn, event.into()));
+    }
+
+    pub(super) fn broadcast(&mut self, conns: Vec<ConnId>, event: impl Into<Event>) {
+        if !conns.is_empty() {
+            self.actions.push(Action::Broadcast(conns, event.into()));
+        }
+    }
+
+    pub(super) fn keep(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    pub(super) fn store(&mut self) -> Registered<()> {
+        if !self.changes.is_empty() {
+            self.register.write(&self.changes)?;
+            #[cfg(test)]
+            self.stored.extend_from_slice(&self.changes);
+            self.changes.clear();
+        }
+        Ok(())
+    }
+
+    /// The register with every change so far in it. That ends a transaction, so it is asked for
+    /// only between changes that belong together, never among them.
+    pub(super) fn past(&mut self) -> Handled<&dyn Register> {
+        self.store()?;
+        Ok(self.register())
+    }
+
+    /// The register as it was last stored, for what may be a moment out of date.
+    pub(super) fn register(&self) -> &dyn Register {
+        self.register.as_ref()
+    }
+}

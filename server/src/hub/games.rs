@@ -1,0 +1,165 @@
+//! The one way in which a game starts, and the one in which the hub hears of its end.
+
+use inarow_protocol::v2::Start;
+use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side};
+
+use super::connection::{Doing, Holder, Seat};
+use super::io::{Handled, Refusal};
+use super::table::{Occupant, Spectators, Table};
+use super::{ConnId, House, Hub, LiveGame, MemberId, Stakes, Terms, names};
+
+/// Someone who is to play.
+#[derive(Clone, Debug)]
+pub(super) enum Participant {
+    Guest(ConnId),
+    /// A tournament's entrant who is not there, or not free.
+    Absent(MemberId, String),
+    Bot(Level),
+}
+
+/// All that a game starts from, whether a seek, a challenge, a rematch or a tournament made it.
+pub(super) struct GamePlan {
+    /// With its opening played.
+    pub(super) game: Game,
+    pub(super) terms: Terms,
+    /// Of two with one name, the second gets a number.
+    pub(super) players: [Participant; 2],
+    /// The first player's side.
+    pub(super) first: Side,
+    pub(super) spectators: Spectators,
+}
+
+impl GamePlan {
+    pub(super) fn new(game: Game, terms: Terms, players: [Participant; 2], first: Side) -> Self {
+        let terms = Terms { opening: game.moves().len(), ..terms };
+        Self { game, terms, players, first, spectators: Spectators::default() }
+    }
+}
+
+/// The game before its first move, which must leave something to play for.
+pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> Handled<Game> {
+    if start != Start::Plain && !given.is_empty() {
+        return Err(Refusal::bad("give either an opening or a way to start, not both"));
+    }
+    let moves = match start {
+        Start::Plain => given.to_vec(),
+        Start::Swap2 if rules.run() >= 5 => Vec::new(),
+        Start::Swap2 => return Err(Refusal::bad("swap2 needs rules with five or more in a row")),
+        Start::Balanced => inarow_engine::book_opening(rules, seed).ok_or_else(|| {
+            Refusal::bad(format!("the server has no even openings for {rules}: give one yourself"))
+        })?,
+        _ => return Err(Refusal::bad("start with plain, swap2 or balanced")),
+    };
+    let fault = match Game::from_moves(rules, &moves) {
+        Ok(game) if game.ending().is_none() => return Ok(game),
+        Ok(_) => "its last move ends the game".to_owned(),
+        Err(cause) => cause.to_string(),
+    };
+    Err(Refusal::bad(format!("give an opening that can be played on {rules}: {fault}")))
+}
+
+impl House {
+    /// Says why the house's game cannot be played, if it cannot.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        opened(self.rules.unwrap_or_default(), self.start, &[], 0)
+            .map(drop)
+            .map_err(|it| it.message)
+    }
+}
+
+impl Hub {
+    pub(super) fn start_game(&mut self, plan: GamePlan) -> GameId {
+        let GamePlan { game, terms, players, first, spectators } = plan;
+        self.last.game += 1;
+        let id = GameId(self.last.game);
+        let [one, mut other] = players.map(|participant| self.occupant(participant));
+        let members = [one.player.member(), other.player.member()];
+        let mut ranked = members[0].is_none() || members[0] != members[1];
+        let name = names::apart_from(&other.name, [one.name.as_str()].into_iter());
+        if name != other.name {
+            // The standings go by name, and this one may be someone else's.
+            ranked &= self.is_owned(&name).is_ok_and(|owned| !owned);
+            other.name = name;
+        }
+        let is_fair = terms.clock.is_some() && (terms.opening == 0 || terms.start != Start::Plain);
+        let stakes = Stakes { ranked, rated: ranked && is_fair && !members.contains(&None) };
+
+        let occupants = BySide { x: one, o: other };
+        let occupants = if first == Side::X { occupants } else { occupants.swapped() };
+        let mut table = Table::new(id, game, terms, stakes, occupants, first, spectators);
+        for (conn, seat) in table.audience() {
+            let doing = seat.map_or(Doing::Watching(id), |seat| Doing::Seated(id, seat));
+            self.guests.set_doing(conn, doing);
+        }
+        table.begin(&mut self.context);
+        self.tables.insert(id, table);
+        id
+    }
+
+    fn occupant(&mut self, participant: Participant) -> Occupant {
+        match participant {
+            Participant::Bot(level) => Occupant::bot(level),
+            Participant::Absent(member, name) => Occupant::absent(member, name),
+            Participant::Guest(conn) => {
+                self.leave(conn);
+                self.drop_challenges(conn);
+                Occupant::guest(conn, &self.guests[conn])
+            }
+        }
+    }
+
+    pub(super) fn rematch(&mut self, conn: ConnId, doing: Doing) -> Handled {
+        let address = self.guests[conn].origin.address();
+        let agreed = self.at_seat(doing, |table, side, context| {
+            if table.has_bot() && !table.is_live() {
+                context.addresses.check_bot_game(address)?;
+            }
+            table.offer_rematch(side, context)
+        })?;
+        if let Some(table) = agreed.and_then(|finished| self.tables.remove(&finished)) {
+            self.start_game(table.into_rematch());
+        }
+        Ok(())
+    }
+
+    pub(super) fn restore_game(&mut self, saved: LiveGame) {
+        let table = Table::restore(saved, &mut self.context);
+        for seat in [Seat::First, Seat::Second] {
+            if let Some(secret) = table.secret_at(seat) {
+                self.holders.insert(secret, Holder::Seat(table.id(), seat));
+            }
+        }
+        self.tables.insert(table.id(), table);
+    }
+
+    /// Tells the tournaments and the players what has followed from each game's end.
+    pub(super) fn settle_ended_games(&mut self) {
+        if self.context.ended.is_empty() {
+            return;
+        }
+        let ended = std::mem::take(&mut self.context.ended);
+        // First, so that a result and its place in a tournament are stored together.
+        ended.iter().for_each(|end| self.score_tournament_game(end));
+        for end in ended {
+            if end.aborted {
+                self.clear_table(end.game);
+            }
+            let players = || [end.conns.x, end.conns.o].into_iter().flatten();
+            if end.rated
+                && let Ok(Ok(Some(rated))) = self.context.past().map(|past| past.rated(end.game))
+            {
+                self.context.broadcast(players().collect(), rated);
+            }
+            players().for_each(|conn| self.call_to_tournament_game(conn));
+        }
+    }
+
+    /// Sends everyone away from a table whose game was called off.
+    fn clear_table(&mut self, game: GameId) {
+        let Some(table) = self.tables.get(&game) else { return };
+        let present: Vec<_> = table.audience().map(|(conn, _)| conn).collect();
+        let held: Vec<_> = table.held_seats().collect();
+        present.into_iter().for_each(|conn| self.leave(conn));
+        held.into_iter().for_each(|seat| self.end_grace(game, seat));
+    }
+}

@@ -1,0 +1,271 @@
+//! Arriving: `hello`, whose name is whose, and the way back to a seat.
+
+use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Request, Start, Welcome};
+use inarow_protocol::{GameId, WIRE_VERSION, version_1_can_show};
+
+use super::connection::{Doing, Guest, Holder, Seat, Stranger};
+use super::io::{Handled, Refusal};
+use super::timers::Timer;
+use super::{Change, ConnId, Hub, KeyHash, Looks, Member, MemberId, Origin, Person};
+use super::{Sanction, Secret, names};
+use crate::limits::{HELLO_TIME, MAX_CONNECTIONS_PER_ADDRESS};
+use crate::rate::Bucket;
+
+const HELLO_EXAMPLE: &str = r#"{"type":"hello","version":2,"name":"ada"}"#;
+
+/// Whom a `hello` turns out to come from.
+enum Identity {
+    Keyless(String),
+    Member(Member),
+    /// The first key to use a name, or the first since it was freed.
+    Newcomer(Member),
+}
+
+impl Hub {
+    pub(super) fn admit(&mut self, conn: ConnId, origin: Origin, secret: Secret) {
+        if origin != Origin::Local {
+            self.context.tally.sockets += 1;
+            self.context.timers.set(Timer::Hello(conn), self.context.now + HELLO_TIME);
+            self.context.addresses.sweep(self.context.now);
+            self.context.addresses.update(origin.address(), |held| held.connections += 1);
+        }
+        let surplus = self.lack_of_room(origin).is_some();
+        self.strangers.insert(conn, Stranger { origin, secret, surplus });
+        // A few over the limit may be players who come back. Many are not worth a wait.
+        if self.context.addresses.of(origin.address()).connections > 2 * MAX_CONNECTIONS_PER_ADDRESS
+            && let Some(refusal) = self.lack_of_room(origin)
+        {
+            self.refuse(conn, refusal);
+        }
+    }
+
+    fn lack_of_room(&self, origin: Origin) -> Option<Refusal> {
+        let held = self.context.addresses.of(origin.address());
+        let message = if held.connections > MAX_CONNECTIONS_PER_ADDRESS {
+            format!("your machine has {MAX_CONNECTIONS_PER_ADDRESS} connections here: close one")
+        } else if origin != Origin::Local
+            && self.context.tally.sockets > self.context.settings.max_connections
+        {
+            "the server is full: try again later".into()
+        } else {
+            return None;
+        };
+        Some(Refusal::closing(ErrorCode::Busy, message))
+    }
+
+    pub(super) fn refuse_silence(&mut self, conn: ConnId) {
+        let seconds = HELLO_TIME.as_secs();
+        let message = format!("say hello within {seconds} seconds, as in {HELLO_EXAMPLE}");
+        self.refuse(conn, Refusal::closing(ErrorCode::BadMessage, message));
+    }
+
+    /// Serves the request of a connection that has not been welcomed.
+    pub(super) fn greet(&mut self, conn: ConnId, request: Request) -> Handled {
+        let Some(&stranger) = self.strangers.get(&conn) else { return Ok(()) };
+        let hello = checked(request)?;
+        let closing = |refusal: Refusal| Refusal {
+            closes: refusal.closes || refusal.code == ErrorCode::Storage,
+            ..refusal
+        };
+        let identity = self.identify(&hello).map_err(closing)?;
+        let (name, member) = match &identity {
+            Identity::Keyless(name) => (name.clone(), None),
+            Identity::Member(member) | Identity::Newcomer(member) => {
+                (member.name.clone(), Some(member.id))
+            }
+        };
+        let look = names::look(&name);
+        let organiser = [&hello.key, &hello.organiser]
+            .into_iter()
+            .flatten()
+            .any(|key| KeyHash::of(key) == self.context.settings.organiser);
+        let sanction = match &identity {
+            _ if organiser => None,
+            Identity::Member(member) => member.sanction,
+            _ => self.sanctions.against(&look, stranger.origin),
+        };
+        if sanction == Some(Sanction::KeptOut) {
+            return Err(Refusal::closing(ErrorCode::Kicked, "the organiser keeps you out"));
+        }
+
+        let shown = hello.token.as_ref().and_then(Secret::of);
+        let known = shown.filter(|&secret| self.honours(secret, hello.version));
+        // One who comes back is no newcomer: a full server must not cost them their game.
+        let returns = known.is_some() || member.is_some_and(|id| self.held_seat(id).is_some());
+        if let Some(refusal) = self.lack_of_room(stranger.origin).filter(|_| stranger.surplus)
+            && !returns
+        {
+            return Err(refusal);
+        }
+        if let Identity::Newcomer(member) = identity {
+            self.context.addresses.take_name(stranger.origin.address(), self.context.now)?;
+            self.enrol(Member { sanction, ..member });
+        }
+        self.strangers.remove(&conn);
+        self.context.timers.cancel(Timer::Hello(conn));
+        let guest = Guest {
+            name,
+            look,
+            member,
+            kind: kind_of(&hello),
+            version: hello.version,
+            organiser,
+            muted: sanction.is_some(),
+            origin: stranger.origin,
+            secret: known.unwrap_or(stranger.secret),
+            doing: Doing::Nothing,
+            talk: Bucket::default(),
+        };
+        self.welcome(conn, guest, shown);
+        Ok(())
+    }
+
+    fn identify(&mut self, hello: &Hello) -> Handled<Identity> {
+        let name = names::player(&hello.name)?;
+        let looks = Looks::of(&name);
+        let found = self.context.past()?.member(&looks)?;
+        let Some(key) = hello.key.as_ref().map(KeyHash::of) else {
+            let is_owned = found.is_some_and(|member| member.key.is_some());
+            return Ok(Identity::Keyless(if is_owned { self.unowned(&name)? } else { name }));
+        };
+        let (key, kind) = (Some(key), kind_of(hello));
+        match found {
+            Some(member) if member.key == key => Ok(Identity::Member(member)),
+            Some(Member { key: Some(_), name, .. }) => {
+                let message = format!("the name {name} belongs to someone else: choose another");
+                Err(Refusal::new(ErrorCode::NameTaken, message))
+            }
+            Some(freed) => Ok(Identity::Newcomer(Member { key, kind, ..freed })),
+            None => {
+                let id = MemberId(self.last.member + 1);
+                Ok(Identity::Newcomer(Member { id, name, looks, key, kind, sanction: None }))
+            }
+        }
+    }
+
+    /// The name with a number that makes it nobody's.
+    fn unowned(&mut self, name: &str) -> Handled<String> {
+        let mut number = 2;
+        while self.is_owned(&names::numbered(name, number))? {
+            // Whoever has taken the small numbers cannot make the search long.
+            number = if number < 9 { number + 1 } else { self.rng.u32(10..1_000_000) };
+        }
+        Ok(names::numbered(name, number))
+    }
+
+    pub(super) fn is_owned(&self, name: &str) -> Handled<bool> {
+        let member = self.context.register().member(&Looks::of(name))?;
+        Ok(member.is_some_and(|member| member.key.is_some()))
+    }
+
+    /// Gives a name its owner. Whoever is using it without the key plays on under another.
+    fn enrol(&mut self, member: Member) {
+        self.last.member = self.last.member.max(member.id.0);
+        let others: Vec<_> = self.guests.named(&member.looks.plain).map(|(conn, _)| conn).collect();
+        for conn in others {
+            self.drop_challenges(conn);
+            if let Ok(name) = self.unowned(&member.name)
+                && let Some(guest) = self.guests.remove(conn)
+            {
+                let look = names::look(&name);
+                self.guests.insert(conn, Guest { name, look, member: None, ..guest });
+            }
+        }
+        self.context.keep(Change::Member(Box::new(member)));
+    }
+
+    /// Whether a token leads anywhere that this version of the wire can follow.
+    fn honours(&self, secret: Secret, version: u32) -> bool {
+        let game = match self.holders.get(&secret) {
+            None => return false,
+            Some(&Holder::Seat(game, _)) => Some(game),
+            Some(&Holder::Guest(conn)) => match self.guests[conn].doing {
+                Doing::Seated(game, _) => Some(game),
+                _ => None,
+            },
+        };
+        let table = game.and_then(|game| self.tables.get(&game));
+        version != WIRE_VERSION
+            || table
+                .is_none_or(|table| version_1_can_show(Some(table.rules()), Some(table.start())))
+    }
+
+    /// A secret outlives its connection, so a welcome that is lost on the way loses nothing.
+    fn welcome(&mut self, conn: ConnId, guest: Guest, shown: Option<Secret>) {
+        tracing::debug!(%conn, name = guest.name, "welcomed");
+        let by_token = match self.holders.get(&guest.secret) {
+            Some(&Holder::Seat(game, seat)) => Some((game, seat)),
+            Some(&Holder::Guest(old)) => self.replace(old),
+            None => None,
+        };
+        let by_key = guest.member.and_then(|member| self.held_seat(member));
+        let seat = by_token.or(by_key);
+        let person = Person { secret: shown, member: guest.member };
+        let missed = if seat.is_none() { self.missed_game(&guest, person) } else { None };
+
+        let at_table = seat.and_then(|(game, seat)| Some(self.tables.get(&game)?.name_at(seat)));
+        let house = self.context.settings.house;
+        let welcome =
+            Welcome::new(guest.version, at_table.unwrap_or(&guest.name), guest.secret.token())
+                .organiser(guest.organiser)
+                .rules(house.rules)
+                .clock(house.clock)
+                .start(Some(house.start).filter(|&start| start != Start::Plain))
+                .seated(seat.is_some() || missed.is_some());
+        self.context.send(conn, welcome);
+        self.holders.insert(guest.secret, Holder::Guest(conn));
+        self.guests.insert(conn, guest);
+        if let Some((game, seat)) = seat {
+            self.take_seat(conn, game, seat);
+        }
+        missed.into_iter().flatten().for_each(|event| self.context.send(conn, event));
+        // A finished game must not keep a player from the next round.
+        self.call_to_tournament_game(conn);
+    }
+
+    /// Closes a connection whose token another has shown, and returns the seat that it had.
+    fn replace(&mut self, old: ConnId) -> Option<(GameId, Seat)> {
+        let guest = self.guests.get_mut(old)?;
+        let mut place = None;
+        if let Doing::Seated(game, seat) = guest.doing {
+            guest.doing = Doing::Nothing;
+            place = Some((game, seat));
+        }
+        let message = "another connection came back with your token, and has taken your place";
+        self.refuse(old, Refusal::closing(ErrorCode::Replaced, message));
+        place
+    }
+}
+
+fn checked(request: Request) -> Handled<Hello> {
+    let Request::Hello(hello) = request else {
+        let message = format!("say hello first, as in {HELLO_EXAMPLE}");
+        return Err(Refusal::closing(ErrorCode::BadMessage, message));
+    };
+    if ![WIRE_VERSION, v2::VERSION].contains(&hello.version) {
+        let message = format!(
+            "this server speaks versions {WIRE_VERSION} and {} of the wire, and you speak {}: \
+             update the older program",
+            v2::VERSION,
+            hello.version
+        );
+        return Err(Refusal::closing(ErrorCode::BadVersion, message));
+    }
+    if hello.version == WIRE_VERSION {
+        return Ok(Hello::new(hello.version, hello.name).token(hello.token));
+    }
+    if hello.key.as_ref().is_some_and(|key| !key.is_well_formed()) {
+        let (least, most) = Key::LENGTHS.into_inner();
+        let message = format!("give a key of {least} to {most} characters");
+        return Err(Refusal::closing(ErrorCode::BadMessage, message));
+    }
+    Ok(hello)
+}
+
+fn kind_of(hello: &Hello) -> Kind {
+    match hello.kind {
+        Some(Kind::Program | Kind::Bot) => Kind::Program,
+        Some(Kind::Screen) if hello.key.is_none() => Kind::Screen,
+        _ => Kind::Person,
+    }
+}

@@ -1,0 +1,91 @@
+//! Answers from the register: standings, ratings and finished games.
+
+use inarow_protocol::v2::{
+    Ended, ErrorCode, Event, History, PastGame, Ratings, Sgf, Standings, Started,
+};
+use inarow_protocol::{GameId, Record, Rules, Side};
+use inarow_records::SavedGame;
+
+use super::connection::Guest;
+use super::io::{Handled, Refusal};
+use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
+use crate::limits::HISTORY_PAGE;
+
+impl PastEntry {
+    fn seen_by(self, member: Option<MemberId>) -> PastGame {
+        let you = Side::BOTH.into_iter().find(|&s| member.is_some() && self.members[s] == member);
+        self.game.you(you)
+    }
+}
+
+impl Hub {
+    pub(super) fn top(&mut self, conn: ConnId) -> Handled {
+        let players = self.context.past()?.top()?;
+        self.answer(conn, Standings::new(players))
+    }
+
+    pub(super) fn ratings(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
+        let rules = rules.or(self.context.settings.house.rules).unwrap_or_default();
+        let players = self.context.past()?.ratings(rules, self.guests[conn].member)?;
+        self.answer(conn, Ratings::new(rules, players))
+    }
+
+    pub(super) fn history(&mut self, conn: ConnId, before: Option<GameId>) -> Handled {
+        let member = self.guests[conn].member.ok_or_else(|| {
+            Refusal::not_allowed("games are kept for names that have a key: say hello with one")
+        })?;
+        let before = before.unwrap_or(GameId(u64::MAX));
+        let mut entries = self.context.past()?.history(member, before, HISTORY_PAGE + 1)?;
+        let more = entries.len() > HISTORY_PAGE as usize;
+        entries.truncate(HISTORY_PAGE as usize);
+        let games: Vec<_> = entries.into_iter().map(|entry| entry.seen_by(Some(member))).collect();
+        self.answer(conn, History::new(games).more(more))
+    }
+
+    /// A finished game that was public, or the asker's own.
+    pub(super) fn finished_game(&mut self, conn: ConnId, game: GameId) -> Handled<PastGame> {
+        let entry = self.context.past()?.past_game(game)?;
+        let seen = entry.map(|entry| (entry.private, entry.seen_by(self.guests[conn].member)));
+        match seen {
+            Some((private, game)) if !private || game.you.is_some() => Ok(game),
+            _ => {
+                let message = format!("no finished game {game} is public or yours");
+                Err(Refusal::new(ErrorCode::NoSuchGame, message))
+            }
+        }
+    }
+
+    pub(super) fn sgf(&mut self, conn: ConnId, game: GameId) -> Handled {
+        let PastGame { rules, x, o, moves, result, reason, clock, opening, ended_at, .. } =
+            self.finished_game(conn, game)?;
+        let record = Record { game: game.0, rules, x, o, moves, result, reason };
+        let (opening, ended_at) = (Some(opening.into()), Some(ended_at));
+        let saved = SavedGame { clock, opening, ended_at, ..record.into() };
+        self.answer(conn, Sgf::new(game, inarow_records::to_sgf(&saved, None)))
+    }
+
+    /// The events that tell of the latest game whose end this person missed, which is then heard.
+    /// Version 1 expects them only while its seat would still be held.
+    pub(super) fn missed_game(&mut self, guest: &Guest, person: Person) -> Option<[Event; 2]> {
+        person.secret.map(drop).or(person.member.map(drop))?;
+        let register = self.context.register();
+        let Unheard { game: id, side, held } = register.unheard(person).ok()??;
+        let game = register.past_game(id).ok()??.game;
+        if !guest.can_be_shown(game.rules, game.start.unwrap_or_default())
+            || (guest.is_version_1() && !held)
+        {
+            return None;
+        }
+        self.context.keep(Change::Heard(id, side));
+        let started = Started::new(id, game.rules, game.x, game.o, Side::after(game.moves.len()))
+            .you(side)
+            .moves(game.moves)
+            .clock(game.clock)
+            .level(game.level)
+            .start(game.start)
+            .opening(game.opening)
+            .rated(game.rated)
+            .tournament(game.tournament);
+        Some([started.into(), Ended::new(id, game.result, game.reason).line(game.line).into()])
+    }
+}

@@ -1,0 +1,60 @@
+//! What the hub asks of whatever keeps its past. No answer's cost grows with that past.
+
+use std::error::Error;
+
+use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
+use inarow_protocol::{BySide, GameId, Rules, Side};
+
+use super::names::Looks;
+use super::saved::{Change, Member, MemberId, Person, SavedTournament};
+
+pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+/// A finished game, and who may see it.
+#[derive(Debug)]
+pub(crate) struct PastEntry {
+    pub(crate) game: PastGame,
+    pub(crate) private: bool,
+    pub(crate) members: BySide<Option<MemberId>>,
+}
+
+/// A result that one of its players has not been told.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unheard {
+    pub(crate) game: GameId,
+    pub(crate) side: Side,
+    /// Whether the seat was still held when the server last knew.
+    pub(crate) held: bool,
+}
+
+pub(crate) trait Register: Send {
+    /// Stores all the changes, or none.
+    fn write(&mut self, changes: &[Change]) -> Registered<()>;
+
+    /// Whether what is stored outlives the process.
+    fn is_durable(&self) -> bool;
+
+    /// The member whose name looks like this.
+    fn member(&self, looks: &Looks) -> Registered<Option<Member>>;
+
+    /// The names with the most points, and the server's bot after them.
+    fn top(&self) -> Registered<Vec<Standing>>;
+
+    /// The best ratings, and the asker's.
+    fn ratings(&self, rules: Rules, asker: Option<MemberId>) -> Registered<Vec<Rating>>;
+
+    fn rating(&self, member: MemberId, rules: Rules) -> Registered<i32>;
+
+    /// What a finished game did to the ratings, if it was rated.
+    fn rated(&self, game: GameId) -> Registered<Option<Rated>>;
+
+    /// A member's newest games below a number.
+    fn history(&self, member: MemberId, before: GameId, count: u32) -> Registered<Vec<PastEntry>>;
+
+    fn past_game(&self, game: GameId) -> Registered<Option<PastEntry>>;
+
+    /// The latest result that this token or member has missed.
+    fn unheard(&self, person: Person) -> Registered<Option<Unheard>>;
+
+    fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>>;
+}

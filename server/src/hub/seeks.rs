@@ -1,0 +1,206 @@
+//! The seeks that wait, indexed so that finding a partner takes a few look-ups however many there
+//! are.
+
+use std::collections::{BTreeSet, HashMap};
+
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Cell, Clock, Level, Rules, Side};
+
+use super::connection::{ConnId, Ticket};
+
+/// What two seeks must have in common.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Queue {
+    pub(super) room: Option<String>,
+    pub(super) opening: Vec<Cell>,
+}
+
+/// The rarer things that two seeks must not differ in. Each is absent where either way will do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Reach {
+    pub(super) start: Option<Start>,
+    /// Whether the game must be one that version 1 of the wire can show, or cannot be.
+    pub(super) version_1: Option<bool>,
+}
+
+impl Reach {
+    fn meets(self, other: Self) -> bool {
+        self.start.zip(other.start).is_none_or(|(one, other)| one == other)
+            && self.version_1.zip(other.version_1).is_none_or(|(one, other)| one == other)
+    }
+}
+
+/// A checked seek.
+#[derive(Clone, Debug)]
+pub(super) struct OpenSeek {
+    pub(super) conn: ConnId,
+    pub(super) queue: Queue,
+    pub(super) rules: Option<Rules>,
+    pub(super) clock: Option<Clock>,
+    pub(super) side: Option<Side>,
+    pub(super) reach: Reach,
+    pub(super) level: Level,
+    pub(super) seed: Option<u64>,
+    pub(super) is_for_bot: bool,
+}
+
+/// How a seek is filed by one of its wishes. Each is filed both ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Filed<T> {
+    /// Under what it asks for, where a seek with a wish of its own looks.
+    Asking(Option<T>),
+    /// With all others, where a seek with no wish looks.
+    Regardless,
+}
+
+impl<T: Copy> Filed<T> {
+    fn places(wish: Option<T>) -> [Self; 2] {
+        [Self::Asking(wish), Self::Regardless]
+    }
+
+    fn partners(wish: Option<T>) -> impl Iterator<Item = Self> + Clone {
+        let places = match wish {
+            Some(_) => [Some(Self::Asking(wish)), Some(Self::Asking(None))],
+            None => [Some(Self::Regardless), None],
+        };
+        places.into_iter().flatten()
+    }
+}
+
+type Shelf = (Filed<Rules>, Filed<Clock>, Option<Side>);
+
+impl OpenSeek {
+    fn shelves(&self) -> impl Iterator<Item = Shelf> {
+        let shelves = |rules| Filed::places(self.clock).map(|clock| (rules, clock, self.side));
+        Filed::places(self.rules).map(shelves).into_iter().flatten()
+    }
+
+    fn partners_shelves(&self) -> impl Iterator<Item = Shelf> {
+        let sides = [None, Some(Side::X), Some(Side::O)].into_iter();
+        let sides = sides.filter(|side| side.is_none() || *side != self.side);
+        sides.flat_map(move |side| {
+            Filed::partners(self.rules).flat_map(move |rules| {
+                Filed::partners(self.clock).map(move |clock| (rules, clock, side))
+            })
+        })
+    }
+}
+
+/// The seeks of one queue and one reach. A queue has only a few of these.
+type Rack = (Reach, HashMap<Shelf, BTreeSet<Ticket>>);
+
+#[derive(Debug, Default)]
+pub(super) struct Seeks {
+    all: HashMap<Ticket, OpenSeek>,
+    queues: HashMap<Queue, Vec<Rack>>,
+    public: BTreeSet<Ticket>,
+    issued: u64,
+}
+
+impl Seeks {
+    pub(super) fn add(&mut self, seek: OpenSeek) -> Ticket {
+        self.issued += 1;
+        let ticket = Ticket(self.issued);
+        let racks = self.queues.entry(seek.queue.clone()).or_default();
+        let place = racks.iter().position(|rack| rack.0 == seek.reach).unwrap_or_else(|| {
+            racks.push((seek.reach, HashMap::new()));
+            racks.len() - 1
+        });
+        for shelf in seek.shelves() {
+            racks[place].1.entry(shelf).or_default().insert(ticket);
+        }
+        if seek.queue.room.is_none() {
+            self.public.insert(ticket);
+        }
+        self.all.insert(ticket, seek);
+        ticket
+    }
+
+    pub(super) fn remove(&mut self, ticket: Ticket) {
+        let Some(seek) = self.all.remove(&ticket) else { return };
+        self.public.remove(&ticket);
+        let Some(racks) = self.queues.get_mut(&seek.queue) else { return };
+        let Some((_, shelves)) = racks.iter_mut().find(|rack| rack.0 == seek.reach) else { return };
+        for shelf in seek.shelves() {
+            if shelves.get_mut(&shelf).is_some_and(|held| held.remove(&ticket) && held.is_empty()) {
+                shelves.remove(&shelf);
+            }
+        }
+        racks.retain(|(_, shelves)| !shelves.is_empty());
+        if racks.is_empty() {
+            self.queues.remove(&seek.queue);
+        }
+    }
+
+    pub(super) fn get(&self, ticket: Ticket) -> Option<&OpenSeek> {
+        self.all.get(&ticket)
+    }
+
+    /// The longest waiting seek that fits, other than an earlier one from the same connection.
+    pub(super) fn partner(&self, seek: &OpenSeek) -> Option<&OpenSeek> {
+        let racks = self.queues.get(&seek.queue)?.iter().filter(|rack| rack.0.meets(seek.reach));
+        let shelves = racks.flat_map(|(_, shelves)| {
+            seek.partners_shelves().filter_map(|shelf| shelves.get(&shelf))
+        });
+        let firsts = shelves.filter_map(|tickets| {
+            let mut waiting =
+                tickets.iter().filter_map(|&ticket| Some((ticket, self.get(ticket)?)));
+            waiting.find(|(_, other)| other.conn != seek.conn)
+        });
+        firsts.min_by_key(|&(ticket, _)| ticket).map(|(_, other)| other)
+    }
+
+    /// The seeks outside rooms, longest waiting first.
+    pub(super) fn public(&self) -> impl Iterator<Item = &OpenSeek> {
+        self.public.iter().filter_map(|&ticket| self.get(ticket))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fits(one: &OpenSeek, other: &OpenSeek) -> bool {
+        one.conn != other.conn
+            && one.queue == other.queue
+            && one.reach.meets(other.reach)
+            && one.rules.zip(other.rules).is_none_or(|(one, other)| one == other)
+            && one.clock.zip(other.clock).is_none_or(|(one, other)| one == other)
+            && one.side.zip(other.side).is_none_or(|(one, other)| one != other)
+    }
+
+    #[test]
+    fn the_index_finds_what_a_scan_finds_and_keeps_nothing() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut seeks, mut line) = (Seeks::default(), Vec::<(Ticket, OpenSeek)>::new());
+        for serial in 0..5000 {
+            let room = rng.bool().then(|| "attic".to_owned());
+            let seek = OpenSeek {
+                conn: ConnId(rng.u64(0..6)),
+                queue: Queue { room, opening: Cell::new(rng.u8(25..30), 0).into_iter().collect() },
+                rules: Rules::new(rng.u8(2..6), 3, 3).ok(),
+                clock: Clock::from_millis(rng.u32(0..4), 0).ok(),
+                side: Side::BOTH.get(rng.usize(0..3)).copied(),
+                reach: Reach {
+                    start: [Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied(),
+                    version_1: [true, false].get(rng.usize(0..4)).copied(),
+                },
+                level: Level::MAX,
+                seed: Some(serial),
+                is_for_bot: false,
+            };
+            let scanned = line.iter().find(|(_, other)| fits(&seek, other));
+            assert_eq!(seeks.partner(&seek).map(|w| w.seed), scanned.map(|(_, w)| w.seed));
+            line.push((seeks.add(seek.clone()), seek));
+            if line.len() > 40 {
+                seeks.remove(line.remove(rng.usize(0..40)).0);
+            }
+        }
+        line.into_iter().for_each(|(ticket, _)| seeks.remove(ticket));
+        assert!(seeks.all.is_empty() && seeks.queues.is_empty() && seeks.public.is_empty());
+    }
+}

@@ -1,0 +1,137 @@
+//! Every way in which a game ends.
+
+use inarow_protocol::v2::{Aborted, Ended, ErrorCode, Start};
+use inarow_protocol::{BySide, Outcome, Reason, Record, Side, Swap2Step};
+
+use super::occupants::Presence;
+use super::{Phase, Table};
+use crate::hub::context::Context;
+use crate::hub::io::{GameEnd, Handled, Refusal};
+use crate::hub::{Change, Finished, Stakes};
+
+impl Table {
+    pub(in crate::hub) fn resign(&mut self, side: Side, context: &mut Context) -> Handled {
+        self.check_live()?;
+        self.finish(Outcome::win_for(!side), Reason::Resign, context);
+        Ok(())
+    }
+
+    /// The player whom the game waits for is out of time.
+    pub(in crate::hub) fn flag(&mut self, context: &mut Context) {
+        self.finish(Outcome::win_for(!self.actor()), Reason::Time, context);
+    }
+
+    /// The player has gone for good.
+    pub(super) fn abandon(&mut self, side: Side, context: &mut Context) {
+        // Neither came, so neither left first.
+        if Side::BOTH.iter().all(|&side| self.occupants[side].presence == Presence::Awaited) {
+            self.stakes = Stakes::default();
+            self.finish(Outcome::Draw, Reason::Abandoned, context);
+        } else {
+            self.finish(Outcome::win_for(!side), Reason::Abandoned, context);
+        }
+    }
+
+    pub(in crate::hub) fn abort(&mut self, side: Side, context: &mut Context) -> Handled {
+        self.check_live()?;
+        if self.terms.tournament.is_some() {
+            return Err(Refusal::not_allowed("a tournament's game cannot be aborted"));
+        }
+        if Side::BOTH.iter().all(|&side| self.has_moved(side)) {
+            let message = "both sides have moved: offer a draw, or resign";
+            return Err(Refusal::new(ErrorCode::BadOffer, message));
+        }
+        self.call_off(format!("{} aborted the game.", self.names()[side]), context);
+        Ok(())
+    }
+
+    pub(in crate::hub) fn end_by_ruling(&mut self, result: Option<Outcome>, context: &mut Context) {
+        let Some(result) = result else {
+            return self.call_off("The organiser called the game off.".into(), context);
+        };
+        let reason = if result == Outcome::Draw { Reason::Agreement } else { Reason::Resign };
+        let note = "The organiser gave this result.".to_owned();
+        self.stop_play(context);
+        self.close(Ended::new(self.id, result, reason).note(note), context);
+    }
+
+    /// Ends the game off the board.
+    pub(super) fn finish(&mut self, result: Outcome, reason: Reason, context: &mut Context) {
+        self.stop_play(context);
+        self.close(Ended::new(self.id, result, reason), context);
+    }
+
+    fn stop_play(&mut self, context: &mut Context) {
+        self.end_turn(context);
+        self.lapse_offers(None, context);
+    }
+
+    pub(super) fn close(&mut self, mut ended: Ended, context: &mut Context) {
+        let Ended { result, reason, .. } = ended;
+        tracing::info!(game = self.id.0, ?result, %reason, "game ended");
+        let no_shows = BySide::from_fn(|side| {
+            self.terms.tournament.is_some()
+                && reason.is_forfeit()
+                && result != Outcome::win_for(side)
+                && !self.has_moved(side)
+        });
+        if let Some(side) = Side::BOTH.into_iter().find(|&side| no_shows[side]) {
+            self.stakes.rated = false;
+            let who = if no_shows[!side] { "Neither player" } else { self.names()[side] };
+            let did = if no_shows[!side] { "showed up" } else { "did not show up" };
+            ended.note = Some(format!("{who} {did}."));
+        }
+        self.count_out(context);
+        let BySide { x, o } = self.names().map(String::from);
+        let (rules, moves) = (self.rules(), self.game.moves().to_vec());
+        context.keep(Change::Finished(Box::new(Finished {
+            record: Record { game: self.id.0, rules, x, o, moves, result, reason },
+            terms: self.terms,
+            first: self.first,
+            players: BySide::from_fn(|side| self.occupants[side].player),
+            stakes: self.stakes,
+        })));
+        for side in Side::BOTH.into_iter().filter(|&side| self.occupants[side].conn().is_none()) {
+            self.keep_unheard(side, context);
+        }
+        self.tell_all(ended.clone(), context);
+        self.phase = Phase::Ended(Box::new(ended));
+        let deserted = (result, reason) == (Outcome::Draw, Reason::Abandoned);
+        context
+            .ended
+            .push(GameEnd { no_shows, ..self.game_end(Some(result).filter(|_| !deserted)) });
+    }
+
+    fn call_off(&mut self, note: String, context: &mut Context) {
+        tracing::info!(game = self.id.0, "game aborted");
+        self.stop_play(context);
+        self.count_out(context);
+        (self.phase, self.stakes) = (Phase::Aborted, Stakes::default());
+        context.keep(Change::Aborted(self.id));
+        self.tell_all(Aborted::new(self.id).note(note), context);
+        context.ended.push(self.game_end(None));
+    }
+
+    fn game_end(&self, result: Option<Outcome>) -> GameEnd {
+        GameEnd {
+            game: self.id,
+            result,
+            aborted: matches!(self.phase, Phase::Aborted),
+            rated: self.stakes.rated,
+            tournament: self.terms.tournament,
+            members: BySide::from_fn(|side| self.occupants[side].player.member()),
+            no_shows: BySide::default(),
+            conns: BySide::from_fn(|side| self.occupants[side].conn()),
+        }
+    }
+
+    /// Whether the player has made a move that stands, or has had their say in swap2.
+    fn has_moved(&self, side: Side) -> bool {
+        match self.swap2() {
+            Some(Swap2Step::Open | Swap2Step::Choose) => {
+                side == Side::X && !self.game.moves().is_empty()
+            }
+            _ => self.terms.start == Start::Swap2 || self.last_turn_of(side).is_some(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A table as players, spectators and the lobby are shown it.
+
+use inarow_protocol::v2::{GameListing, Start, Started};
+use inarow_protocol::{BySide, Cell, Side};
+
+use super::{Phase, Table};
+use crate::hub::ConnId;
+use crate::hub::context::Context;
+use crate::rate::Moment;
+
+impl Table {
+    pub(in crate::hub) fn listing(&self) -> GameListing {
+        let BySide { x, o } = self.names();
+        GameListing::new(self.id, self.rules(), x, o, self.game.moves().len() as u16)
+            .clock(self.terms.clock)
+            .start(self.unusual_start())
+            .tournament(self.terms.tournament)
+    }
+
+    pub(in crate::hub) fn board(&self, now: Moment) -> GameListing {
+        let listing = self.listing().moves(self.game.moves().to_vec());
+        listing.left_ms(self.left_ms(now)).turn(self.actor())
+    }
+
+    /// Shows the table as it stands to one who has just come to it.
+    pub(super) fn catch_up(&self, conn: ConnId, you: Option<Side>, context: &mut Context) {
+        let BySide { x, o } = self.names();
+        let started = Started::new(self.id, self.rules(), x, o, self.game.position().turn())
+            .you(you)
+            .moves(self.game.moves())
+            .clock(self.terms.clock)
+            .left_ms(self.left_ms(context.now))
+            .level(self.level())
+            .forbidden(self.forbidden())
+            .swap2(self.swap2())
+            .start(self.unusual_start())
+            .opening(self.terms.opening as u16)
+            .rated(self.stakes.rated)
+            .ratings(self.ratings)
+            .tournament(self.terms.tournament);
+        context.send(conn, started);
+        if let Phase::Ended(ended) = &self.phase {
+            return context.send(conn, ended.as_ref().clone());
+        }
+        for side in Side::BOTH {
+            if let Some(away) = self.away(side, context) {
+                context.send(conn, away);
+            }
+        }
+    }
+
+    pub(super) fn left_ms(&self, now: Moment) -> Option<BySide<u64>> {
+        self.clocks.as_ref().map(|clocks| clocks.left_ms(now))
+    }
+
+    pub(super) fn forbidden(&self) -> Option<Vec<Cell>> {
+        self.game.turn()?;
+        Some(self.game.position().forbidden()).filter(|cells| !cells.is_empty())
+    }
+
+    fn unusual_start(&self) -> Option<Start> {
+        Some(self.terms.start).filter(|&start| start != Start::Plain)
+    }
+}

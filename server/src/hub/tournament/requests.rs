@@ -1,0 +1,234 @@
+//! What players and the organiser ask of tournaments.
+
+use std::time::Duration;
+
+use inarow_protocol::v2::{
+    self, CreateTournament, ErrorCode, Format, Stage, TournamentId, Tournaments,
+};
+
+use super::standings::Detail;
+use super::{Entrant, Tournament};
+use crate::hub::games::opened;
+use crate::hub::io::{Handled, Refusal};
+use crate::hub::{ConnId, Entry, Hub, MemberId, SavedTournament, TournamentHead};
+use crate::limits::{
+    LONGEST_ARENA, LONGEST_PAUSE, MAX_ENTRANTS, MAX_ROUND_ROBIN, MAX_ROUNDS, MAX_TOURNAMENTS,
+};
+
+/// Time to see the last result and the standings.
+const USUAL_PAUSE: Duration = Duration::from_secs(15);
+const USUAL_ARENA_PAUSE: Duration = Duration::from_secs(3);
+
+impl Hub {
+    pub(in crate::hub) fn create_tournament(
+        &mut self,
+        conn: ConnId,
+        terms: &CreateTournament,
+    ) -> Handled {
+        let head = self.checked_head(terms)?;
+        if self.tournaments.values().filter(|it| !it.is_finished()).count() >= MAX_TOURNAMENTS {
+            let message = format!("{MAX_TOURNAMENTS} tournaments are not finished: stop one first");
+            return Err(Refusal::new(ErrorCode::Crowded, message));
+        }
+        self.last.tournament = head.id.0;
+        let saved = SavedTournament { head, entries: Vec::new(), pairings: Vec::new() };
+        let mut tournament = Tournament::new(saved, self.context.now);
+        tournament.keep(&mut self.context);
+        self.tournaments.insert(head.id, tournament);
+        self.answer_with(conn, head.id)
+    }
+
+    fn checked_head(&self, terms: &CreateTournament) -> Handled<TournamentHead> {
+        let (house, format) = (self.context.settings.house, terms.format);
+        let rules = terms.rules.or(house.rules).unwrap_or_default();
+        let start = terms.start.unwrap_or(house.start_for(rules));
+        opened(rules, start, &[], 0)?;
+        let clock = (terms.clock.or(house.clock))
+            .ok_or_else(|| Refusal::bad("give the tournament a clock, like 5m+3"))?;
+        let fault = match (format, terms.rounds, terms.minutes) {
+            (Format::Swiss, Some(rounds), None) if !(1..=MAX_ROUNDS).contains(&rounds) => {
+                format!("a Swiss has 1 to {MAX_ROUNDS} rounds")
+            }
+            (Format::Swiss, _, None)
+            | (Format::RoundRobin, None, None)
+            | (Format::Arena, None, _) => String::new(),
+            (Format::RoundRobin | Format::Arena, Some(_), _) => {
+                "only a Swiss takes a number of rounds".into()
+            }
+            (Format::Swiss | Format::RoundRobin, ..) => {
+                "only an arena takes a number of minutes".into()
+            }
+            _ => "choose swiss, round_robin or arena".into(),
+        };
+        if !fault.is_empty() {
+            return Err(Refusal::bad(fault));
+        }
+        let time = |seconds: f64, longest: Duration, fault: &str| {
+            let time = Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= longest);
+            time.ok_or_else(|| Refusal::bad(fault))
+        };
+        let pause = terms.pause.map(|it| time(it, LONGEST_PAUSE, "pause for 0 seconds to a day"));
+        let length =
+            |it: f64| time(60.0 * it, LONGEST_ARENA, "let an arena run for a year at most");
+        let usual_pause = if format == Format::Arena { USUAL_ARENA_PAUSE } else { USUAL_PAUSE };
+        Ok(TournamentHead {
+            id: TournamentId(self.last.tournament + 1),
+            format,
+            rules,
+            clock,
+            start,
+            pause: pause.transpose()?.unwrap_or(usual_pause),
+            rounds: terms.rounds,
+            time_left: terms.minutes.map(length).transpose()?,
+            stage: Stage::Open,
+            round: 0,
+            stopping: false,
+        })
+    }
+
+    pub(in crate::hub) fn start_tournament(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        self.check_unfinished(id)?;
+        let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        let entrants = tournament.active().len();
+        if tournament.head.stage != Stage::Open {
+            return Err(Refusal::not_allowed(format!("tournament {id} has started already")));
+        }
+        if entrants < 2 && !tournament.is_arena() {
+            return Err(Refusal::not_allowed("wait until two players have entered"));
+        }
+        tracing::info!(tournament = id.0, entrants, "tournament started");
+        let head = &mut tournament.head;
+        if head.format == Format::Swiss {
+            // One round more than a knockout, as far as the field has fresh pairs.
+            let enough = entrants.next_power_of_two().ilog2() + 1;
+            head.rounds.get_or_insert(enough.min(entrants.next_multiple_of(2) as u32 - 1));
+        }
+        head.stage = Stage::Running;
+        tournament.ends_at = head.time_left.map(|time| self.context.now + time);
+        tournament.keep(&mut self.context);
+        tournament.announce(&mut self.context);
+        self.pair_tournament(id);
+        self.answer_with(conn, id)
+    }
+
+    pub(in crate::hub) fn stop_tournament(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        self.check_unfinished(id)?;
+        let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        tournament.head.stopping = true;
+        if tournament.has_games_in_progress() {
+            tournament.keep(&mut self.context);
+        } else {
+            tournament.finish(&mut self.context);
+        }
+        self.answer_with(conn, id)
+    }
+
+    pub(in crate::hub) fn enter(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        self.check_unfinished(id)?;
+        let guest = &self.guests[conn];
+        let member = guest.member.ok_or_else(|| {
+            Refusal::not_allowed("a tournament needs a name with a key: say hello with one")
+        })?;
+        let is_in = |it: &Tournament| {
+            it.place_of(member).is_some_and(|at| !it.entrants[at].entry.withdrawn)
+        };
+        let mut others =
+            self.tournaments.values().filter(|it| it.head.id != id && !it.is_finished());
+        if let Some(other) = others.find(|it| is_in(it)).map(|it| it.head.id) {
+            return Err(Refusal::not_allowed(format!(
+                "you are in tournament {other}: withdraw first"
+            )));
+        }
+        let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        let most = if tournament.head.format == Format::RoundRobin {
+            MAX_ROUND_ROBIN
+        } else {
+            MAX_ENTRANTS
+        };
+        let place = tournament.place_of(member).unwrap_or(tournament.entrants.len());
+        if place >= most {
+            let message = format!("tournament {id} has its {most} players");
+            return Err(Refusal::new(ErrorCode::Crowded, message));
+        }
+        if place == tournament.entrants.len() {
+            tournament.entrants.push(Entrant::new(Entry {
+                member,
+                name: guest.name.clone(),
+                kind: guest.kind,
+                rating: self.context.past()?.rating(member, tournament.head.rules)?,
+                withdrawn: false,
+                wins: 0,
+                draws: 0,
+                losses: 0,
+                byes: 0,
+                balance: 0,
+            }));
+        }
+        tournament.entrants[place].conn = Some(conn);
+        tournament.set_withdrawn(place, false, &mut self.context);
+        if tournament.is_arena() {
+            tournament.schedule(Duration::ZERO, &mut self.context);
+        }
+        self.answer_with(conn, id)
+    }
+
+    /// A game in progress is still played out.
+    pub(in crate::hub) fn withdraw(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        self.check_unfinished(id)?;
+        let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        let place = self.guests[conn].member.and_then(|member| tournament.place_of(member));
+        let place = place
+            .ok_or_else(|| Refusal::not_allowed(format!("you have not entered tournament {id}")))?;
+        tournament.set_withdrawn(place, true, &mut self.context);
+        self.answer_with(conn, id)
+    }
+
+    pub(in crate::hub) fn withdraw_everywhere(&mut self, member: MemberId) {
+        for tournament in self.tournaments.values_mut().filter(|it| !it.is_finished()) {
+            if let Some(place) = tournament.place_of(member) {
+                tournament.set_withdrawn(place, true, &mut self.context);
+            }
+        }
+    }
+
+    pub(in crate::hub) fn show_tournament(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        let shown = match self.tournaments.get(&id) {
+            Some(tournament) => tournament.shown(Detail::CrossTable, &self.context),
+            None => {
+                let saved = self.context.past()?.tournament(id)?.ok_or_else(|| no_such(id))?;
+                Tournament::new(saved, self.context.now).shown(Detail::CrossTable, &self.context)
+            }
+        };
+        self.answer(conn, shown)
+    }
+
+    pub(in crate::hub) fn tournament_list(&self) -> Tournaments {
+        let all = self.tournaments.values().rev().map(|it| it.shown(Detail::Head, &self.context));
+        Tournaments::new(all.collect::<Vec<_>>())
+    }
+
+    /// The newest that is running, or else the newest.
+    pub(in crate::hub) fn featured_tournament(&self) -> Option<v2::Tournament> {
+        let featured =
+            self.tournaments.values().max_by_key(|it| it.head.stage == Stage::Running)?;
+        Some(featured.shown(Detail::Present, &self.context))
+    }
+
+    fn check_unfinished(&self, id: TournamentId) -> Handled {
+        match self.tournaments.get(&id) {
+            Some(tournament) if !tournament.is_finished() => Ok(()),
+            _ if !(1..=self.last.tournament).contains(&id.0) => Err(no_such(id)),
+            _ => Err(Refusal::not_allowed(format!("tournament {id} is finished"))),
+        }
+    }
+
+    fn answer_with(&mut self, conn: ConnId, id: TournamentId) -> Handled {
+        let tournament = self.tournaments.get(&id).ok_or_else(|| no_such(id))?;
+        let shown = tournament.shown(Detail::Present, &self.context);
+        self.answer(conn, shown)
+    }
+}
+
+fn no_such(id: TournamentId) -> Refusal {
+    Refusal::new(ErrorCode::NoSuchTournament, format!("there is no tournament {id}: list them"))
+}

@@ -1,0 +1,187 @@
+//! The one writer of a database, which is the hub's register.
+
+use std::path::{Path, PathBuf};
+
+use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
+use inarow_protocol::{GameId, Rules};
+use rusqlite::Connection;
+
+use super::columns::count;
+use super::error::{StoreError, using};
+use super::file::{self, Lock};
+use super::{members, playing, ratings, rows, tournaments};
+use crate::hub::{
+    Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
+    SavedTournament, Unheard,
+};
+use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
+
+/// More than the statements that there are.
+const CACHED_STATEMENTS: usize = 64;
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    connection: Connection,
+    path: PathBuf,
+    /// Absent in memory. Last, so that the database is closed before another server can have it.
+    lock: Option<Lock>,
+}
+
+impl Store {
+    pub(crate) fn open(path: &Path) -> Result<(Self, Kept), StoreError> {
+        using(path, || {
+            let (connection, lock) = file::open_to_write(path)?;
+            let kept = load(&connection)?;
+            tracing::info!(file = ?path, games_in_progress = kept.games.len(), "database opened");
+            Ok((Self::new(connection, path, Some(lock)), kept))
+        })
+    }
+
+    /// The same tables with no file, so that names, standings and ratings work in one way.
+    pub(crate) fn in_memory() -> Result<Self, StoreError> {
+        let name = Path::new("in memory");
+        using(name, || {
+            let mut connection = Connection::open_in_memory()?;
+            file::create(&mut connection)?;
+            Ok(Self::new(connection, name, None))
+        })
+    }
+
+    fn new(connection: Connection, path: &Path, lock: Option<Lock>) -> Self {
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        Self { connection, path: path.into(), lock }
+    }
+
+    fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Registered<T> {
+        Ok(using(&self.path, || Ok(query(&self.connection)?))?)
+    }
+}
+
+fn load(database: &Connection) -> rusqlite::Result<Kept> {
+    let last = "SELECT max((SELECT ifnull(max(id), 0) FROM playing), \
+                           (SELECT ifnull(max(id), 0) FROM finished), \
+                           (SELECT game FROM last_aborted)) AS game, \
+                       (SELECT ifnull(max(id), 0) FROM members) AS member, \
+                       (SELECT ifnull(max(id), 0) FROM tournaments) AS tournament";
+    let last = database.query_row(last, [], |row| {
+        let [game, member, tournament] = ["game", "member", "tournament"].map(|it| count(row, it));
+        Ok(LastNumbers { game: game?, member: member?, tournament: tournament? })
+    })?;
+    Ok(Kept {
+        last,
+        games: playing::load(database)?,
+        tournaments: tournaments::load_latest(database)?,
+    })
+}
+
+fn apply(database: &Connection, change: &Change) -> rusqlite::Result<()> {
+    match change {
+        Change::Progress(progress) => playing::write_progress(database, progress),
+        Change::Playing(game) => {
+            playing::write(database, game)?;
+            rows::remove_finished(database, game.id)
+        }
+        Change::Finished(game) => {
+            rows::write_finished(database, game)?;
+            playing::remove(database, GameId(game.record.game))
+        }
+        &Change::Aborted(game) => playing::abort(database, game),
+        &Change::Unheard(game, side, person) => rows::write_unheard(database, game, side, person),
+        &Change::Lapsed(game, side) => rows::write_lapsed(database, game, side),
+        &Change::Heard(game, side) => rows::write_heard(database, game, side),
+        Change::Member(member) => members::write(database, member),
+        Change::Tournament(head) => tournaments::write_head(database, head),
+        Change::Entry(id, place, entry) => tournaments::write_entry(database, *id, *place, entry),
+        Change::Pairing(id, pairing) => tournaments::write_pairing(database, *id, pairing),
+    }
+}
+
+/// No restart will ask for a game in progress, and the past is kept within bounds.
+fn write_in_memory(database: &Connection, changes: &[Change]) -> rusqlite::Result<()> {
+    let matters = |change: &&Change| match change {
+        // Only a game that is unranked can have been finished before.
+        Change::Playing(game) => !game.stakes.ranked,
+        Change::Progress(_) | Change::Aborted(_) => false,
+        _ => true,
+    };
+    if !changes.iter().any(|change| matters(&change)) {
+        return Ok(());
+    }
+    let transaction = database.unchecked_transaction()?;
+    for change in changes.iter().filter(matters) {
+        match change {
+            Change::Playing(game) => rows::remove_finished(database, game.id)?,
+            Change::Finished(game) => {
+                rows::write_finished(database, game)?;
+                if game.record.game.is_multiple_of(GAMES_IN_MEMORY / 20) {
+                    forget(database, game.record.game.saturating_sub(GAMES_IN_MEMORY))?;
+                }
+            }
+            _ => apply(database, change)?,
+        }
+    }
+    transaction.commit()
+}
+
+/// Drops the games up to this one, which stay counted, and the worst of the standings.
+fn forget(database: &Connection, game: u64) -> rusqlite::Result<()> {
+    database.execute_batch(&format!(
+        "UPDATE finished SET ranked = 0 WHERE id <= {game};
+         DELETE FROM finished WHERE id <= {game};
+         DELETE FROM unheard WHERE game <= {game};
+         DELETE FROM pairings WHERE tournament = (SELECT max(id) FROM tournaments WHERE format = 'arena')
+             AND serial < (SELECT max(serial) FROM pairings) - {GAMES_IN_MEMORY};
+         DELETE FROM standings WHERE name IN (SELECT name FROM standings
+             ORDER BY 2 * wins + draws DESC, losses, name LIMIT -1 OFFSET {NAMES_IN_MEMORY});"
+    ))
+}
+
+impl Register for Store {
+    fn write(&mut self, changes: &[Change]) -> Registered<()> {
+        let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
+        Ok(using(&self.path, || match &self.lock {
+            Some(lock) => file::commit(&self.connection, lock, all),
+            None => Ok(write_in_memory(&self.connection, changes)?),
+        })?)
+    }
+
+    fn is_durable(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    fn member(&self, looks: &Looks) -> Registered<Option<Member>> {
+        self.read(|database| members::find(database, looks))
+    }
+
+    fn top(&self) -> Registered<Vec<Standing>> {
+        self.read(members::top)
+    }
+
+    fn ratings(&self, rules: Rules, asker: Option<MemberId>) -> Registered<Vec<Rating>> {
+        self.read(|database| ratings::best(database, rules, asker))
+    }
+
+    fn rating(&self, member: MemberId, rules: Rules) -> Registered<i32> {
+        self.read(|database| ratings::of(database, member, rules))
+    }
+
+    fn rated(&self, game: GameId) -> Registered<Option<Rated>> {
+        self.read(|database| rows::rated(database, game))
+    }
+
+    fn history(&self, member: MemberId, before: GameId, count: u32) -> Registered<Vec<PastEntry>> {
+        self.read(|database| rows::history(database, member, before, count))
+    }
+
+    fn past_game(&self, game: GameId) -> Registered<Option<PastEntry>> {
+        self.read(|database| rows::past_game(database, game))
+    }
+
+    fn unheard(&self, person: Person) -> Registered<Option<Unheard>> {
+        self.read(|database| rows::unheard(database, person))
+    }
+
+    fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>> {
+        self.read(|database| tournaments::load(database, id))
+    }
+}

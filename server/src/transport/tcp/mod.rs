@@ -1,0 +1,7 @@
+//! Frames and lines over plain sockets.
+
+mod listen;
+mod reader;
+mod socket;
+
+pub(crate) use self::listen::{accept, accept_players, bind, bind_everywhere, make_room_for};

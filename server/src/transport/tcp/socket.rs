@@ -1,0 +1,130 @@
+//! The driver's end of a socket. It writes without waiting, so a slow reader holds up nobody.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::{Buf, BytesMut};
+use futures_util::future::BoxFuture;
+use inarow_protocol::v2::Event;
+use inarow_protocol::wire::Encoding;
+use socket2::SockRef;
+use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio::sync::mpsc::error::SendError;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::reader;
+use crate::hub::{ConnId, Origin};
+use crate::message::{Inbox, Message, next_conn};
+use crate::transport::{Dialect, Outlet, SharedEvent};
+
+/// How long a socket that is being closed has to take its last events.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// An outbox that has grown past this is freed when it is empty.
+const KEPT_CAPACITY: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct Socket {
+    conn: ConnId,
+    inbox: Inbox,
+    writer: Arc<OwnedWriteHalf>,
+    dialect: Dialect,
+    outbox: BytesMut,
+    reader: AbortOnDropHandle<()>,
+    /// Waits for room, while the system's buffer is full.
+    blocked: Option<AbortOnDropHandle<()>>,
+}
+
+impl Socket {
+    /// Hands the driver a new connection, and starts to read from it. It fails if the driver has
+    /// stopped.
+    pub(super) async fn open(stream: TcpStream, inbox: &Inbox) -> Result<(), SendError<()>> {
+        // One that is gone already has no address.
+        let Ok(peer) = stream.peer_addr() else { return Ok(()) };
+        let (conn, permit) = (next_conn(), inbox.reserve().await?);
+        tracing::debug!(%conn, %peer, "connected");
+        let (reader, writer) = stream.into_split();
+        let ((announce, announced), requests) = (oneshot::channel::<()>(), inbox.clone());
+        let reader = tokio::spawn(async move {
+            let _ = announced.await;
+            reader::read(conn, reader, requests).await;
+        });
+        let socket = Self {
+            conn,
+            inbox: inbox.clone(),
+            writer: Arc::new(writer),
+            // One who never says a word is told why in the encoding that people can read.
+            dialect: Dialect::new(Encoding::Json),
+            outbox: BytesMut::new(),
+            reader: AbortOnDropHandle::new(reader),
+            blocked: None,
+        };
+        permit.send(Message::Opened(conn, Origin::Socket(peer.ip()), Box::new(socket)));
+        drop(announce);
+        Ok(())
+    }
+
+    /// Writes what the system takes, and says whether that was all.
+    fn write(&mut self) -> io::Result<bool> {
+        let large = self.outbox.capacity() > KEPT_CAPACITY;
+        while !self.outbox.is_empty() {
+            match self.writer.try_write(&self.outbox) {
+                Ok(length) if length == self.outbox.len() => self.outbox.clear(),
+                Ok(length) => self.outbox.advance(length),
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Ok(false),
+                Err(cause) => return Err(cause),
+            }
+        }
+        if large {
+            self.outbox = BytesMut::new();
+        }
+        Ok(true)
+    }
+}
+
+impl Outlet for Socket {
+    fn set_dialect(&mut self, dialect: Dialect) {
+        self.dialect = dialect;
+    }
+
+    fn queue(&mut self, event: Event) {
+        self.dialect.encode(event, &mut self.outbox);
+    }
+
+    fn queue_shared(&mut self, shared: &mut SharedEvent) {
+        self.outbox.extend_from_slice(shared.bytes(self.dialect));
+    }
+
+    fn flush(&mut self) -> io::Result<usize> {
+        if self.blocked.is_none() && !self.write()? {
+            let (conn, writer, inbox) = (self.conn, Arc::clone(&self.writer), self.inbox.clone());
+            self.blocked = Some(AbortOnDropHandle::new(tokio::spawn(async move {
+                // A fault shows again in the write that follows.
+                let _ = writer.writable().await;
+                let _ = inbox.send(Message::Writable(conn)).await;
+            })));
+        }
+        Ok(self.outbox.len())
+    }
+
+    fn unblock(&mut self) {
+        self.blocked = None;
+    }
+
+    /// Writes the last events, and gives the other end a moment to read them and hang up.
+    fn close(mut self: Box<Self>) -> Option<BoxFuture<'static, ()>> {
+        let farewell = async move {
+            while !self.write()? {
+                self.writer.writable().await?;
+            }
+            SockRef::from(self.writer.as_ref().as_ref()).shutdown(std::net::Shutdown::Write)?;
+            (&mut self.reader).await.map_err(io::Error::other)
+        };
+        // However that ends, the socket is closed then.
+        Some(Box::pin(async move { drop(timeout(LINGER, farewell).await) }))
+    }
+}
