@@ -5,11 +5,11 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
+use serde::Serialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::record_line::without_zeros;
+use crate::record_line;
 use crate::tail::{self, Tail};
 use crate::text_file::MAX_LINE;
 
@@ -101,16 +101,13 @@ impl Appender {
 
     /// Reads through the locked handle, since Windows lets no other handle read a locked file.
     fn highest_number(&self) -> io::Result<u64> {
-        #[derive(Deserialize)]
-        struct Numbered {
-            game: u64,
-        }
-        let number = |line: String| {
-            serde_json::from_str(without_zeros(&line)).ok().map(|Numbered { game }| game)
-        };
         // What cannot be read back is no reason to lose this game too.
         let lines = Tail::new(&self.file, "")?.map_while(Result::ok);
-        Ok(lines.filter_map(number).take(NUMBERS_LOOKED_AT).max().unwrap_or(0))
+        Ok(lines
+            .filter_map(|line| record_line::number(&line))
+            .take(NUMBERS_LOOKED_AT)
+            .max()
+            .unwrap_or(0))
     }
 }
 
@@ -156,6 +153,8 @@ mod tests {
     fn whatever_else_lacks_its_line_end_is_kept() {
         let whole = serde_json::to_string(&sample(4)).unwrap();
         assert_eq!(after_appending_to(whole.as_bytes()), (vec![4, 5, 9], 0));
+        let respelled = whole.replace("\"game\":4", "\"Game\":4.0");
+        assert_eq!(after_appending_to(respelled.as_bytes()), (vec![4, 5, 9], 0));
         assert_eq!(after_appending_to(b"a note"), (vec![1, 9], 1));
         let utf16: Vec<u8> =
             format!("\u{feff}{whole}").encode_utf16().flat_map(u16::to_le_bytes).collect();

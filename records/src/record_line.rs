@@ -10,9 +10,7 @@ use crate::saved_game::SavedGame;
 
 /// The game on a line, replayed under its rules, or what is wrong with it.
 pub(crate) fn parse(line: &str) -> Result<SavedGame, String> {
-    let fields: Map<String, Value> =
-        serde_json::from_str(without_zeros(line)).map_err(explained)?;
-    let fields: Value = fields.into_iter().filter_map(respelled).collect();
+    let fields = fields(line)?;
     let mut saved = match SavedGame::deserialize(&fields) {
         Ok(saved) => saved,
         // Another program may use the name of one of our added fields for something else.
@@ -35,6 +33,17 @@ pub(crate) fn parse(line: &str) -> Result<SavedGame, String> {
     Ok(saved)
 }
 
+/// The number of the game on a line, whether or not the rest of it is sound.
+pub(crate) fn number(line: &str) -> Option<u64> {
+    fields(line).ok()?["game"].as_u64()
+}
+
+fn fields(line: &str) -> Result<Value, String> {
+    let fields: Map<String, Value> =
+        serde_json::from_str(without_zeros(line)).map_err(explained)?;
+    Ok(fields.into_iter().filter_map(respelled).collect())
+}
+
 /// Whether a line was meant as a game, however damaged it is.
 pub(crate) fn is_meant(line: &str) -> bool {
     let line = without_zeros(line);
@@ -42,7 +51,7 @@ pub(crate) fn is_meant(line: &str) -> bool {
 }
 
 /// A power cut can leave zeros where the line before this one should be.
-pub(crate) fn without_zeros(line: &str) -> &str {
+fn without_zeros(line: &str) -> &str {
     line.trim_matches('\0')
 }
 
