@@ -2,13 +2,23 @@
 //! considers fewer moves, and looks less far ahead.
 
 use fastrand::Rng;
-use inarow_protocol::Level;
+use inarow_protocol::{Level, Rules};
 
+use super::SMALL_BOARD;
 use crate::board::{Board, Class, Situation, Spot};
 use crate::eval::LOGIT_SCALE;
+use crate::mix;
 use crate::search::{Score, ScoredMove, Search};
 
-/// What a level notices.
+/// The positions that levels 4 to 4.8 look ahead at.
+const NODES_FROM_FOUR: [u64; 5] = [7000, 12_000, 20_500, 35_000, 60_000];
+/// The chance that a move of levels 2 to 2.8 is thought about as at level 3.
+const CARE_FROM_TWO: [f64; 5] = [0.0, 0.17, 0.37, 0.58, 0.79];
+/// The chance that a move of levels 3 to 3.8 is searched as at level 4.
+const CARE_FROM_THREE: [f64; 5] = [0.0, 0.2, 0.42, 0.62, 0.82];
+
+
+/// What a level notices on one move.
 #[derive(Clone, Copy)]
 pub(crate) struct Skill {
     /// The most positions that it looks ahead at.
@@ -28,13 +38,17 @@ enum Eye {
 }
 
 impl Skill {
-    /// `None` for the top level, which sees everything.
-    pub(crate) fn of(level: Level) -> Option<Self> {
+    /// `None` for the top level, which sees everything. Between 2 and 4, the seed says whether
+    /// this move gets the care of the whole level above.
+    pub(crate) fn of(level: Level, seed: u64) -> Option<Self> {
+        let step = usize::from(level.tenths() % 10 / 2);
+        let takes_care = |chances: [f64; 5]| Rng::with_seed(mix(seed)).f64() < chances[step];
         let (nodes, eye) = match level.get() {
-            1 => (0, Eye::Beginner { own_line: 0.6, other_line: 0.45 }),
-            2 => (0, Eye::Beginner { own_line: 0.82, other_line: 0.76 }),
-            3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
-            4 => (7000, Eye::Whole),
+            1 => (0, Eye::beginner(step as f64 / 5.0)),
+            2 if !takes_care(CARE_FROM_TWO) => (0, Eye::beginner(1.0)),
+            3 if takes_care(CARE_FROM_THREE) => (NODES_FROM_FOUR[0], Eye::Whole),
+            2 | 3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
+            4 => (NODES_FROM_FOUR[step], Eye::Whole),
             _ => return None,
         };
         Some(Self { nodes, eye })
@@ -62,9 +76,17 @@ impl Skill {
     }
 }
 
+impl Eye {
+    /// So far along the way from level 1 to level 2.
+    fn beginner(progress: f64) -> Self {
+        let between = |first: f64, second: f64| first + progress * (second - first);
+        Self::Beginner { own_line: between(0.588, 0.82), other_line: between(0.438, 0.76) }
+    }
+}
+
 fn at_a_glance(board: &Board, chances: [f64; 2], rng: &mut Rng) -> Spot {
     let mut appeal = |spot: Spot| {
-        let mut appeal = rng.f64();
+        let mut appeal = rng.f64() + nearness(board, spot);
         for (side, chance, weight) in
             [(board.turn(), chances[0], 1.0), (!board.turn(), chances[1], 0.8)]
         {
@@ -79,6 +101,18 @@ fn at_a_glance(board: &Board, chances: [f64; 2], rng: &mut Rng) -> Spot {
     };
     let appeals = board.candidates().map(|spot| (appeal(spot), spot));
     appeals.max_by(|a, b| a.0.total_cmp(&b.0)).expect("the board has a free cell").1
+}
+
+/// A beginner's eye stays by the stones: touching one is worth nearly as much as an open three.
+/// On a small board every cell is near them.
+fn nearness(board: &Board, spot: Spot) -> f64 {
+    let (rules, cell) = (board.rules(), spot.cell(board.rules()));
+    let holds_stone = |(columns, rows)| {
+        let beside = cell.offset(columns, rows).filter(|&beside| rules.contains(beside));
+        beside.is_some_and(|beside| !board.is_free(Spot::of(rules, beside)))
+    };
+    let mut ways = Rules::DIRECTIONS.into_iter().flat_map(|(x, y)| [(x, y), (-x, -y)]);
+    if rules.area() > SMALL_BOARD && ways.any(holds_stone) { 2.5 } else { 0.0 }
 }
 
 /// Each stone on a line makes it several times as eye-catching, and an open line more so.

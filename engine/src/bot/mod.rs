@@ -112,7 +112,7 @@ impl Engine {
         mut listener: Option<&mut dyn FnMut(&Choice)>,
     ) -> Option<Choice> {
         position.legal_cells().next()?;
-        let skill = Skill::of(level);
+        let skill = Skill::of(level, mix(seed) ^ position.free_count() as u64);
         let nodes = limits.nodes.into_iter().chain(skill.map(Skill::nodes)).min();
         let budget = Budget::new(&Limits { nodes, ..limits.clone() });
         self.prepare(position.rules(), &budget);

@@ -57,7 +57,7 @@ impl Engine {
         limits: &Limits,
     ) -> Swap2Choice {
         let mut rng = Rng::with_seed(mix(seed));
-        let nodes = limits.nodes.into_iter().chain(Skill::of(level).map(Skill::nodes)).min();
+        let nodes = limits.nodes.into_iter().chain(Skill::of(level, seed).map(Skill::nodes)).min();
         let choice = self.choose(position, Level::MAX, seed, &Limits { nodes, ..limits.clone() });
         let blur = 4 * i32::from(Level::MAX.tenths() - level.tenths());
         let points = match choice.map_or(Value::Draw, |choice| choice.value) {
