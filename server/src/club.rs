@@ -17,6 +17,7 @@ pub struct Club {
     pub(crate) house: House,
     key_file: Option<PathBuf>,
     pub(crate) web: bool,
+    pub(crate) web_names: Vec<String>,
 }
 
 impl Club {
@@ -52,6 +53,14 @@ impl Club {
     #[must_use]
     pub fn web(mut self, web: bool) -> Self {
         self.web = web;
+        self
+    }
+
+    /// The public DNS names under which the page may be opened. Addresses and local names need no
+    /// listing.
+    #[must_use]
+    pub fn web_names(mut self, names: Vec<String>) -> Self {
+        self.web_names = names;
         self
     }
 

@@ -7,6 +7,15 @@ use crate::rate::Rate;
 /// How long a new connection has to say hello.
 pub(crate) const HELLO_TIME: Duration = Duration::from_secs(10);
 
+/// How long an HTTP connection has for each request's head, the wait before it included.
+pub(crate) const HTTP_HEAD_TIME: Duration = Duration::from_secs(4);
+
+/// The bytes in that head. A browser adds the cookies of whatever else runs on the machine.
+pub(crate) const MAX_HTTP_HEAD: usize = 16 * 1024;
+
+/// Requests on one HTTP connection.
+pub(crate) const MAX_HTTP_REQUESTS: u32 = 100;
+
 /// Requests on one socket.
 pub(crate) const REQUEST_RATE: Rate = Rate { each: Duration::from_micros(100), burst: 10_000 };
 

@@ -66,6 +66,10 @@ struct ClubFlags {
     /// Serve no page to browsers
     #[arg(long)]
     no_web: bool,
+
+    /// A public DNS name under which browsers may open the page; may be given more than once
+    #[arg(long, value_name = "NAME", conflicts_with = "no_web")]
+    web_name: Vec<String>,
 }
 
 impl ClubFlags {
@@ -79,6 +83,7 @@ impl ClubFlags {
             .start(self.swap2.then_some(Start::Swap2))
             .organiser_key_file(self.organiser_key.unwrap_or_else(default_organiser_key))
             .web(!self.no_web)
+            .web_names(self.web_name)
     }
 }
 

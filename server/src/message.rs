@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytes::Bytes;
 use tokio::sync::{mpsc, oneshot};
 
+use crate::figures::Figures;
 use crate::hub::{ConnId, Input, Origin};
-use crate::metrics::Figures;
 use crate::transport::{Dialect, Outlet};
 
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub(crate) enum Message {
     Speaks(ConnId, Dialect),
     /// A socket that was full may take more.
     Writable(ConnId),
+    /// A WebSocket's ping, with what its pong must repeat.
+    Pinged(ConnId, Bytes),
     Report(oneshot::Sender<Figures>),
     Stop,
 }

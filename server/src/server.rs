@@ -16,7 +16,7 @@ use crate::lan::Announcement;
 use crate::message::{Control, Message, report};
 use crate::store::{Store, StoreError};
 use crate::transport::tcp;
-use crate::{Club, Config, Link, LocalLink, Storage, metrics};
+use crate::{Club, Config, Link, LocalLink, Storage, metrics, page};
 
 /// Requests from sockets that may wait for the driver.
 const INBOX_SIZE: usize = 1024;
@@ -130,7 +130,8 @@ impl Server {
             announcement: None,
         };
         if let Some((listener, address)) = players {
-            server.listeners.spawn(tcp::accept_players(listener, inbox));
+            let page = club.web.then(|| page::routes(address, club.web_names));
+            server.listeners.spawn(tcp::accept_players(listener, inbox, page));
             server.address = Some(address);
             server.announcement = config.lan.then(|| Announcement::start(address)).flatten();
         }

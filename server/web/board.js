@@ -107,7 +107,9 @@ class Layout {
     return [
       svg("rect", { ...frame, class: "board-frame" }),
       svg("path", { d, class: "board-lines" }),
-      ...this.starPoints().map(([cx, cy]) => svg("circle", { cx, cy, r: 0.11, class: "board-star" })),
+      ...this.starPoints().map(([cx, cy]) =>
+        svg("circle", { cx, cy, r: 0.11, class: "board-star" }),
+      ),
       ...upTo(width).map((x) => label(x + 0.5, height + gap, this.cellAt(x, 0)[0])),
       ...upTo(height).map((y) => label(-gap, y + 0.5, this.cellAt(0, y).slice(1))),
     ];
@@ -155,7 +157,8 @@ export class Board {
     const pieces = moves.map((cell, n) => this.piece(cell, n, view.numbered ? `${n + 1}` : ""));
     pieces.at(-1)?.classList.add("board-last");
     if (moves.length === before.moves.length + 1) pieces.at(-1)?.classList.add("board-fresh");
-    const faint = (/** @type {SVGElement[]} */ nodes) => svg("g", { class: "board-faint" }, ...nodes);
+    const faint = (/** @type {SVGElement[]} */ nodes) =>
+      svg("g", { class: "board-faint" }, ...nodes);
     this.pieces.replaceChildren(
       ...(pending ? [this.crosshair(pending), faint([this.piece(pending, moves.length, "")])] : []),
       ...forbidden.map((cell) =>
@@ -165,7 +168,12 @@ export class Board {
       faint(preview.map((cell, n) => this.piece(cell, moves.length + n, `${n + 1}`))),
       ...(line.length ? this.winningLine(line) : []),
       ...marks.map(({ cell, kind, label = "" }) =>
-        this.at(cell, `board-mark board-${kind}`, svg("circle", { r: 0.42 }), svg("text", {}, label)),
+        this.at(
+          cell,
+          `board-mark board-${kind}`,
+          svg("circle", { r: 0.42 }),
+          svg("text", {}, label),
+        ),
       ),
     );
     this.hover.replaceChildren();
@@ -174,7 +182,8 @@ export class Board {
   }
 
   layOut() {
-    const layout = (this.layout = new Layout(this.view));
+    const layout = new Layout(this.view);
+    this.layout = layout;
     const { margin, rim, across, down } = layout;
     const shade = (/** @type {Side} */ side) =>
       svg(
@@ -225,10 +234,13 @@ export class Board {
     element.dataset.cell = cell;
     element.onpointerdown = (event) => (touched = event.pointerType === "touch");
     element.onclick = () => this.onPick?.(cell, touched && element.offsetWidth < FINGER_PX);
-    element.onfocus = () => this.cells.forEach((other) => (other.tabIndex = other === element ? 0 : -1));
+    element.onfocus = () => {
+      for (const other of this.cells.values()) other.tabIndex = other === element ? 0 : -1;
+    };
     element.onpointerenter = (event) => {
       const { playable, moves, forbidden = [] } = this.view;
-      const open = playable && event.pointerType !== "touch" && ![...moves, ...forbidden].includes(cell);
+      const open =
+        playable && event.pointerType !== "touch" && ![...moves, ...forbidden].includes(cell);
       this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
     };
     element.onkeydown = (event) => {
@@ -278,15 +290,26 @@ export class Board {
       ? [
           svg("circle", { cx: 0.03, cy: 0.06, r: 0.47, class: "board-shadow" }),
           svg("circle", { r: 0.465, fill: `url(#${this.id}-${side})`, class: "board-stone" }),
-          svg("circle", { r: number ? 0.47 : 0.17, class: `board-recent${number && " board-ring"}` }),
+          svg("circle", {
+            r: number ? 0.47 : 0.17,
+            class: `board-recent${number && " board-ring"}`,
+          }),
         ]
       : [
-          svg("rect", { x: -0.46, y: -0.46, width: 0.92, height: 0.92, rx: 0.08, class: "board-recent" }),
+          svg("rect", {
+            x: -0.46,
+            y: -0.46,
+            width: 0.92,
+            height: 0.92,
+            rx: 0.08,
+            class: "board-recent",
+          }),
           side === "x"
             ? svg("path", { d: "M-.24-.24l.48.48m0-.48l-.48.48", class: "board-sign" })
             : svg("circle", { r: 0.26, class: "board-sign" }),
         ];
-    if (number) shapes.push(svg("text", { class: `board-number board-digits-${number.length}` }, number));
+    if (number)
+      shapes.push(svg("text", { class: `board-number board-digits-${number.length}` }, number));
     return this.at(cell, `board-piece board-${side}`, ...shapes);
   }
 
@@ -299,8 +322,11 @@ export class Board {
 
   /** @param {string[]} line */
   winningLine(line) {
-    if (this.layout.stones) return line.map((cell) => this.at(cell, "board-won", svg("circle", { r: 0.47 })));
-    const points = line.map((cell) => this.layout.centre(cell)).sort((a, b) => a.x - b.x || a.y - b.y);
+    if (this.layout.stones)
+      return line.map((cell) => this.at(cell, "board-won", svg("circle", { r: 0.47 })));
+    const points = line
+      .map((cell) => this.layout.centre(cell))
+      .sort((a, b) => a.x - b.x || a.y - b.y);
     const d = `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`;
     return [svg("path", { d, class: "board-won" })];
   }

@@ -17,9 +17,9 @@ use tokio::time::{Instant, sleep_until};
 use self::outlets::Outlets;
 use self::timeline::Timeline;
 use crate::bots::Bots;
+use crate::figures::Figures;
 use crate::hub::{Action, ConnId, Departure, Hub, Input, Origin, Secret};
 use crate::message::Message;
-use crate::metrics::Figures;
 
 /// The most messages from each channel between two transactions.
 const MAX_BATCH: usize = 512;
@@ -98,6 +98,7 @@ impl Driver {
             }
             Message::Speaks(conn, dialect) => self.outlets.set_dialect(conn, dialect),
             Message::Writable(conn) => self.outlets.unblock(conn),
+            Message::Pinged(conn, payload) => self.outlets.pong(conn, payload),
             Message::Report(reply) => drop(reply.send(self.figures())),
             Message::Stop => self.stopping = true,
         }

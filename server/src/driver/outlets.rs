@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bytes::Bytes;
 use inarow_protocol::v2::Event;
 use tokio_util::task::TaskTracker;
 
@@ -43,6 +44,10 @@ impl Outlets {
 
     pub(super) fn unblock(&mut self, conn: ConnId) {
         self.change(conn, |outlet| outlet.unblock());
+    }
+
+    pub(super) fn pong(&mut self, conn: ConnId, payload: Bytes) {
+        self.change(conn, |outlet| outlet.queue_pong(payload));
     }
 
     pub(super) fn send(&mut self, conn: ConnId, event: Event) {

@@ -1,9 +1,10 @@
-//! The page for browsers, whose files in `server/web` are built into the program.
+//! The page for browsers: its files, the address that leads to it, and who may ask for it.
 
-/// The page's board, as an ES module with no imports.
-#[doc(hidden)]
-pub const BOARD_SCRIPT: &str = include_str!("../../web/board.js");
+mod address;
+mod files;
+mod routes;
+mod site;
 
-/// The style sheet of [`BOARD_SCRIPT`].
-#[doc(hidden)]
-pub const BOARD_STYLE: &str = include_str!("../../web/board.css");
+pub use self::address::PageAddress;
+pub use self::files::{BOARD_SCRIPT, BOARD_STYLE};
+pub(crate) use self::routes::routes;

@@ -1,4 +1,4 @@
-//! A connection's encoding and version. This is where version 1 meets the open model.
+//! A connection's carrier, encoding and version. This is where version 1 meets the open model.
 
 use bytes::BytesMut;
 use inarow_protocol::WIRE_VERSION;
@@ -6,8 +6,20 @@ use inarow_protocol::v2::{self, Event, Request};
 use inarow_protocol::wire::{BadMessage, Codec, Encoding, WireError};
 use tokio_util::codec::{Decoder, Encoder};
 
+use super::websocket;
+
+/// What a connection's messages travel in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Carrier {
+    Plain,
+    /// It carries the page's files, and no events.
+    Http,
+    WebSocket,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialect {
+    pub(super) carrier: Carrier,
     pub(super) encoding: Encoding,
     /// What the first `hello` gave. Until then both versions read and write the same.
     version: Option<u32>,
@@ -15,7 +27,11 @@ pub(crate) struct Dialect {
 
 impl Dialect {
     pub(super) fn new(encoding: Encoding) -> Self {
-        Self { encoding, version: None }
+        Self { carrier: Carrier::Plain, encoding, version: None }
+    }
+
+    pub(super) fn carried_by(carrier: Carrier) -> Self {
+        Self { carrier, ..Self::new(Encoding::Json) }
     }
 
     fn is_version_1(self) -> bool {
@@ -39,13 +55,19 @@ impl Dialect {
 
     /// Appends the event, unless this version has no word for it.
     pub(super) fn encode(self, event: Event, buffer: &mut BytesMut) {
-        let mut codec = Codec::server(self.encoding);
+        if self.carrier == Carrier::Http {
+            return;
+        }
+        let (mut codec, start) = (Codec::server(self.encoding), buffer.len());
         let written = match self.is_version_1() {
             true => event.into_v1().map_or(Ok(()), |old| codec.encode(old, buffer)),
             false => codec.encode(event, buffer),
         };
         if let Err(cause) = written {
             tracing::error!(%cause, "cannot encode an event");
+        }
+        if self.carrier == Carrier::WebSocket {
+            websocket::frame_line(buffer, start);
         }
     }
 }

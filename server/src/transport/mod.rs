@@ -5,12 +5,15 @@
 
 mod dialect;
 mod gate;
+pub(crate) mod http;
 mod local;
 pub(crate) mod tcp;
+mod websocket;
 
 use std::fmt::Debug;
 use std::io::{self, ErrorKind};
 
+use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use inarow_protocol::v2::Event;
 
@@ -39,6 +42,9 @@ pub(crate) trait Outlet: Debug + Send {
 
     /// Answers `Message::Writable`. A flush follows.
     fn unblock(&mut self) {}
+
+    /// Answers `Message::Pinged`.
+    fn queue_pong(&mut self, _: Bytes) {}
 
     /// Hangs up. The future, if any, delivers the last events within a bounded time.
     fn close(self: Box<Self>) -> Option<BoxFuture<'static, ()>> {

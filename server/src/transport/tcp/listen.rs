@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
+use axum::Router;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -73,13 +74,13 @@ pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
     }
 }
 
-pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox) {
+pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, page: Option<Router>) {
     loop {
         let stream = accept(&listener).await;
         if let Err(cause) = tune(&stream) {
             tracing::debug!(%cause, "cannot set a socket's options");
         }
-        if PlayerSocket::open(stream, &inbox).await.is_err() {
+        if PlayerSocket::open(stream, &inbox, page.clone()).await.is_err() {
             return;
         }
     }

@@ -1,5 +1,6 @@
-//! Frames and lines over plain sockets.
+//! The one port: frames and lines over plain sockets, and browsers.
 
+mod browser;
 mod listen;
 mod reader;
 mod socket;

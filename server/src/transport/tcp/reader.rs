@@ -1,5 +1,6 @@
 //! The task that turns a socket's bytes into requests, no faster than its rate allows.
 
+use std::io::Cursor;
 use std::panic::AssertUnwindSafe;
 
 use bytes::BytesMut;
@@ -9,9 +10,12 @@ use inarow_protocol::wire::Encoding;
 use tokio::io::{self, AsyncRead, AsyncReadExt};
 use tokio::time::sleep;
 
+use super::browser::Web;
 use crate::hub::{ConnId, Departure, Input};
+use crate::limits::MAX_HTTP_REQUESTS;
 use crate::message::{Inbox, Message};
-use crate::transport::{Dialect, Gate, departure};
+use crate::transport::dialect::Carrier;
+use crate::transport::{Dialect, Gate, departure, http, websocket};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.
 const BUFFER: usize = 256;
@@ -19,15 +23,14 @@ const BUFFER: usize = 256;
 const FOREIGN: &str = r#"this is an inarow server: use `inarow join`, or send a line like {"type":"hello","version":2,"name":"ada"}"#;
 
 /// Reads until the other end stops. A panic closes this connection and no other.
-pub(super) async fn read(conn: ConnId, stream: impl AsyncRead + Unpin, inbox: Inbox) {
-    let mut reader = Reader {
-        conn,
-        stream,
-        inbox,
-        buffer: BytesMut::with_capacity(BUFFER),
-        gate: Gate::new(conn),
-    };
-    let how = match AssertUnwindSafe(reader.forward()).catch_unwind().await {
+pub(super) async fn read(
+    conn: ConnId,
+    stream: impl AsyncRead + Unpin,
+    inbox: Inbox,
+    web: Option<Web>,
+) {
+    let mut reader = Reader::new(conn, stream, inbox);
+    let how = match AssertUnwindSafe(reader.forward(web)).catch_unwind().await {
         Ok(Ok(())) => Departure::Left,
         Ok(Err(cause)) => departure(&cause),
         Err(_) => Departure::Lost,
@@ -44,15 +47,48 @@ struct Reader<Stream> {
 }
 
 impl<Stream: AsyncRead + Unpin> Reader<Stream> {
-    async fn forward(&mut self) -> io::Result<()> {
+    fn new(conn: ConnId, stream: Stream, inbox: Inbox) -> Self {
+        Self { conn, stream, inbox, buffer: BytesMut::new(), gate: Gate::new(conn) }
+    }
+
+    async fn forward(&mut self, web: Option<Web>) -> io::Result<()> {
         if self.fill().await? == 0 {
             return Ok(());
+        }
+        if let Some(web) = web.filter(|_| http::may_open_a_request(&self.buffer)) {
+            return Box::pin(self.serve_browser(web)).await;
         }
         if !may_open_a_message(self.buffer[0]) {
             let refusal = Input::Unusable(self.conn, ErrorCode::BadMessage, FOREIGN.into());
             return Box::pin(self.give_up(refusal)).await;
         }
-        let mut dialect = Dialect::new(Encoding::of_first_byte(self.buffer[0]));
+        self.relay(Dialect::new(Encoding::of_first_byte(self.buffer[0]))).await
+    }
+
+    /// Until it is a WebSocket, the hub counts it as a connection that has yet to say hello. So the
+    /// limits on connections, and on the time for a `hello`, hold for HTTP too.
+    async fn serve_browser(&mut self, Web { routes, writer }: Web) -> io::Result<()> {
+        let conn = self.conn;
+        self.post(Message::Speaks(conn, Dialect::carried_by(Carrier::Http))).await;
+        let first = Cursor::new(std::mem::take(&mut self.buffer));
+        let stream = io::join(first.chain(&mut self.stream), writer);
+        // Boxed, so that its buffers are gone while the player stays.
+        let Some(early) = Box::pin(http::serve(stream, routes, MAX_HTTP_REQUESTS)).await else {
+            return Box::pin(self.give_up(Input::Closed(conn, Departure::Left))).await;
+        };
+        let inbox = self.inbox.clone();
+        // A driver that is too far behind to hear of a ping has no time to answer it.
+        let on_ping = move |payload| drop(inbox.try_send(Message::Pinged(conn, payload)));
+        let lines = websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), on_ping);
+        let dialect = Dialect::carried_by(Carrier::WebSocket);
+        match Reader::new(conn, lines, self.inbox.clone()).relay(dialect).await {
+            Err(cause) if cause.kind() == websocket::TOO_LARGE => {}
+            outcome => return outcome,
+        }
+        Box::pin(self.give_up(self.gate.too_large())).await
+    }
+
+    async fn relay(&mut self, mut dialect: Dialect) -> io::Result<()> {
         let (mut announced, mut drained) = (dialect, true);
         self.post(Message::Speaks(self.conn, dialect)).await;
         loop {
@@ -107,7 +143,7 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     }
 }
 
-/// Tells HTTP, TLS and the like at once, without waiting for a line end that may never come.
+/// Tells TLS and the like at once, without waiting for a line end that may never come.
 fn may_open_a_message(byte: u8) -> bool {
     const BYTE_ORDER_MARK: u8 = 0xef;
     matches!(byte, 0 | b'{' | BYTE_ORDER_MARK) || byte.is_ascii_whitespace()
@@ -135,7 +171,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_reported_as_a_lost_connection() {
         let (inbox, mut messages) = tokio::sync::mpsc::channel(1);
-        read(ConnId(7), Faulty, inbox).await;
+        read(ConnId(7), Faulty, inbox, None).await;
         let message = messages.recv().await;
         assert!(matches!(message, Some(Message::Input(Input::Closed(ConnId(7), Departure::Lost)))));
     }

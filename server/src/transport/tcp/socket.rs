@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::{Buf, BytesMut};
+use axum::Router;
+use bytes::{Buf, Bytes, BytesMut};
 use futures_util::future::BoxFuture;
 use inarow_protocol::v2::Event;
 use inarow_protocol::wire::Encoding;
@@ -16,10 +17,12 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::browser::{SharedWriter, Web};
 use super::reader;
 use crate::hub::{ConnId, Origin};
 use crate::message::{Inbox, Message, next_conn};
-use crate::transport::{Dialect, Outlet, SharedEvent};
+use crate::transport::dialect::Carrier;
+use crate::transport::{Dialect, Outlet, SharedEvent, websocket};
 
 /// How long a socket that is being closed has to take its last events.
 const LINGER: Duration = Duration::from_millis(500);
@@ -42,21 +45,27 @@ pub(super) struct Socket {
 impl Socket {
     /// Hands the driver a new connection, and starts to read from it. It fails if the driver has
     /// stopped.
-    pub(super) async fn open(stream: TcpStream, inbox: &Inbox) -> Result<(), SendError<()>> {
+    pub(super) async fn open(
+        stream: TcpStream,
+        inbox: &Inbox,
+        page: Option<Router>,
+    ) -> Result<(), SendError<()>> {
         // One that is gone already has no address.
         let Ok(peer) = stream.peer_addr() else { return Ok(()) };
         let (conn, permit) = (next_conn(), inbox.reserve().await?);
         tracing::debug!(%conn, %peer, "connected");
         let (reader, writer) = stream.into_split();
+        let writer = Arc::new(writer);
+        let web = page.map(|routes| Web { routes, writer: SharedWriter(Arc::clone(&writer)) });
         let ((announce, announced), requests) = (oneshot::channel::<()>(), inbox.clone());
         let reader = tokio::spawn(async move {
             let _ = announced.await;
-            reader::read(conn, reader, requests).await;
+            reader::read(conn, reader, requests, web).await;
         });
         let socket = Self {
             conn,
             inbox: inbox.clone(),
-            writer: Arc::new(writer),
+            writer,
             // One who never says a word is told why in the encoding that people can read.
             dialect: Dialect::new(Encoding::Json),
             outbox: BytesMut::new(),
@@ -99,6 +108,10 @@ impl Outlet for Socket {
         self.outbox.extend_from_slice(shared.bytes(self.dialect));
     }
 
+    fn queue_pong(&mut self, payload: Bytes) {
+        websocket::put_pong(payload, &mut self.outbox);
+    }
+
     fn flush(&mut self) -> io::Result<usize> {
         if self.blocked.is_none() && !self.write()? {
             let (conn, writer, inbox) = (self.conn, Arc::clone(&self.writer), self.inbox.clone());
@@ -117,6 +130,9 @@ impl Outlet for Socket {
 
     /// Writes the last events, and gives the other end a moment to read them and hang up.
     fn close(mut self: Box<Self>) -> Option<BoxFuture<'static, ()>> {
+        if self.dialect.carrier == Carrier::WebSocket {
+            websocket::put_close(&mut self.outbox);
+        }
         let farewell = async move {
             while !self.write()? {
                 self.writer.writable().await?;

@@ -1,0 +1,36 @@
+// The address at which others can join, with its QR code.
+
+import { h } from "./dom.js";
+
+/** The blank modules that a QR code needs around it. */
+const QUIET = 4;
+
+/** @type {{ address: string, modules: string[] } | undefined} */
+let invitation;
+
+/** A failure leaves the last one standing, and the next welcome asks again. @param {() => void} then */
+export async function loadInvitation(then) {
+  invitation = await fetch("/invitation.json")
+    .then((answer) => answer.json())
+    .catch(() => invitation);
+  then();
+}
+
+export function invitationView() {
+  if (!invitation) return null;
+  const { address, modules } = invitation;
+  const runs = modules.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
+  );
+  const side = modules.length + 2 * QUIET;
+  const props = {
+    viewBox: `${-QUIET} ${-QUIET} ${side} ${side}`,
+    role: "img",
+    "aria-label": `QR code of ${address}`,
+  };
+  return h(
+    "div.invitation",
+    h("svg.qr", props, h("path", { d: runs.join("") })),
+    h("strong.address", address.replace(/^http:\/\/|\/$/g, "")),
+  );
+}

@@ -1,0 +1,109 @@
+// Ways to get better, and the player's own past games.
+
+import { ask, link, update } from "./app.js";
+import { h } from "./dom.js";
+import { setUpSparring } from "./setup.js";
+import { button, card, linkButton, list, row } from "./widgets.js";
+import { dotted, other, rulesName } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { PastGame } from "./wire.js" */
+
+/** @type {{ games: PastGame[], more: boolean, extending: boolean }} */
+const past = { games: [], more: false, extending: false };
+
+link.listen({
+  history({ games, more }) {
+    update(past, {
+      games: past.extending ? [...past.games, ...games] : games,
+      more,
+      extending: false,
+    });
+  },
+  sgf({ game, content }) {
+    const anchor = document.createElement("a");
+    anchor.href = URL.createObjectURL(new Blob([content], { type: "application/x-go-sgf" }));
+    anchor.download = `inarow-${game}.sgf`;
+    anchor.click();
+    // Some browsers read it only after the player has answered a question.
+    setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+  },
+});
+
+/** @param {number} game */
+export const downloadButton = (game) =>
+  button(`Download game ${game} as SGF`, () => ask({ type: "sgf", game }), {
+    class: "bare",
+    icon: "save",
+    title: "Download as SGF",
+  });
+
+/** @param {PastGame} played */
+function pastRow(played) {
+  const { game, rules, result, you = "x", level, ended_at, moves } = played;
+  const outcome = result === "draw" ? "Drew" : result === you ? "Won" : "Lost";
+  const when = new Date(ended_at * 1000).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return row(
+    game,
+    [
+      h("span.outcome", { class: outcome.toLowerCase() }, outcome),
+      " v ",
+      h("bdi", played[other(you)]),
+      level && `, level ${level}`,
+    ],
+    dotted(rulesName(rules), when),
+    moves.length > 0 &&
+      linkButton("Review", `review/${game}`, { "aria-label": `Review game ${game}` }),
+    downloadButton(game),
+  );
+}
+
+function askOlder() {
+  past.extending ||= ask({ type: "history", before: past.games.at(-1)?.game });
+}
+
+/** @type {Screen} */
+export const learnScreen = {
+  load() {
+    past.extending = false;
+    link.send({ type: "history" });
+  },
+  view: () =>
+    h(
+      "div.columns",
+      card(
+        "Practise",
+        list(
+          [
+            row(
+              "bot",
+              "The bot",
+              "Any level, with hints and a coach",
+              button("Play", setUpSparring, { "aria-label": "Play the bot" }),
+            ),
+            row(
+              "puzzles",
+              "Puzzles",
+              "Find the win, or the only defence",
+              linkButton("Solve", "puzzles", { "aria-label": "Solve puzzles" }),
+            ),
+            row(
+              "analysis",
+              "Analysis board",
+              "Try any moves, and see the best answers",
+              linkButton("Open", "analysis", { "aria-label": "Open the analysis board" }),
+            ),
+          ],
+          "",
+        ),
+      ),
+      card(
+        "Your games",
+        list(past.games.map(pastRow), "None yet. Finish a game, and you can review it here."),
+        past.more && button("Older games", askOlder, { class: "quiet" }),
+      ),
+    ),
+};

@@ -1,0 +1,96 @@
+// The connection to the server, which comes back by itself until it is closed.
+
+/** @import { Listeners, Request } from "./wire.js" */
+
+/** A browser notices a dead link only after minutes, so a quiet one is asked this often. */
+const PROBE_MS = 4000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+export class Link {
+  /** @type {WebSocket | undefined} */
+  socket;
+  /** Whether the server has said welcome on this socket. */
+  up = false;
+  /** Probes since the server was last heard. */
+  silence = 0;
+  retryMs = FIRST_RETRY_MS;
+  retry = 0;
+  /** @type {Listeners[]} */
+  listeners = [];
+
+  /**
+   * @param {() => Record<string, unknown>} hello The fields of each `hello`.
+   * @param {() => void} changed Called after each event, and when the link is lost.
+   */
+  constructor(hello, changed) {
+    this.hello = hello;
+    this.changed = changed;
+    setInterval(() => this.probe(), PROBE_MS);
+    // A phone that wakes should not wait for the next probe.
+    document.addEventListener("visibilitychange", () => document.hidden || this.wake());
+    addEventListener("online", () => this.wake());
+  }
+
+  /** @param {Listeners} listeners */
+  listen(listeners) {
+    this.listeners.push(listeners);
+  }
+
+  open() {
+    this.close();
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "hello", version: 2, ...this.hello() }));
+    socket.onmessage = ({ data }) => this.hear(JSON.parse(data));
+    socket.onclose = () => this.lose();
+    this.socket = socket;
+    this.silence = 0;
+  }
+
+  close() {
+    clearTimeout(this.retry);
+    if (this.socket) this.socket.onmessage = this.socket.onclose = null;
+    this.socket?.close();
+    this.socket = undefined;
+    this.retry = 0;
+    this.up = false;
+  }
+
+  /** Says whether the request left. @param {Request} request */
+  send(request) {
+    if (this.up) this.socket?.send(JSON.stringify(request));
+    return this.up;
+  }
+
+  /** @param {{ type: keyof Listeners }} event */
+  hear(event) {
+    this.silence = 0;
+    if (event.type === "welcome") {
+      this.up = true;
+      this.retryMs = FIRST_RETRY_MS;
+    }
+    for (const listeners of this.listeners) listeners[event.type]?.(/** @type {never} */ (event));
+    this.changed();
+  }
+
+  lose() {
+    this.close();
+    // A room full of phones should not come back in the same instant.
+    this.retry = setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
+    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
+    this.changed();
+  }
+
+  probe() {
+    if (!this.socket) return;
+    this.silence += 1;
+    if (this.silence > 2) this.lose();
+    else if (this.silence === 2) this.send({ type: "ping" });
+  }
+
+  wake() {
+    if (this.retry) this.open();
+    else if (this.send({ type: "ping" })) this.silence = Math.max(this.silence, 1);
+  }
+}

@@ -1,0 +1,123 @@
+// The first screen: start a game, take up someone's seek, or watch.
+
+import { app, ask, houseRules } from "./app.js";
+import { h } from "./dom.js";
+import { isPlaying } from "./game.js";
+import { chatCard, invite, peopleCard } from "./people.js";
+import { room, seek } from "./room.js";
+import { setUpSeek, setUpSparring } from "./setup.js";
+import { countdown } from "./time.js";
+import { tournamentRow } from "./tournaments.js";
+import { button, card, linkButton, list, row } from "./widgets.js";
+import { counted, dotted, rulesName, rulesText, termsText } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+
+const wide = matchMedia("(min-width: 860px)");
+
+function hero() {
+  const { seeking } = room;
+  if (isPlaying()) {
+    return [
+      h("h1", "You have a game going"),
+      linkButton("Back to your game", "table", { class: "primary large" }),
+    ];
+  }
+  if (seeking) {
+    const until = seeking.room
+      ? `Your friend sets up a game in the private room “${seeking.room}”.`
+      : seeking.botAt
+        ? ["If nobody comes, the bot plays you in ", countdown(seeking.botAt), "."]
+        : "The game starts as soon as someone takes it up.";
+    return [
+      h("small", termsText({ ...app.me, rules: houseRules(), ...seeking })),
+      h(
+        "h1",
+        { role: "status" },
+        "Looking for an opponent",
+        h("span.dots", h("i"), h("i"), h("i")),
+      ),
+      h("p", until),
+      h(
+        "div.actions",
+        button("Cancel", () => ask({ type: "cancel" })),
+        button("Invite someone", invite, { icon: "people" }),
+      ),
+    ];
+  }
+  const rules = houseRules();
+  return [
+    h(
+      "small",
+      dotted(
+        "The house’s game",
+        termsText({ ...app.me, rules })
+          .replace(rulesName(rules), "")
+          .slice(3),
+      ),
+    ),
+    h("h1", rulesName(rules)),
+    h("p", rulesText(rules)),
+    button("Play", () => seek({}), { class: "primary large", icon: "play" }),
+    h(
+      "div.actions",
+      button("Play the bot", setUpSparring, { icon: "bot" }),
+      button("Other game", setUpSeek, { icon: "sliders" }),
+    ),
+  ];
+}
+
+function seeksCard() {
+  const rows = room.seeks
+    .filter(({ name }) => name !== app.me?.name)
+    .map(({ name, ...terms }) =>
+      row(
+        name,
+        h("bdi", name),
+        termsText(terms),
+        !isPlaying() &&
+          button("Play", () => seek({ ...terms, opponent: "human" }), {
+            class: "primary",
+            "aria-label": `Play ${name}`,
+          }),
+      ),
+    );
+  return card(
+    "Waiting for an opponent",
+    list(rows, "Nobody else is waiting. Tap Play, and others will see you here."),
+  );
+}
+
+function gamesCard() {
+  const rows = room.games.map((game) =>
+    row(
+      game.game,
+      [h("bdi", game.x), h("span.versus", " v "), h("bdi", game.o)],
+      dotted(termsText(game), counted(game.plies, "move")),
+      !isPlaying() &&
+        linkButton("Watch", `watch/${game.game}`, { "aria-label": `Watch ${game.x} v ${game.o}` }),
+    ),
+  );
+  return card("Games to watch", list(rows, "No game is on. Start the first one."));
+}
+
+/** @type {Screen} */
+export const lobbyScreen = {
+  view() {
+    const live = room.tournaments.filter(({ state }) => state !== "finished");
+    if (wide.matches) room.unread = 0;
+    return h(
+      "div.columns",
+      h(
+        "div.stack",
+        h("section.card.hero", hero()),
+        live.length > 0 && card("Tournament", list(live.map(tournamentRow), "")),
+        seeksCard(),
+        gamesCard(),
+      ),
+      wide.matches && h("div.stack", peopleCard(), chatCard()),
+    );
+  },
+};
+
+wide.addEventListener("change", () => app.draw());

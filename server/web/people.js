@@ -1,0 +1,101 @@
+// Who is here, the lobby's chat, and what can be done about one person.
+
+import { app, ask, closeDialog, openDialog, redraw } from "./app.js";
+import { h } from "./dom.js";
+import { isPlaying } from "./game.js";
+import { invitationView, loadInvitation } from "./invitation.js";
+import { room } from "./room.js";
+import { save, saved } from "./saved.js";
+import { setUpChallenge } from "./setup.js";
+import { button, card, empty, linkButton, list, nameOf, row, tag } from "./widgets.js";
+import { dotted } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { Player, Request } from "./wire.js" */
+
+/** @type {Record<string, string>} */
+const DOING = {
+  idle: "Free",
+  seeking: "Looking for a game",
+  playing: "Playing",
+  watching: "Watching",
+};
+
+export function invite() {
+  loadInvitation(redraw);
+  openDialog("Invite someone", () => [
+    empty("On the same network, scan this or type the address."),
+    invitationView(),
+  ]);
+}
+
+/** @param {string} name */
+export function toggleSilence(name) {
+  const others = saved.silenced.filter((each) => each !== name);
+  save({ silenced: others.length < saved.silenced.length ? others : [...others, name] });
+  closeDialog();
+}
+
+/** @param {Player} player */
+function openPerson({ name, state, muted }) {
+  const order = (/** @type {Request} */ request) => () =>
+    ask({ ...request, name }) && closeDialog();
+  openDialog(name, () =>
+    h(
+      "div.stack",
+      button(saved.silenced.includes(name) ? "Hear them again" : "Silence them for me", () =>
+        toggleSilence(name),
+      ),
+      app.me?.organiser && [
+        h("h3", "As the organiser"),
+        muted
+          ? button("Let them speak again", order({ type: "pardon" }))
+          : button("Mute for everyone", order({ type: "mute" })),
+        state === "playing" &&
+          h("small", "Sent away now, they lose the game that they are playing."),
+        button("Send away", order({ type: "kick" }), { class: "danger" }),
+        button("Send away and keep out", order({ type: "kick", keep_out: true }), {
+          class: "danger",
+        }),
+      ],
+    ),
+  );
+}
+
+/** @param {Player} player */
+function personRow(player) {
+  const { name, state, game, organiser, muted } = player;
+  const isMe = name === app.me?.name;
+  const action =
+    state === "playing"
+      ? game && linkButton("Watch", `watch/${game}`, { "aria-label": `Watch ${name}` })
+      : button("Challenge", () => setUpChallenge(name), { "aria-label": `Challenge ${name}` });
+  return row(
+    name,
+    [nameOf(player), isMe && tag("you"), organiser && tag("organiser")],
+    dotted(DOING[state], muted && "muted", saved.silenced.includes(name) && "silenced"),
+    !isMe && !isPlaying() && action,
+    !isMe &&
+      button(`More about ${name}`, () => openPerson(player), { class: "bare", icon: "sliders" }),
+  );
+}
+
+export function peopleCard() {
+  const unlisted = room.count - room.players.length;
+  return card(
+    "Who is here",
+    h("div.roster", list(room.players.map(personRow), "Nobody yet.")),
+    unlisted > 0 && empty(`And ${unlisted} more.`),
+    button("Invite someone", invite, { class: "quiet", icon: "people" }),
+  );
+}
+
+export const chatCard = () => card("Chat", room.chat.view(true));
+
+/** @type {Screen} */
+export const peopleScreen = {
+  view() {
+    room.unread = 0;
+    return h("div.columns", h("div.stack", peopleCard()), h("div.stack", chatCard()));
+  },
+};

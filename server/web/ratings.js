@@ -1,0 +1,49 @@
+// The ratings under each rule set, and everyone's wins and losses.
+
+import { app, houseRules, link, update } from "./app.js";
+import { h } from "./dom.js";
+import { rulesOptions } from "./setup.js";
+import { ratingsTable, resultsTable } from "./standings.js";
+import { card, chips, empty } from "./widgets.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { Rating, Standing } from "./wire.js" */
+
+/** @type {{ rules?: string, ratings: Rating[], results: Standing[] }} */
+const shown = { ratings: [], results: [] };
+
+link.listen({
+  ratings: ({ rules, players }) => update(shown, { rules, ratings: players }),
+  standings: ({ players }) => update(shown, { results: players }),
+});
+
+/** @param {string} rules */
+const askRatings = (rules) => link.send({ type: "ratings", rules });
+
+/** @type {Screen} */
+export const ratingsScreen = {
+  load() {
+    askRatings(shown.rules ?? houseRules());
+    link.send({ type: "top" });
+  },
+  view: () =>
+    h(
+      "div.columns",
+      card(
+        "Ratings",
+        chips("Game", rulesOptions(), shown.rules ?? houseRules(), askRatings),
+        shown.ratings.length
+          ? [
+              ratingsTable(shown.ratings, app.me?.name),
+              h("small", "A rating with ? rests on few games."),
+            ]
+          : empty("Nobody has a rating yet. Play a person with a clock to get one."),
+      ),
+      card(
+        "All games",
+        shown.results.length
+          ? resultsTable(shown.results, app.me?.name)
+          : empty("No game has been finished yet."),
+      ),
+    ),
+};

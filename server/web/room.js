@@ -1,0 +1,96 @@
+// Who and what is in the room, and what this player has asked of it.
+
+import { app, ask, go, link, notify } from "./app.js";
+import { ChatLog } from "./chat.js";
+import { saved } from "./saved.js";
+import { signal } from "./signal.js";
+import { after } from "./time.js";
+
+/** @import { Challenge, Events, GameListing, Player, Terms, Tournament } from "./wire.js" */
+
+/** @typedef {Terms & { opponent?: string, room?: string, [field: string]: unknown }} Seek */
+
+export const room = {
+  /** @type {Player[]} */
+  players: [],
+  /** How many are here, of whom `players` may name only the first. */
+  count: 0,
+  /** @type {GameListing[]} */
+  games: [],
+  /** @type {Events["games"]["waiting"]} */
+  seeks: [],
+  /** @type {Tournament[]} */
+  tournaments: [],
+  /** @type {Challenge[]} */
+  challenges: [],
+  /** This player's seek, while it waits. @type {(Seek & { botAt?: number }) | undefined} */
+  seeking: undefined,
+  /** Whom this player has challenged. */
+  challenged: "",
+  chat: new ChatLog(),
+  unread: 0,
+};
+
+/** @type {Seek} */
+let lastSeek = {};
+
+/** @param {Seek} wanted */
+export function seek(wanted) {
+  lastSeek = wanted;
+  ask({ type: "seek", ...wanted });
+}
+
+function stopAsking() {
+  room.seeking = undefined;
+  room.challenged = "";
+}
+
+room.chat.note("Everyone in the lobby reads this chat.");
+
+link.listen({
+  welcome({ seated }) {
+    link.send({ type: "follow", lists: true });
+    // The server forgets a seek with its connection.
+    if (room.seeking && !seated) seek(lastSeek);
+    else stopAsking();
+    room.challenges = [];
+  },
+  players: ({ players, count }) => Object.assign(room, { players, count }),
+  games: ({ games, waiting }) => Object.assign(room, { games, seeks: waiting }),
+  tournaments: ({ tournaments }) => Object.assign(room, { tournaments }),
+  waiting({ bot_after_ms }) {
+    stopAsking();
+    room.seeking = {
+      ...lastSeek,
+      botAt: bot_after_ms === undefined ? undefined : after(bot_after_ms),
+    };
+    go("play");
+  },
+  cancelled: stopAsking,
+  started({ you }) {
+    stopAsking();
+    if (you) room.challenges = [];
+  },
+  challenge_sent({ to }) {
+    stopAsking();
+    room.challenged = to;
+  },
+  challenge_declined({ by }) {
+    room.challenged = "";
+    notify(`${by} did not take up your challenge.`);
+  },
+  challenged(challenge) {
+    if (saved.silenced.includes(challenge.from))
+      return void link.send({ type: "decline", from: challenge.from });
+    room.challenges = [...room.challenges.filter(({ from }) => from !== challenge.from), challenge];
+    signal("call");
+  },
+  challenge_withdrawn({ from }) {
+    room.challenges = room.challenges.filter((challenge) => challenge.from !== from);
+  },
+  chat(line) {
+    if (!line.lobby) return;
+    room.chat.add(line);
+    if (line.from !== app.me?.name && !saved.silenced.includes(line.from)) room.unread += 1;
+  },
+});

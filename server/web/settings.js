@@ -1,0 +1,110 @@
+// The player's name and key, their preferences, and the organiser's other tools.
+
+import { app, ask, link, notify, redraw } from "./app.js";
+import { h } from "./dom.js";
+import { changeName } from "./entry.js";
+import { isPlaying } from "./game.js";
+import { toggleSilence } from "./people.js";
+import { save, saved } from "./saved.js";
+import { button, card, chips, field, form, list, row } from "./widgets.js";
+
+/** @import { Screen } from "./app.js" */
+
+/** What to say once the server has done as the organiser asked. */
+let awaited = "";
+
+link.listen({
+  done() {
+    if (awaited) notify(awaited);
+    awaited = "";
+  },
+  error() {
+    awaited = "";
+  },
+});
+
+function organiserCard() {
+  const order = (/** @type {string} */ type, /** @type {string} */ label) =>
+    h("button.button", { name: "type", value: type }, label);
+  return card(
+    "Organiser",
+    h(
+      "p",
+      "Tournaments are opened under Tournaments, people are muted or sent away under People, and a game is ended while you watch it.",
+    ),
+    h("a.button", { href: "/projector", target: "_blank" }, "Open the projector’s page"),
+    form(
+      "form.stack",
+      ({ type, name }) => {
+        awaited =
+          type === "pardon" ? `${name} may come in and speak.` : `The name ${name} is free.`;
+        ask({ type, name });
+      },
+      field(
+        "Someone who is kept out, or has lost their key",
+        h("input", { name: "name", required: true, placeholder: "Name" }),
+      ),
+      h("div.actions", order("pardon", "Let back in"), order("free_name", "Free the name")),
+    ),
+  );
+}
+
+/** @param {string} choice */
+function chooseSound(choice) {
+  save({ sound: choice === "on" });
+  redraw();
+}
+
+/** @type {Screen} */
+export const settingsScreen = {
+  view: () =>
+    h(
+      "div.stack.single",
+      app.me?.organiser && organiserCard(),
+      card(
+        "You",
+        h(
+          "p",
+          "You play as ",
+          h("strong", h("bdi", app.me?.name)),
+          ". This browser keeps the key that makes the name yours.",
+        ),
+        h(
+          "details",
+          h("summary", "Use this name on another device"),
+          field(
+            "Give it this key, and show it to nobody else",
+            h("input.key", { readonly: true, value: saved.key }),
+          ),
+        ),
+        button("Change name", changeName, { disabled: isPlaying() }),
+      ),
+      card(
+        "Preferences",
+        chips(
+          "Sound and vibration",
+          [
+            ["on", "On"],
+            ["off", "Off"],
+          ],
+          saved.sound ? "on" : "off",
+          chooseSound,
+        ),
+      ),
+      saved.silenced.length > 0 &&
+        card(
+          "Silenced",
+          list(
+            saved.silenced.map((name) =>
+              row(
+                name,
+                h("bdi", name),
+                "",
+                button("Hear again", () => toggleSilence(name)),
+              ),
+            ),
+            "",
+          ),
+        ),
+    ),
+};

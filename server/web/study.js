@@ -1,0 +1,280 @@
+// A review to step through, and the analysis board, which is a review of no game. A move tried on
+// either goes to the server, which says whether it is legal and what follows.
+
+import { app, ask, houseRules, link, route, update } from "./app.js";
+import { Board, sideAfter, sideName } from "./board.js";
+import { h } from "./dom.js";
+import { seat } from "./game.js";
+import { graph } from "./graph.js";
+import { downloadButton } from "./learn.js";
+import { rulesOptions } from "./setup.js";
+import { stage } from "./stage.js";
+import { button, chips, empty, field, form, linkButton, list, row } from "./widgets.js";
+import { capital, dotted, rulesName } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { Mark } from "./board.js" */
+/** @import { Prompt } from "./stage.js" */
+/** @import { Analysis, Review, Verdict } from "./wire.js" */
+
+const study = {
+  /** @type {Review | undefined} */
+  review: undefined,
+  /** How many of the game's moves are shown. */
+  ply: 0,
+  /** The position off the game's path, if one is shown. @type {Analysis | undefined} */
+  analysis: undefined,
+  /** The moves whose analysis is awaited, shown meanwhile. @type {string[] | undefined} */
+  asked: undefined,
+  /** The analysis board's. */
+  rules: "",
+  problem: "",
+};
+
+const isReview = () => route().name === "review";
+const rules = () => (isReview() && study.review?.rules) || study.rules || houseRules();
+const shownMoves = () =>
+  study.asked ?? study.analysis?.moves ?? study.review?.moves.slice(0, study.ply) ?? [];
+
+/** @param {string[]} moves */
+function analyse(moves) {
+  if (ask({ type: "analyse", rules: rules(), moves })) update(study, { asked: moves });
+}
+
+const board = new Board((cell) => {
+  const moves = shownMoves();
+  if (!moves.includes(cell) && !study.analysis?.result) analyse([...moves, cell]);
+});
+
+/** @param {number} ply */
+function show(ply) {
+  const last = study.review?.moves.length ?? 0;
+  update(study, { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
+}
+
+function back() {
+  const moves = shownMoves();
+  if (isReview() && moves.length <= study.ply + 1) show(moves.length - 1);
+  else analyse(moves.slice(0, -1));
+}
+
+link.listen({
+  review(part) {
+    if (!isReview() || part.game !== route().id) return;
+    const before = study.review?.game === part.game ? study.review : undefined;
+    const known = new Map(
+      [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
+    );
+    study.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
+    if (!before) show(part.moves.length);
+  },
+  analysis(analysis) {
+    if (`${analysis.moves}` === `${study.asked}`) update(study, { analysis, asked: undefined });
+  },
+  error: ({ message }) => update(study, { asked: undefined, problem: capital(message) }),
+});
+
+addEventListener("keydown", ({ key, target }) => {
+  const isTaken = target instanceof Element && target.closest("input, [role=grid]");
+  if (!isReview() || isTaken || app.dialog) return;
+  if (key === "ArrowLeft") back();
+  if (key === "ArrowRight") show(study.ply + 1);
+});
+
+/** The reader's own, or everyone's for one who did not play. @param {Review} review */
+const errors = ({ verdicts, you }) =>
+  verdicts.filter(({ error, side }) => error && (!you || side === you));
+
+/** @param {Verdict | undefined} verdict @param {string[]} moves @returns {Mark[]} */
+function verdictMarks(verdict, moves) {
+  if (!verdict?.error) return [];
+  const better = verdict.better.filter((cell) => !moves.includes(cell)).slice(0, 3);
+  return [
+    { cell: verdict.cell, kind: "bad", label: verdict.grade === "blunder" ? "??" : "?" },
+    ...better.map((cell) => /** @type {Mark} */ ({ cell, kind: "good", label: "!" })),
+  ];
+}
+
+/** @param {Verdict} verdict @returns {Prompt} */
+const verdictPrompt = ({ ply, cell, grade, error, text, advice }) => ({
+  title: `${ply}. ${cell}: ${grade}.`,
+  text: `${text} ${advice}`,
+  mood: error && "bad",
+});
+
+/** Draws the position that is being tried. @returns {Prompt} */
+function tried() {
+  const moves = shownMoves();
+  const analysis = study.asked ? undefined : study.analysis;
+  const { best = [], forbidden, line, verdict, result } = analysis ?? {};
+  const marks = best.map(
+    ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
+  );
+  board.draw({ rules: rules(), moves, forbidden, line, marks, playable: !result });
+  if (!analysis) return { title: "Thinking…" };
+  if (result)
+    return { title: result === "draw" ? "A draw." : `${sideName(rules(), result)} has won.` };
+  return verdict
+    ? verdictPrompt(verdict)
+    : {
+        title: `${sideName(rules(), sideAfter(moves.length))} to move.`,
+        text: "Tap a cell to try it.",
+      };
+}
+
+function candidates() {
+  const { moves = [], best = [] } = (!study.asked && study.analysis) || {};
+  const rows = best.map(({ cell, outlook, text }, index) =>
+    row(
+      index,
+      `${index + 1}. ${cell} · ${outlook}`,
+      text,
+      button("Try", () => analyse([...moves, cell]), { "aria-label": `Try ${cell}` }),
+    ),
+  );
+  return (
+    rows.length > 0 && [
+      h("h2", `Best for ${sideName(rules(), sideAfter(moves.length))}`),
+      list(rows, ""),
+    ]
+  );
+}
+
+/** Draws the game as far as it is shown. @param {Review} review @returns {Prompt} */
+function played(review) {
+  const { ply } = study;
+  const moves = review.moves.slice(0, ply);
+  const atEnd = ply === review.moves.length;
+  const verdict = review.verdicts.find((each) => each.ply === ply);
+  const line = atEnd ? review.line : undefined;
+  board.draw({
+    rules: review.rules,
+    moves,
+    line,
+    numbered: true,
+    playable: !line,
+    marks: verdictMarks(verdict, moves),
+  });
+  if (atEnd && !review.done)
+    return { title: "Reviewing…", text: "You can step through the game meanwhile." };
+  if (atEnd && !verdict?.error) return { title: "The end.", text: review.summary };
+  if (verdict) return verdictPrompt(verdict);
+  return ply
+    ? { title: `${ply}. ${moves.at(-1)}` }
+    : { title: "The start.", text: "Step on, or tap a cell to try it." };
+}
+
+/** @param {Review} review */
+function steps(review) {
+  const { ply } = study;
+  const mistakes = errors(review);
+  const next = mistakes.find((verdict) => verdict.ply > ply) ?? mistakes[0];
+  return [
+    button("Start", () => show(0), { class: "bare", icon: "first" }),
+    button("Previous move", back, { class: "bare", icon: "back" }),
+    study.analysis || study.asked
+      ? button("To the game", () => show(ply), { key: "jump", class: "primary" })
+      : button("Next mistake", () => show(next.ply), {
+          key: "jump",
+          class: "primary",
+          disabled: !next,
+        }),
+    button("Next move", () => show(ply + 1), { class: "bare", icon: "next" }),
+    button("End", () => show(review.moves.length), { class: "bare", icon: "last" }),
+  ];
+}
+
+/** @param {Review} review */
+function overview(review) {
+  const rows = errors(review).map(({ ply, cell, grade, text }) =>
+    row(
+      ply,
+      dotted(`${ply}. ${cell}`, grade, ply === review.turning_ply && "the game turned here"),
+      text,
+      button("Show", () => show(ply), { "aria-label": `Show move ${ply}` }),
+    ),
+  );
+  const judged = `${review.verdicts.length} of ${review.moves.length} moves judged.`;
+  return [
+    h(
+      "div.row",
+      h("h2.grow", review.you ? "Your mistakes" : "Mistakes"),
+      downloadButton(review.game),
+    ),
+    list(rows, review.done ? "None found." : judged),
+  ];
+}
+
+/** @type {Screen} */
+export const reviewScreen = {
+  title: () => (study.review ? `${study.review.x} v ${study.review.o}` : "Review"),
+
+  load(game) {
+    // Taking a move back from the bot carries a game on under its old number, so none is kept.
+    update(study, { review: undefined, analysis: undefined, asked: undefined, problem: "" });
+    link.send({ type: "review", game });
+  },
+
+  view(game) {
+    const { review } = study;
+    if (review?.game !== game) {
+      return h(
+        "div.card.narrow",
+        empty(study.problem || "Fetching the game…"),
+        linkButton("Your games", "learn"),
+      );
+    }
+    const prompt = study.analysis || study.asked ? tried() : played(review);
+    return stage(board, {
+      bottom: graph(review, study.ply, show),
+      prompt: { ...prompt, actions: steps(review) },
+      rest: h(
+        "div.notes",
+        candidates() || overview(review),
+        seat.game?.game === game &&
+          seat.game.you &&
+          linkButton(seat.game.offered ? "A rematch is offered" : "Back to the table", "table"),
+      ),
+    });
+  },
+};
+
+/** @type {Screen} */
+export const analysisScreen = {
+  title: () => dotted("Analysis", rulesName(rules())),
+
+  load() {
+    if (study.review)
+      update(study, { review: undefined, analysis: undefined, asked: undefined, ply: 0 });
+    analyse(shownMoves());
+  },
+
+  view() {
+    const disabled = shownMoves().length === 0;
+    const choose = (/** @type {string} */ chosen) => {
+      update(study, { rules: chosen, analysis: undefined });
+      analyse([]);
+    };
+    const actions = [
+      button("Clear", () => analyse([]), { icon: "first", disabled }),
+      button("Take back", back, { icon: "undo", disabled }),
+    ];
+    const setUp = form(
+      "form.stack",
+      ({ moves }) => analyse(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
+      field(
+        "Start from these moves",
+        h("input", {
+          name: "moves",
+          placeholder: "h8 i9 g7",
+          autocomplete: "off",
+          enterkeyhint: "go",
+        }),
+      ),
+    );
+    return stage(board, {
+      prompt: { ...tried(), actions },
+      rest: h("div.notes", candidates(), chips("Game", rulesOptions(), rules(), choose), setUp),
+    });
+  },
+};

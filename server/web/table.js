@@ -1,0 +1,272 @@
+// The table: the board, the clocks, and what a player or a spectator can do there.
+
+import { app, ask, closeDialog, link, notify, openDialog, update } from "./app.js";
+import { Board, sideAfter, sideName } from "./board.js";
+import { h } from "./dom.js";
+import { actor, isMyTurn, isPlaying, seat } from "./game.js";
+import { confirmation, stage } from "./stage.js";
+import { clock, countdown } from "./time.js";
+import { button, empty, linkButton, stone } from "./widgets.js";
+import { dotted, endingText, other, termsText } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { Mark } from "./board.js" */
+/** @import { TableGame } from "./game.js" */
+/** @import { Prompt } from "./stage.js" */
+/** @import { Offer, Side } from "./wire.js" */
+
+const PRIMARY = { class: "primary" };
+
+/** @param {TableGame} game */
+const takesStone = ({ swap2 }) => isMyTurn() && !swap2?.startsWith("choose");
+
+const board = new Board((cell, unsure) => {
+  const { game } = seat;
+  if (!game || !takesStone(game) || game.moves.includes(cell)) return;
+  // A forbidden cell goes straight to the server, which says why it is.
+  if (unsure && game.pending !== cell && !game.forbidden?.includes(cell))
+    update(game, { pending: cell });
+  else play(game, cell);
+});
+
+/** @param {TableGame} game @param {string} cell */
+const play = (game, cell) => ask({ type: "move", cell, ply: game.moves.length + 1 });
+
+/** Makes an offer, or accepts one. @param {TableGame} game @param {Offer} what */
+const offer = (game, what) => () => ask({ type: what }) && update(game, { asked: what });
+
+/** @param {TableGame} game @param {Side} side */
+function playerBar(game, side) {
+  const { rules, you, level, ratings, change, swap2 } = game;
+  const acts = actor(game) === side;
+  const away = game.away[side];
+  const gain = change && (change[side] < 0 ? `−${-change[side]}` : `+${change[side]}`);
+  const isBot = level && (you ? side !== you : game[side] === "bot");
+  return h(
+    "div.player",
+    { class: acts && "acts", role: "group", "aria-label": side === you ? "You" : game[side] },
+    swap2 ? h("span.stone.open", "?") : stone(rules, side),
+    h("strong", h("bdi", game[side])),
+    h(
+      "small.grow",
+      away
+        ? h("span.warning", "away, forfeits in ", countdown(away))
+        : dotted(isBot && `level ${level}`, ratings && `${ratings[side]} ${gain ?? ""}`),
+    ),
+    clock(game, side, acts) ?? (acts && h("span.to-move", "to move")),
+  );
+}
+
+/** @param {TableGame} game @param {Side} you */
+function playerActions(game, you) {
+  const { moves, opening, level, tournament, swap2, asked } = game;
+  const hardlyBegun = !tournament && moves.length - opening < 2;
+  const hasMoved = moves.length - opening > (sideAfter(opening) === you ? 0 : 1);
+  const hint = () => (game.hint ? update(game.hint, { all: true }) : ask({ type: "hint" }));
+  return [
+    level &&
+      button(game.hint ? "More" : "Hint", hint, {
+        key: "hint",
+        icon: "bulb",
+        disabled: !isMyTurn() || Boolean(swap2) || game.hint?.all,
+      }),
+    hardlyBegun && button("Abort", () => ask({ type: "abort" }), { icon: "close" }),
+    !hardlyBegun &&
+      !tournament &&
+      button(level ? "Undo" : "Takeback", offer(game, "undo"), {
+        icon: "undo",
+        disabled: !hasMoved || asked === "undo",
+      }),
+    button("Draw", offer(game, "draw"), {
+      icon: "equal",
+      disabled: Boolean(swap2) || asked === "draw",
+    }),
+    button("Resign", () => update(game, { resigning: true }), { icon: "flag" }),
+  ];
+}
+
+/** @param {TableGame} game @returns {Prompt} */
+function swap2Prompt(game) {
+  const { rules, moves, swap2 } = game;
+  const [first, second] = [sideName(rules, "x"), sideName(rules, "o")];
+  const name = game[actor(game) ?? "x"];
+  if (!isMyTurn()) {
+    const doing = swap2 === "open" ? "lays out three stones" : swap2 === "add" && "adds two stones";
+    const text = doing ? "The other player then picks a side." : "";
+    return { title: `Swap2: ${name} ${doing || "is choosing a side"}.`, text };
+  }
+  if (takesStone(game)) {
+    const count = swap2 === "open" ? `${moves.length + 1} of 3` : `${moves.length - 2} of 2`;
+    return {
+      title: `Swap2: place stone ${count}, for ${sideName(rules, sideAfter(moves.length))}.`,
+      text: "Keep it even: your opponent then picks a side.",
+    };
+  }
+  const choose = (/** @type {string} */ choice) => () => ask({ type: "choose", choice });
+  const more = swap2 === "choose";
+  return {
+    title: "Swap2: pick your side.",
+    text: `${second} moves next.${more ? " Or add two stones, and your opponent picks." : ""}`,
+    actions: [
+      button(`Play ${first}`, choose("x"), PRIMARY),
+      button(`Play ${second}`, choose("o"), PRIMARY),
+      more && button("Add two", choose("add")),
+    ],
+  };
+}
+
+/** @param {TableGame} game @param {Side} you @returns {Prompt} */
+function playingPrompt(game, you) {
+  const { pending, offered, asked, hint, remark } = game;
+  const opponent = game[other(you)];
+  if (game.resigning) {
+    // The way back lies where the first tap landed, so that a double tap resigns nothing.
+    const actions = [
+      button("Yes, resign", () => ask({ type: "resign" }), { class: "danger", icon: "flag" }),
+      button("Play on", () => update(game, { resigning: false }), { key: "Resign" }),
+    ];
+    return { title: "Resign this game?", mood: "bad", actions };
+  }
+  if (pending) {
+    return confirmation(
+      pending,
+      () => play(game, pending),
+      () => update(game, { pending: undefined }),
+    );
+  }
+  if (offered) {
+    const title = `${opponent} ${offered === "draw" ? "offers a draw" : "asks for a takeback"}.`;
+    const actions = [
+      button("Accept", offer(game, offered), PRIMARY),
+      button("Play on", () => update(game, { offered: undefined })),
+    ];
+    return { title, mood: "turn", actions };
+  }
+  const actions = playerActions(game, you);
+  const mood = isMyTurn() && "turn";
+  if (game.swap2) return { actions, mood, ...swap2Prompt(game) };
+  if (hint) {
+    const ranks = hint.best.map(({ cell, outlook }, index) => `${index + 1}. ${cell} ${outlook}`);
+    return { title: "Hint:", text: hint.all ? ranks.join(", ") : hint.text, mood, actions };
+  }
+  if (remark) {
+    const why = button("Show why", () => update(remark, { explained: true }), { class: "inline" });
+    const text = [remark.text, " ", remark.explained ? remark.advice : why];
+    return { title: "Coach:", text, mood: "bad", actions };
+  }
+  const text = asked && `You have ${asked === "draw" ? "offered a draw" : "asked for a takeback"}.`;
+  return { title: mood ? "Your move" : `Waiting for ${opponent}`, text, mood, actions };
+}
+
+/** @param {TableGame} game */
+function endedActions(game) {
+  const { you, level, tournament, asked, offered, vacated, moves, opening } = game;
+  const stays = you && !vacated && !tournament;
+  const rematch = offered ? "Accept rematch" : asked === "rematch" ? "Offered" : "Rematch";
+  return [
+    stays &&
+      button(rematch, offer(game, "rematch"), {
+        ...PRIMARY,
+        key: "rematch",
+        icon: "again",
+        disabled: asked === "rematch",
+      }),
+    stays &&
+      level &&
+      moves.length > opening &&
+      button("Undo", offer(game, "undo"), { icon: "undo" }),
+    tournament && linkButton("Standings", `tournament/${tournament}`, { ...PRIMARY, icon: "cup" }),
+    moves.length > 0 && linkButton("Review", `review/${game.game}`, { icon: "search" }),
+    !tournament && linkButton("Lobby", "play", { icon: "play" }),
+  ];
+}
+
+/** @param {TableGame} game */
+function endGameDialog(game) {
+  const end = (/** @type {string | undefined} */ result) => () => {
+    ask({ type: "end_game", game: game.game, result });
+    closeDialog();
+  };
+  openDialog("End this game", () =>
+    h(
+      "div.stack",
+      button(`${game.x} wins`, end("x")),
+      button(`${game.o} wins`, end("o")),
+      button("Draw", end("draw")),
+      button("Call it off: it counts for nobody", end(undefined)),
+    ),
+  );
+}
+
+/** @param {TableGame} game @returns {Prompt} */
+function prompt(game) {
+  const { ending, you, offered } = game;
+  if (ending) {
+    const [title, why] = endingText(game, ending);
+    const text = you && offered === "rematch" ? `${game[other(you)]} wants a rematch.` : why;
+    return {
+      title: `${title}.`,
+      text,
+      mood: ending.result === you && "good",
+      actions: endedActions(game),
+    };
+  }
+  if (you) return playingPrompt(game, you);
+  return {
+    ...(game.swap2
+      ? swap2Prompt(game)
+      : { title: "You are watching.", text: `${game[game.turn ?? "x"]} is to move.` }),
+    actions: [
+      linkButton("Lobby", "play", { icon: "play" }),
+      app.me?.organiser && button("End game", () => endGameDialog(game), { icon: "flag" }),
+    ],
+  };
+}
+
+/** @param {TableGame} game @returns {Mark[]} */
+function marks({ hint, remark, moves }) {
+  if (hint) {
+    const shown = hint.all ? hint.best : hint.best.slice(0, 1);
+    return shown.map(({ cell }, index) => ({
+      cell,
+      kind: "hint",
+      label: hint.all ? `${index + 1}` : "!",
+    }));
+  }
+  if (!remark) return [];
+  const better = remark.explained ? remark.better.filter((cell) => !moves.includes(cell)) : [];
+  return [
+    { cell: remark.cell, kind: "bad", label: "?" },
+    ...better.map((cell) => /** @type {Mark} */ ({ cell, kind: "good", label: "!" })),
+  ];
+}
+
+/** @type {Screen} */
+export const tableScreen = {
+  title: () => (seat.game ? dotted(termsText(seat.game), seat.game.rated && "rated") : "Table"),
+
+  load(game) {
+    if (!game || seat.game?.game === game) return;
+    if (isPlaying()) notify("Finish your own game before you watch another.");
+    else link.send({ type: "watch", game });
+  },
+
+  view() {
+    const { game } = seat;
+    if (!game)
+      return h(
+        "div.card.narrow",
+        empty("You are at no table."),
+        linkButton("Find a game", "play", PRIMARY),
+      );
+    const { rules, moves, forbidden, pending, ending, you = "x" } = game;
+    const view = { rules, moves, forbidden, pending, line: ending?.line, marks: marks(game) };
+    board.draw({ ...view, playable: takesStone(game) });
+    return stage(board, {
+      top: playerBar(game, other(you)),
+      bottom: playerBar(game, you),
+      prompt: prompt(game),
+      rest: game.chat.view(false),
+    });
+  },
+};

@@ -1,0 +1,176 @@
+// The list of tournaments, and one tournament with its standings and cross table.
+
+import { app, ask, closeDialog, go, link, openDialog, route } from "./app.js";
+import { h } from "./dom.js";
+import { isPlaying } from "./game.js";
+import { room } from "./room.js";
+import { setUpTournament } from "./setup.js";
+import { currentMeetings, follow, progress, scoreText, standingsTable } from "./standings.js";
+import { button, card, empty, linkButton, list, row } from "./widgets.js";
+import { counted, dotted, stageText, termsText, tournamentName } from "./words.js";
+
+/** @import { Screen } from "./app.js" */
+/** @import { Followed, Meeting } from "./standings.js" */
+/** @import { Tournament } from "./wire.js" */
+
+/** @type {Map<number, Followed>} */
+const followed = new Map();
+
+/** Whether the organiser waits to be shown the tournament that they have just made. */
+let creating = false;
+
+/** @param {number} tournament */
+const load = (tournament) => void link.send({ type: "tournament", tournament });
+
+/** @param {number} id */
+const isShown = (id) => route().name === "tournament" && route().id === id;
+
+link.listen({
+  tournament(event) {
+    const id = event.tournament;
+    const before = followed.get(id);
+    followed.set(id, follow(event, before));
+    if (creating && !before) go(`tournament/${id}`);
+    creating &&= Boolean(before);
+    // The last results of a round may come only with the whole cross table.
+    if (before && before.round !== event.round && isShown(id)) load(id);
+  },
+  // The lobby hears in full only of the latest one.
+  tournaments({ tournaments }) {
+    for (const { tournament } of tournaments.slice(1)) if (isShown(tournament)) load(tournament);
+  },
+  error() {
+    creating = false;
+  },
+});
+
+/** @param {number} id */
+const hasEntered = (id) =>
+  followed.get(id)?.players.some(({ name, withdrawn }) => name === app.me?.name && !withdrawn);
+
+/** @param {Tournament} listed */
+export function tournamentRow(listed) {
+  const { tournament, state, entrants } = listed;
+  const to = `tournament/${tournament}`;
+  const enter = () => ask({ type: "enter", tournament }) && go(to);
+  return row(
+    tournament,
+    h("a", { href: `#${to}` }, tournamentName(listed)),
+    dotted(stageText(listed), counted(entrants, "player"), termsText(listed)),
+    state === "finished" || hasEntered(tournament)
+      ? linkButton("Standings", to)
+      : button("Enter", enter, { class: "primary" }),
+  );
+}
+
+/** @param {Followed} shown */
+function advice({ tournament, state, players, format }) {
+  if (state === "finished") return players.length ? `${players[0].name} won.` : "Nobody entered.";
+  if (!hasEntered(tournament))
+    return state === "open" ? "Enter now to play from the start." : "You can still enter.";
+  if (state === "open")
+    return "You are in. Your first game opens by itself when the organiser starts.";
+  return `You are in. Stay on this page: your next game opens by itself${format === "arena" ? "" : " with the next round"}.`;
+}
+
+/** @param {Followed} shown */
+function actions({ tournament, state }) {
+  const send = (/** @type {string} */ type) => () => ask({ type, tournament }) && closeDialog();
+  const stop = () =>
+    openDialog("End the tournament?", () =>
+      h(
+        "div.stack",
+        h("p", "Games in progress are played out, and then the standings are final."),
+        button("End it", send("stop_tournament"), { class: "danger" }),
+      ),
+    );
+  const organises = app.me?.organiser;
+  return h(
+    "div.actions",
+    hasEntered(tournament)
+      ? button("Withdraw", send("withdraw"))
+      : button("Enter", send("enter"), { class: "primary" }),
+    organises &&
+      state === "open" &&
+      button("Start", send("start_tournament"), { class: "primary" }),
+    organises && button("End", stop),
+  );
+}
+
+/** @param {Meeting} meeting */
+function meetingRow(meeting) {
+  const { x, o, game, over } = meeting;
+  const link = over
+    ? linkButton("Review", `review/${game}`)
+    : !isPlaying() && linkButton("Watch", `watch/${game}`);
+  return row(
+    x,
+    [h("bdi", x), h("span.versus", ` ${scoreText(meeting)} `), h("bdi", o)],
+    "",
+    game && link,
+  );
+}
+
+/** @type {Screen} */
+export const tournamentScreen = {
+  load,
+  view(id) {
+    const shown = followed.get(id);
+    if (!shown)
+      return h(
+        "div.card.narrow",
+        empty("That tournament is not here."),
+        linkButton("All tournaments", "tournaments"),
+      );
+    const meetings = currentMeetings(shown);
+    return h(
+      "div.stack.single",
+      h(
+        "section.card.hero",
+        h("small", termsText(shown)),
+        h("h1", tournamentName(shown)),
+        h("strong", progress(shown)),
+        h("p", { role: "status" }, advice(shown)),
+        shown.state !== "finished" && actions(shown),
+      ),
+      card(
+        "Standings",
+        shown.players.length
+          ? standingsTable(shown, { me: app.me?.name, cross: true })
+          : empty("Nobody has entered yet."),
+        shown.round > 0 &&
+          h(
+            "small",
+            "“1 v3” is a win against the player now third. Ties go by the opponents’ points: their sum (Buchholz), and that sum weighted by the results (S-B).",
+          ),
+      ),
+      meetings.length > 0 &&
+        card(
+          shown.round ? `Round ${shown.round}` : "Playing now",
+          list(meetings.map(meetingRow), ""),
+        ),
+    );
+  },
+};
+
+/** @type {Screen} */
+export const tournamentsScreen = {
+  view() {
+    const organises = app.me?.organiser;
+    const none = organises
+      ? "None yet. Open one, and everyone here can enter."
+      : "None yet. When the organiser opens one, you can enter it here.";
+    const create = () =>
+      setUpTournament(() => {
+        creating = true;
+      });
+    return h(
+      "div.stack.single",
+      card(
+        "Tournaments",
+        list(room.tournaments.map(tournamentRow), none),
+        organises && button("New tournament", create, { class: "primary", icon: "cup" }),
+      ),
+    );
+  },
+};

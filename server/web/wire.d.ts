@@ -1,0 +1,241 @@
+// The messages that the page uses, as docs/wire.md gives them. Only the type checker reads this.
+
+export type Side = "x" | "o";
+export type Outcome = Side | "draw";
+export type Offer = "draw" | "undo" | "rematch";
+export type Swap2Step = "open" | "choose" | "add" | "choose_again";
+export type BySide = Record<Side, number>;
+export type Request = { type: string; [field: string]: unknown };
+
+export interface Terms {
+  rules?: string;
+  clock?: string;
+  start?: string;
+}
+
+export interface Welcome extends Terms {
+  name: string;
+  token: string;
+  organiser: boolean;
+  seated: boolean;
+}
+
+export interface Game extends Terms {
+  game: number;
+  rules: string;
+  x: string;
+  o: string;
+  tournament?: number;
+}
+
+/** What every event that changes a position says anew. */
+export interface Turn {
+  game: number;
+  turn?: Side;
+  left_ms?: BySide;
+  forbidden?: string[];
+  swap2?: Swap2Step;
+}
+
+export interface Started extends Game, Turn {
+  you?: Side;
+  moves: string[];
+  level?: number;
+  opening: number;
+  rated: boolean;
+  ratings?: BySide;
+}
+
+export interface Ending {
+  result: Outcome;
+  reason: string;
+  line?: string[];
+  note?: string;
+}
+
+export interface GameListing extends Game, Turn {
+  plies: number;
+  moves?: string[];
+}
+
+export interface PastGame extends Game, Ending {
+  moves: string[];
+  ended_at: number;
+  you?: Side;
+  level?: number;
+  rated: boolean;
+}
+
+export interface Player {
+  name: string;
+  state: string;
+  kind: string;
+  game?: number;
+  organiser: boolean;
+  muted: boolean;
+}
+
+export interface Challenge extends Terms {
+  from: string;
+  you?: Side;
+}
+
+export interface Chat {
+  from: string;
+  text: string;
+  spectator?: boolean;
+  lobby?: boolean;
+}
+
+export interface Rating {
+  name: string;
+  rating: number;
+  games: number;
+  provisional: boolean;
+  kind: string;
+}
+
+export interface Standing {
+  name: string;
+  wins: number;
+  draws: number;
+  losses: number;
+  kind: string;
+}
+
+export interface Entrant extends Standing {
+  points: number;
+  buchholz: number;
+  sonneborn_berger: number;
+  withdrawn: boolean;
+}
+
+export interface Pairing {
+  round: number;
+  x: number;
+  o?: number;
+  game?: number;
+  result?: Outcome;
+  over: boolean;
+}
+
+export interface Tournament extends Terms {
+  tournament: number;
+  format: string;
+  state: string;
+  round: number;
+  rules: string;
+  players: Entrant[];
+  pairings: Pairing[];
+  entrants: number;
+  rounds?: number;
+  next_round_ms?: number;
+  ends_in_ms?: number;
+}
+
+export interface Candidate {
+  cell: string;
+  outlook: string;
+  text: string;
+  line?: string[];
+}
+
+export interface Verdict {
+  ply: number;
+  side: Side;
+  cell: string;
+  grade: string;
+  error: boolean;
+  text: string;
+  advice: string;
+  better: string[];
+  reply?: string;
+  mistake?: string;
+  score: number;
+}
+
+export interface Hint {
+  game: number;
+  ply: number;
+  text: string;
+  best: Candidate[];
+}
+
+export interface Review extends Game {
+  you?: Side;
+  moves: string[];
+  line?: string[];
+  verdicts: Verdict[];
+  done: boolean;
+  summary?: string;
+  turning_ply?: number;
+}
+
+export interface Analysis {
+  moves: string[];
+  best: Candidate[];
+  verdict?: Verdict;
+  forbidden?: string[];
+  result?: Outcome;
+  line?: string[];
+}
+
+export interface Puzzle {
+  rules: string;
+  moves: string[];
+  state: string;
+  text: string;
+  forbidden?: string[];
+  line?: string[];
+  refutation?: string[];
+  solution?: string[];
+  theme?: string;
+}
+
+/** The body of each event, by its `type`. */
+export interface Events {
+  welcome: Welcome;
+  error: { code: string; message: string };
+  waiting: { bot_after_ms?: number };
+  cancelled: object;
+  started: Started;
+  moved: Turn & { ply: number; side: Side; cell: string };
+  chosen: Turn & {
+    by: string;
+    choice: Side | "add";
+    x: string;
+    o: string;
+    you?: Side;
+    swapped: boolean;
+  };
+  undone: Turn & { moves: string[] };
+  ended: Ending & { game: number };
+  aborted: { game: number; note?: string };
+  rated: { game: number; ratings: BySide; change: BySide };
+  offered: { what: Offer; by: Side };
+  declined: { what: Offer };
+  away: { side: Side; grace_ms: number };
+  back: { side: Side };
+  chat: Chat;
+  games: { games: GameListing[]; waiting: (Terms & { name: string })[] };
+  boards: { games: GameListing[] };
+  players: { players: Player[]; count: number };
+  challenged: Challenge;
+  challenge_sent: { to: string };
+  challenge_declined: { by: string };
+  challenge_withdrawn: { from: string };
+  ratings: { rules: string; players: Rating[] };
+  standings: { players: Standing[] };
+  history: { games: PastGame[]; more: boolean };
+  sgf: { game: number; content: string };
+  tournaments: { tournaments: Tournament[] };
+  tournament: Tournament;
+  done: object;
+  hint: Hint;
+  remark: { game: number; verdict: Verdict };
+  review: Review;
+  analysis: Analysis;
+  puzzle: Puzzle;
+}
+
+export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };

@@ -1,0 +1,99 @@
+// The wire's values in words for people.
+
+import { parseRules, sideName } from "./board.js";
+
+/** @import { Ending, Game, Side, Terms, Tournament } from "./wire.js" */
+
+export const TICTACTOE = "3,3,3";
+export const GOMOKU = "15,15,5";
+
+/** @type {Record<string, string>} */
+export const RULE_SETS = {
+  [TICTACTOE]: "Tic-tac-toe",
+  [GOMOKU]: "Gomoku",
+  "15,15,5,exact": "Standard",
+  "15,15,5,renju": "Renju",
+  "15,15,5,caro": "Caro",
+};
+
+/** @type {Record<string, string>} */
+export const FORMATS = { swiss: "Swiss", round_robin: "Round robin", arena: "Arena" };
+
+/** @type {Record<string, string>} */
+const VARIANTS = {
+  exact: "Six or more win nothing.",
+  renju: "Black may not make two open threes, two fours, or six in a row: × marks those points.",
+  caro: "Five that are blocked at both ends win nothing, and nor do six.",
+  "caro-overline": "Five that are blocked at both ends win nothing, but six do.",
+};
+
+/** @type {Record<string, string>} */
+const STARTS = { swap2: "swap2", balanced: "even opening" };
+
+export const BIAS = "Whoever moves first is favoured here. For a fair game, open by swap2.";
+
+/** @param {Side} side @returns {Side} */
+export const other = (side) => (side === "x" ? "o" : "x");
+
+/** Joins what is there with dots. @param {unknown[]} parts */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} points */
+export const halves = (points) => `${points}`.replace(/^0\.5$|\.5$/, "½");
+
+/** @param {string} rules */
+export function rulesName(rules) {
+  const { width, height, run, variant } = parseRules(rules);
+  return RULE_SETS[rules] ?? `${width}×${height}, ${variant || `${run} in a row`}`;
+}
+
+/** @param {string} rules */
+export function rulesText(rules) {
+  const { width, height, run, variant } = parseRules(rules);
+  const longer = run < Math.max(width, height) ? "A longer line wins too." : "";
+  return `Get ${run} in a row to win. ${VARIANTS[variant] ?? longer}`.trim();
+}
+
+/** With its units, since `5+3` is seconds on the wire and minutes on chess sites. @param {string} clock */
+export function clockName(clock) {
+  const [initial, increment] = clock.split("+").map(Number);
+  const time = initial % 60 ? `${initial} s` : `${initial / 60} min`;
+  return increment ? `${time} + ${increment} s` : time;
+}
+
+/** @param {Terms} terms */
+export const termsText = ({ rules, clock, start = "" }) =>
+  dotted(rules ? rulesName(rules) : "Any game", clock && clockName(clock), STARTS[start]);
+
+/** @param {Game & { you?: Side }} game @param {Ending} ending @returns {[string, string]} */
+export function endingText(game, { result, reason, note }) {
+  if (result === "draw") {
+    return ["Draw", note ?? (reason === "full" ? "No move is left." : "The players agreed.")];
+  }
+  const who = (/** @type {Side} */ side) => (side === game.you ? "You" : game[side]);
+  const loser = who(other(result));
+  const why = {
+    line: `${sideName(game.rules, result)} made ${parseRules(game.rules).run} in a row.`,
+    resign: `${loser} resigned.`,
+    time: `${loser} ran out of time.`,
+    abandoned: `${loser} did not come back in time.`,
+  }[reason];
+  return [`${who(result)} won`, note ?? why ?? `${loser} forfeited.`];
+}
+
+/** @param {Tournament} tournament */
+export const tournamentName = ({ format, tournament }) =>
+  `${FORMATS[format] ?? "Tournament"} #${tournament}`;
+
+/** @param {Tournament} tournament */
+export function stageText({ state, round, rounds }) {
+  if (state === "open") return "Open for entries";
+  if (state === "finished") return "Finished";
+  return round ? `Round ${round}${rounds ? ` of ${rounds}` : ""}` : "Under way";
+}
