@@ -31,6 +31,7 @@ mod rate;
 mod server;
 mod signal;
 mod store;
+mod study;
 mod transport;
 
 pub use club::{Club, default_organiser_key};

@@ -64,6 +64,9 @@ pub(crate) const MAX_FOLLOWERS: usize = 500;
 /// The time between two sendings of the lobby's lists.
 pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 
+/// Hints, reviews and puzzles that are being worked out, each for another connection.
+pub(crate) const MAX_STUDY_JOBS: usize = 100;
+
 /// Open challenges to one player.
 pub(crate) const MAX_CHALLENGES: usize = 20;
 

@@ -11,7 +11,7 @@ use tokio::task::{JoinHandle, JoinSet};
 
 use crate::bots::Bots;
 use crate::driver::Driver;
-use crate::hub::{Hub, Input, Kept, KeyHash, Settings};
+use crate::hub::{Hub, Kept, KeyHash, Settings};
 use crate::lan::Announcement;
 use crate::message::{Control, Message, report};
 use crate::store::{Store, StoreError};
@@ -117,7 +117,7 @@ impl Server {
         let answers = control.clone();
         let bots = Bots::new(config.bot_threads, config.bot_time, move |answer| {
             // An answer that comes after the end is of no use to anyone.
-            let _ = answers.send(Message::Input(Input::Answered(answer)));
+            let _ = answers.send(Message::Input(answer));
         });
         let driver = Driver::new(hub, bots);
         let mut server = Self {

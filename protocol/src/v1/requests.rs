@@ -10,8 +10,8 @@ impl From<Request> for v2::Request {
                 Hello::new(version, name).token(token).into()
             }
             Request::Seek(Seek { rules, opponent, level, side, room, clock, opening, seed }) => {
-                let start = None;
-                v2::Seek { rules, opponent, level, side, room, clock, opening, seed, start }.into()
+                let rest = v2::Seek::new();
+                v2::Seek { rules, opponent, level, side, room, clock, opening, seed, ..rest }.into()
             }
             Request::Cancel => Self::Cancel,
             Request::Move { cell, ply } => Move::new(cell).ply(ply).into(),
@@ -39,6 +39,7 @@ impl v2::Request {
             Self::Seek(seek)
                 if version_1_can_show(seek.rules, None)
                     && matches!(seek.start, None | Some(Start::Plain))
+                    && !(seek.coach || seek.auto_level)
                     && seek.level.is_none_or(|level| level.is_whole()) =>
             {
                 let v2::Seek { rules, opponent, level, side, room, clock, opening, seed, .. } =

@@ -49,6 +49,10 @@ messages! {
         seed: Option<u64>,
         /// How the game gets its first stones.
         start: Option<Start>,
+        /// Against the bot, asks for a `remark` after each error.
+        coach: bool,
+        /// Against the bot, lets the player's results choose the level, for each rematch too.
+        auto_level: bool,
     }
 
     /// A seek that waits.

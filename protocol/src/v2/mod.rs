@@ -17,6 +17,7 @@ mod lobby;
 mod organiser;
 mod past;
 mod refusal;
+mod study;
 mod table;
 mod tournament;
 
@@ -26,6 +27,7 @@ pub use self::lobby::*;
 pub use self::organiser::*;
 pub use self::past::*;
 pub use self::refusal::*;
+pub use self::study::*;
 pub use self::table::*;
 pub use self::tournament::*;
 
@@ -105,10 +107,23 @@ message_enum! {
         FreeName(AboutPlayer),
         /// The organiser ends a game.
         EndGame(EndGame),
+        /// Asks for a `hint`, in a game against the bot.
+        Hint,
+        /// Asks for a finished game's `review`.
+        Review(AboutGame),
+        /// Asks for the `analysis` of a position.
+        Analyze(Analyze),
+        /// Asks for a `puzzle`.
+        Puzzle(AskPuzzle),
+        /// Plays a move in it.
+        Attempt(Attempt),
+        /// Asks for `progress`.
+        Progress(AskProgress),
     }
 }
 
 bodies_of!(Request: Hello Seek Move Choose Follow Challenge CreateTournament Kick EndGame);
+bodies_of!(Request: Analyze Attempt);
 
 message_enum! {
     /// What a server says.
@@ -175,6 +190,18 @@ message_enum! {
         Tournament(Tournament),
         /// A request that has no other answer was carried out.
         Done,
+        /// What to play.
+        Hint(Hint),
+        /// The coach's word on the player's last move.
+        Remark(Remark),
+        /// One part of a review.
+        Review(Review),
+        /// What the engine makes of a position.
+        Analysis(Analysis),
+        /// A puzzle as it stands.
+        Puzzle(Puzzle),
+        /// How the player is getting on.
+        Progress(Progress),
         /// An event of a later release. It stays last, and is never sent.
         #[serde(other)]
         Unknown,
@@ -184,6 +211,7 @@ message_enum! {
 bodies_of!(Event: Welcome Waiting Started Moved Ended Offered Declined Undone Away Back Chat Games);
 bodies_of!(Event: Standings Chosen Aborted Players Boards Challenged ChallengeSent);
 bodies_of!(Event: ChallengeDeclined Ratings Rated History Sgf Tournaments Tournament);
+bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress);
 
 impl Event {
     /// The event with every text in it printable and of bounded length, whatever server sent it.

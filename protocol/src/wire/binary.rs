@@ -110,6 +110,32 @@ pub(crate) mod rows {
     }
 }
 
+/// The same for a value that may be absent, which in bincode is a list of one or none.
+pub(crate) mod optional_row {
+    use serde::{Deserialize, Serializer};
+
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        row: &Option<impl Serialize>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return row.serialize(serializer);
+        }
+        rows::serialize(row.as_slice(), serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+        deserializer: D,
+    ) -> Result<Option<T>, D::Error> {
+        if deserializer.is_human_readable() {
+            return Option::deserialize(deserializer);
+        }
+        Ok(rows::deserialize(deserializer)?.pop())
+    }
+}
+
 /// Hands serde a variant and its fields one by one, and stops where either the bytes or the
 /// fields run out. bincode's own reader insists on every field.
 struct Fields<'de, C> {

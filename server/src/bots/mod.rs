@@ -2,16 +2,18 @@
 
 mod pool;
 mod schedule;
+mod study_queue;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-use inarow_engine::{Engine, Limits, Options};
+use inarow_engine::{Engine, Limits};
 use inarow_protocol::{GameId, Rules};
 
-use self::pool::{Pool, Search};
-use crate::hub::{Answer, Question, Task, Thought};
+use self::pool::Pool;
+use crate::hub::{ConnId, Errand, Input, Question, Task, Thought};
+use crate::study::Job;
 
 /// What the bot is doing and has done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,11 +35,11 @@ impl Bots {
     pub(crate) fn new(
         threads: usize,
         bot_time: Duration,
-        deliver: impl Fn(Answer) + Clone + Send + Sync + 'static,
+        deliver: impl Fn(Input) + Clone + Send + Sync + 'static,
     ) -> Self {
         Self {
-            deep: Pool::new(threads.max(1), bot_time, engine, deliver.clone()),
-            instant: Pool::new(1, bot_time, unhurried_engine, deliver),
+            deep: Pool::new(threads.max(1), bot_time, search, deliver.clone()),
+            instant: Pool::new(1, bot_time, unhurried_search, deliver),
         }
     }
 
@@ -51,6 +53,14 @@ impl Bots {
         self.instant.withdraw(game);
     }
 
+    pub(crate) fn study(&self, errand: Errand, job: Box<Job>) {
+        self.deep.study(errand, job);
+    }
+
+    pub(crate) fn stop_study(&self, conn: ConnId) {
+        self.deep.stop_study(conn);
+    }
+
     pub(crate) fn load(&self) -> Load {
         let (deep, instant) = (self.deep.load(), self.instant.load());
         Load {
@@ -62,27 +72,23 @@ impl Bots {
     }
 }
 
-fn engine() -> Search {
-    let mut engine = Engine::new(Options::default());
-    Box::new(move |question, limits| {
-        let &Question { ref position, task, level, seed, .. } = question;
-        Some(match task {
-            Task::Move => {
-                let choice = engine.choose(position, level, seed, limits)?;
-                Thought::Move(choice.cell, choice.value)
-            }
-            Task::Swap2(step) if step.takes_stones() => {
-                Thought::Stones(engine.swap2_stones(position, seed, limits))
-            }
-            Task::Swap2(step) => {
-                Thought::Choice(engine.swap2_choice(position, step, level, seed, limits))
-            }
-        })
+fn search(engine: &mut Engine, question: &Question, limits: &Limits) -> Option<Thought> {
+    let &Question { ref position, task, level, seed, .. } = question;
+    Some(match task {
+        Task::Move => {
+            let choice = engine.choose(position, level, seed, limits)?;
+            Thought::Move(choice.cell, choice.value)
+        }
+        Task::Swap2(step) if step.takes_stones() => {
+            Thought::Stones(engine.swap2_stones(position, seed, limits))
+        }
+        Task::Swap2(step) => {
+            Thought::Choice(engine.swap2_choice(position, step, level, seed, limits))
+        }
     })
 }
 
 /// Finishes every search, so that play stays perfect however busy the server is.
-fn unhurried_engine() -> Search {
-    let mut search = engine();
-    Box::new(move |question, _| search(question, &Limits::default()))
+fn unhurried_search(engine: &mut Engine, question: &Question, _: &Limits) -> Option<Thought> {
+    search(engine, question, &Limits::default())
 }

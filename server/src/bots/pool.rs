@@ -5,15 +5,17 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow_engine::Limits;
+use inarow_engine::{Engine, Limits, Options};
 use inarow_protocol::GameId;
 
 use super::Load;
 use super::schedule::Schedule;
-use crate::hub::{Answer, Question, Thought};
+use super::study_queue::StudyQueue;
+use crate::hub::{Answer, ConnId, Errand, Input, Question, Thought};
+use crate::study::{self, Job};
 
-/// One thread's engine.
-pub(super) type Search = Box<dyn FnMut(&Question, &Limits) -> Option<Thought>>;
+/// How a thread answers a question with its engine.
+pub(super) type Search = fn(&mut Engine, &Question, &Limits) -> Option<Thought>;
 
 /// Dropping it ends every search, and the threads with them.
 pub(super) struct Pool(Arc<Shared>);
@@ -23,12 +25,13 @@ struct Shared {
     work: Condvar,
     crowding: Condvar,
     threads: usize,
-    new_search: fn() -> Search,
-    deliver: Box<dyn Fn(Answer) + Send + Sync>,
+    search: Search,
+    deliver: Box<dyn Fn(Input) + Send + Sync>,
 }
 
 struct State {
     schedule: Schedule,
+    studies: StudyQueue,
     workers: usize,
     has_timekeeper: bool,
     closed: bool,
@@ -39,17 +42,19 @@ impl Pool {
     pub(super) fn new(
         threads: usize,
         bot_time: Duration,
-        new_search: fn() -> Search,
-        deliver: impl Fn(Answer) + Send + Sync + 'static,
+        search: Search,
+        deliver: impl Fn(Input) + Send + Sync + 'static,
     ) -> Self {
         let (schedule, load) = (Schedule::new(threads, bot_time), Load::default());
-        let state = State { schedule, workers: 0, has_timekeeper: false, closed: false, load };
+        let studies = StudyQueue::default();
+        let state =
+            State { schedule, studies, workers: 0, has_timekeeper: false, closed: false, load };
         Self(Arc::new(Shared {
             state: Mutex::new(state),
             work: Condvar::new(),
             crowding: Condvar::new(),
             threads,
-            new_search,
+            search,
             deliver: Box::new(deliver),
         }))
     }
@@ -58,12 +63,10 @@ impl Pool {
         let (game, serial) = (question.game, question.serial);
         let mut state = self.0.lock();
         state.schedule.add(question, Instant::now());
-        if state.workers < state.schedule.len().min(self.0.threads) {
-            state.workers += usize::from(self.spawn("bot", Shared::work));
-        }
-        if state.workers == 0 {
+        if !self.staff(&mut state) {
             state.schedule.withdraw(game);
-            (self.0.deliver)(Answer { game, serial, thought: None, took: Duration::ZERO });
+            let answer = Answer { game, serial, thought: None, took: Duration::ZERO, remark: None };
+            (self.0.deliver)(Input::Answered(answer));
         }
         let crowded = state.schedule.is_crowded();
         if crowded && !state.has_timekeeper {
@@ -75,6 +78,28 @@ impl Pool {
 
     pub(super) fn withdraw(&self, game: GameId) {
         self.0.lock().schedule.withdraw(game);
+    }
+
+    pub(super) fn study(&self, errand: Errand, job: Box<Job>) {
+        let mut state = self.0.lock();
+        state.studies.add(errand, job);
+        if !self.staff(&mut state) {
+            state.studies.withdraw(errand.conn);
+            (self.0.deliver)(Input::Studied(errand, None));
+        }
+        self.0.work.notify_one();
+    }
+
+    pub(super) fn stop_study(&self, conn: ConnId) {
+        self.0.lock().studies.withdraw(conn);
+    }
+
+    /// Starts a thread if there is work for one more, and says whether there is any.
+    fn staff(&self, state: &mut State) -> bool {
+        if state.workers < (state.schedule.len() + state.studies.len()).min(self.0.threads) {
+            state.workers += usize::from(self.spawn("bot", Shared::work));
+        }
+        state.workers > 0
     }
 
     pub(super) fn load(&self) -> Load {
@@ -94,6 +119,7 @@ impl Drop for Pool {
         let mut state = self.0.lock();
         state.closed = true;
         state.schedule.withdraw_all();
+        state.studies.withdraw_all();
         self.0.work.notify_all();
         self.0.crowding.notify_all();
     }
@@ -105,9 +131,19 @@ impl Shared {
     }
 
     fn work(&self) {
-        let mut search = None;
+        let mut engine = None;
         let mut state = self.lock();
         while !state.closed {
+            let (games_wait, started) = (state.schedule.waiting() > 0, Instant::now());
+            if let Some((errand, job, stop)) = state.studies.start_next(games_wait, started) {
+                drop(state);
+                let limits = inarow_coach::limits(&stop);
+                let output = guarded(&mut engine, |engine| job.step(engine, &limits));
+                state = self.lock();
+                state.studies.finish(errand, started.elapsed(), Instant::now());
+                (self.deliver)(Input::Studied(errand, output.map(Box::new)));
+                continue;
+            }
             let Some((question, limits)) = state.schedule.start_next(Instant::now()) else {
                 state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
                 continue;
@@ -116,32 +152,29 @@ impl Shared {
                 self.crowding.notify_one();
             }
             drop(state);
-            let answer = self.think(&mut search, &question, &limits);
+            let answer = self.think(&mut engine, &question, &limits);
             state = self.lock();
             state.schedule.finish(&question);
             state.load.searches += 1;
             state.load.failures += u64::from(answer.thought.is_none());
             state.load.time += answer.took;
-            (self.deliver)(answer);
+            (self.deliver)(Input::Answered(answer));
         }
     }
 
-    /// A panic costs its game, and the thread gets a new engine.
-    fn think(&self, search: &mut Option<Search>, question: &Question, limits: &Limits) -> Answer {
+    fn think(&self, engine: &mut Option<Engine>, question: &Question, limits: &Limits) -> Answer {
+        let coached = question.coached.as_ref();
+        let remark =
+            coached.and_then(|game| guarded(engine, |it| study::remark(it, question.game, game)));
         let mut took = Duration::ZERO;
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let search = search.get_or_insert_with(self.new_search);
+        let thought = guarded(engine, |engine| {
             let started = Instant::now();
-            let thought = search(question, limits);
+            let thought = (self.search)(engine, question, limits);
             took = started.elapsed();
             thought
-        }));
-        let thought = outcome.unwrap_or_else(|_| {
-            tracing::error!(game = question.game.0, "the bot panicked, and forfeits");
-            *search = None;
-            None
         });
-        Answer { game: question.game, serial: question.serial, thought, took }
+        let remark = remark.map(Box::new);
+        Answer { game: question.game, serial: question.serial, thought, took, remark }
     }
 
     fn keep_time(&self) {
@@ -157,4 +190,19 @@ impl Shared {
             };
         }
     }
+}
+
+/// A panic costs this one answer, and the thread gets a new engine.
+fn guarded<T>(
+    engine: &mut Option<Engine>,
+    think: impl FnOnce(&mut Engine) -> Option<T>,
+) -> Option<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        think(engine.get_or_insert_with(|| Engine::new(Options::default())))
+    }));
+    outcome.unwrap_or_else(|_| {
+        tracing::error!("the engine panicked, and gives no answer");
+        *engine = None;
+        None
+    })
 }

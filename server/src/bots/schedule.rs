@@ -14,6 +14,9 @@ use crate::hub::Question;
 /// No search is given less, however many wait.
 const MIN_SLICE: Duration = Duration::from_millis(1);
 
+/// With more searches than this before each thread, the coach says nothing, and costs no time.
+const MAX_COACHED_ROUNDS: u32 = 4;
+
 #[derive(Debug)]
 struct Running {
     game: GameId,
@@ -58,7 +61,8 @@ impl Schedule {
 
     pub(super) fn start_next(&mut self, now: Instant) -> Option<(Question, Limits)> {
         let rounds = self.rounds();
-        let ((asked, game), question) = self.queue.pop_first()?;
+        let ((asked, game), mut question) = self.queue.pop_first()?;
+        question.coached.take_if(|_| rounds > MAX_COACHED_ROUNDS);
         self.asked.remove(&game);
         let slice = (self.bot_time.saturating_sub(now - asked) / rounds).max(MIN_SLICE);
         let limits = Limits { clock: question.clock, ..Limits::time(slice) };

@@ -21,26 +21,27 @@ pub(super) fn question(game: u64) -> Question {
         level: Level::MAX,
         seed: 0,
         clock: None,
+        coached: None,
     }
 }
 
-fn obedient() -> Search {
-    Box::new(|question, limits| {
-        assert_ne!(question.game.0, PANICS, "as the test asks");
-        while question.game.0 == RUNS_UNTIL_STOPPED && !limits.stop.is_raised() {
-            thread::sleep(Duration::from_millis(1));
-        }
-        Some(Thought::Move(question.position.free_cells().next()?, Value::Draw))
-    })
+fn obedient(_: &mut Engine, question: &Question, limits: &Limits) -> Option<Thought> {
+    assert_ne!(question.game.0, PANICS, "as the test asks");
+    while question.game.0 == RUNS_UNTIL_STOPPED && !limits.stop.is_raised() {
+        thread::sleep(Duration::from_millis(1));
+    }
+    Some(Thought::Move(question.position.free_cells().next()?, Value::Draw))
 }
 
-fn pool(bot_time: Duration) -> (Pool, Receiver<Answer>) {
+fn pool(bot_time: Duration) -> (Pool, Receiver<Input>) {
     let (deliver, answers) = mpsc::channel();
     (Pool::new(1, bot_time, obedient, move |answer| deliver.send(answer).unwrap_or(())), answers)
 }
 
-fn next(answers: &Receiver<Answer>) -> (u64, bool) {
-    let answer = answers.recv_timeout(Duration::from_secs(30)).expect("an answer");
+fn next(answers: &Receiver<Input>) -> (u64, bool) {
+    let Ok(Input::Answered(answer)) = answers.recv_timeout(Duration::from_secs(30)) else {
+        panic!("no answer")
+    };
     (answer.game.0, answer.thought.is_some())
 }
 
@@ -90,7 +91,7 @@ fn three_by_three_is_solved_with_no_time_left() {
     let limits = Limits::time(Duration::ZERO);
     limits.stop.raise();
     assert!(matches!(
-        unhurried_engine()(&question(1), &limits),
+        unhurried_search(&mut Engine::new(Default::default()), &question(1), &limits),
         Some(Thought::Move(_, Value::Draw))
     ));
 }

@@ -148,7 +148,7 @@ impl Driver {
                 self.outlets.close(conn);
                 self.handle(input);
             }
-            Input::Opened(..) | Input::Answered(_) => self.handle(input),
+            Input::Opened(..) | Input::Answered(_) | Input::Studied(..) => self.handle(input),
         }
     }
 
@@ -163,6 +163,8 @@ impl Driver {
                         Action::Close(conn) => self.outlets.close(conn),
                         Action::Ask(question) => self.bots.ask(*question),
                         Action::Withdraw(game) => self.bots.withdraw(game),
+                        Action::Study(errand, job) => self.bots.study(errand, job),
+                        Action::StopStudy(conn) => self.bots.stop_study(conn),
                     }
                 }
             }

@@ -103,6 +103,7 @@ impl Hub {
             Participant::Guest(conn) => {
                 self.leave(conn);
                 self.drop_challenges(conn);
+                self.stop_job(conn);
                 Occupant::guest(conn, &self.guests[conn])
             }
         }
@@ -117,7 +118,14 @@ impl Hub {
             table.offer_rematch(side, context)
         })?;
         if let Some(table) = agreed.and_then(|finished| self.tables.remove(&finished)) {
-            self.start_game(table.into_rematch());
+            let mut plan = table.into_rematch();
+            // The bot has the second seat. If the past cannot be read, its level stays.
+            if plan.terms.auto_level
+                && let Ok(level) = self.auto_level(conn, plan.game.rules(), &plan.terms, plan.first)
+            {
+                plan.players[1] = Participant::Bot(level);
+            }
+            self.start_game(plan);
         }
         Ok(())
     }

@@ -201,7 +201,10 @@ impl Hub {
         let by_key = guest.member.and_then(|member| self.held_seat(member));
         let seat = by_token.or(by_key);
         let person = Person { secret: shown, member: guest.member };
-        let missed = if seat.is_none() { self.missed_game(&guest, person) } else { None };
+        // Version 1 expects one game at most.
+        let expects_missed = seat.is_none() || !guest.is_version_1();
+        let besides = seat.map(|(game, _)| game);
+        let missed = expects_missed.then(|| self.missed_game(&guest, person, besides)).flatten();
 
         let at_table = seat.and_then(|(game, seat)| Some(self.tables.get(&game)?.name_at(seat)));
         let house = self.context.settings.house;
@@ -215,10 +218,10 @@ impl Hub {
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
         self.guests.insert(conn, guest);
+        missed.into_iter().flatten().for_each(|event| self.context.send(conn, event));
         if let Some((game, seat)) = seat {
             self.take_seat(conn, game, seat);
         }
-        missed.into_iter().flatten().for_each(|event| self.context.send(conn, event));
         // A finished game must not keep a player from the next round.
         self.call_to_tournament_game(conn);
     }

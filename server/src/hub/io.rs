@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use inarow_engine::{TimeLeft, Value};
 use inarow_protocol::v2::{ErrorCode, Event, Request, TournamentId};
-use inarow_protocol::{BySide, Cell, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step};
+use inarow_protocol::{
+    BySide, Cell, Game, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step,
+};
 
 use super::connection::{ConnId, Origin, Secret};
 use super::saved::MemberId;
+use crate::study::{Job, Output};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -19,6 +22,8 @@ pub(crate) enum Input {
     Unusable(ConnId, ErrorCode, String),
     Closed(ConnId, Departure),
     Answered(Answer),
+    /// One step of a job is done. It has no output if it failed.
+    Studied(Errand, Option<Box<Output>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +44,16 @@ pub(crate) enum Action {
     Ask(Box<Question>),
     /// Withdraws the game's question.
     Withdraw(GameId),
+    /// Has the next step of a job taken, in place of any that the connection had.
+    Study(Errand, Box<Job>),
+    StopStudy(ConnId),
+}
+
+/// Whose job it is, and which of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Errand {
+    pub(crate) conn: ConnId,
+    pub(crate) serial: u64,
 }
 
 /// A position in which the bot is to act.
@@ -52,6 +67,8 @@ pub(crate) struct Question {
     pub(crate) level: Level,
     pub(crate) seed: u64,
     pub(crate) clock: Option<TimeLeft>,
+    /// The game, if the coach is to look at its last move first.
+    pub(crate) coached: Option<Game>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +85,8 @@ pub(crate) struct Answer {
     pub(crate) thought: Option<Thought>,
     /// Time spent searching, without the wait for a thread.
     pub(crate) took: Duration,
+    /// What the coach has to say.
+    pub(crate) remark: Option<Box<Event>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

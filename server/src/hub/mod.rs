@@ -22,13 +22,14 @@ mod presence;
 mod register;
 mod saved;
 mod seeks;
+mod study;
 mod table;
 #[cfg(test)]
 mod tests;
 mod timers;
 mod tournament;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use inarow_protocol::v2::{self, ErrorCode, Event, Request, TournamentId};
 use inarow_protocol::{GameId, Offer, Side};
@@ -38,7 +39,7 @@ pub(crate) use self::connection::{ConnId, KeyHash, Origin, Secret};
 use self::connection::{Doing, Guests, Holder, Stranger};
 use self::context::Context;
 pub(crate) use self::context::{House, Settings, Tally};
-pub(crate) use self::io::{Action, Answer, Departure, Input, Question, Task, Thought};
+pub(crate) use self::io::{Action, Answer, Departure, Errand, Input, Question, Task, Thought};
 use self::io::{Handled, Refusal};
 use self::lobby::Followers;
 pub(crate) use self::names::{BOT, Looks};
@@ -46,6 +47,7 @@ use self::organiser::Sanctions;
 pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 pub(crate) use self::saved::*;
 use self::seeks::Seeks;
+use self::study::Desk;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
@@ -59,6 +61,9 @@ pub(crate) struct Hub {
     challenges: Challenges,
     followers: Followers,
     sanctions: Sanctions,
+    desks: HashMap<ConnId, Desk>,
+    /// The connections whose jobs wait or are being worked on.
+    studying: HashSet<ConnId>,
     tables: HashMap<GameId, Box<Table>>,
     /// Those that are not finished, and the latest that are.
     tournaments: BTreeMap<TournamentId, Tournament>,
@@ -83,6 +88,8 @@ impl Hub {
             challenges: Challenges::default(),
             followers: Followers::default(),
             sanctions: Sanctions::default(),
+            desks: HashMap::new(),
+            studying: HashSet::new(),
             tables: HashMap::new(),
             tournaments: BTreeMap::new(),
             last: kept.last,
@@ -130,6 +137,7 @@ impl Hub {
                 self.refuse(conn, Refusal { code, message, closes });
             }
             Input::Closed(conn, departure) => self.part(conn, departure),
+            Input::Studied(errand, output) => self.hear_job(errand, output),
             Input::Answered(answer) => {
                 if let Some(table) = self.tables.get_mut(&answer.game) {
                     table.hear_bot(answer, &mut self.context);
@@ -215,6 +223,12 @@ impl Hub {
             Request::Ratings(asked) => self.ratings(conn, asked.rules),
             Request::History(asked) => self.history(conn, asked.before),
             Request::Sgf(about) => self.sgf(conn, about.game),
+            Request::Hint => self.hint(conn, doing),
+            Request::Review(about) => self.review(conn, about.game),
+            Request::Analyze(asked) => self.analyze(conn, &asked),
+            Request::Puzzle(asked) => self.pose_puzzle(conn, &asked),
+            Request::Attempt(attempt) => self.attempt(conn, attempt.cell),
+            Request::Progress(asked) => self.progress(conn, asked.rules),
             Request::Tournaments => self.answer(conn, self.tournament_list()),
             Request::Tournament(about) => self.show_tournament(conn, about.tournament),
             Request::Enter(about) => self.enter(conn, about.tournament),

@@ -42,11 +42,25 @@ impl Hub {
 
     fn open_seek(&self, conn: ConnId, seek: Seek) -> Handled<OpenSeek> {
         let is_for_bot = seek.opponent == Some(Opponent::Bot);
-        let Seek { rules, level, side, room, clock, opening, seed, start, .. } = seek;
+        let Seek {
+            rules, level, side, room, clock, opening, seed, start, coach, auto_level, ..
+        } = seek;
         let room = room.as_deref().map(names::room).transpose()?;
         let queue = Queue { room, opening: opening.unwrap_or_default() };
         let (level, reach) = (level.unwrap_or_default(), Reach { start, version_1: None });
-        let mut seek = OpenSeek { conn, queue, rules, clock, side, reach, level, seed, is_for_bot };
+        let mut seek = OpenSeek {
+            conn,
+            queue,
+            rules,
+            clock,
+            side,
+            reach,
+            level,
+            seed,
+            is_for_bot,
+            coach,
+            auto_level,
+        };
         let (wanted_rules, wanted_start) = self.game_for(&seek, &seek);
         if self.guests[conn].is_version_1() {
             if !version_1_can_show(rules, None) {
@@ -98,9 +112,15 @@ impl Hub {
         let usual = self.context.settings.house.clock.filter(|_| !first.is_for_bot);
         let clock = first.clock.or(other.clock).or(usual);
         let private = first.queue.room.is_some();
-        let terms = Terms { clock, start, private, seed, ..Terms::default() };
+        let [coach, auto_level] = [first.coach, first.auto_level].map(|it| it && second.is_none());
+        let terms = Terms { clock, start, private, seed, coach, auto_level, ..Terms::default() };
         let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
-        let opponent = second.map_or(Participant::Bot(first.level), |s| Participant::Guest(s.conn));
+        let level = if auto_level {
+            self.auto_level(first.conn, rules, &terms, side)?
+        } else {
+            first.level
+        };
+        let opponent = second.map_or(Participant::Bot(level), |s| Participant::Guest(s.conn));
         self.start_game(GamePlan::new(
             game,
             terms,

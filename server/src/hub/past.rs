@@ -66,10 +66,16 @@ impl Hub {
 
     /// The events that tell of the latest game whose end this person missed, which is then heard.
     /// Version 1 expects them only while its seat would still be held.
-    pub(super) fn missed_game(&mut self, guest: &Guest, person: Person) -> Option<[Event; 2]> {
+    pub(super) fn missed_game(
+        &mut self,
+        guest: &Guest,
+        person: Person,
+        besides: Option<GameId>,
+    ) -> Option<[Event; 2]> {
         person.secret.map(drop).or(person.member.map(drop))?;
         let register = self.context.register();
-        let Unheard { game: id, side, held } = register.unheard(person).ok()??;
+        let Unheard { game: id, side, held } =
+            register.unheard(person).ok()?.filter(|it| Some(it.game) != besides)?;
         let game = register.past_game(id).ok()??.game;
         if !guest.can_be_shown(game.rules, game.start.unwrap_or_default())
             || (guest.is_version_1() && !held)

@@ -2,11 +2,13 @@
 
 use std::error::Error;
 
+use inarow_coach::ladder::Rung;
 use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
 
 use super::names::Looks;
 use super::saved::{Change, Member, MemberId, Person, SavedTournament};
+use crate::study::Notebook;
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -55,6 +57,11 @@ pub(crate) trait Register: Send {
 
     /// The latest result that this token or member has missed.
     fn unheard(&self, person: Person) -> Registered<Option<Unheard>>;
+
+    fn notebook(&self, member: MemberId) -> Registered<Notebook>;
+
+    /// A member's latest games at levels that their results chose, the newest first.
+    fn rungs(&self, member: MemberId, rules: Rules) -> Registered<Vec<Rung>>;
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>>;
 }

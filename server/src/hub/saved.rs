@@ -9,6 +9,7 @@ use inarow_protocol::{
 
 use super::connection::{KeyHash, Secret};
 use super::names::Looks;
+use crate::study::Notebook;
 
 /// A member's number, which outlasts connections and keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +46,10 @@ pub(crate) struct Terms {
     pub(crate) tournament: Option<TournamentId>,
     /// Its round there, unless that is an arena.
     pub(crate) round: Option<u32>,
+    /// Whether the bot's opponent hears of their errors.
+    pub(crate) coach: bool,
+    /// Whether that player's results choose the level.
+    pub(crate) auto_level: bool,
 }
 
 /// What proves someone's right to a seat. One who was paired in their absence has no secret yet.
@@ -94,8 +99,8 @@ pub(crate) struct LiveGame {
     pub(crate) game: Game,
     pub(crate) terms: Terms,
     pub(crate) swap2: Option<Swap2Step>,
-    /// The side that the player in the first seat has.
-    pub(crate) first: Side,
+    /// In swap2, the side that the opener has.
+    pub(crate) opener: Side,
     pub(crate) names: BySide<String>,
     pub(crate) players: BySide<Player>,
     pub(crate) left_ms: Option<BySide<u64>>,
@@ -115,7 +120,7 @@ pub(crate) struct Finished {
     pub(crate) record: Record,
     pub(crate) terms: Terms,
     /// In swap2, the side that the opener ended up with.
-    pub(crate) first: Side,
+    pub(crate) opener: Side,
     pub(crate) players: BySide<Player>,
     pub(crate) stakes: Stakes,
 }
@@ -191,6 +196,7 @@ pub(crate) enum Change {
     Lapsed(GameId, Side),
     Heard(GameId, Side),
     Member(Box<Member>),
+    Notebook(MemberId, Box<Notebook>),
     Tournament(Box<TournamentHead>),
     Entry(TournamentId, usize, Box<Entry>),
     Pairing(TournamentId, Box<Pairing>),

@@ -42,6 +42,8 @@ pub(super) struct OpenSeek {
     pub(super) level: Level,
     pub(super) seed: Option<u64>,
     pub(super) is_for_bot: bool,
+    pub(super) coach: bool,
+    pub(super) auto_level: bool,
 }
 
 /// How a seek is filed by one of its wishes. Each is filed both ways.
@@ -192,6 +194,8 @@ mod tests {
                 level: Level::MAX,
                 seed: Some(serial),
                 is_for_bot: false,
+                coach: false,
+                auto_level: false,
             };
             let scanned = line.iter().find(|(_, other)| fits(&seek, other));
             assert_eq!(seeks.partner(&seek).map(|w| w.seed), scanned.map(|(_, w)| w.seed));

@@ -27,7 +27,7 @@ CREATE INDEX ratings_best_first ON ratings (rules, rating DESC);
 CREATE INDEX standings_best_first ON standings (2 * wins + draws DESC, losses, name);
 
 -- A seat now has a token or a member, or else is the bot's. `first` is the side of the player who
--- sought, challenged or opened.
+-- opened in swap2.
 ALTER TABLE playing ADD COLUMN start TEXT;
 ALTER TABLE playing ADD COLUMN swap2 TEXT;
 ALTER TABLE playing ADD COLUMN first TEXT;
@@ -36,6 +36,8 @@ ALTER TABLE playing ADD COLUMN x_member INTEGER;
 ALTER TABLE playing ADD COLUMN o_member INTEGER;
 ALTER TABLE playing ADD COLUMN tournament INTEGER;
 ALTER TABLE playing ADD COLUMN round INTEGER;
+ALTER TABLE playing ADD COLUMN coach INTEGER;
+ALTER TABLE playing ADD COLUMN auto_level INTEGER;
 ALTER TABLE playing ADD COLUMN started_at INTEGER;
 
 -- Each is NULL in a game of format 1. The ratings are those after the game.
@@ -54,6 +56,8 @@ ALTER TABLE finished ADD COLUMN x_rating INTEGER;
 ALTER TABLE finished ADD COLUMN o_rating INTEGER;
 ALTER TABLE finished ADD COLUMN x_change INTEGER;
 ALTER TABLE finished ADD COLUMN o_change INTEGER;
+ALTER TABLE finished ADD COLUMN auto_level INTEGER;
+CREATE INDEX finished_at_auto_level ON finished (ifnull(x_member, o_member), rules) WHERE auto_level;
 CREATE INDEX finished_by_x ON finished (x_member) WHERE x_member IS NOT NULL;
 CREATE INDEX finished_by_o ON finished (o_member) WHERE o_member IS NOT NULL;
 
@@ -72,6 +76,9 @@ CREATE TABLE unheard (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX unheard_by_token ON unheard (token) WHERE token IS NOT NULL;
 CREATE INDEX unheard_by_member ON unheard (member) WHERE member IS NOT NULL;
+
+-- A member's puzzles and kinds of mistake.
+CREATE TABLE notebooks (member INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT;
 
 CREATE TABLE tournaments (
     id           INTEGER PRIMARY KEY,

@@ -18,6 +18,7 @@ mod read_only;
 mod register;
 mod rows;
 mod salvage;
+mod study;
 mod tournaments;
 mod wal;
 

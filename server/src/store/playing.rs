@@ -15,11 +15,11 @@ pub(super) fn write_progress(database: &Connection, progress: &Progress) -> Resu
 }
 
 pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
-    let LiveGame { id, game, terms, swap2, first, names, players, left_ms, stakes } = live;
+    let LiveGame { id, game, terms, swap2, opener, names, players, left_ms, stakes } = live;
     let (left, members) = (times(*left_ms), players.map(|it| member_number(it.member())));
     let tokens = players.map(|player| player.secret().map(|Secret(bytes)| bytes));
     let insert = "REPLACE INTO playing VALUES \
-        (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
+        (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
          coalesce((SELECT started_at FROM playing WHERE id = ?1), \
                   (SELECT started_at FROM finished WHERE id = ?1), unixepoch()))";
     database.prepare_cached(insert)?.execute(params![
@@ -40,12 +40,14 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         tokens.o,
         word(terms.start),
         word(swap2),
-        word(first),
+        word(opener),
         stakes.rated,
         members.x,
         members.o,
         terms.tournament.map(|id| id.0.cast_signed()),
         terms.round,
+        terms.coach,
+        terms.auto_level,
     ])?;
     Ok(())
 }
@@ -109,9 +111,11 @@ fn read(row: &Row) -> Result<LiveGame> {
             seed: row.get::<_, i64>("seed")?.cast_unsigned(),
             tournament: optional_count(row, "tournament")?.map(TournamentId),
             round: row.get("round")?,
+            coach: flag(row, "coach")? == Some(true),
+            auto_level: flag(row, "auto_level")? == Some(true),
         },
         swap2: optional_variant(row, "swap2")?,
-        first: optional_variant(row, "first")?.unwrap_or(Side::X),
+        opener: optional_variant(row, "first")?.unwrap_or(Side::X),
         names: BySide { x: row.get("x")?, o: row.get("o")? },
         players: BySide { x: player("x_token", "x_member")?, o: player("o_token", "o_member")? },
         left_ms: clock.map(left).transpose()?,

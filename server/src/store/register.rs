@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use inarow_coach::ladder::Rung;
 use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
 use rusqlite::Connection;
@@ -9,12 +10,13 @@ use rusqlite::Connection;
 use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
-use super::{members, playing, ratings, rows, tournaments};
+use super::{members, playing, ratings, rows, study, tournaments};
 use crate::hub::{
     Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
+use crate::study::Notebook;
 
 /// More than the statements that there are.
 const CACHED_STATEMENTS: usize = 64;
@@ -90,6 +92,7 @@ fn apply(database: &Connection, change: &Change) -> rusqlite::Result<()> {
         &Change::Lapsed(game, side) => rows::write_lapsed(database, game, side),
         &Change::Heard(game, side) => rows::write_heard(database, game, side),
         Change::Member(member) => members::write(database, member),
+        Change::Notebook(member, notebook) => study::write_notebook(database, *member, notebook),
         Change::Tournament(head) => tournaments::write_head(database, head),
         Change::Entry(id, place, entry) => tournaments::write_entry(database, *id, *place, entry),
         Change::Pairing(id, pairing) => tournaments::write_pairing(database, *id, pairing),
@@ -179,6 +182,14 @@ impl Register for Store {
 
     fn unheard(&self, person: Person) -> Registered<Option<Unheard>> {
         self.read(|database| rows::unheard(database, person))
+    }
+
+    fn notebook(&self, member: MemberId) -> Registered<Notebook> {
+        self.read(|database| study::notebook(database, member))
+    }
+
+    fn rungs(&self, member: MemberId, rules: Rules) -> Registered<Vec<Rung>> {
+        self.read(|database| study::rungs(database, member, rules))
     }
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>> {

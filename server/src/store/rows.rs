@@ -10,14 +10,14 @@ use crate::hub::{Finished, MemberId, PastEntry, Person, Secret, Unheard};
 
 /// The standings follow by a trigger.
 pub(super) fn write_finished(database: &Connection, finished: &Finished) -> Result<()> {
-    let Finished { record, terms, first, players, stakes } = finished;
+    let Finished { record, terms, opener, players, stakes } = finished;
     let members = players.map(|player| player.member());
     let rated = match members.x.zip(members.o).filter(|_| stakes.rated) {
         Some((x, o)) => Some(ratings::rate(database, BySide { x, o }, record)?),
         None => None,
     };
     let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), \
-        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     database.prepare_cached(insert)?.execute(params![
         record.game.cast_signed(),
         record.rules.to_string(),
@@ -31,7 +31,7 @@ pub(super) fn write_finished(database: &Connection, finished: &Finished) -> Resu
         terms.clock.map(|clock| clock.to_string()),
         terms.opening as u16,
         word(Some(terms.start).filter(|&start| start != Start::Plain)),
-        word(Some(first).filter(|_| terms.start == Start::Swap2)),
+        word(Some(opener).filter(|_| terms.start == Start::Swap2)),
         terms.private,
         terms.tournament.map(|id| id.0.cast_signed()),
         terms.round,
@@ -42,6 +42,7 @@ pub(super) fn write_finished(database: &Connection, finished: &Finished) -> Resu
         rated.as_ref().map(|it| it.ratings.o),
         rated.as_ref().map(|it| it.change.x),
         rated.as_ref().map(|it| it.change.o),
+        terms.auto_level,
     ])?;
     Ok(())
 }

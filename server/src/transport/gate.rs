@@ -74,7 +74,8 @@ impl Gate {
 fn cost(request: &Request) -> u32 {
     use Request::*;
     match request {
-        Tournament(_) | Follow(_) | History(_) => CROSS_TABLE_COST,
+        Tournament(_) | Follow(_) | History(_) | Puzzle(_) | Progress(_) => CROSS_TABLE_COST,
+        Hint | Review(_) | Analyze(_) | Attempt(_) => CROSS_TABLE_COST,
         List | Top | Who | Ratings(_) | Sgf(_) | Tournaments | Enter(_) | Withdraw(_) => {
             LISTING_COST
         }

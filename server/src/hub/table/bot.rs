@@ -1,11 +1,11 @@
 //! The bot's seat: asking it for a move, and what it says to a draw.
 
 use inarow_engine::{TimeLeft, Value};
-use inarow_protocol::{Level, Offer, Outcome, Reason, Side};
+use inarow_protocol::{Game, GameId, Level, Offer, Outcome, Reason, Side};
 
 use super::Table;
 use crate::hub::context::Context;
-use crate::hub::io::Handled;
+use crate::hub::io::{Handled, Refusal};
 use crate::hub::{Action, Answer, Question, Task, Thought};
 use crate::rate::Moment;
 
@@ -34,6 +34,7 @@ impl Table {
     pub(super) fn ask_bot(&mut self, level: Level, context: &mut Context) {
         self.mind.serial += 1;
         (self.mind.thinking, self.mind.asked) = (true, context.now);
+        let is_coached = self.terms.coach && self.game.moves().len() > self.terms.opening;
         let clock = self.clocks.map(|clocks| TimeLeft {
             left: clocks.left(self.actor(), context.now),
             increment: clocks.increment(),
@@ -48,6 +49,7 @@ impl Table {
             seed: fastrand::Rng::with_seed(self.terms.seed).u64(..)
                 ^ self.game.moves().len() as u64,
             clock,
+            coached: is_coached.then(|| self.game.clone()),
         })));
     }
 
@@ -64,6 +66,7 @@ impl Table {
         }
         self.mind.thinking = false;
         let side = self.actor();
+        answer.remark.into_iter().for_each(|remark| self.tell(!side, *remark, context));
         let Some(thought) = answer.thought else {
             return self.finish(Outcome::win_for(!side), Reason::Crash, context);
         };
@@ -90,6 +93,22 @@ impl Table {
                 }
                 self.play(side, cell, None, context)
             }
+        }
+    }
+
+    /// The game, if this player may have a hint in it now.
+    pub(in crate::hub) fn game_to_hint_at(&self, side: Side) -> Handled<(GameId, Game)> {
+        self.check_live()?;
+        if !self.has_bot() || self.swap2().is_some() {
+            return Err(Refusal::not_allowed("hints are for your moves against the bot"));
+        }
+        self.check_turn(side).map(|()| (self.id, self.game.clone()))
+    }
+
+    /// A result with help says nothing for the standings.
+    pub(in crate::hub) fn note_help(&mut self, context: &mut Context) {
+        if std::mem::take(&mut self.stakes.ranked) {
+            self.keep_all(context);
         }
     }
 

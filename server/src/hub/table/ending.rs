@@ -87,7 +87,7 @@ impl Table {
         context.keep(Change::Finished(Box::new(Finished {
             record: Record { game: self.id.0, rules, x, o, moves, result, reason },
             terms: self.terms,
-            first: self.first,
+            opener: self.opener,
             players: BySide::from_fn(|side| self.occupants[side].player),
             stakes: self.stakes,
         })));

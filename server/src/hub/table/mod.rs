@@ -10,12 +10,13 @@ mod swap2;
 mod view;
 
 use inarow_protocol::v2::{Ended, Event, Start, TournamentId};
-use inarow_protocol::{BySide, Game, GameId, Level, Rules, Side, Swap2Step};
+use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side, Swap2Step};
 
 use self::bot::Mind;
 pub(super) use self::occupants::Occupant;
 use self::occupants::Presence;
 use self::offers::Offers;
+pub(super) use self::play::check_legal;
 pub(super) use self::spectators::Spectators;
 use super::clocks::Clocks;
 use super::connection::{ConnId, Seat};
@@ -39,8 +40,10 @@ pub(super) struct Table {
     stakes: Stakes,
     phase: Phase,
     occupants: BySide<Occupant>,
-    /// The side of the player in the first seat, who in swap2 is the opener.
+    /// The side of the player in the first seat.
     first: Side,
+    /// The side of the player who began as X, and so opened in swap2.
+    opener: Side,
     /// As they were at the start, in a rated game.
     ratings: Option<BySide<i32>>,
     clocks: Option<Clocks>,
@@ -59,10 +62,8 @@ impl Table {
         first: Side,
         spectators: Spectators,
     ) -> Box<Self> {
-        let (phase, first) = match terms.start {
-            Start::Swap2 => (Phase::Swap2(Swap2Step::Open), Side::X),
-            _ => (Phase::Playing, first),
-        };
+        let is_swap2 = terms.start == Start::Swap2;
+        let phase = if is_swap2 { Phase::Swap2(Swap2Step::Open) } else { Phase::Playing };
         Box::new(Self {
             id,
             game,
@@ -71,6 +72,7 @@ impl Table {
             phase,
             occupants,
             first,
+            opener: Side::X,
             ratings: None,
             clocks: terms.clock.map(|clock| Clocks::new(clock, None)),
             offers: Offers::default(),
@@ -81,10 +83,11 @@ impl Table {
 
     /// A game from before a restart, with its seats held.
     pub(super) fn restore(saved: LiveGame, context: &mut Context) -> Box<Self> {
-        let LiveGame { id, game, terms, swap2, first, names, players, left_ms, stakes } = saved;
+        let LiveGame { id, game, terms, swap2, opener, names, players, left_ms, stakes } = saved;
         let occupants = BySide::from_fn(|side| Occupant::kept(&names[side], players[side]));
+        let first = if occupants.x.player.level().is_some() { Side::O } else { Side::X };
         let mut table = Self::new(id, game, terms, stakes, occupants, first, Spectators::default());
-        (table.phase, table.first) = (swap2.map_or(Phase::Playing, Phase::Swap2), first);
+        (table.phase, table.opener) = (swap2.map_or(Phase::Playing, Phase::Swap2), opener);
         table.clocks = terms.clock.map(|clock| Clocks::new(clock, left_ms));
         table.open(context);
         table.begin_turn(context);
@@ -102,7 +105,7 @@ impl Table {
             None => Participant::Bot(self.level().unwrap_or_default()),
         });
         let terms = Terms { seed: self.terms.seed.wrapping_add(1), ..self.terms };
-        let first = if is_swap2 { Side::O } else { !self.first };
+        let first = if self.first == self.opener { Side::O } else { Side::X };
         GamePlan { spectators: self.spectators, ..GamePlan::new(self.game, terms, players, first) }
     }
 
@@ -173,6 +176,14 @@ impl Table {
         self.is_live() && (self.stakes.rated || self.terms.tournament.is_some())
     }
 
+    pub(super) fn is_between_people(&self) -> bool {
+        self.is_live() && !self.has_bot()
+    }
+
+    pub(super) fn moves(&self) -> &[Cell] {
+        self.game.moves()
+    }
+
     pub(super) fn has_bot(&self) -> bool {
         self.level().is_some()
     }
@@ -227,7 +238,7 @@ impl Table {
             game: self.game.clone(),
             terms: self.terms,
             swap2: self.swap2(),
-            first: self.first,
+            opener: self.opener,
             names: self.names().map(String::from),
             players: BySide::from_fn(|side| self.occupants[side].player),
             left_ms: self.left_ms(context.now),

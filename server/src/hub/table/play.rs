@@ -1,13 +1,25 @@
 //! Moves, turns and takebacks.
 
 use inarow_protocol::v2::{Ended, ErrorCode, Moved, Undone};
-use inarow_protocol::{Cell, MoveError, Side};
+use inarow_protocol::{Cell, Game, MoveError, Side};
 
 use super::occupants::Presence;
 use super::{Phase, Table};
 use crate::hub::context::Context;
 use crate::hub::io::{Handled, Refusal};
 use crate::hub::timers::Timer;
+use crate::study::forbidden;
+
+/// The referee would let a foul lose the game. Here it is refused, like a taken cell.
+pub(in crate::hub) fn check_legal(game: &Game, cell: Cell) -> Handled {
+    let (code, fault) = match (game.position().after(cell), game.position().foul(cell)) {
+        (Err(cause @ MoveError::Occupied(_)), _) => (ErrorCode::Occupied, cause.to_string()),
+        (Err(cause), _) => (ErrorCode::OffBoard, cause.to_string()),
+        (_, Some(foul)) => (ErrorCode::Forbidden, format!("{cell} makes {foul}, which X may not")),
+        (_, None) => return Ok(()),
+    };
+    Err(Refusal::new(code, format!("{fault}: choose another cell")))
+}
 
 impl Table {
     pub(in crate::hub) fn play(
@@ -30,7 +42,8 @@ impl Table {
             return Err(Refusal::not_allowed("choose your side before you move"));
         }
         let colour = self.game.position().turn();
-        self.put(cell)?;
+        check_legal(&self.game, cell)?;
+        self.game.play(cell).map_err(|cause| Refusal::bad(cause.to_string()))?;
 
         context.tally.moves += 1;
         if let Some(step) = swap2 {
@@ -46,7 +59,7 @@ impl Table {
         let moved = Moved::new(self.id, ply, colour, cell)
             .turn(self.game.turn())
             .left_ms(self.left_ms(context.now))
-            .forbidden(self.forbidden())
+            .forbidden(forbidden(&self.game))
             .swap2(self.swap2());
         self.tell_all(moved, context);
         if let Some(ending) = self.game.ending() {
@@ -61,19 +74,6 @@ impl Table {
         }
         self.begin_turn(context);
         Ok(())
-    }
-
-    /// The referee would let a foul lose the game. At a table it is refused, like a taken cell.
-    fn put(&mut self, cell: Cell) -> Handled {
-        if let Some(foul) = self.game.position().foul(cell) {
-            let message = format!("{cell} makes {foul}, which X may not: choose another cell");
-            return Err(Refusal::new(ErrorCode::Forbidden, message));
-        }
-        self.game.play(cell).map_err(|cause| {
-            let occupied = matches!(cause, MoveError::Occupied(_));
-            let code = if occupied { ErrorCode::Occupied } else { ErrorCode::OffBoard };
-            Refusal::new(code, format!("{cause}: choose another cell"))
-        })
     }
 
     pub(super) fn check_live(&self) -> Handled {
@@ -138,7 +138,7 @@ impl Table {
         self.keep_all(context);
         let undone = Undone::new(self.id, self.game.moves(), self.actor())
             .left_ms(self.left_ms(context.now))
-            .forbidden(self.forbidden());
+            .forbidden(forbidden(&self.game));
         self.tell_all(undone, context);
         self.begin_turn(context);
     }

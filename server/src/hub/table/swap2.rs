@@ -44,7 +44,7 @@ impl Table {
 
     fn swap_sides(&mut self) {
         std::mem::swap(&mut self.occupants.x, &mut self.occupants.o);
-        self.first = !self.first;
+        (self.first, self.opener) = (!self.first, !self.opener);
         self.ratings = self.ratings.map(BySide::swapped);
         self.offers.swap_sides();
         if let Some(clocks) = &mut self.clocks {

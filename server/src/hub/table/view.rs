@@ -1,12 +1,13 @@
 //! A table as players, spectators and the lobby are shown it.
 
 use inarow_protocol::v2::{GameListing, Start, Started};
-use inarow_protocol::{BySide, Cell, Side};
+use inarow_protocol::{BySide, Side};
 
 use super::{Phase, Table};
 use crate::hub::ConnId;
 use crate::hub::context::Context;
 use crate::rate::Moment;
+use crate::study::forbidden;
 
 impl Table {
     pub(in crate::hub) fn listing(&self) -> GameListing {
@@ -31,7 +32,7 @@ impl Table {
             .clock(self.terms.clock)
             .left_ms(self.left_ms(context.now))
             .level(self.level())
-            .forbidden(self.forbidden())
+            .forbidden(forbidden(&self.game))
             .swap2(self.swap2())
             .start(self.unusual_start())
             .opening(self.terms.opening as u16)
@@ -51,11 +52,6 @@ impl Table {
 
     pub(super) fn left_ms(&self, now: Moment) -> Option<BySide<u64>> {
         self.clocks.as_ref().map(|clocks| clocks.left_ms(now))
-    }
-
-    pub(super) fn forbidden(&self) -> Option<Vec<Cell>> {
-        self.game.turn()?;
-        Some(self.game.position().forbidden()).filter(|cells| !cells.is_empty())
     }
 
     fn unusual_start(&self) -> Option<Start> {

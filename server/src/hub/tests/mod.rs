@@ -42,6 +42,7 @@ struct Rig {
     /// What each open connection has been sent and has not read, and `None` for a hang-up.
     mail: BTreeMap<ConnId, VecDeque<Option<Event>>>,
     questions: BTreeMap<GameId, Question>,
+    jobs: BTreeMap<ConnId, (Errand, Box<crate::study::Job>)>,
     /// Every change since the start.
     changes: Vec<Change>,
     folder: TempDir,
@@ -62,6 +63,7 @@ impl Rig {
             origin: Origin::Socket([127, 0, 0, 1].into()),
             mail: BTreeMap::new(),
             questions: BTreeMap::new(),
+            jobs: BTreeMap::new(),
             changes: Vec::new(),
             folder,
         }
@@ -83,6 +85,8 @@ impl Rig {
                 Action::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
                     self.mail.entry(conn).or_default().push_back(Some(event.clone()))
                 }),
+                Action::Study(errand, job) => drop(self.jobs.insert(errand.conn, (errand, job))),
+                Action::StopStudy(conn) => drop(self.jobs.remove(&conn)),
                 Action::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
                 Action::Ask(question) => {
                     assert!(self.questions.insert(question.game, *question).is_none())
@@ -107,6 +111,7 @@ impl Rig {
         self.now = Moment::ZERO;
         self.mail.clear();
         self.questions.clear();
+        self.jobs.clear();
         self.collect();
     }
 
@@ -222,7 +227,7 @@ impl Rig {
     fn answer(&mut self, question: &Question, thought: Option<Thought>, took: Duration) {
         let Question { game, serial, .. } = *question;
         self.questions.retain(|_, open| (open.game, open.serial) != (game, serial));
-        self.handle(Input::Answered(Answer { game, serial, thought, took }));
+        self.handle(Input::Answered(Answer { game, serial, thought, took, remark: None }));
     }
 
     /// The one question that waits for the bot.

@@ -1,0 +1,209 @@
+//! The coach on the server: hints, remarks, reviews, an analysis board and puzzles.
+
+use serde::{Deserialize, Serialize};
+
+use super::define::{messages, without_text};
+use crate::wire::binary::{optional_row, rows};
+use crate::{Cell, GameId, Level, Outcome, Rules, Side};
+
+/// Where a puzzle stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PuzzleState {
+    /// It waits for a move.
+    Open,
+    /// The player has found it.
+    Solved,
+    /// The player went wrong, or gave up.
+    Failed,
+    /// A state of a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+without_text!(PuzzleState);
+
+messages! {
+    /// What to play in a game against the bot.
+    Hint(
+        /// In which game.
+        game: GameId,
+        /// The number of the move that it is about.
+        ply: u16,
+        /// Why the first move is good.
+        text: String,
+        /// The few best moves, best first.
+        #[serde(with = "rows")]
+        best: Vec<Candidate>,
+    ) {}
+
+    /// A good move.
+    Candidate(
+        /// Where.
+        cell: Cell,
+        /// A word for its worth, such as `55%` or `win`.
+        outlook: String,
+        /// What it does.
+        text: String,
+    ) {
+        /// The play that the engine expects, beginning with this move.
+        line: Option<Vec<Cell>>,
+    }
+
+    /// The coach's word on an error. It comes before the bot's reply.
+    Remark(
+        /// In which game.
+        game: GameId,
+    ) {
+        /// On the player's last move.
+        #[serde(with = "optional_row")]
+        verdict: Option<Verdict>,
+    }
+
+    /// How good one move was.
+    Verdict(
+        /// The number of the move, from 1.
+        ply: u16,
+        /// Who played it.
+        side: Side,
+        /// Where.
+        cell: Cell,
+        /// A word such as `best` or `blunder`.
+        grade: String,
+        /// What the move did, without giving the better one away.
+        text: String,
+        /// X's expected score after it, from 0 to 1.
+        score: f64,
+    ) {
+        /// Whether it was a mistake or a blunder.
+        error: bool,
+        /// What was better, in words.
+        advice: String,
+        /// The moves that were.
+        better: Vec<Cell>,
+        /// The answer that shows what was wrong.
+        reply: Option<Cell>,
+        /// The kind of error.
+        mistake: Option<String>,
+    }
+
+    /// One part of a finished game's review. The first comes at once, with no verdicts.
+    Review(
+        /// Which game.
+        game: GameId,
+        /// Its rules.
+        rules: Rules,
+        /// X's name.
+        x: String,
+        /// O's name.
+        o: String,
+        /// Every move.
+        moves: Vec<Cell>,
+    ) {
+        /// The receiver's side, if they played.
+        you: Option<Side>,
+        /// The winning cells, when a line decided it.
+        line: Option<Vec<Cell>>,
+        /// Those that are new since the last part.
+        #[serde(with = "rows")]
+        verdicts: Vec<Verdict>,
+        /// Whether this is the last part.
+        done: bool,
+        /// The game in a few sentences, in the last part.
+        summary: Option<String>,
+        /// The move at which it turned, in the last part.
+        turning_ply: Option<u16>,
+    }
+
+    /// A position to look at.
+    Analyze(
+        /// Its rules.
+        rules: Rules,
+        /// The moves that lead to it.
+        moves: Vec<Cell>,
+    ) {}
+
+    /// What the engine makes of a position.
+    Analysis(
+        /// The moves that lead to it.
+        moves: Vec<Cell>,
+        /// The few best moves, best first; none if the game is over.
+        #[serde(with = "rows")]
+        best: Vec<Candidate>,
+    ) {
+        /// On the last move.
+        #[serde(with = "optional_row")]
+        verdict: Option<Verdict>,
+        /// The cells that the side to move may not take, if there are any.
+        forbidden: Option<Vec<Cell>>,
+        /// Who has won, if the game is over.
+        result: Option<Outcome>,
+        /// The winning cells.
+        line: Option<Vec<Cell>>,
+    }
+
+    /// Which puzzle to pose.
+    AskPuzzle() {
+        /// Gomoku, if absent.
+        rules: Option<Rules>,
+        /// Asks for a new puzzle that repeats, and not for one that waits.
+        seed: Option<u64>,
+    }
+
+    /// A move in the puzzle that was posed last.
+    Attempt() {
+        /// Without one, the player gives up.
+        cell: Option<Cell>,
+    }
+
+    /// A puzzle as it stands.
+    Puzzle(
+        /// Its rules.
+        rules: Rules,
+        /// The moves on the board, the player's and the defence's included.
+        moves: Vec<Cell>,
+        /// Whether it waits for a move.
+        state: PuzzleState,
+        /// The task, or the answer to the last move.
+        text: String,
+    ) {
+        /// The cells that the side to move may not take, if there are any.
+        forbidden: Option<Vec<Cell>>,
+        /// The winning cells.
+        line: Option<Vec<Cell>>,
+        /// The moves that punish a wrong one, which is the last of `moves`.
+        refutation: Option<Vec<Cell>>,
+        /// Once the player has given up, the line that follows `moves`.
+        solution: Option<Vec<Cell>>,
+        /// What it was about, once it is over.
+        theme: Option<String>,
+        /// The player's rating at puzzles, once it is over.
+        rating: Option<i32>,
+    }
+
+    /// Which progress to send.
+    AskProgress() {
+        /// The house's rules, if absent.
+        rules: Option<Rules>,
+    }
+
+    /// How a player is getting on.
+    Progress(
+        /// Under which rules.
+        rules: Rules,
+        /// The levels of their latest games with `auto_level`, oldest first.
+        levels: Vec<Level>,
+        /// The errors in their reviewed games under any rules, the commonest first.
+        #[serde(with = "rows")]
+        mistakes: Vec<MistakeCount>,
+    ) {}
+
+    /// One kind of error.
+    MistakeCount(
+        /// Which.
+        name: String,
+        /// How often it was made.
+        count: u32,
+    ) {}
+}

@@ -1,0 +1,214 @@
+//! Requests for the coach: who may ask what, and the one job that each connection may have.
+
+use inarow_coach::ladder::{self, Rung};
+use inarow_protocol::v2::{
+    Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, Start,
+};
+use inarow_protocol::{Cell, Game, GameId, Level, Rules, Side, Symmetry};
+
+use super::connection::Doing;
+use super::io::{Handled, Refusal};
+use super::table::{Table, check_legal};
+use super::{Action, Change, ConnId, Errand, Hub, Terms};
+use crate::limits::{MAX_DEVICES, MAX_STUDY_JOBS};
+use crate::study::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
+
+/// A game with fewer stones is like too many others to be kept from the analysis board.
+const TELLING_STONES: usize = 4;
+
+/// One connection's study.
+#[derive(Debug, Default)]
+pub(super) struct Desk {
+    /// The number of its latest job, which alone is heard.
+    serial: u64,
+    puzzle: Option<PuzzleInPlay>,
+    /// For a guest with no key. A member's is in the register.
+    notebook: Notebook,
+}
+
+impl Hub {
+    pub(super) fn hint(&mut self, conn: ConnId, doing: Doing) -> Handled {
+        let (id, game) = self.at_seat(doing, |table, side, _| table.game_to_hint_at(side))?;
+        self.check_not_being_played(&game)?;
+        self.start_job(conn, Job::Hint(id, game))?;
+        self.at_seat(doing, |table, _, context| {
+            table.note_help(context);
+            Ok(())
+        })
+    }
+
+    pub(super) fn review(&mut self, conn: ConnId, game: GameId) -> Handled {
+        let job = ReviewJob::new(self.finished_game(conn, game)?)
+            .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
+        let head = job.head();
+        self.start_job(conn, Job::Review(job))?;
+        self.answer(conn, head)
+    }
+
+    pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
+        let mut game = Game::new(asked.rules);
+        for &cell in &asked.moves {
+            check_legal(&game, cell)?;
+            game.play(cell).map_err(|cause| Refusal::bad(cause.to_string()))?;
+        }
+        self.check_not_being_played(&game)?;
+        self.start_job(conn, Job::Analyze(game))
+    }
+
+    pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
+        self.check_may_study(conn)?;
+        let (rules, mut notebook) = (asked.rules.unwrap_or(Rules::GOMOKU), self.notebook(conn)?);
+        if let Some(due) =
+            notebook.due(rules).filter(|_| asked.seed.is_none()).and_then(PuzzleInPlay::new)
+        {
+            self.stop_job(conn);
+            self.deliver(conn, due.posed());
+            return Ok(());
+        }
+        let seed = asked.seed.unwrap_or_else(|| self.rng.u64(..));
+        let rating = notebook.training(rules).next_rating(seed);
+        self.start_job(conn, Job::FindPuzzle(PuzzleSearch::new(rules, rating, seed)))
+    }
+
+    pub(super) fn attempt(&mut self, conn: ConnId, cell: Option<Cell>) -> Handled {
+        let puzzle = self.desks.get(&conn).and_then(|desk| desk.puzzle.clone());
+        let puzzle =
+            puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
+        cell.map_or(Ok(()), |cell| check_legal(puzzle.game(), cell))?;
+        self.start_job(conn, Job::Attempt(puzzle, cell))
+    }
+
+    pub(super) fn progress(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
+        let rules = rules.or(self.context.settings.house.rules).unwrap_or_default();
+        let levels: Vec<_> = self.rungs(conn, rules)?.iter().rev().map(|rung| rung.level).collect();
+        let mistakes = self.notebook(conn)?.mistakes();
+        self.answer(conn, Progress::new(rules, levels, mistakes))
+    }
+
+    /// The level at which a player who is about to have this side scores about half.
+    pub(super) fn auto_level(
+        &mut self,
+        conn: ConnId,
+        rules: Rules,
+        terms: &Terms,
+        side: Side,
+    ) -> Handled<Level> {
+        let start =
+            if terms.start == Start::Plain { ladder::Start::As(side) } else { ladder::Start::Even };
+        Ok(ladder::next_level(&self.rungs(conn, rules)?, start))
+    }
+
+    fn rungs(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<Rung>> {
+        let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
+        Ok(self.context.past()?.rungs(member, rules)?)
+    }
+
+    fn notebook(&mut self, conn: ConnId) -> Handled<Notebook> {
+        Ok(match self.guests[conn].member {
+            Some(member) => self.context.past()?.notebook(member)?,
+            None => self.desks.get(&conn).map(|desk| desk.notebook.clone()).unwrap_or_default(),
+        })
+    }
+
+    /// Refuses one who is playing a person, on this device or another.
+    fn check_may_study(&self, conn: ConnId) -> Handled {
+        let asker = &self.guests[conn];
+        let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
+        let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
+        let faces_person = |doing| matches!(doing, Doing::Seated(game, _) if self.tables[&game].is_between_people());
+        if own.any(|guest| faces_person(guest.doing)) {
+            return Err(Refusal::not_allowed("the coach waits until your game is over"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a game that passes through a position which two people have before them, however
+    /// the board is turned.
+    fn check_not_being_played(&self, game: &Game) -> Handled {
+        let rules = game.rules();
+        let mut ply_at = vec![usize::MAX; rules.area()];
+        game.moves().iter().enumerate().for_each(|(ply, &cell)| ply_at[rules.index_of(cell)] = ply);
+        let is_reached = |table: &Table| {
+            let moves = table.moves();
+            let has = |symmetry: Symmetry, (ply, &cell): (usize, &Cell)| {
+                let here = ply_at[rules.index_of(symmetry.apply(cell))];
+                here < moves.len() && here % 2 == ply % 2
+            };
+            (TELLING_STONES..=game.moves().len()).contains(&moves.len())
+                && Symmetry::all(rules)
+                    .any(|it| moves.iter().enumerate().all(|stone| has(it, stone)))
+        };
+        let mut tables =
+            self.tables.values().filter(|it| it.rules() == rules && it.is_between_people());
+        if tables.any(|table| is_reached(table)) {
+            return Err(Refusal::not_allowed(
+                "two people are playing this position: ask when they have finished",
+            ));
+        }
+        Ok(())
+    }
+
+    /// A job takes the place of the connection's last.
+    fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
+        self.check_may_study(conn)?;
+        if self.studying.len() >= MAX_STUDY_JOBS && !self.studying.contains(&conn) {
+            return Err(Refusal::new(
+                ErrorCode::Crowded,
+                "the coach is busy: try again in a moment",
+            ));
+        }
+        self.studying.insert(conn);
+        let desk = self.desks.entry(conn).or_default();
+        desk.serial += 1;
+        self.context
+            .actions
+            .push(Action::Study(Errand { conn, serial: desk.serial }, Box::new(job)));
+        Ok(())
+    }
+
+    pub(super) fn stop_job(&mut self, conn: ConnId) {
+        if self.studying.remove(&conn) {
+            self.context.actions.push(Action::StopStudy(conn));
+        }
+    }
+
+    /// A job's next step goes to the back of the queue, so all get their turns.
+    pub(super) fn hear_job(&mut self, errand: Errand, output: Option<Box<Output>>) {
+        let Errand { conn, serial } = errand;
+        if self.desks.get(&conn).is_none_or(|desk| desk.serial != serial)
+            || !self.studying.remove(&conn)
+        {
+            return;
+        }
+        let Some(mut output) = output else {
+            return self.refuse(conn, Refusal::not_allowed("the coach found no answer: ask again"));
+        };
+        if let Some(rest) = output.rest.take() {
+            self.studying.insert(conn);
+            self.context.actions.push(Action::Study(errand, rest));
+        }
+        self.deliver(conn, *output);
+    }
+
+    fn deliver(&mut self, conn: ConnId, Output { mut event, note, puzzle, .. }: Output) {
+        if matches!(event, Some(Event::Puzzle(_))) {
+            self.desks.entry(conn).or_default().puzzle = puzzle;
+        }
+        // A notebook that cannot be read is left as it is, and the log says why.
+        if let Some(note) = note
+            && let Ok(mut notebook) = self.notebook(conn)
+        {
+            notebook.add(note);
+            if let Some(Event::Puzzle(Puzzle { rules, rating, state, .. })) = &mut event
+                && *state != PuzzleState::Open
+            {
+                *rating = Some(notebook.training(*rules).rating);
+            }
+            match self.guests[conn].member {
+                Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
+                None => self.desks.entry(conn).or_default().notebook = notebook,
+            }
+        }
+        event.into_iter().for_each(|event| self.context.send(conn, event));
+    }
+}

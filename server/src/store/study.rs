@@ -1,0 +1,43 @@
+//! The rows of a member's study: their notebook, and the games that set their level.
+
+use inarow_coach::ladder::{Fate, REMEMBERED, Rung, Start};
+use inarow_protocol::{Outcome, Rules, Side};
+use rusqlite::{Connection, OptionalExtension, Result, Row};
+
+use super::columns::{damaged, level, member, variant};
+use crate::hub::MemberId;
+use crate::study::Notebook;
+
+pub(super) fn write_notebook(
+    database: &Connection,
+    owner: MemberId,
+    notebook: &Notebook,
+) -> Result<()> {
+    let values = (owner.0.cast_signed(), serde_json::to_string(notebook).map_err(damaged)?);
+    database.prepare_cached("REPLACE INTO notebooks VALUES (?, ?)")?.execute(values).map(drop)
+}
+
+pub(super) fn notebook(database: &Connection, owner: MemberId) -> Result<Notebook> {
+    let read = |row: &Row| serde_json::from_str(&row.get::<_, String>(0)?).map_err(damaged);
+    let mut select = database.prepare_cached("SELECT json FROM notebooks WHERE member = ?")?;
+    Ok(select.query_row([owner.0.cast_signed()], read).optional()?.unwrap_or_default())
+}
+
+pub(super) fn rungs(database: &Connection, player: MemberId, rules: Rules) -> Result<Vec<Rung>> {
+    let read = |row: &Row| {
+        let side = if member(row, "x_member")?.is_some() { Side::X } else { Side::O };
+        let is_plain = row.get::<_, Option<String>>("start")?.is_none();
+        // A hint or a takeback makes a game unranked.
+        let fate = match variant::<Outcome>(row, "result")?.winner() {
+            Some(winner) if winner != side => Fate::Lost,
+            Some(_) if row.get("ranked")? => Fate::Won,
+            _ => Fate::Drew,
+        };
+        let start = if is_plain { Start::As(side) } else { Start::Even };
+        Ok(Rung { start, level: level(row)?.unwrap_or_default(), fate })
+    };
+    let select = "SELECT * FROM finished INDEXED BY finished_at_auto_level \
+        WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";
+    let values = (player.0.cast_signed(), rules.to_string(), REMEMBERED as u32);
+    database.prepare_cached(select)?.query_map(values, read)?.collect()
+}
