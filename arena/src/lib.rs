@@ -1,3 +1,27 @@
 //! Programs as players: matches, their statistics, and both sides of the Gomocup protocol.
 //!
-//! This crate is internal to inarow, and any release may change it.
+//! This crate is internal to inarow, and any release may change it. It prints nothing: a job tells
+//! its [`Listener`] of warnings and progress.
+
+mod awake;
+pub mod brain;
+pub mod check;
+mod control;
+mod gomocup;
+mod hash;
+pub mod matches;
+pub mod online;
+mod player;
+pub mod report;
+mod results;
+mod workers;
+
+pub use self::control::{Control, Listener};
+pub use self::player::{Patience, Spec, checked_name, millis, parse_players, read_players};
+pub use self::player::{read_engine_line, read_script_line};
+pub use self::results::{Sprt, Summary};
+
+/// An error that is the user's to mend, and not a failure of the job.
+fn bad_input(message: impl ToString) -> anyhow::Error {
+    inarow_records::Error::BadInput(message.to_string()).into()
+}

@@ -5,7 +5,6 @@ mod cli;
 mod drawing;
 mod failure;
 mod keys;
-mod link;
 mod progress;
 mod records;
 mod sparring;

@@ -5,7 +5,7 @@ mod bench;
 mod compare;
 mod flags;
 mod method;
-mod positions;
+pub(crate) mod positions;
 mod running;
 mod solve;
 mod tree;

@@ -6,7 +6,7 @@ use inarow_protocol::{Game, Rules};
 use serde_json::Value;
 
 /// The position on a line. A line that names no rules has `default_rules`.
-pub(super) fn parse(line: &str, default_rules: Rules) -> anyhow::Result<Game> {
+pub(crate) fn parse(line: &str, default_rules: Rules) -> anyhow::Result<Game> {
     const EXAMPLE: &str = r#"{"rules":"3,3,3","moves":["b2","a1"]}"#;
     let Ok(Value::Object(fields)) = serde_json::from_str(line) else {
         bail!("{} is not one JSON object like {EXAMPLE}", quoted(line));

@@ -1,0 +1,139 @@
+//! Says whether a move keeps a position's result, and if not, what kind of mistake it is.
+
+use inarow_engine::Limits;
+use inarow_engine::solver::Solver;
+use inarow_protocol::{BySide, Cell, Game, Outcome, Side};
+
+use super::{Answer, Failure};
+use crate::Control;
+use crate::player::{Fault, GameState};
+
+const MEMORY: usize = 64 << 20;
+/// The nodes in which a position must be solved, if it is to be asked.
+pub(super) const NODES_TO_ASK: u64 = 20_000;
+/// The nodes for a position that was given, and for one that a player's move leads to.
+pub(super) const NODES_TO_JUDGE: u64 = 1_000_000;
+/// On a board with more cells, a failure gets the solver's move and not every right one.
+const SMALL_BOARD: usize = 49;
+
+/// A kind of wrong answer, the plainest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mistake {
+    /// No move came.
+    NoMove,
+    /// No move came, in a position where every move loses.
+    NoMoveWhenLost,
+    /// The cell is taken, off the board or forbidden.
+    Illegal,
+    /// A line could be made at once, and the win is gone.
+    MissedWin,
+    /// The other side can now make its line.
+    DidNotBlock,
+    /// A longer win is gone.
+    MissedForcedWin,
+    /// A draw has become a longer loss.
+    LostDraw,
+}
+
+impl Mistake {
+    /// Its name for programs, and its words for people.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::NoMove => ("no_move", "no move"),
+            Self::NoMoveWhenLost => ("no_move_when_lost", "no move when lost"),
+            Self::Illegal => ("illegal", "illegal move"),
+            Self::MissedWin => ("missed_win", "missed a win"),
+            Self::DidNotBlock => ("did_not_block", "did not block"),
+            Self::MissedForcedWin => ("missed_forced_win", "missed a forced win"),
+            Self::LostDraw => ("lost_draw", "lost a drawn position"),
+        }
+    }
+}
+
+/// A position whose result is proven.
+pub(super) struct Question {
+    pub(super) game: Game,
+    outcome: Outcome,
+    best: Cell,
+}
+
+pub(super) struct Judge {
+    solver: Solver,
+    limits: Limits,
+}
+
+impl Judge {
+    pub(super) fn new(control: &Control) -> Self {
+        Self {
+            solver: Solver::new(MEMORY, 1),
+            limits: Limits { stop: control.stop(), ..Limits::default() },
+        }
+    }
+
+    /// The game as a question, if it is unfinished and so many nodes solve it.
+    pub(super) fn question(&mut self, game: &Game, nodes: u64) -> Option<Question> {
+        self.limits.nodes = Some(nodes);
+        let solution = self.solver.solve(game.position(), &self.limits)?;
+        Some(Question { game: game.clone(), outcome: solution.outcome, best: solution.best })
+    }
+
+    /// Whether the answer is right, unless the solver cannot tell in time.
+    pub(super) fn judge(
+        &mut self,
+        question: &Question,
+        answer: Answer,
+    ) -> Option<Result<(), Box<Failure>>> {
+        let &Question { ref game, outcome, best } = question;
+        let side = game.position().turn();
+        let (mistake, story) = match answer.clone().map(|cell| (cell, after(game, cell))) {
+            Err(story) if outcome.winner() == Some(!side) => (Mistake::NoMoveWhenLost, Some(story)),
+            Err(story) => (Mistake::NoMove, Some(story)),
+            Ok((_, Err(story))) => (Mistake::Illegal, Some(story)),
+            Ok((cell, Ok(_))) if cell == best || outcome.winner() == Some(!side) => {
+                return Some(Ok(()));
+            }
+            Ok((_, Ok(next))) => match self.outcome(&next, NODES_TO_JUDGE)? {
+                result if result == outcome => return Some(Ok(())),
+                _ => (kind(question, &next), None),
+            },
+        };
+        let is_small = game.rules().area() <= SMALL_BOARD;
+        let mut keeps = |cell: Cell| {
+            let next = after(game, cell).ok().filter(|next| is_small || next.ending().is_some());
+            cell == best || next.and_then(|next| self.outcome(&next, NODES_TO_ASK)) == Some(outcome)
+        };
+        let best = game.position().free_cells().filter(|&cell| keeps(cell)).collect();
+        let (game, played) = (game.clone(), answer.ok());
+        Some(Err(Box::new(Failure { game, outcome, played, best, mistake, story })))
+    }
+
+    fn outcome(&mut self, game: &Game, nodes: u64) -> Option<Outcome> {
+        let ended = game.ending().map(|ending| ending.result);
+        ended.or_else(|| Some(self.question(game, nodes)?.outcome))
+    }
+}
+
+/// The game after a move, or what a match would say against it.
+fn after(game: &Game, cell: Cell) -> Result<Game, String> {
+    let mut state = GameState::new(0, game.clone(), BySide::default());
+    match state.play(cell) {
+        Ok(()) => Ok(state.game),
+        Err(Fault::Forfeit(forfeit)) => Err(forfeit.story),
+        Err(Fault::Fatal(error)) => Err(error.to_string()),
+    }
+}
+
+/// The kind of a legal move that changes the result.
+fn kind(Question { game, outcome, .. }: &Question, next: &Game) -> Mistake {
+    let side = game.position().turn();
+    let wins_at_once = |game: &Game, side: Side| {
+        let position = game.position();
+        position.free_cells().any(|cell| position.line_through(cell, side).is_some())
+    };
+    match outcome {
+        _ if wins_at_once(game, side) => Mistake::MissedWin,
+        _ if wins_at_once(next, !side) => Mistake::DidNotBlock,
+        Outcome::Draw => Mistake::LostDraw,
+        _ => Mistake::MissedForcedWin,
+    }
+}

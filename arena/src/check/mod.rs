@@ -1,0 +1,182 @@
+//! Asks players for their move in many positions, and compares each with the solver.
+
+mod judge;
+mod positions;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::anyhow;
+use inarow_protocol::{BySide, Cell, Ending, Game, Outcome, Reason};
+
+pub use self::judge::Mistake;
+use self::judge::{Judge, Question};
+pub use self::positions::Positions;
+use crate::hash::mix;
+use crate::player::{
+    Action, Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn, names,
+};
+use crate::{Control, Patience, Spec, awake, workers};
+
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+/// A player that has cost this much time in hanging, or in failing to start, is asked no more.
+const MAX_WASTED: Duration = Duration::from_secs(15);
+
+/// Whom to ask, and what.
+pub struct Options {
+    /// Each is graded by itself.
+    pub players: Vec<Spec>,
+    /// What they are asked.
+    pub positions: Positions,
+    /// Fixes the sample, and the built-in players' choices.
+    pub seed: u64,
+    /// The time for each move.
+    pub move_time: Option<Duration>,
+    /// What programs get beyond that.
+    pub patience: Patience,
+    /// The folder for the programs' conversations.
+    pub log: Option<PathBuf>,
+}
+
+/// How one player did.
+pub struct Grade {
+    /// The player's name.
+    pub name: String,
+    /// The positions that it was asked.
+    pub positions: usize,
+    /// Those that it was spared, having wasted too much time.
+    pub unasked: usize,
+    /// The moves that the solver could not judge in time.
+    pub unproven: usize,
+    /// The wrong answers, in the order of the positions.
+    pub failures: Vec<Failure>,
+}
+
+/// A wrong answer.
+pub struct Failure {
+    /// The position.
+    pub game: Game,
+    /// Its result with best play.
+    pub outcome: Outcome,
+    /// The move, if one came.
+    pub played: Option<Cell>,
+    /// Moves that keep the result.
+    pub best: Vec<Cell>,
+    /// The kind of failure.
+    pub mistake: Mistake,
+    /// What the program did, if it gave no legal move.
+    pub story: Option<String>,
+}
+
+/// Grades the players, in their order.
+pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Grade>> {
+    names::tell_apart(&mut options.players);
+    let rules = options.positions.rules();
+    options.players.iter_mut().try_for_each(|spec| spec.resolve(rules, control))?;
+    let questions = options.positions.questions(options.seed, control)?;
+    let exam = Exam { options: &options, questions, asked: AtomicU64::new(0), control };
+    let grades: Vec<OnceLock<Grade>> = options.players.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    workers::run(workers::cores().min(grades.len()), control, async |_| {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(slot) = grades.get(index) else { return Ok(()) };
+            let Some(grade) = control.unless_halted(exam.grade(index)).await else { return Ok(()) };
+            let _ = slot.set(grade?);
+        }
+    })?;
+    let grades: Option<Vec<Grade>> = grades.into_iter().map(OnceLock::into_inner).collect();
+    grades.ok_or_else(|| anyhow!("interrupted"))
+}
+
+struct Exam<'a> {
+    options: &'a Options,
+    questions: Vec<Question>,
+    /// By all players together.
+    asked: AtomicU64,
+    control: &'a Control,
+}
+
+impl Exam<'_> {
+    async fn grade(&self, index: usize) -> anyhow::Result<Grade> {
+        let Options { players, patience, log, move_time, seed, .. } = self.options;
+        let (spec, control) = (&players[index], self.control);
+        let folder = log.as_ref().filter(|_| spec.is_program());
+        let log = folder
+            .map(|folder| Log::open(folder, &format!("{}-{}", index + 1, spec.name), control));
+        let log = log.transpose()?.unwrap_or_default();
+        let mut player = Player::new(spec, *patience, log, control).without_second_tries();
+        let time = spec.time(TimeControl { move_time: *move_time, clock: None }, DEFAULT_MOVE_TIME);
+        let (mut judge, mut wasted) = (Judge::new(control), Duration::ZERO);
+        let (name, unasked) = (spec.name.clone(), self.questions.len());
+        let mut grade = Grade { name, positions: 0, unasked, unproven: 0, failures: Vec::new() };
+        let total = (players.len() * self.questions.len()) as u64;
+        for (number, question) in (1..).zip(&self.questions) {
+            if wasted > MAX_WASTED || control.is_halted() {
+                break;
+            }
+            let side = question.game.position().turn();
+            let names =
+                BySide::from_fn(|at| if at == side { &spec.name } else { "check" }.to_owned());
+            let mut state = GameState::new(number, question.game.clone(), names);
+            state.left_ms[side] = time.clock.map(|clock| clock.initial().as_millis() as i64);
+            let turn = Turn { state: &state, side, seed: mix(*seed, number), time };
+            let answer = ask(&mut player, turn, &mut wasted).await?;
+            match judge.judge(question, answer) {
+                Some(Err(failure)) => grade.failures.push(*failure),
+                Some(Ok(())) => {}
+                None => grade.unproven += 1,
+            }
+            (grade.positions, grade.unasked) = (grade.positions + 1, grade.unasked - 1);
+            let asked = self.asked.fetch_add(1, Ordering::Relaxed) + 1;
+            control.progress(asked, Some(total), &|| spec.name.clone());
+        }
+        player.close().await;
+        Ok(grade)
+    }
+}
+
+/// What a player does in a position: a move, legal or not, or else why there is none.
+type Answer = Result<Cell, String>;
+
+/// Plays a game of one move.
+async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyhow::Result<Answer> {
+    /// A fault that took longer than a program takes to crash.
+    const SLOW: Duration = Duration::from_millis(400);
+    let started = awake::now();
+    let terms = Terms { rules: turn.state.game.rules(), time: turn.time, swap2: false };
+    let ready = player.prepare(terms).await;
+    let is_ready = ready.is_ok();
+    let answer = match async {
+        ready?;
+        player.reply(&turn).await
+    }
+    .await
+    {
+        Ok(reply) => match reply.action {
+            Action::Move(cell) => Ok(cell),
+            Action::Resign => Err("it resigned".into()),
+            Action::Choose(_) => Err("it made a choice of swap2".into()),
+        },
+        Err(Fault::Fatal(error)) => return Err(error),
+        Err(Fault::Forfeit(Forfeit { reason, story, .. })) => {
+            let took = awake::now() - started;
+            if !is_ready || reason == Reason::Time || took > SLOW {
+                *wasted += took.max(SLOW);
+            }
+            if reason != Reason::Illegal || took > SLOW {
+                player.discard();
+            }
+            Err(story)
+        }
+    };
+    let mut after = turn.state.clone();
+    // A move that is refused leaves the game as it was, and the judge says why.
+    let _ = answer.as_ref().map(|&cell| after.play(cell));
+    let called_off = Ending { result: Outcome::Draw, reason: Reason::Agreement, line: None };
+    let ending = after.game.ending().cloned().unwrap_or(called_off);
+    player.finish(&Turn { state: &after, ..turn }, &ending).await;
+    Ok(answer)
+}

@@ -1,0 +1,117 @@
+//! The positions that a check asks: all of a small board's, a sample, or the user's own.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use inarow_engine::solver::Solver;
+use inarow_protocol::{Game, Rules};
+
+use super::judge::{Judge, NODES_TO_ASK, NODES_TO_JUDGE, Question};
+use crate::{Control, bad_input};
+
+/// On a board with no more cells every position is asked, unless a sample is wanted.
+const TINY_BOARD: usize = 9;
+const DEFAULT_SAMPLE: usize = 500;
+/// How many positions are drawn for each that is wanted, before the sample is left short.
+const TRIES: usize = 20;
+
+/// Where a check's positions come from.
+pub enum Positions {
+    /// From games under these rules: so many, or by default as many as suit the board.
+    Made(Rules, Option<usize>),
+    /// From the user.
+    Given(Vec<Game>),
+}
+
+impl Positions {
+    /// The rules that a player must at least be able to play.
+    pub(super) fn rules(&self) -> Option<Rules> {
+        match self {
+            Self::Made(rules, _) => Some(*rules),
+            Self::Given(games) => {
+                games.iter().map(Game::rules).min_by_key(|rules| rules.run() == 5)
+            }
+        }
+    }
+
+    pub(super) fn questions(&self, seed: u64, control: &Control) -> anyhow::Result<Vec<Question>> {
+        let mut judge = Judge::new(control);
+        let mut solve = |game: &Game, nodes| match game.rules() {
+            rules if Solver::knows(rules) => {
+                Ok(game.turn().and_then(|_| judge.question(game, nodes)))
+            }
+            rules => {
+                Err(bad_input(format!("the solver does not know {rules}, so it cannot judge")))
+            }
+        };
+        let mut questions = Vec::new();
+        match *self {
+            Self::Made(rules, None) if rules.area() <= TINY_BOARD => {
+                for game in every(rules) {
+                    questions.extend(solve(&game, NODES_TO_JUDGE)?);
+                }
+            }
+            Self::Made(rules, wanted) => {
+                let (wanted, mut seen) = (wanted.unwrap_or(DEFAULT_SAMPLE), HashSet::new());
+                let mut random = Rng::with_seed(seed);
+                let drawn = std::iter::repeat_with(|| any(rules, &mut random)).take(TRIES * wanted);
+                for game in drawn.filter(|game| seen.insert(*game.position())) {
+                    if questions.len() == wanted || control.is_halted() {
+                        break;
+                    }
+                    questions.extend(solve(&game, NODES_TO_ASK)?);
+                }
+            }
+            Self::Given(ref games) => {
+                for game in games {
+                    questions.extend(solve(game, NODES_TO_JUDGE)?);
+                }
+                if let left_out @ 1.. = games.len() - questions.len() {
+                    control.warn(format!(
+                        "positions that are over, or too hard to solve, are left out: {left_out}"
+                    ));
+                }
+            }
+        }
+        if questions.is_empty() && !control.is_halted() {
+            return Err(bad_input("there is no position that the solver can judge"));
+        }
+        Ok(questions)
+    }
+}
+
+/// One game for each unfinished position, those with the fewest stones first.
+fn every(rules: Rules) -> Vec<Game> {
+    let (mut games, mut seen, mut next) = (vec![Game::new(rules)], HashSet::new(), 0);
+    while let Some(game) = games.get(next).cloned() {
+        for cell in game.position().free_cells() {
+            let mut child = game.clone();
+            if child.play(cell).is_ok() && child.turn().is_some() && seen.insert(*child.position())
+            {
+                games.push(child);
+            }
+        }
+        next += 1;
+    }
+    games
+}
+
+/// An unfinished game of random moves. They keep near each other, so that they make threats.
+fn any(rules: Rules, random: &mut Rng) -> Game {
+    const MOST_STONES: usize = 50;
+    let mut game = Game::new(rules);
+    let stones = random.usize(..rules.area().min(MOST_STONES));
+    for _ in 0..10 * stones {
+        let cell = match random.choice(game.moves()) {
+            Some(near) => near.offset(random.i8(-2..=2), random.i8(-2..=2)),
+            None => rules.cell_at(random.usize(..rules.area())),
+        };
+        if cell.is_some_and(|cell| game.play(cell).is_ok()) && game.turn().is_none() {
+            game.undo();
+        }
+        if game.moves().len() == stones {
+            break;
+        }
+    }
+    game
+}

@@ -1,0 +1,109 @@
+//! A match: a plan of games, played by several workers and kept in one ledger.
+
+mod adjudication;
+mod game;
+mod ledger;
+mod openings;
+mod options;
+mod plan;
+mod relay;
+mod resume;
+mod warnings;
+mod worker;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::anyhow;
+
+pub use self::adjudication::{Adjudication, Agreement};
+use self::ledger::Ledger;
+pub use self::openings::parse as parse_opening;
+pub use self::options::{MAX_GAMES, Options, Shard, Start};
+use self::plan::Plan;
+use self::resume::Earlier;
+use crate::{Control, Summary, workers};
+
+/// How often the ledger is asked for the games that it has held back.
+const RELEASE_EVERY: Duration = Duration::from_millis(100);
+
+/// What the workers of a match share.
+struct Match<'a> {
+    options: Options,
+    plan: Plan,
+    ledger: Mutex<Ledger>,
+    control: &'a Control,
+}
+
+/// A match that was started.
+pub struct Played {
+    /// Of the games that were finished.
+    pub summary: Summary,
+    /// What cut it short, if anything did.
+    pub failure: Option<anyhow::Error>,
+}
+
+/// Plays a match. An error means that it could not start.
+pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Played> {
+    options.check(control)?;
+    let earlier = Earlier::read(&options, control)?;
+    let mut plan = Plan::new(&options, earlier.seed())?;
+    let (tally, done) = earlier.join(&mut plan, control)?;
+    let workers = worker_count(&options, &plan, control);
+    let ledger = Mutex::new(Ledger::open(&options, &plan, tally, done, control)?);
+    let shared = Match { options, plan, ledger, control };
+    let outcome = shared.play(workers);
+    let mut ledger = shared.ledger();
+    let is_interrupted = control.is_halted() && !ledger.is_settled();
+    let failure = outcome.err().or_else(|| {
+        let advice = ". The same command with --resume goes on from here";
+        let advice = if shared.options.out.is_some() { advice } else { "" };
+        is_interrupted.then(|| anyhow!("interrupted{advice}"))
+    });
+    Ok(Played { summary: ledger.summary(), failure })
+}
+
+/// Timed games that outnumber the cores would lose time to each other, so they wait instead.
+fn worker_count(options: &Options, plan: &Plan, control: &Control) -> usize {
+    let cores = workers::cores();
+    let threads = plan.entrants.iter().map(|entrant| entrant.spec.threads).max().unwrap_or(1);
+    let fitting = (cores / threads).max(1);
+    let asked = options.concurrency.unwrap_or(fitting);
+    if asked <= fitting || options.oversubscribe || !plan.is_timed() {
+        return asked;
+    }
+    control.warn(format!(
+        "games are played {fitting} at a time, not {asked}: with {cores} cores more would take \
+         time from each other's moves. --oversubscribe plays them all the same"
+    ));
+    fitting
+}
+
+impl Match<'_> {
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn play(&self, count: usize) -> anyhow::Result<()> {
+        let (playing, done) = std::sync::mpsc::channel::<()>();
+        thread::scope(|scope| {
+            let work = scope.spawn(move || {
+                let _playing = playing;
+                workers::run(count, self.control, async |number| worker::run(self, number).await)
+            });
+            let released = loop {
+                let is_over = done
+                    .recv_timeout(RELEASE_EVERY)
+                    .is_err_and(|cause| cause == std::sync::mpsc::RecvTimeoutError::Disconnected);
+                let holds_more = self.ledger().release();
+                match holds_more {
+                    Ok(true) if is_over => thread::sleep(RELEASE_EVERY),
+                    Ok(_) if !is_over => {}
+                    outcome => break outcome.map(drop).inspect_err(|_| self.control.halt()),
+                }
+            };
+            work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(released)
+        })
+    }
+}

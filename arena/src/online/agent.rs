@@ -1,0 +1,307 @@
+//! Follows a server's events on a program's behalf, and asks it for its moves.
+
+use std::time::Duration;
+
+use anyhow::bail;
+use inarow_protocol::client::{Connection, Update};
+use inarow_protocol::v2::{
+    AboutTournament, Choose, ErrorCode, Event, Move, Refusal, Request, Say, Seek, Stage, Start,
+    Tournament,
+};
+use inarow_protocol::{BySide, Clock, Ending, Offer, Opponent, Record, Rules, Side};
+use inarow_records::{Appender, SavedGame};
+
+use super::{News, Options};
+use crate::Control;
+use crate::hash::mix;
+use crate::player::{Action, Fault, GameState, Player, Terms, TimeControl, Turn};
+
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) struct Agent<'a> {
+    options: &'a Options,
+    player: Player,
+    server: Connection,
+    file: Option<Appender>,
+    control: &'a Control,
+    tell: &'a mut dyn FnMut(News<'_>) -> anyhow::Result<()>,
+    seed: u64,
+    finished: u64,
+    seat: Option<Seat>,
+    /// How far the tournament has come, once it has been entered.
+    stage: Option<Stage>,
+    /// To send again if the server found it too fast.
+    last_request: Request,
+}
+
+/// The program's part in the game in progress.
+struct Seat {
+    state: GameState,
+    side: Side,
+    seed: u64,
+    time: TimeControl,
+}
+
+impl Seat {
+    fn turn(&self) -> Turn<'_> {
+        Turn { state: &self.state, side: self.side, seed: self.seed, time: self.time }
+    }
+}
+
+impl<'a> Agent<'a> {
+    pub(super) fn new(
+        options: &'a Options,
+        player: Player,
+        mut server: Connection,
+        file: Option<Appender>,
+        control: &'a Control,
+        tell: &'a mut dyn FnMut(News<'_>) -> anyhow::Result<()>,
+    ) -> Self {
+        // A ladder outlasts any restart of its server.
+        if options.tournament.is_some() {
+            server.set_patience(None);
+        }
+        let seed = options.seed.unwrap_or_else(|| fastrand::u64(..));
+        let (finished, seat, stage, last_request) = (0, None, None, Request::Ping);
+        Self {
+            options,
+            player,
+            server,
+            file,
+            control,
+            tell,
+            seed,
+            finished,
+            seat,
+            stage,
+            last_request,
+        }
+    }
+
+    pub(super) async fn play(&mut self) -> anyhow::Result<()> {
+        if let Some(rules) = self.options.rules {
+            self.warm_up(self.terms(rules, self.options.clock, self.options.swap2)).await?;
+        }
+        self.ask_for_a_game().await?;
+        while !self.is_done() {
+            match self.server.next().await? {
+                Update::Event(event) => self.handle(event).await?,
+                Update::Lost(cause) => self.control.warn(format!("{cause}. Trying again")),
+                Update::Back => {
+                    self.drop_game();
+                    // If the seat was held, `started` comes first and a seek is refused.
+                    self.ask_for_a_game().await?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Resigns and withdraws, so that nobody waits for a program that has gone.
+    pub(super) async fn leave(mut self) {
+        let entered =
+            self.stage.filter(|&stage| stage != Stage::Finished).and(self.options.tournament);
+        let withdrawal = entered.map(|id| Request::Withdraw(AboutTournament::new(id)));
+        for request in withdrawal.into_iter().chain(self.seat.map(|_| Request::Resign)) {
+            // The server has taken both kinds of request before.
+            let _ = self.server.send(request).await;
+        }
+        self.player.close().await;
+    }
+
+    fn is_done(&self) -> bool {
+        self.options.games == Some(self.finished)
+            || self.stage == Some(Stage::Finished) && self.seat.is_none()
+    }
+
+    async fn handle(&mut self, event: Event) -> anyhow::Result<()> {
+        match event {
+            Event::Started(_) => self.start().await?,
+            Event::Moved(_) | Event::Undone(_) => self.act_if_due().await?,
+            Event::Chosen(chosen) => {
+                if let Some(Seat { state, .. }) = &mut self.seat {
+                    state.choices.extend(state.step.map(|step| (step, chosen.choice)));
+                }
+                self.act_if_due().await?;
+            }
+            Event::Ended(ended) => {
+                let (result, reason, line) = (ended.result, ended.reason, ended.line);
+                self.finish(Ending { result, reason, line }).await?;
+            }
+            Event::Aborted(_) => {
+                self.drop_game();
+                self.seek_again().await?;
+            }
+            Event::Offered(offered) if offered.what != Offer::Rematch => {
+                let text = "I am a program, and play on: no draws and no takebacks.";
+                self.server.send(Request::Chat(Say::new(text))).await?;
+            }
+            Event::Waiting(_) if self.finished == 0 => {
+                let place = self.server.place();
+                (self.tell)(News::Status(format!("waiting for an opponent at {place}")))?;
+            }
+            Event::Tournament(news) if Some(news.tournament) == self.options.tournament => {
+                self.follow(&news).await?;
+            }
+            Event::Error(refusal) => self.refused(refusal).await?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn refused(&mut self, Refusal { code, message, .. }: Refusal) -> anyhow::Result<()> {
+        match code {
+            ErrorCode::TooFast | ErrorCode::Storage => {
+                tokio::time::sleep(RETRY_PAUSE).await;
+                self.send(self.last_request.clone()).await
+            }
+            // The game moved on while the player thought.
+            ErrorCode::StaleMove | ErrorCode::NotPlaying | ErrorCode::NotYourTurn => Ok(()),
+            ErrorCode::AlreadyPlaying => Ok(()),
+            // The organiser has muted the program, which plays on.
+            ErrorCode::NotAllowed if self.seat.is_some() => Ok(()),
+            _ => bail!("{} refused: {message}", self.server.place()),
+        }
+    }
+
+    async fn follow(&mut self, news: &Tournament) -> anyhow::Result<()> {
+        let (id, name) = (news.tournament, self.server.welcome().name.clone());
+        let is_first = self.stage.replace(news.state).is_none();
+        if news.state == Stage::Finished {
+            let own = (1..).zip(&news.players).find(|(_, entrant)| entrant.name == name);
+            let result = own.map(|(place, entrant)| {
+                format!(
+                    ": {name} has {} points, place {place} of {}",
+                    entrant.points, news.entrants
+                )
+            });
+            (self.tell)(News::Status(format!(
+                "tournament {id} is over{}",
+                result.unwrap_or_default()
+            )))?;
+        } else if is_first {
+            (self.tell)(News::Status(format!("{name} has entered tournament {id}")))?;
+            if self.seat.is_none() {
+                let swap2 = news.start == Some(Start::Swap2);
+                self.warm_up(self.terms(news.rules, Some(news.clock), swap2)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn terms(&self, rules: Rules, clock: Option<Clock>, swap2: bool) -> Terms {
+        let given = TimeControl { move_time: self.options.move_time, clock };
+        let time = self.options.player.time(given, DEFAULT_MOVE_TIME);
+        // The server keeps the clock, whatever the player's own option says.
+        Terms { rules, time: TimeControl { clock, ..time }, swap2 }
+    }
+
+    /// Starts the program while no clock is running yet.
+    async fn warm_up(&mut self, terms: Terms) -> anyhow::Result<()> {
+        match self.player.prepare(terms).await {
+            Ok(()) => Ok(()),
+            Err(Fault::Fatal(error)) => Err(error),
+            Err(Fault::Forfeit(forfeit)) => {
+                bail!("{} does not start: {}", self.options.player.name, forfeit.story)
+            }
+        }
+    }
+
+    async fn start(&mut self) -> anyhow::Result<()> {
+        self.drop_game();
+        let Some(mirror) = self.server.game() else { return Ok(()) };
+        let Some(side) = mirror.you else { return Ok(()) };
+        let terms = self.terms(mirror.game.rules(), mirror.clock, mirror.swap2.is_some());
+        let state = GameState::new(mirror.id.0, mirror.game.clone(), mirror.names.clone());
+        self.seat =
+            Some(Seat { state, side, seed: mix(self.seed, self.finished), time: terms.time });
+        match self.player.prepare(terms).await {
+            Ok(()) => self.act_if_due().await,
+            Err(fault) => self.give_up(fault).await,
+        }
+    }
+
+    /// Forgets a game that has no end. A script would wait for one, so it is started again.
+    fn drop_game(&mut self) {
+        if self.seat.take().is_some() {
+            self.player.discard();
+        }
+    }
+
+    async fn act_if_due(&mut self) -> anyhow::Result<()> {
+        let (Some(seat), Some(mirror)) = (&mut self.seat, self.server.game()) else {
+            return Ok(());
+        };
+        let state = &mut seat.state;
+        (state.game, state.names, state.step) =
+            (mirror.game.clone(), mirror.names.clone(), mirror.swap2);
+        state.left_ms =
+            BySide::from_fn(|side| Some(mirror.left_ms?[side].min(i32::MAX as u64 - 1) as i64));
+        seat.side = mirror.you.unwrap_or(seat.side);
+        if mirror.actor() != Some(seat.side) {
+            return Ok(());
+        }
+        let reply = self.player.reply(&seat.turn()).await;
+        let mut after = seat.state.clone();
+        let request = reply.and_then(|reply| match reply.action {
+            Action::Move(cell) => after
+                .play(cell)
+                .map(|()| Move::new(cell).ply(after.game.moves().len() as u16).into()),
+            Action::Choose(choice) => after.choose(choice).map(|_| Choose::new(choice).into()),
+            Action::Resign => Ok(Request::Resign),
+        });
+        match request {
+            _ if self.control.is_halted() => Ok(()),
+            Ok(request) => self.send(request).await,
+            Err(fault) => self.give_up(fault).await,
+        }
+    }
+
+    async fn give_up(&mut self, fault: Fault) -> anyhow::Result<()> {
+        let story = match fault {
+            Fault::Fatal(error) => return Err(error),
+            Fault::Forfeit(forfeit) => forfeit.story,
+        };
+        let name = &self.options.player.name;
+        self.control.warn(format!("{name} resigns, and is started again: {story}"));
+        self.player.discard();
+        self.send(Request::Resign).await
+    }
+
+    async fn finish(&mut self, ending: Ending) -> anyhow::Result<()> {
+        let Some(seat) = self.seat.take() else { return Ok(()) };
+        self.player.finish(&seat.turn(), &ending).await;
+        let GameState { number, game, names: BySide { x, o }, .. } = seat.state;
+        let (rules, moves, Ending { result, reason, .. }) =
+            (game.rules(), game.moves().into(), ending);
+        let saved = SavedGame {
+            tournament: self.server.game().and_then(|mirror| Some(mirror.tournament?.0)),
+            ..Record { game: number, rules, x, o, moves, result, reason }.into()
+        };
+        self.file.as_mut().map(|file| file.append(&saved)).transpose()?;
+        (self.tell)(News::Game(&saved, seat.side))?;
+        self.finished += 1;
+        self.seek_again().await
+    }
+
+    /// A tournament pairs its players by itself.
+    async fn seek_again(&mut self) -> anyhow::Result<()> {
+        let is_due = self.options.tournament.is_none() && !self.is_done();
+        if is_due { self.ask_for_a_game().await } else { Ok(()) }
+    }
+
+    async fn ask_for_a_game(&mut self) -> anyhow::Result<()> {
+        let &Options { tournament, ref room, rules, swap2, side, clock, .. } = self.options;
+        let seek = Seek::new().opponent(Opponent::Human).room(room.clone()).rules(rules);
+        let seek = seek.side(side).clock(clock).start(swap2.then_some(Start::Swap2));
+        self.send(tournament.map_or(seek.into(), |id| Request::Enter(AboutTournament::new(id))))
+            .await
+    }
+
+    async fn send(&mut self, request: Request) -> anyhow::Result<()> {
+        self.last_request = request.clone();
+        Ok(self.server.send(request).await?)
+    }
+}

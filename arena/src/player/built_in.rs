@@ -1,0 +1,89 @@
+//! The players that run inside this process.
+
+use inarow_engine::{Choice, Engine, Limits, Stop, TimeLeft, Value};
+use inarow_protocol::{Cell, Level, Swap2Choice, Swap2Step};
+use inarow_records::{Eval, Score};
+
+use super::{Action, Spec, Turn};
+use crate::hash::mix;
+
+/// Our own engine. It blocks the thread while it thinks.
+pub(super) struct Bot {
+    engine: Engine,
+    level: Level,
+    nodes: Option<u64>,
+    stop: Stop,
+    /// The stones that it has yet to place in swap2, the next one last.
+    planned: Vec<Cell>,
+}
+
+impl Bot {
+    pub(super) fn new(spec: &Spec, stop: Stop) -> Self {
+        let engine = Engine::new(spec.engine_options());
+        Self { engine, level: spec.level, nodes: spec.nodes, stop, planned: Vec::new() }
+    }
+
+    pub(super) fn prepare(&mut self) {
+        self.planned.clear();
+    }
+
+    pub(super) fn reply(&mut self, turn: &Turn<'_>) -> (Action, Eval) {
+        let clock = turn.time.clock.zip(turn.left());
+        let limits = Limits {
+            move_time: turn.time.move_time,
+            clock: clock.map(|(clock, left)| TimeLeft { left, increment: clock.increment() }),
+            nodes: self.nodes,
+            stop: self.stop.clone(),
+        };
+        let (position, seed) = (turn.state.game.position(), seed_of(turn));
+        let action = match turn.state.step {
+            None => match self.engine.choose(position, self.level, seed, &limits) {
+                Some(choice) => return (Action::Move(choice.cell), eval_of(&choice)),
+                None => Action::Resign,
+            },
+            Some(step) if step.takes_stones() => {
+                if self.planned.is_empty() {
+                    self.planned = self.engine.swap2_stones(position, seed, &limits);
+                    self.planned.reverse();
+                }
+                self.planned.pop().map_or(Action::Resign, Action::Move)
+            }
+            Some(step) => {
+                Action::Choose(self.engine.swap2_choice(position, step, self.level, seed, &limits))
+            }
+        };
+        (action, Eval::default())
+    }
+}
+
+pub(crate) fn score_of(value: Value) -> Score {
+    match value {
+        Value::Win { plies } => Score::Win(plies),
+        Value::Loss { plies } => Score::Loss(plies),
+        Value::Draw => Score::Points(0.0),
+        Value::Estimate(points) => Score::Points(points.into()),
+    }
+}
+
+fn eval_of(choice: &Choice) -> Eval {
+    let (depth, nodes) = (Some(choice.depth.into()), Some(choice.nodes));
+    Eval { value: Some(score_of(choice.value)), depth, nodes, ..Eval::default() }
+}
+
+/// Any legal move, or any choice.
+pub(super) fn at_random(turn: &Turn<'_>) -> Action {
+    let pick = |count: usize| (seed_of(turn) % count.max(1) as u64) as usize;
+    let choices = [Swap2Choice::X, Swap2Choice::O, Swap2Choice::Add];
+    match turn.state.step {
+        Some(Swap2Step::Choose) => Action::Choose(choices[pick(3)]),
+        Some(Swap2Step::ChooseAgain) => Action::Choose(choices[pick(2)]),
+        _ => {
+            let cells: Vec<Cell> = turn.state.game.position().legal_cells().collect();
+            cells.get(pick(cells.len())).copied().map_or(Action::Resign, Action::Move)
+        }
+    }
+}
+
+fn seed_of(turn: &Turn<'_>) -> u64 {
+    mix(turn.seed, turn.state.game.moves().len() as u64)
+}

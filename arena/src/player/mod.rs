@@ -1,0 +1,165 @@
+//! Whatever can play a game: the built-in bot, random moves, a Gomocup engine or a script.
+
+mod built_in;
+mod file;
+mod group;
+mod last_words;
+mod locate;
+mod log;
+mod memory;
+pub(crate) mod names;
+mod pbrain;
+mod process;
+mod script;
+mod spec;
+mod state;
+mod time;
+
+use std::time::Duration;
+
+use inarow_protocol::{Ending, Reason, Rules};
+use inarow_records::Eval;
+
+use self::built_in::Bot;
+pub(crate) use self::built_in::score_of;
+pub use self::file::{parse_players, read_players};
+pub(crate) use self::log::Log;
+use self::pbrain::Pbrain;
+pub use self::pbrain::read_engine_line;
+use self::script::Script;
+pub use self::script::read_script_line;
+use self::spec::Kind;
+pub(crate) use self::spec::MAX_THREADS;
+pub use self::spec::{Spec, checked_name};
+pub(crate) use self::state::{Action, GameState, Turn};
+pub(crate) use self::time::TimeControl;
+pub use self::time::{Patience, millis};
+use crate::{Control, awake};
+
+/// What a player is readied for.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub(crate) rules: Rules,
+    pub(crate) time: TimeControl,
+    pub(crate) swap2: bool,
+}
+
+/// A player's answer, the time that it is charged, and what it said of its search.
+pub(crate) struct Reply {
+    pub(crate) action: Action,
+    pub(crate) time: Duration,
+    pub(crate) eval: Eval,
+}
+
+/// Why a player gave no answer that counts.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    /// It loses this game, and is started again for the next.
+    Forfeit(Forfeit),
+    /// No game can be played, or the fault is not the player's.
+    Fatal(anyhow::Error),
+}
+
+#[derive(Debug)]
+pub(crate) struct Forfeit {
+    pub(crate) reason: Reason,
+    /// What the player did.
+    pub(crate) story: String,
+    /// Whether it was killed for its memory, which records count as a crash.
+    pub(crate) over_memory: bool,
+}
+
+impl Fault {
+    fn forfeit(reason: Reason, story: String) -> Self {
+        Self::Forfeit(Forfeit { reason, story, over_memory: false })
+    }
+
+    fn illegal(story: String) -> Self {
+        Self::forfeit(Reason::Illegal, story)
+    }
+
+    fn not_running() -> Self {
+        Self::forfeit(Reason::Crash, "it is not running".into())
+    }
+}
+
+/// A player that plays one game at a time. Dropping it kills its program.
+pub(crate) struct Player(Playing);
+
+enum Playing {
+    Bot(Box<Bot>),
+    Random,
+    Pbrain(Box<Pbrain>),
+    Script(Box<Script>),
+}
+
+impl Player {
+    /// A program is not started until [`Player::prepare`].
+    pub(crate) fn new(spec: &Spec, patience: Patience, log: Log, control: &Control) -> Self {
+        Self(match spec.kind {
+            Kind::Bot => Playing::Bot(Box::new(Bot::new(spec, control.stop()))),
+            Kind::Random => Playing::Random,
+            Kind::Pbrain => Playing::Pbrain(Box::new(Pbrain::new(spec.clone(), patience, log))),
+            Kind::Script => Playing::Script(Box::new(Script::new(spec.clone(), patience, log))),
+        })
+    }
+
+    /// Takes a script's first answer as final, where otherwise it may follow a refused move with
+    /// another.
+    pub(crate) fn without_second_tries(mut self) -> Self {
+        if let Playing::Script(script) = &mut self.0 {
+            script.may_try_again = false;
+        }
+        self
+    }
+
+    /// Gets ready for a new game, on nobody's clock.
+    pub(crate) async fn prepare(&mut self, terms: Terms) -> Result<(), Fault> {
+        match &mut self.0 {
+            Playing::Bot(bot) => bot.prepare(),
+            Playing::Random => {}
+            Playing::Pbrain(engine) => engine.prepare(terms).await?,
+            Playing::Script(script) => script.prepare(terms).await?,
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
+        let timed = |think: &mut dyn FnMut() -> (Action, Eval)| {
+            let started = awake::now();
+            let (action, eval) = think();
+            Ok(Reply { action, time: awake::now() - started, eval })
+        };
+        match &mut self.0 {
+            Playing::Bot(bot) => timed(&mut || bot.reply(turn)),
+            Playing::Random => timed(&mut || (built_in::at_random(turn), Eval::default())),
+            Playing::Pbrain(engine) => engine.reply(turn).await,
+            Playing::Script(script) => script.reply(turn).await,
+        }
+    }
+
+    /// Tells the player how a game ended.
+    pub(crate) async fn finish(&mut self, turn: &Turn<'_>, ending: &Ending) {
+        if let Playing::Script(script) = &mut self.0 {
+            script.finish(turn, ending).await;
+        }
+    }
+
+    /// Kills the player's program, so that nothing it still says can reach another game.
+    pub(crate) fn discard(&mut self) {
+        match &mut self.0 {
+            Playing::Bot(_) | Playing::Random => {}
+            Playing::Pbrain(engine) => engine.discard(),
+            Playing::Script(script) => script.discard(),
+        }
+    }
+
+    /// Asks the player's program to end, and kills it after a second.
+    pub(crate) async fn close(self) {
+        match self.0 {
+            Playing::Bot(_) | Playing::Random => {}
+            Playing::Pbrain(engine) => engine.close().await,
+            Playing::Script(script) => script.close().await,
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! A script that speaks the wire's JSON lines on its standard input and output.
+//!
+//! The runner stands in for the server. It holds a game's events back until the script's turn, so
+//! that the script starts to think when its clock starts.
+
+mod events;
+mod requests;
+
+use std::time::Duration;
+
+use inarow_protocol::text::printable;
+use inarow_protocol::v2::{self, Ended, ErrorCode, Event, Refusal, Welcome};
+use inarow_protocol::{Ending, GameId, Reason, Token};
+use inarow_records::Eval;
+
+use self::events::Told;
+use self::requests::{Line, Request};
+use super::last_words::with_last_words;
+use super::log::Log;
+use super::process::{Process, Silence};
+use super::{Action, Fault, Patience, Reply, Spec, Terms, Turn};
+use crate::{awake, bad_input};
+
+/// The usual reason why a new script seems to say nothing.
+const FLUSH: &str = " (does it flush each line?)";
+/// The most answers between two of the runner's own messages. A script that prints and does not
+/// read would otherwise fill its pipe, and then both sides would wait.
+const MAX_ANSWERS: u32 = 16;
+
+pub(super) struct Script {
+    spec: Spec,
+    patience: Patience,
+    log: Log,
+    running: Option<Running>,
+    /// Whether a refused move may be followed by another.
+    pub(super) may_try_again: bool,
+}
+
+struct Running {
+    process: Process,
+    version: u32,
+    /// Whether it has asked for a game that has not ended yet.
+    has_sought: bool,
+    /// None before `started`.
+    told: Option<Told>,
+    answers: u32,
+    /// Its last line that was no request.
+    stray: String,
+    /// The story of its last move in this turn, if that was refused.
+    refusal: Option<String>,
+}
+
+impl Script {
+    pub(super) fn new(spec: Spec, patience: Patience, log: Log) -> Self {
+        Self { spec, patience, log, running: None, may_try_again: true }
+    }
+
+    /// Waits for a `seek`. A script that plays one game and exits is started again.
+    pub(super) async fn prepare(&mut self, terms: Terms) -> Result<(), Fault> {
+        let startup = self.patience.startup;
+        let mut running = self.running.take();
+        if let Some(earlier) = &mut running
+            && earlier.await_seek(startup).await.is_err()
+        {
+            running = None;
+        }
+        let running = match running {
+            Some(running) => running,
+            None => Running::start(Process::start(&self.spec, &self.log)?, startup).await?,
+        };
+        if running.version < v2::VERSION && (terms.swap2 || !terms.rules.is_freestyle()) {
+            let what = if terms.swap2 { "swap2".into() } else { terms.rules.to_string() };
+            return Err(Fault::Fatal(bad_input(format!(
+                "{} cannot play {what}: it speaks version 1 of the wire, which has only freestyle and \
+                 no swap2. Its hello must say version 2, as the example bot's does",
+                self.spec.name
+            ))));
+        }
+        self.running = Some(running);
+        Ok(())
+    }
+
+    pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
+        let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
+        let news = events::news(&mut running.told, turn, true, running.version);
+        let allowance = turn.allowance(self.patience);
+        let started = running.begin_wait(allowance);
+        running.process.send(&news).await;
+        let next_ply = turn.state.game.moves().len() + 1;
+        let (action, eval) = loop {
+            match running.request().await {
+                Ok(Some((Request::Move { ply: Some(ply), .. }, _)))
+                    if usize::from(ply) != next_ply =>
+                {
+                    let why = format!("the next move is ply {next_ply}");
+                    running.refusal = Some(format!("its move for ply {ply} was refused: {why}"));
+                    running.answer(Refusal::new(ErrorCode::StaleMove, why)).await;
+                }
+                Ok(Some((Request::Move { cell, .. }, eval))) => break (Action::Move(cell), eval),
+                Ok(Some((Request::Choose { choice }, eval))) => {
+                    break (Action::Choose(choice), eval);
+                }
+                Ok(Some((Request::Resign, eval))) => break (Action::Resign, eval),
+                Ok(_) => {}
+                Err(silence) => {
+                    let what =
+                        if turn.state.step.is_some() { "no answer in swap2" } else { "no move" };
+                    let late = format!("it made {what} in {} ms", allowance.as_millis());
+                    return Err(running.forfeit(silence, late).await);
+                }
+            }
+            if let Some(story) = running.refusal.take_if(|_| !self.may_try_again) {
+                return Err(Fault::illegal(story));
+            }
+        };
+        Ok(Reply { action, time: awake::now() - started, eval })
+    }
+
+    pub(super) async fn finish(&mut self, turn: &Turn<'_>, ending: &Ending) {
+        // A script that was never told of this game is still waiting for one.
+        let Some(running) = self.running.as_mut().filter(|running| running.told.is_some()) else {
+            return;
+        };
+        let ended = Ended::new(GameId(turn.state.number), ending.result, ending.reason);
+        let news = events::news(&mut running.told, turn, false, running.version)
+            + &events::encode(ended.line(ending.line.clone()), running.version);
+        running.begin_wait(self.patience.startup);
+        running.process.send(&news).await;
+        (running.has_sought, running.told) = (false, None);
+    }
+
+    pub(super) fn discard(&mut self) {
+        self.running = None;
+    }
+
+    pub(super) async fn close(self) {
+        if let Some(running) = self.running {
+            running.process.close(None).await;
+        }
+    }
+}
+
+impl Running {
+    async fn start(process: Process, allowance: Duration) -> Result<Self, Fault> {
+        let mut running = Self {
+            process,
+            // For a script that says no hello.
+            version: 1,
+            has_sought: false,
+            told: None,
+            answers: 0,
+            stray: String::new(),
+            refusal: None,
+        };
+        if let Err(silence) = running.await_seek(allowance).await {
+            let late = format!("it sent no seek in {} ms{FLUSH}", allowance.as_millis());
+            return Err(running.forfeit(silence, late).await);
+        }
+        Ok(running)
+    }
+
+    /// Sets the deadline, forgets what was said before, and returns the time.
+    fn begin_wait(&mut self, allowance: Duration) -> Duration {
+        (self.answers, self.refusal) = (0, None);
+        self.stray.clear();
+        self.process.allow(allowance)
+    }
+
+    /// All that the script says before its `seek` is thrown away, a late move included.
+    async fn await_seek(&mut self, allowance: Duration) -> Result<(), Silence> {
+        self.begin_wait(allowance);
+        while !self.has_sought {
+            let request = self.request().await?;
+            self.has_sought = matches!(request, Some((Request::Seek | Request::Rematch, _)));
+        }
+        Ok(())
+    }
+
+    /// The request on the next line, unless it has none or is answered here.
+    async fn request(&mut self) -> Result<Option<(Request, Eval)>, Silence> {
+        let line = self.process.line().await?;
+        match requests::parse(&line) {
+            Line::Request(Request::Hello { version, name }, _) => {
+                self.version = version.clamp(1, v2::VERSION);
+                self.answer(Welcome::new(self.version, name, Token("none".into()))).await;
+            }
+            Line::Request(Request::Ping, _) => self.answer(Event::Pong).await,
+            Line::Request(Request::Other, _) | Line::Print => self.stray = line,
+            Line::Request(request, eval) => return Ok(Some((request, eval))),
+            Line::Unreadable(kind, cause) => {
+                let cause: String = printable(&cause).chars().take(200).collect();
+                let story = with_last_words(format!("its {kind} was refused: {cause}"), &line);
+                self.refusal = Some(story);
+                self.answer(Refusal::new(ErrorCode::BadMessage, cause)).await;
+            }
+            Line::NotJson => self.stray = format!("{line} (which is not JSON)"),
+        }
+        Ok(None)
+    }
+
+    async fn answer(&mut self, event: impl Into<Event>) {
+        if self.answers < MAX_ANSWERS {
+            self.answers += 1;
+            self.process.send(&events::encode(event, self.version)).await;
+        }
+    }
+
+    async fn forfeit(&mut self, silence: Silence, late: String) -> Fault {
+        let fault = self.process.forfeit(silence, with_last_words(late, &self.stray)).await;
+        match (fault, self.refusal.take()) {
+            (Fault::Forfeit(forfeit), Some(story)) if forfeit.reason == Reason::Time => {
+                Fault::illegal(story)
+            }
+            (Fault::Forfeit(mut forfeit), Some(story)) => {
+                forfeit.story = format!("{story}. Then {}", forfeit.story);
+                Fault::Forfeit(forfeit)
+            }
+            (fault, _) => fault,
+        }
+    }
+}
+
+/// Reads one line of a script's as a match does, for a fuzzer.
+#[doc(hidden)]
+pub fn read_script_line(line: &str) {
+    requests::parse(line);
+}

@@ -1,0 +1,89 @@
+//! What a script's line asks for. Scripts print for debugging too, so most lines ask for nothing.
+
+use inarow_protocol::{Cell, Swap2Choice};
+use inarow_records::{Eval, Score};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The wire's requests that mean something on pipes.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum Request {
+    Hello {
+        version: u32,
+        name: String,
+    },
+    Seek,
+    Rematch,
+    Move {
+        cell: Cell,
+        ply: Option<u16>,
+    },
+    Choose {
+        choice: Swap2Choice,
+    },
+    Resign,
+    Ping,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Line {
+    /// With what the script added about its search.
+    Request(Request, Eval),
+    /// A request of this type whose fields are wrong, and why.
+    Unreadable(String, String),
+    /// It looks like a move, and is not JSON.
+    NotJson,
+    Print,
+}
+
+pub(super) fn parse(line: &str) -> Line {
+    if !line.starts_with('{') || !line.contains("type") {
+        return Line::Print;
+    }
+    let Ok(fields) = serde_json::from_str::<Value>(line) else {
+        return if line.contains("move") && line.contains("cell") {
+            Line::NotJson
+        } else {
+            Line::Print
+        };
+    };
+    let Some(kind) = fields["type"].as_str() else { return Line::Print };
+    let number = |name: &str| fields[name].as_f64();
+    let eval = Eval {
+        value: number("value").map(Score::from),
+        depth: number("depth").map(|depth| depth as u32),
+        nodes: number("nodes").map(|nodes| nodes as u64),
+        ..Eval::default()
+    };
+    match Request::deserialize(&fields) {
+        Ok(request) => Line::Request(request, eval),
+        Err(cause) => Line::Unreadable(kind.into(), cause.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_print_is_no_request_and_a_slip_is_no_print() {
+        for line in ["{'alpha': 3}", r#"{"alpha":3}"#, "{'type': 'max'}", r#"{"type":3}"#, "hi"] {
+            assert_eq!(parse(line), Line::Print, "{line}");
+        }
+        assert_eq!(parse("{'type': 'move', 'cell': 'a1'}"), Line::NotJson);
+        assert!(matches!(parse(r#"{"type":"move","cell":null}"#), Line::Unreadable(..)));
+        let seek = parse(r#"{"type":"seek","opponent":"human"}"#);
+        assert_eq!(seek, Line::Request(Request::Seek, Eval::default()));
+    }
+
+    #[test]
+    fn a_move_stands_whatever_is_added_to_it() {
+        let line = parse(r#"{"type":"move","cell":"a1","value":-2.6,"depth":"deep","nodes":9}"#);
+        let eval = Eval { value: Some(Score::Points(-2.6)), nodes: Some(9), ..Eval::default() };
+        let cell = "a1".parse().unwrap();
+        assert_eq!(line, Line::Request(Request::Move { cell, ply: None }, eval));
+    }
+}

@@ -1,0 +1,150 @@
+//! Writes a report's games and standings for other programs, and for people.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use inarow_protocol::text::quoted;
+use inarow_records::{Rows, SavedGame, to_psq, to_sgf};
+
+use super::formats::{SAMPLE_TITLES, to_pgn, to_samples};
+use super::output::{self, Output, write_in};
+use super::page::{BoardSource, Page};
+use crate::player::names::file_stem;
+use crate::results::Tally;
+use crate::{Control, Summary, bad_input};
+
+/// Where each export goes, if anywhere.
+pub struct Exports {
+    /// One SGF collection.
+    pub sgf: Option<PathBuf>,
+    /// A folder of Piskvork files.
+    pub psq: Option<PathBuf>,
+    /// The results as PGN.
+    pub pgn: Option<PathBuf>,
+    /// Positions to train on.
+    pub samples: Option<PathBuf>,
+    /// A page of the results, and the code that draws its board.
+    pub html: Option<(PathBuf, BoardSource)>,
+    /// The standings.
+    pub csv: Option<PathBuf>,
+    /// A folder with an SGF file of lost games for each player.
+    pub losses: Option<PathBuf>,
+    /// The player whose lost games alone are exported.
+    pub lost_by: Option<String>,
+}
+
+pub(super) struct Exporter {
+    sgf: Option<Output>,
+    pgn: Option<Output>,
+    samples: Option<Output>,
+    csv: Option<Output>,
+    html: Option<(Output, Page)>,
+    psq: Option<(PathBuf, Stems)>,
+    /// The folder, and by name each player's losses.
+    losses: Option<(PathBuf, BTreeMap<String, String>)>,
+    lost_by: Option<String>,
+    rows: Option<Rows>,
+    exported: u64,
+}
+
+/// How often each name of a file has been asked for, in any letter case.
+#[derive(Default)]
+struct Stems(HashMap<String, u32>);
+
+impl Stems {
+    fn unique(&mut self, stem: &str) -> String {
+        match *self.0.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => stem.into(),
+            copy => self.unique(&format!("{stem}-{copy}")),
+        }
+    }
+}
+
+impl Exporter {
+    pub(super) fn new(
+        exports: Exports,
+        rows: Option<Rows>,
+        inputs: &[PathBuf],
+    ) -> anyhow::Result<Self> {
+        let Exports { sgf, psq, pgn, samples, html, csv, losses, lost_by } = exports;
+        let page = html.as_ref().map(|(path, _)| path.clone());
+        let of_games = [&sgf, &pgn, &samples, &page, &psq, &losses];
+        if lost_by.is_some() && of_games.iter().all(|path| path.is_none()) {
+            return Err(bad_input(
+                "--lost-by picks the games for --sgf, --psq, --pgn, --samples or --html",
+            ));
+        }
+        let files: Vec<_> = [&sgf, &pgn, &samples, &page, &csv].into_iter().flatten().collect();
+        output::check(&files, inputs)?;
+        let create = |path: Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+        let mut samples = create(samples)?;
+        samples.as_mut().map(|file| file.write(SAMPLE_TITLES)).transpose()?;
+        Ok(Self {
+            sgf: create(sgf)?,
+            pgn: create(pgn)?,
+            samples,
+            csv: create(csv)?,
+            html: create(page)?.zip(html.map(|(_, board)| Page::new(board, rows))),
+            psq: psq.map(|folder| (folder, Stems::default())),
+            losses: losses.map(|folder| (folder, BTreeMap::new())),
+            lost_by,
+            rows,
+            exported: 0,
+        })
+    }
+
+    pub(super) fn add(&mut self, saved: &SavedGame) -> anyhow::Result<()> {
+        let loser = saved.record.result.winner().map(|winner| saved.name(!winner));
+        if self.lost_by.is_some() && self.lost_by.as_deref() != loser {
+            return Ok(());
+        }
+        self.exported += 1;
+        if let Some((folder, stems)) = &mut self.psq {
+            let text = to_psq(saved).map_err(|cause| bad_input(format!("{cause}. Use --sgf")))?;
+            let stem = stems.unique(&format!("{:06}", saved.record.game));
+            write_in(folder, &format!("{stem}.psq"), &text)?;
+        }
+        if let (Some((_, losses)), Some(loser)) = (&mut self.losses, loser) {
+            *losses.entry(loser.into()).or_default() += &to_sgf(saved, self.rows);
+        }
+        self.html.iter_mut().for_each(|(_, page)| page.add(saved));
+        self.sgf.as_mut().map(|file| file.write(to_sgf(saved, self.rows))).transpose()?;
+        self.pgn.as_mut().map(|file| file.write(to_pgn(&saved.record))).transpose()?;
+        self.samples.as_mut().map(|file| file.write(to_samples(saved))).transpose()?;
+        Ok(())
+    }
+
+    /// Refuses a `lost_by` that names nobody.
+    pub(super) fn check_loser(&self, tally: &Tally, control: &Control) -> anyhow::Result<()> {
+        match &self.lost_by {
+            Some(name) if !tally.has_player(name) => {
+                return Err(bad_input(format!(
+                    "no player in these games is called {}",
+                    quoted(name)
+                )));
+            }
+            Some(name) if self.exported == 0 => {
+                control.warn(format!("{name} lost no game, so none is written"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+        if let Some((folder, losses)) = self.losses {
+            let mut stems = Stems::default();
+            for (name, games) in losses {
+                write_in(&folder, &(stems.unique(&file_stem(&name)) + ".sgf"), &games)?;
+            }
+        }
+        let page = self.html.map(|(file, page)| (file, page.finish(summary).into_bytes()));
+        for (mut file, bytes) in page.into_iter().chain(self.csv.map(|file| (file, summary.csv())))
+        {
+            file.write(bytes)?;
+            file.finish()?;
+        }
+        let of_games = [self.sgf, self.pgn, self.samples].into_iter().flatten();
+        of_games.filter(|_| self.exported > 0).try_for_each(Output::finish)
+    }
+}

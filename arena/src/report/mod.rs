@@ -1,0 +1,94 @@
+//! One summary of any number of files of games, and its exports.
+
+mod export;
+mod formats;
+mod output;
+mod page;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use inarow_protocol::Record;
+use inarow_protocol::text::printable;
+use inarow_records::{Error, Rows};
+
+use self::export::Exporter;
+pub use self::export::Exports;
+pub use self::page::BoardSource;
+use crate::results::Tally;
+use crate::{Control, Sprt, Summary, bad_input};
+
+/// The most remarks on other programs' games that get a warning each.
+const MAX_NOTES: usize = 10;
+
+/// What to read, and what to write.
+pub struct Options {
+    /// Files of games in any format, or `-` for standard input.
+    pub files: Vec<PathBuf>,
+    /// A test of the first of two players.
+    pub sprt: Option<Sprt>,
+    /// Where row 1 is in SGF, read or written, and on the page.
+    pub rows: Option<Rows>,
+    /// The files to write.
+    pub exports: Exports,
+}
+
+/// Sums the games up, and writes the exports. A game that is in several files counts once.
+pub fn run(options: Options, control: &Control) -> anyhow::Result<Summary> {
+    let Options { files, sprt, rows, exports } = options;
+    let mut exporter = Exporter::new(exports, rows, &files)?;
+    let (mut tally, mut seen, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
+    let (mut copies, mut unfinished, mut notes) = (0_u64, 0_u64, 0);
+    for path in &files {
+        let place = printable(&path.display().to_string());
+        let listener = control.clone();
+        let mut games = inarow_records::open(path, rows, move |message| listener.warn(message))?;
+        while let Some(saved) = games.next() {
+            let saved = match saved {
+                // A shard that has only just started has no games yet.
+                Err(Error::NoGame(why)) if files.len() > 1 => {
+                    control.warn(why);
+                    continue;
+                }
+                saved => saved?,
+            };
+            let Record { game, rules, x, o, moves, result, reason } = &saved.record;
+            for note in saved.notes.iter().take(MAX_NOTES.saturating_sub(notes)) {
+                control.warn(format!("{}: {note}", games.place()));
+            }
+            notes += saved.notes.len();
+            let identity = (&saved.match_id, game, rules, x, o, moves, result, reason);
+            if saved.result().is_none() {
+                unfinished += 1;
+            } else if seen.insert(hasher.hash_one(identity)) {
+                tally.add(&saved);
+                exporter.add(&saved)?;
+                control.progress(tally.games(), None, &|| place.clone());
+            } else {
+                copies += 1;
+            }
+        }
+    }
+    if unfinished > 0 {
+        control.warn(format!("games with no result are left out: {unfinished}"));
+    }
+    if copies > 0 {
+        control.warn(format!(
+            "games that were given more than once count once; {copies} copies are left out"
+        ));
+    }
+    if tally.games() == 0 {
+        return Err(bad_input("there are no finished games to report on"));
+    }
+    if sprt.is_some() && tally.player_count() != 2 {
+        let count = tally.player_count();
+        return Err(bad_input(format!(
+            "--sprt compares two players, and these games have {count}"
+        )));
+    }
+    exporter.check_loser(&tally, control)?;
+    let summary = Summary::new(tally, sprt);
+    exporter.finish(&summary)?;
+    Ok(summary)
+}

@@ -1,0 +1,43 @@
+//! The standings as a spreadsheet reads them.
+
+use inarow_protocol::text::printable;
+
+use super::Summary;
+
+const TITLES: &str = "place,name,games,wins,draws,losses,points,score,forfeits,rating,rating_error";
+
+impl Summary {
+    /// A row for each player, the highest rating first.
+    pub(crate) fn csv(&self) -> Vec<u8> {
+        let mut order = self.ranking();
+        order.sort_by_key(|&index| (-10.0 * self.ratings[index].elo).round() as i64);
+        let mut rows = format!("{TITLES}\n").into_bytes();
+        for (place, index) in (1_u64..).zip(order) {
+            let (totals, rating) = (&self.tally.players[index], self.ratings[index]);
+            let [losses, draws, wins] = totals.results();
+            let (games, points) = (losses + draws + wins, wins as f64 + draws as f64 / 2.0);
+            let margin = rating.margin.filter(|_| !self.tally.is_mostly_repeats());
+            let mut row = vec![place.to_string(), csv_text(&totals.name)];
+            row.extend([games, wins, draws, losses].map(|count| count.to_string()));
+            row.extend([points.to_string(), format!("{:.3}", totals.score())]);
+            row.extend([totals.forfeit_count().to_string(), format!("{:.1}", rating.elo)]);
+            row.push(margin.map(|margin| format!("{margin:.1}")).unwrap_or_default());
+            rows.extend(csv_rows([row]));
+        }
+        rows
+    }
+}
+
+/// Other people's text in a form that no spreadsheet takes for a formula.
+fn csv_text(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// Rows as CSV.
+pub(crate) fn csv_rows(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Memory takes every write.
+    rows.into_iter().for_each(|row| _ = writer.write_record(row));
+    writer.into_inner().unwrap_or_default()
+}
