@@ -2,20 +2,28 @@
 """A small inarow bot: it wins if it can, blocks if it must, and else makes its longest line.
 
 In a match:   inarow match script:./bot.py random
-At a server:  ./bot.py HOST:PORT
+At a server:  ./bot.py HOST:PORT [NAME [TOURNAMENT]]
+
+It plays every rule set, and swap2. Given a name, it keeps that name with the key in KEY_FILE.
 """
 
 import json
 import random
+import secrets
 import socket
 import sys
+from pathlib import Path
 from typing import Any, TextIO
 
 Point = tuple[int, int]
 
+KEY_FILE = Path.home() / ".inarow-bot.key"
+# Who acts at each step of swap2. Its opener is X until the sides are settled.
+ACTOR = {"open": "x", "choose": "o", "add": "o", "choose_again": "x"}
 
-def choose(rules: str, moves: list[str], dice: random.Random) -> str:
-    width, height, run = map(int, rules.split(","))
+
+def choose(rules: str, moves: list[str], forbidden: list[str], dice: random.Random) -> str:
+    width, height, run = map(int, rules.split(",")[:3])
     owner = {(ord(cell[0]) - ord("a"), int(cell[1:]) - 1): ply % 2 for ply, cell in enumerate(moves)}
 
     def longest(point: Point, side: int) -> int:
@@ -31,36 +39,55 @@ def choose(rules: str, moves: list[str], dice: random.Random) -> str:
         mine, theirs = longest(point, len(moves) % 2), longest(point, 1 - len(moves) % 2)
         return mine >= run, theirs >= run, mine + theirs, dice.random()
 
-    x, y = max(((x, y) for y in range(height) for x in range(width) if (x, y) not in owner), key=worth)
-    return f"{chr(ord('a') + x)}{y + 1}"
+    cells = {(x, y): f"{chr(ord('a') + x)}{y + 1}" for y in range(height) for x in range(width)}
+    return cells[max((point for point in cells if point not in owner and cells[point] not in forbidden), key=worth)]
 
 
-def play(events: TextIO, requests: TextIO) -> None:
+def own_key() -> str:
+    if not KEY_FILE.exists():
+        KEY_FILE.touch(mode=0o600)
+        KEY_FILE.write_text(secrets.token_hex(16))
+    return KEY_FILE.read_text().strip()
+
+
+def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "") -> None:
     def send(kind: str, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
-    send("hello", version=1, name="example")
+    send("hello", version=2, name=name or "example", kind="program", key=own_key() if name else None)
     game: dict[str, Any] = {}
     dice = random.Random()
     for line in events:
         event = json.loads(line)
-        if event["type"] in ("welcome", "ended"):
+        if event["type"] == "welcome" and tournament:
+            send("enter", tournament=int(tournament))
+        elif event["type"] == "tournament" and event["state"] == "finished":
+            return
+        elif event["type"] in ("welcome", "ended", "aborted") and not tournament:
             send("seek", opponent="human")
         elif event["type"] == "started":
             game = event
             dice.seed(event.get("seed"))
         elif event["type"] == "moved":
             game["moves"].append(event["cell"])
+        elif event["type"] == "chosen":
+            game["you"] = event["you"]
         elif event["type"] == "error":
             print(event["message"], file=sys.stderr)
-        if event["type"] in ("started", "moved") and event.get("turn") == game["you"]:
-            send("move", cell=choose(game["rules"], game["moves"], dice))
+            if event["code"] in ("name_taken", "no_such_tournament"):
+                sys.exit(1)
+        step = event.get("swap2")
+        if event["type"] in ("started", "moved", "chosen") and ACTOR.get(step, event.get("turn")) == game["you"]:
+            if step in ("choose", "choose_again"):
+                send("choose", choice=dice.choice("xo"))
+            else:
+                send("move", cell=choose(game["rules"], game["moves"], event.get("forbidden", []), dice))
 
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         host, _, port = sys.argv[1].rpartition(":")
         with socket.create_connection((host, int(port))) as server:
-            play(server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8"))
+            play(server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8"), *sys.argv[2:4])
     else:
         play(sys.stdin, sys.stdout)
