@@ -16,7 +16,7 @@ fn start(lab: &Lab, commands: &str) -> Running {
 }
 
 #[test]
-fn each_move_comes_after_one_message_and_no_line_does_harm() {
+fn each_move_comes_after_its_messages_and_no_line_does_harm() {
     let lab = Lab::default();
     let long = "x".repeat(2_000_000);
     let mut brain =
@@ -25,11 +25,12 @@ fn each_move_comes_after_one_message_and_no_line_does_harm() {
     let mut text = String::new();
     brain.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
     let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split([' ', ',']).collect()).collect();
-    let [ok, message, cell] = &lines[..] else { panic!("{text}") };
+    let [ok, .., message, shown, cell] = &lines[..] else { panic!("{text}") };
     assert_eq!(
         [ok[0], message[0], message[1], message[3], message[5]],
         ["OK", "MESSAGE", "depth", "value", "nodes"]
     );
+    assert_eq!([shown[1], shown[3], shown[5], shown[7]], ["depth", "ev", "n", "n/ms"]);
     assert!(
         cell.len() == 2 && cell.iter().all(|number| number.parse::<u8>().unwrap() < 20),
         "{text}"
@@ -38,13 +39,16 @@ fn each_move_comes_after_one_message_and_no_line_does_harm() {
 }
 
 #[test]
-fn end_is_heard_in_the_middle_of_a_search() {
+fn stop_ends_one_search_with_its_move_and_end_ends_the_next_with_none() {
     let lab = Lab::default();
     let mut brain = start(&lab, "START 15\nINFO timeout_turn 86000000\nTURN 7,7\n");
-    let mut output = BufReader::new(brain.0.stdout.take().unwrap());
-    output.read_line(&mut String::new()).unwrap();
-    brain.0.stdin.as_mut().unwrap().write_all(b"END\n").unwrap();
-    crate::support::until(|| brain.0.try_wait().unwrap().is_some());
+    let mut lines = BufReader::new(brain.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut input = brain.0.stdin.take().unwrap();
+    input.write_all(b"yxstop\nTURN 0,0\n").unwrap();
+    assert!(lines.any(|line| line.contains(',')));
+    assert!(lines.any(|line| line.starts_with("MESSAGE depth 4-")), "the next search goes on");
+    input.write_all(b"END\n").unwrap();
+    assert!(lines.all(|line| line.starts_with("MESSAGE") && !line.contains("value")));
     assert!(brain.0.wait().unwrap().success());
 }
 

@@ -12,7 +12,7 @@ fn a_faulty_engine_forfeits_every_game_for_the_true_reason() {
         ("@crash", "--movetime 20000", "crash", "having said: out of [31mcheese"),
         ("@taken", "--movetime 20000", "illegal", "which is taken"),
         ("@outside", "--movetime 20000", "illegal", "-1,3, which is off the board"),
-        ("@refuse", "--movetime 600", "illegal", "having said: ERROR no"),
+        ("@refuse", "--movetime 86000000", "illegal", "having said: ERROR no"),
         ("@mute", "--startup 100", "time", "did not answer RECTSTART 7,6 in 100 ms"),
         ("@ponder", "--movetime 50 --margin 10", "time", "no move in 60 ms"),
         ("@ponder", "--clock 0.2+0.01 --margin 100", "time", "no move in"),
@@ -85,8 +85,6 @@ fn an_engine_that_refuses_the_board_ends_the_match_and_a_forfeit_can() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_engine_or_child_of_one_outlives_the_runner_however_it_ends() {
-    use std::process::Command;
-
     use crate::support::until;
 
     let is_alive = |pid: &str| {
@@ -98,8 +96,7 @@ fn no_engine_or_child_of_one_outlives_the_runner_however_it_ends() {
         until(|| lab.0.join("pids").exists());
         let pids = lab.read("pids");
         assert!(pids.split(' ').all(is_alive));
-        let kill = format!("kill -s {signal} {}", runner.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        crate::support::signal(signal, runner.0.id());
         assert_eq!(runner.0.wait().unwrap().code(), status);
         until(|| !pids.split(' ').any(is_alive));
         assert_eq!(lab.read("g"), "", "a game that was cut short is no game");

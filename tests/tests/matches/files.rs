@@ -76,12 +76,20 @@ fn games_are_exported_with_their_names_as_plain_text() {
     let lab = Lab::default();
     lab.write("g", GAMES);
     lab.run("report g --samples g.csv", 0);
-    assert_eq!(lab.read("g.csv"), "position,move,result\nc3,b1,2\n");
+    assert_eq!(
+        lab.read("g.csv"),
+        "position,move,result,rules,game,ms,value,depth,nodes\nc3,b1,2,\"5,5,5\",2,,,,\n"
+    );
     lab.run("report g --lost-by a] --sgf g.sgf --psq psq --pgn g.pgn", 0);
     let sgf = lab.read("g.sgf");
     assert!(sgf.starts_with("(;FF[4]GM[4]"), "{sgf}");
-    assert!(sgf.ends_with("SZ[5]RU[Freestyle]GN[1]PB[a\\]]PW[7,7]RE[W+T];B[cc];W[ae])\n"), "{sgf}");
-    let psq = "Piskvorky 5x5, 0:0, 0|3,3,0|1,5,0|a]|_7,7|-1|2,Freestyle|";
+    assert!(
+        sgf.ends_with(
+            "SZ[5]RU[Freestyle]GN[1]PB[a\\]]PW[7,7]RE[W+T]GC[reason: time];B[cc];W[ae])\n"
+        ),
+        "{sgf}"
+    );
+    let psq = "Piskvorky 5x5, 0:0, 0|3,3,0|1,5,0|homo-a]|homo-7,7|-1|2,Freestyle; reason: time|";
     assert_eq!(lab.read("psq/000001.psq"), psq.replace('|', "\r\n"));
     assert!(
         lab.read("g.pgn").ends_with("[White \"a]\"]\n[Black \"7,7\"]\n[Result \"0-1\"]\n\n0-1\n\n")

@@ -3,9 +3,13 @@
 //! The engines that misbehave are Python scripts, so these tests need `python3`.
 
 mod brain;
+mod check;
+mod class;
 mod docs;
 mod fairness;
 mod faults;
 mod files;
+mod misleading;
+mod rule_sets;
 mod seats;
 mod support;

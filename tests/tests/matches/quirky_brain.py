@@ -56,6 +56,11 @@ class Brain:
         if self.quirk == "late_once" and not Path("was_late").exists():
             Path("was_late").touch()
             time.sleep(2.5)
+        if self.quirk == "waiting" and not Path("asked").exists():
+            Path("pid.new").write_text(str(os.getpid()))
+            Path("pid.new").rename("asked")
+            while not Path("go").exists():
+                time.sleep(0.01)
         if self.quirk == "ponder":
             time.sleep(0.2)
         while self.quirk == "flood":
@@ -74,6 +79,9 @@ class Brain:
             self.say('name="Rapfi"')
         elif command == "BOARD" and self.taken:
             sys.exit("BOARD in an open game, with no RESTART")
+        elif command == "SWAP2BOARD":
+            self.say("UNKNOWN")
+            time.sleep(600)
         elif command == "PLAY":
             self.say(rest)
         elif command in ("BEGIN", "TURN", "DONE"):

@@ -73,7 +73,7 @@ fn a_script_may_resign_and_forfeits_for_nonsense() {
         (r#"{"type":"resign"}"#, "resign"),
         (r#"{"type":"move","cell":"z9"}"#, "illegal"),
         (r#"{"type":"move","cell":"??"}"#, "illegal"),
-        (r#"{"type":"move","cell":"a1","ply":9}"#, "time"),
+        (r#"{"type":"move","cell":"a1","ply":9}"#, "illegal"),
     ] {
         let lab = Lab::default();
         lab.write(

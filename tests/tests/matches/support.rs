@@ -1,6 +1,8 @@
 //! Runs `inarow` in a folder of its own, and reads what it leaves there.
 
+use std::env::{join_paths, split_paths};
 use std::fs;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -40,6 +42,10 @@ impl Lab {
     /// the example bot, and `@inarow` for `pbrain-inarow`; options may follow each.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.0.command(inarow());
+        // Scripts are started with the first Python on the PATH.
+        let others = std::env::var_os("PATH").unwrap_or_default();
+        let folders = [Path::new(&*PYTHON).with_file_name("")].into_iter();
+        command.env("PATH", join_paths(folders.chain(split_paths(&others))).unwrap());
         for word in line.split_whitespace() {
             let (player, options) = word.split_at(word.find(',').unwrap_or(word.len()));
             let python = &*PYTHON;
@@ -89,16 +95,24 @@ impl Lab {
         fs::write(self.0.join(name), text).unwrap();
     }
 
+    /// Writes a script whose `choose(moves, free)` has this body.
+    pub fn script(&self, name: &str, body: &str) {
+        fs::create_dir_all(self.0.join(name).with_file_name("")).unwrap();
+        self.write(name, include_str!("student.py").replace("return free[0]", body));
+    }
+
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.join(name)).unwrap()
     }
 
-    /// The games of the files, by number.
+    /// The games of the files, by number, without the times of their moves.
     pub fn games(&self, names: &str) -> Vec<Value> {
         let text: String = names.split(' ').map(|name| self.read(name)).collect();
         let mut games: Vec<Value> =
             text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let evals = games.iter_mut().filter_map(|game| game.get_mut("evals")?.as_array_mut());
+        evals.flatten().filter_map(Value::as_object_mut).for_each(|eval| _ = eval.remove("ms"));
         games.sort_by_key(|game| game["game"].as_u64());
         games
     }
@@ -112,6 +126,12 @@ pub fn until(mut holds: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "it never happened");
         std::thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// Sends a signal, by its name, to a process that the test started.
+pub fn signal(name: &str, process: impl std::fmt::Display) {
+    let kill = format!("kill -s {name} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 /// One field of each object.

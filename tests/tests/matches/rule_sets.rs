@@ -1,0 +1,80 @@
+//! Standard gomoku, renju, caro and swap2 in matches.
+
+use std::collections::HashSet;
+
+use inarow_tests::ServerProcess;
+use serde_json::json;
+
+use crate::support::{Lab, each, players};
+
+#[test]
+fn every_kind_of_player_plays_every_rule_set() {
+    for (variant, rule) in [("exact", 1), ("renju", 4), ("caro", 9), ("caro-overline", 8)] {
+        let lab = Lab::default();
+        let line = format!("match @inarow,nodes=300 @script random --rules 9,9,5,{variant}");
+        let summary =
+            lab.summary(&format!("{line} --games 2 --movetime 20000 --concurrency 1 --log l"));
+        assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0]), "{variant}");
+        assert!(lab.read("l/1-inarow-1.log").contains(&format!("INFO rule {rule}\n")));
+    }
+}
+
+#[test]
+fn a_foul_forfeits_and_is_left_out_and_a_script_is_warned_of_it() {
+    let lab = Lab::default();
+    // The plain engine takes o15 here.
+    const FOUL: &str = "o12 a1 o13 c1 o14 e1 l15 g1 m15 i1 n15 k1";
+    lab.write("book", FOUL);
+    let flags = "random --rules renju --openings book --games 1 --movetime 20000";
+    lab.run(&format!("match @plain {flags} --out g"), 0);
+    let game = &lab.games("g")[0];
+    assert_eq!(json!([game["reason"], game["result"]]), json!(["illegal", "o"]));
+    assert_eq!(game["moves"], json!(FOUL.split(' ').collect::<Vec<_>>()));
+    assert!(
+        game["fault"].to_string().contains("o15 (14,14), which is forbidden: it makes two fours"),
+        "{game}"
+    );
+    lab.run(&format!("match @script {flags} --log l"), 0);
+    assert!(lab.read("l/1-script-1.log").contains(r#""forbidden":["o15"]"#));
+}
+
+#[test]
+fn swap2_takes_every_path_with_every_kind_of_player_and_through_a_server() {
+    let lab = Lab::default();
+    let server = ServerProcess::start(&lab.0, &["--memory"]);
+    let field = "random @script @inarow,nodes=200 bot:nodes=200";
+    let line = format!("match {field} --rules 9,9,5,exact --swap2 --seed 1 --movetime 20000");
+    let summary = lab.summary(&format!("{line} --games 10 --gauntlet --out g"));
+    assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0, 0]));
+    assert_eq!(players(&lab.summary("report g"), "name"), players(&summary, "name"));
+    let games = lab.games("g");
+    let paths: HashSet<_> =
+        games.iter().map(|game| format!("{} {}", game["opening"], game["swap2"])).collect();
+    assert_eq!(paths.len(), 4, "{paths:?}");
+    for game in &games {
+        let opener = &game[game["swap2"]["opener"].as_str().unwrap()];
+        assert_eq!(opener == "random", game["game"].as_u64().unwrap() % 2 == 1, "{game}");
+    }
+    let line = "match random random --rules 6,6,5,exact --swap2 --seed 1 --games 6 --draw-after 9";
+    lab.run(&format!("{line} --out here"), 0);
+    lab.run(&format!("{line} --out there --server {}", server.address()), 0);
+    assert_eq!(lab.games("here"), lab.games("there"));
+    assert_eq!(each(&lab.games("here")[..1], "adjudicated"), json!([true]));
+}
+
+#[test]
+fn a_program_that_cannot_play_the_game_is_told_so() {
+    let lab = Lab::default();
+    lab.script("old.py", "return free[0]");
+    for (line, words) in [
+        ("@plain random --rules standard --swap2", "plain cannot play swap2"),
+        (
+            "script:old.py random --rules gomoku --swap2",
+            "old.py cannot play swap2: it speaks version 1",
+        ),
+        ("script:old.py random --rules renju", "old.py cannot play 15,15,5,renju"),
+        ("bot bot --swap2", "--rules standard"),
+    ] {
+        lab.refuses(&format!("match {line} --movetime 20000"), words);
+    }
+}
