@@ -1,12 +1,15 @@
 //! The flags that describe the game a person wants.
 
+use std::path::PathBuf;
+
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::v2::{Seek, Start};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
+use inarow_server::{Club, default_organiser_key};
 
-use super::settings::Settings;
+use super::settings::{Settings, fits_swap2};
 use super::words;
 use crate::drawing::RowsFlag;
 use crate::failure::{bad_input, warn};
@@ -117,6 +120,14 @@ impl GameFlags {
         Ok(Settings { resume, balanced, rows: self.rows.chosen(), ..self.bot.settings(seek) })
     }
 
+    /// Where no house can supply the rules, tic-tac-toe would be played.
+    pub(super) fn check_without_a_house(&self) -> anyhow::Result<()> {
+        match self.swap2 && !fits_swap2(self.rules.unwrap_or_default()) {
+            true => Err(bad_input("--swap2 needs five in a row: add --rules standard, or gomoku")),
+            false => Ok(()),
+        }
+    }
+
     fn opening(&self) -> anyhow::Result<Vec<Cell>> {
         let rules = self.rules.unwrap_or_default();
         let refuse =
@@ -135,6 +146,25 @@ pub(crate) struct Room {
     /// A private room: only someone who names it too can be your opponent
     #[arg(long, value_parser = short_name)]
     pub(super) room: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct ClubFlags {
+    /// Whoever has this file's text organises too; made if missing [default: in the data directory]
+    #[arg(long, value_name = "FILE")]
+    organiser_key: Option<PathBuf>,
+    /// Serve no page to browsers
+    #[arg(long)]
+    pub(super) no_web: bool,
+}
+
+impl ClubFlags {
+    /// The game that the host asks for is the house's.
+    pub(super) fn club(self, game: &Seek) -> Club {
+        let club = Club::default().rules(game.rules).clock(game.clock).start(game.start);
+        let key_file = self.organiser_key.unwrap_or_else(default_organiser_key);
+        club.organiser_key_file(key_file).web(!self.no_web)
+    }
 }
 
 const HOSTS_WAIT: &str = "How long a player waits for a person before the bot plays \

@@ -9,6 +9,7 @@ use inarow_protocol::client::{Connection, LinkError, Update};
 use inarow_protocol::text::printable;
 use inarow_protocol::v2::ErrorCode;
 use inarow_server::Server;
+use tokio::sync::mpsc::Receiver;
 
 use super::background::{Signal, Signals, Thought};
 use super::console::{self, Console, Input, Key};
@@ -24,11 +25,16 @@ const SCRIPT_PATIENCE: Duration = Duration::from_secs(15);
 /// How long the second `quit` has, to confirm the first.
 const CONFIRM_WITHIN: Duration = Duration::from_secs(15);
 
+/// The server that we run for others.
+pub(super) struct Hosted<'a> {
+    pub(super) server: &'a Server,
+    pub(super) alarms: Receiver<String>,
+}
+
 struct GameLoop<'a> {
     session: Session,
     connection: Connection,
-    /// The server that we run for others.
-    hosted: Option<&'a Server>,
+    hosted: Option<Hosted<'a>>,
     seat_file: Option<SeatFile>,
     can_save_seats: bool,
     thought: Option<Thought>,
@@ -42,7 +48,7 @@ struct GameLoop<'a> {
 /// Plays until the player leaves. `seat_file` is that of the seat that `connection` asked for.
 pub(super) async fn run(
     mut connection: Connection,
-    hosted: Option<&Server>,
+    hosted: Option<Hosted<'_>>,
     mut settings: Settings,
     seat_file: Option<SeatFile>,
 ) -> anyhow::Result<()> {
@@ -91,6 +97,7 @@ impl GameLoop<'_> {
         signals: &mut Signals,
     ) -> anyhow::Result<ControlFlow<()>> {
         let answer = OptionFuture::from(self.thought.as_mut().map(|it| it.answers.recv()));
+        let alarm = OptionFuture::from(self.hosted.as_mut().map(|it| it.alarms.recv()));
         let wake = self.session.next_wake().map(|time| tokio::time::sleep_until(time.into()));
         let session = &mut self.session;
         let is_held = session.holds_play();
@@ -106,6 +113,7 @@ impl GameLoop<'_> {
                 self.on_key(key).await;
             }
             Some(Some(answer)) = answer => session.on_answer(answer),
+            Some(Some(alarm)) = alarm => self.print(&format!("! Your server: {}", printable(&alarm))),
             Some(()) = OptionFuture::from(wake) => session.advance(Instant::now()),
             update = self.connection.next(), if !is_held => {
                 session.advance(Instant::now());
@@ -227,7 +235,7 @@ impl GameLoop<'_> {
     }
 
     async fn cost_to_guests(&self) -> Option<String> {
-        let games = self.hosted?.games_in_progress().await;
+        let games = self.hosted.as_ref()?.server.games_in_progress().await;
         let others = games.checked_sub(self.session.is_playing().into()).filter(|&n| n > 0)?;
         let others = words::count(others as u64, "other game");
         Some(format!("You are the host, and leaving stops the server in the middle of {others}."))

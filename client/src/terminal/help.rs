@@ -61,6 +61,7 @@ Tournaments
   start             pair the first round; the others follow by themselves
   stop N            end tournament N, once its games are over
 Order
+  invite            show again how guests come, if you are the host
   mute NAME         stop their chat and challenges
   kick NAME         send them away, losing any game
   ban NAME          the same, and keep their name and address out

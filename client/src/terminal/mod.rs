@@ -1,5 +1,6 @@
 //! The commands that put a person at a table.
 
+mod alarms;
 mod background;
 mod console;
 mod discovery;
@@ -27,7 +28,7 @@ use inarow_server::Config;
 
 pub(crate) use self::console::lines;
 pub(crate) use self::flags::GameFlags;
-use self::flags::{BotFlags, Name, Room, ServerFlags};
+use self::flags::{BotFlags, ClubFlags, Name, Room, ServerFlags};
 use self::settings::{Goal, Settings};
 use self::start::Visitor;
 use crate::drawing::RowsFlag;
@@ -77,6 +78,8 @@ pub(crate) enum Command {
         organise: bool,
         #[command(flatten)]
         server: ServerFlags,
+        #[command(flatten)]
+        club: ClubFlags,
     },
     /// List a server's games, or follow one
     #[command(after_help = "Examples:\n  inarow watch\n  inarow watch 192.168.1.20 --game 7")]
@@ -123,6 +126,9 @@ pub(crate) fn run_default(game: &GameFlags) -> anyhow::Result<()> {
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Play { game, server } => {
+            if server.is_none() {
+                game.check_without_a_house()?;
+            }
             let settings = game.settings(Opponent::Bot, None)?;
             match server {
                 Some(_) => block_on(start::join(server, Visitor::new(&game.name, settings))),
@@ -135,13 +141,15 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
             let settings = Settings { goal, ..game.settings(Opponent::Any, room.room)? };
             block_on(start::join(address, Visitor { name: &game.name, organiser_key, settings }))
         }
-        Command::Host { room, game, organise, server } => {
+        Command::Host { room, game, organise, server, club } => {
+            game.check_without_a_house()?;
             // Guests take longer to arrive than a seek usually waits before it gets the bot.
             let opponent = if server.names_bot_after { Opponent::Any } else { Opponent::Human };
             let goal = if organise { Goal::Lobby } else { Goal::Play };
             let settings = Settings { goal, ..game.settings(opponent, room.room)? };
             let config = Config { lan: true, ..server.flags.config() };
-            block_on(start::host(config, Visitor::new(&game.name, settings)))
+            let (has_page, club) = (!club.no_web, club.club(&settings.seek));
+            block_on(start::host(config, club, has_page, Visitor::new(&game.name, settings)))
         }
         Command::Watch { address, game, rows, name } => {
             let (goal, rows) = (Goal::Watch(game.map(GameId)), rows.chosen());

@@ -1,7 +1,7 @@
 //! What a player has asked for on the command line.
 
-use inarow_protocol::GameId;
 use inarow_protocol::v2::Seek;
+use inarow_protocol::{GameId, Rules};
 use inarow_records::Rows;
 
 use crate::sparring::LevelChoice;
@@ -21,6 +21,8 @@ pub(super) struct Settings {
     /// Whether there is such a game, as far as this machine knows.
     pub(super) expects_seat: bool,
     pub(super) server: ServerKind,
+    /// What tells guests how to come, if we are the host.
+    pub(super) invitation: Option<String>,
     /// Whether the player has yet to be told that X is favoured in freestyle gomoku.
     pub(super) is_new_to_gomoku: bool,
 }
@@ -37,6 +39,7 @@ impl Default for Settings {
             resume: false,
             expects_seat: false,
             server: ServerKind::Private,
+            invitation: None,
             is_new_to_gomoku: false,
         }
     }
@@ -60,4 +63,9 @@ pub(super) enum ServerKind {
     Remote,
     /// One that this process runs for others.
     Hosted,
+}
+
+/// With a shorter run, five stones could end the game.
+pub(super) fn fits_swap2(rules: Rules) -> bool {
+    rules.run() >= 5
 }

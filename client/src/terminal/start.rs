@@ -1,21 +1,21 @@
 //! From a command to the game loop: at a server in this process, someone else's, or one that we host.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
-use std::pin::Pin;
 
 use inarow_protocol::DEFAULT_PORT;
-use inarow_protocol::client::{Address, Channel, Connection, Link};
-use inarow_protocol::v2::{Event, Hello, Key, Request, VERSION};
-use inarow_server::{Config, Server};
+use inarow_protocol::client::{Address, Connection, Link};
+use inarow_protocol::v2::{Hello, Key, VERSION};
+use inarow_server::{Club, Config, PageAddress, Server};
 
 use super::console::{self, Input};
 use super::flags::Name;
+use super::game_loop::{self, Hosted};
 use super::invitation::invitation;
 use super::memory::Memory;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::settings::{Goal, ServerKind, Settings};
-use super::{discovery, game_loop};
+use super::{alarms, discovery};
 use crate::failure::warn;
 use crate::keys;
 
@@ -32,21 +32,9 @@ impl<'a> Visitor<'a> {
     }
 }
 
-struct InProcess(inarow_server::LocalLink);
-
-impl Channel for InProcess {
-    fn send(&mut self, request: Request) {
-        request.into_v1().into_iter().for_each(|request| self.0.send(request));
-    }
-
-    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Event>> + Send + '_>> {
-        Box::pin(async { self.0.recv().await.map(Event::from) })
-    }
-}
-
 pub(super) async fn alone(name: &Name, settings: Settings) -> anyhow::Result<()> {
     let server = Server::start(Config::default()).await?;
-    let link = Link::local(InProcess(server.connect()));
+    let link = Link::local(server.link());
     let connection = Connection::open(link, Hello::new(VERSION, name.get())).await?;
     let outcome = game_loop::run(connection, None, settings, None).await;
     server.stop().await;
@@ -64,14 +52,36 @@ pub(super) async fn join(address: Option<Address>, visitor: Visitor<'_>) -> anyh
     visit(link, &sockets, None, visitor).await
 }
 
-pub(super) async fn host(config: Config, visitor: Visitor<'_>) -> anyhow::Result<()> {
-    let server = Server::start(config).await?;
+pub(super) async fn host(
+    config: Config,
+    club: Club,
+    has_page: bool,
+    mut visitor: Visitor<'_>,
+) -> anyhow::Result<()> {
+    let alarms = alarms::listen();
+    let server = Server::start_club(config, club).await?;
     let outcome = async {
         let listening = server.address().unwrap_or(([0, 0, 0, 0], DEFAULT_PORT).into());
         let room = visitor.settings.seek.room.as_deref();
-        let text = invitation(listening, &inarow_server::lan_addresses(), room);
-        anstream::stdout().write_all(text.as_bytes())?;
-        visit(Link::local(InProcess(server.connect())), &[], Some(&server), visitor).await
+        let mut text = invitation(listening, &inarow_server::lan_addresses(), room);
+        let mut secret = String::new();
+        if has_page {
+            let page = PageAddress::of(listening);
+            text += &format!("In a browser: {page}\n");
+            if io::stdout().is_terminal() && !listening.ip().is_loopback() {
+                text.insert_str(0, &page.terminal_code());
+            }
+            if visitor.settings.goal == Goal::Lobby {
+                text += &format!("For a projector: {}\n", page.projector());
+            }
+            let link = page.organiser(server.organiser_key());
+            secret = format!("To organise from a browser, for your eyes only:\n  {link}\n");
+        }
+        write!(anstream::stdout(), "{text}{secret}")?;
+        visitor.settings.invitation = Some(text);
+        visitor.organiser_key = Some(server.organiser_key().clone());
+        let hosted = Hosted { server: &server, alarms };
+        visit(Link::local(server.link()), &[], Some(hosted), visitor).await
     };
     let outcome = outcome.await;
     server.stop().await;
@@ -83,7 +93,7 @@ pub(super) async fn host(config: Config, visitor: Visitor<'_>) -> anyhow::Result
 pub(super) async fn visit(
     link: Link,
     sockets: &[SocketAddr],
-    hosted: Option<&Server>,
+    hosted: Option<Hosted<'_>>,
     Visitor { name, organiser_key, settings }: Visitor<'_>,
 ) -> anyhow::Result<()> {
     let (peer, is_script) = (link.peer(), console::input() == Input::Pipe);
@@ -107,13 +117,13 @@ pub(super) async fn visit(
         None
     });
     let asked = file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(name.get());
-    let hello = Hello::new(VERSION, &asked).key(key.clone()).organiser(organiser_key.clone());
+    let hello = Hello::new(VERSION, &asked).key(key).organiser(organiser_key.clone());
     let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
     let connection = Connection::open_renaming(link, hello).await?;
 
     let welcome = connection.welcome();
-    if key.is_some() && welcome.name != asked {
-        let given = &welcome.name;
+    if connection.name() != asked {
+        let given = connection.name();
         Memory::change(|memory| memory.set_name_at(peer, &name.get(), given));
         writeln!(
             io::stdout(),

@@ -59,16 +59,16 @@ pub struct Connection {
 impl Connection {
     /// Says hello. It fails if another key owns the name.
     pub async fn open(link: Link, hello: Hello) -> Result<Self, LinkError> {
-        Ok(Self::of(greet(link, &hello, false).await?, hello))
+        Ok(Self::of(greet(link, &hello, false).await?))
     }
 
     /// Says hello, and if another key owns the name takes the first of `name2`, `name3`… that is
     /// free or ours.
     pub async fn open_renaming(link: Link, hello: Hello) -> Result<Self, LinkError> {
-        Ok(Self::of(greet(link, &hello, true).await?, hello))
+        Ok(Self::of(greet(link, &hello, true).await?))
     }
 
-    fn of(Greeted { link, welcome, early }: Greeted, hello: Hello) -> Self {
+    fn of(Greeted { link, hello, welcome, early }: Greeted) -> Self {
         Self {
             place: link.place(),
             peer: link.peer(),
@@ -86,6 +86,12 @@ impl Connection {
     /// Sets how long a lost link is tried again: 60 seconds at first, and with `None` for ever.
     pub fn set_patience(&mut self, patience: Option<Duration>) {
         self.patience = patience;
+    }
+
+    /// The name that we ask for, with the number that [`Connection::open_renaming`] gave it. Others
+    /// see the one in [`Connection::welcome`].
+    pub fn name(&self) -> &str {
+        &self.hello.name
     }
 
     /// The server's latest answer to `hello`: our name, the version and the house's game.
@@ -128,7 +134,7 @@ impl Connection {
             State::Retrying(attempts) => {
                 let outcome = attempts.await;
                 self.state = State::Closed;
-                let Greeted { link, welcome, early } = outcome?;
+                let Greeted { link, welcome, early, .. } = outcome?;
                 (self.state, self.welcome, self.early) = (State::Up(link), welcome, early);
                 (self.game, self.made_at) = (None, Instant::now());
                 return Ok(Update::Back);
@@ -176,8 +182,8 @@ impl Connection {
         let is_worth_it = error.may_pass() && self.relapses < MAX_RELAPSES;
         let Some(tcp) = link.tcp().filter(|_| is_worth_it) else { return false };
         let (best, encoding, others) = (tcp.address.clone(), tcp.encoding, link.others.clone());
-        let mut hello = self.hello.clone().token(self.welcome.token.clone());
-        hello.name.clone_from(&self.welcome.name);
+        let hello = self.hello.clone().token(self.welcome.token.clone());
+
         let deadline = self.patience.and_then(|patience| Instant::now().checked_add(patience));
         let attempts = async move {
             let mut pause = FIRST_PAUSE;

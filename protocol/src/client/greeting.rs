@@ -19,6 +19,8 @@ const TOO_FAST_PAUSE: Duration = Duration::from_millis(250);
 /// A link on which the server has let us in.
 pub(super) struct Greeted {
     pub(super) link: Link,
+    /// With the name that was taken, which may have a number.
+    pub(super) hello: Hello,
     pub(super) welcome: Welcome,
     /// Events that were read to learn whether a seat was held.
     pub(super) early: VecDeque<Event>,
@@ -38,7 +40,9 @@ pub(super) async fn greet(
     let (mut attempt, mut number) = (hello.clone(), 1);
     for _ in 0..2 * LAST_NAMESAKE {
         let error = match exchange(&mut link, &attempt).await {
-            Ok(welcome) => return Ok(Greeted { link, welcome, early: VecDeque::new() }),
+            Ok(welcome) => {
+                return Ok(Greeted { link, hello: attempt, welcome, early: VecDeque::new() });
+            }
             Err(error) => error,
         };
         match error.code() {
@@ -96,7 +100,7 @@ async fn greet_in_version_1(mut link: Link, hello: &Hello) -> Result<Greeted, Li
         }
         welcome.seated = early.iter().any(|event| matches!(event, Event::Started(_)));
     }
-    Ok(Greeted { link, welcome, early })
+    Ok(Greeted { link, hello: hello.clone(), welcome, early })
 }
 
 #[cfg(test)]

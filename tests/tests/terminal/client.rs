@@ -71,6 +71,11 @@ impl Client {
     /// Ends the input, and waits for the exit.
     pub fn finish(&mut self) -> Finished {
         drop(self.child.stdin.take());
+        self.exits()
+    }
+
+    /// Waits for an exit of the client's own accord.
+    pub fn exits(&mut self) -> Finished {
         while self.next_line().is_some() {}
         let mut errors = String::new();
         self.child.stderr.take().unwrap().read_to_string(&mut errors).unwrap();
@@ -101,6 +106,14 @@ pub fn assert_in_order(text: &str, parts: &[&str]) {
         rest =
             rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place:\n{text}")).1;
     }
+}
+
+/// A server, with its home and its address.
+pub fn serve(flags: &[&str]) -> (Home, ServerProcess, String) {
+    let home = Home::new();
+    let server = ServerProcess::start(&home, flags);
+    let address = server.address().to_string();
+    (home, server, address)
 }
 
 /// Bob, who waits to play O against whoever joins.

@@ -1,6 +1,7 @@
 //! The real client, as a person or a script uses it: on pipes and on a pseudo-terminal.
 
 mod client;
+mod club;
 #[cfg(target_os = "linux")]
 mod lan;
 mod manual;

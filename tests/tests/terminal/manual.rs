@@ -8,7 +8,8 @@ const README: &str = include_str!("../../../README.md");
 const PLAYING: &str = include_str!("../../../docs/playing.md");
 const SPARRING: &str = include_str!("../../../docs/sparring.md");
 pub const LAN: &str = include_str!("../../../docs/lan.md");
-const COMMANDS: [&str; 7] = ["play", "join", "host", "watch", "games", "review", "replay"];
+const CLUB: &str = include_str!("../../../docs/club.md");
+const COMMANDS: &[&str] = &["play", "join", "host", "watch", "key", "games", "review", "replay"];
 
 /// A command in a `console` block, with what is printed under it.
 pub struct Example {
@@ -65,7 +66,7 @@ fn the_examples_print_what_the_pages_show() {
 #[test]
 fn each_commands_help_has_an_example_whose_flags_it_takes() {
     let home = Home::new();
-    for command in COMMANDS {
+    for &command in COMMANDS {
         let help = run(&home, &["help", command], "");
         let examples: Vec<_> =
             help.lines().filter_map(|line| line.strip_prefix("  inarow ")).collect();
@@ -79,8 +80,8 @@ fn each_commands_help_has_an_example_whose_flags_it_takes() {
 
 #[test]
 fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
-    let (home, manual) = (Home::new(), [PLAYING, SPARRING, LAN].concat());
-    for command in COMMANDS {
+    let (home, manual) = (Home::new(), [PLAYING, SPARRING, LAN, CLUB].concat());
+    for &command in COMMANDS {
         let help = run(&home, &["help", command], "");
         let own = help.split("Server options").next().unwrap();
         let words = own.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
@@ -88,12 +89,15 @@ fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
             assert!(manual.contains(flag), "{command} {flag}");
         }
     }
-    let help = run(&home, &["play"], "help\n");
-    let entries =
-        help.split_once("Playing\n").unwrap().1.lines().filter_map(|it| it.strip_prefix("  "));
-    for words in entries.filter_map(|entry| entry.split("  ").next()) {
-        for word in words.split(", ").filter_map(|usage| usage.split(' ').next()) {
-            assert!(PLAYING.contains(&format!("`{word}")), "{word}");
+    for (topic, page) in [("", PLAYING), ("club", CLUB), ("organiser", CLUB)] {
+        let output = run(&home, &["play"], &format!("help {topic}\n"));
+        let help = output.split_once(" >\n").unwrap().1;
+        let entries: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+        assert!(entries.len() > 9 && help.lines().count() < 20, "{help}");
+        for words in entries.iter().filter_map(|entry| entry.split("  ").next()) {
+            for word in words.split(", ").filter_map(|usage| usage.split(' ').next()) {
+                assert!(page.contains(&format!("`{word}")), "{word}");
+            }
         }
     }
 }

@@ -2,16 +2,9 @@
 
 use inarow_protocol::wire::Encoding;
 use inarow_protocol::{Event, Outcome, Reason, Request, Seek};
-use inarow_tests::{Home, ServerProcess, play};
+use inarow_tests::{ServerProcess, play};
 
-use crate::client::{Client, answer, assert_in_order, run, waiting_bob};
-
-fn serve(flags: &[&str]) -> (Home, ServerProcess, String) {
-    let home = Home::new();
-    let server = ServerProcess::start(&home, flags);
-    let address = server.address().to_string();
-    (home, server, address)
-}
+use crate::client::{Client, answer, assert_in_order, run, serve, waiting_bob};
 
 #[test]
 fn two_clients_chat_play_rematch_and_see_the_standings() {

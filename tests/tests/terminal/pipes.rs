@@ -50,6 +50,7 @@ fn wrong_usage_is_status_2_with_the_cause() {
         (&["--rules", "4,4,3", "--moves", "h8"], "on 4,4,3"),
         (&["play", "--moves", "a1 a2 b1 b2 c1"], "that game is over"),
         (&["play", "--level", "9"], "not a level"),
+        (&["play", "--swap2"], "add --rules standard"),
         (&["play", "--name", " "], "1 to 24 characters"),
         (&["join", "two words"], "not an address"),
         (&["review"], "no game yet"),
@@ -71,4 +72,11 @@ fn something_that_is_no_inarow_server_is_named() {
     let finished = client.finish();
     assert_eq!(finished.status, Some(1));
     assert_in_order(&finished.errors, &[&address, "does not talk like an inarow server"]);
+}
+
+#[test]
+fn that_x_is_favoured_is_said_in_the_first_run_alone() {
+    let home = Home::new();
+    let is_told = || run(&home, &["play", "--rules", "gomoku"], "").contains("favour X");
+    assert_eq!([is_told(), is_told()], [true, false]);
 }

@@ -66,3 +66,16 @@ fn enter_takes_the_bot_at_once() {
     after(&mut terminal, "Enter plays the bot now", "\r");
     after(&mut terminal, "against bot, level 5", "");
 }
+
+#[test]
+fn either_backspace_rubs_out_and_a_window_of_no_size_does_no_harm() {
+    let home = Home::new();
+    let script = r#"mkfifo go; (read _ < go; stty cols 0 rows 0 < /dev/tty; echo shrunk) &
+        exec "$0" play --rules 9,9,5"#;
+    let mut terminal = on_terminal(&home, script);
+    after(&mut terminal, "Your move (X) > ", "c9\x08\x7fa1\r");
+    after(&mut terminal, "You play a1", "");
+    std::fs::write(home.join("go"), "\n").unwrap();
+    after(&mut terminal, "shrunk", "resign\r");
+    after(&mut terminal, "You resign", "");
+}

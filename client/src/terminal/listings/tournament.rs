@@ -48,8 +48,10 @@ pub(in crate::terminal) fn points(points: f64) -> String {
 
 /// From 1. Those whom no tie-break parts share a place.
 pub(in crate::terminal) fn place(it: &Tournament, player: &Entrant) -> usize {
-    let key =
-        |player: &Entrant| (player.points, player.buchholz, player.sonneborn_berger, player.wins);
+    let key = |player: &Entrant| {
+        let buchholz = (it.format == Format::Swiss).then_some(player.buchholz);
+        (player.points, buchholz, player.sonneborn_berger, player.wins, player.losses)
+    };
     it.players.iter().take_while(|other| key(other) != key(player)).count() + 1
 }
 

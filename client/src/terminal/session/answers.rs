@@ -129,7 +129,11 @@ impl Session {
             Phase::Lobby if matches!(self.settings.goal, Goal::Watch(Some(_))) => {
                 return Err(Fault::Refused(message));
             }
-            Phase::Seeking { is_queued: false, .. } => self.phase = Phase::Lobby,
+            Phase::Seeking { is_queued: false, .. } => {
+                self.phase = Phase::Lobby;
+                // Or every later `new` would be refused for it too.
+                (self.settings.seek.start, self.settings.balanced) = (None, false);
+            }
             Phase::Seated(table) => {
                 table.sent = None;
                 let cannot_offer = matches!(code, ErrorCode::BadOffer | ErrorCode::NotAllowed);

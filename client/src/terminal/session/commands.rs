@@ -33,6 +33,10 @@ impl Session {
             Typed::Help(topic) => self.print(topic.text()),
             Typed::Board | Typed::Moves if self.table().is_none() => self.print(NO_GAME),
             Typed::Board => self.draw(),
+            Typed::Invite => match self.settings.invitation.clone() {
+                Some(text) => self.print(text.trim_end()),
+                None => self.print("You are not the host."),
+            },
             Typed::Moves => self.list_moves(),
             Typed::Review => self.review(),
             _ if self.greeting != Greeting::Done => {

@@ -93,9 +93,8 @@ impl Session {
         }
         (self.phase, self.draw_at) = (Phase::Lobby, None);
         self.practice.forget();
-        let note =
-            note.map_or("The game is called off".into(), |it| it.trim_end_matches('.').to_owned());
-        self.print(format!("{BOLD}{note}.{BOLD:#} It counts for nobody."));
+        let note = note.unwrap_or("The game is called off.".into());
+        self.print(format!("{BOLD}{note}{BOLD:#} It counts for nobody."));
     }
 
     pub(super) fn on_rated(&mut self, Rated { game, ratings, change, .. }: &Rated) {
@@ -119,10 +118,11 @@ pub(super) fn end(
         return Err(Fault::impossible("a result that the board denies"));
     }
     let text = match &ended.note {
-        Some(note) => {
-            let who = result.winner().map_or("A draw".into(), |side| table.does(side, "win"));
-            format!("{BOLD}{who}:{BOLD:#} {}.", note.trim_end_matches('.'))
-        }
+        Some(note) => match result.winner() {
+            Some(side) => format!("{note} {BOLD}{}.{BOLD:#}", table.does(side, "win")),
+            None if reason == Reason::Abandoned => format!("{BOLD}{note}{BOLD:#}"),
+            None => format!("{note} {BOLD}A draw.{BOLD:#}"),
+        },
         None => format!("{BOLD}{}{BOLD:#}", in_words(table, result, reason)),
     };
     table.apply(ended, now)?;

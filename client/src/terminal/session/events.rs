@@ -62,6 +62,7 @@ impl Session {
             Event::Challenged(challenged) => self.on_challenged(challenged),
             Event::ChallengeWithdrawn(withdrawn) => self.on_challenge_withdrawn(&withdrawn.from),
             Event::Tournament(tournament) => self.on_tournament(tournament),
+            Event::Tournaments(list) => self.on_tournament_list(&list.tournaments),
             Event::Pong => self.on_pong(),
             _ => {}
         }

@@ -9,6 +9,7 @@ use super::answers::Then;
 use super::table::{Table, Terms};
 use super::{Fault, Goal, Greeting, Input, Phase, Session};
 use crate::drawing::BOLD;
+use crate::terminal::settings::fits_swap2;
 use crate::terminal::typed::GameTerms;
 use crate::terminal::words;
 
@@ -52,11 +53,17 @@ impl Session {
     }
 
     pub(super) fn new_game(&mut self, GameTerms { rules, clock, side, start }: GameTerms) {
+        let fits = fits_swap2(
+            rules.or(self.settings.seek.rules).or(self.welcome.rules).unwrap_or_default(),
+        );
+        if start == Some(Start::Swap2) && !fits {
+            return self.print("Swap2 needs five in a row. Try new standard swap2.");
+        }
         self.point_out_slip(clock);
         // Two who asked for the same side would otherwise wait for each other for ever.
         let kept_side = self.settings.seek.side.filter(|_| !self.is_seeking());
         let seek = &mut self.settings.seek;
-        let kept_start = seek.start.filter(|_| seek.opening.is_none());
+        let kept_start = seek.start.filter(|_| seek.opening.is_none() && fits);
         (seek.rules, seek.clock) = (rules.or(seek.rules), clock.or(seek.clock));
         (seek.side, seek.start, seek.opening) = (side.or(kept_side), start.or(kept_start), None);
         self.settings.balanced = seek.start == Some(Start::Balanced);
@@ -96,8 +103,9 @@ impl Session {
             // It does not say how many of these moves it refuses to take back.
             started.opening = started.moves.len() as u16;
         }
+        let is_known = self.table().is_some_and(|table| table.id == started.game);
         match self.greeting {
-            Greeting::First => self.held = Some(started),
+            Greeting::First | Greeting::Again if !is_known => self.held = Some(started),
             _ => self.sit_down(&started)?,
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::v2::{
-    AboutTournament, Entrant, Format, Request, Stage, Tournament, TournamentId,
+    AboutTournament, Entrant, Format, Pairing, Request, Stage, Tournament, TournamentId,
 };
 
 use super::answers::Then;
@@ -84,6 +84,21 @@ impl Session {
         self.request_then(Request::Tournaments, Then::ShowTournaments(String::new()));
     }
 
+    /// The lobby tells of one tournament in full, and only lists the others.
+    pub(super) fn on_tournament_list(&mut self, listed: &[Tournament]) {
+        let known = &mut self.tournaments.known;
+        // A server that keeps no file forgets them when it stops.
+        known.retain(|id, _| listed.iter().any(|it| it.tournament == *id));
+        let is_news = |it: &&Tournament| match known.get(&it.tournament) {
+            Some((old, _)) => old.state != it.state,
+            None => it.state != Stage::Finished,
+        };
+        let news: Vec<_> = listed.iter().filter(is_news).take(MOST_KNOWN).collect();
+        for it in news {
+            self.send(Request::Tournament(AboutTournament::new(it.tournament)));
+        }
+    }
+
     pub(super) fn on_tournament(&mut self, new: Tournament) {
         let known = &mut self.tournaments.known;
         let old = known.insert(new.tournament, (new.clone(), self.now)).map(|(old, _)| old);
@@ -94,8 +109,7 @@ impl Session {
         if self.is_in(&new) && !was_in {
             self.settings.goal = Goal::Lobby;
             // A game against a person is played out, but a seek or the bot would keep us from ours.
-            let made_do = self.is_seeking() || self.bot_table().is_some();
-            if made_do {
+            if self.is_seeking() || self.bot_table().is_some() {
                 self.go_to_the_lobby();
             }
             self.notify(format!(
@@ -112,6 +126,31 @@ impl Session {
             None => self.announcement(&new),
         };
         news.into_iter().for_each(|text| self.notify(text));
+        if old.is_some_and(|old| old.round < new.round) {
+            self.answer_the_call(&new);
+        }
+    }
+
+    /// A round has begun while we play some other game.
+    fn answer_the_call(&mut self, it: &Tournament) {
+        let is_elsewhere = self.table().is_some_and(|t| t.is_playing() && t.tournament.is_none());
+        if !is_elsewhere || self.our_pairing(it).is_none_or(|game| game.o.is_none() || game.over) {
+            return;
+        }
+        let call = format!("{BOLD}Round {} has begun, and your game is waiting.{BOLD:#}", it.round);
+        if self.is_playing_a_person() {
+            self.notify(format!("{call} It starts when this one is over."));
+        } else {
+            self.print(format!("{call} You leave the bot."));
+            self.stand_up();
+        }
+    }
+
+    fn our_pairing<'a>(&self, it: &'a Tournament) -> Option<&'a Pairing> {
+        let (us, _) =
+            (0..).zip(&it.players).find(|(_, player)| player.name == self.welcome.name)?;
+        let mut round = it.pairings.iter().filter(|pairing| pairing.round == it.round);
+        round.find(|game| game.x == us || game.o == Some(us))
     }
 
     fn announcement(&self, it: &Tournament) -> Option<String> {
@@ -140,7 +179,7 @@ impl Session {
         if new.round > old.round {
             return self.new_round(new);
         }
-        if new.next_round_ms.is_some() && old.next_round_ms.is_none() {
+        if new.next_round_ms.is_some_and(|ms| ms > 0) && old.next_round_ms.is_none() {
             return Some(format!("\n{}", standings(new)));
         }
         if new.state != old.state {
@@ -152,18 +191,18 @@ impl Session {
     fn final_standings(&self, it: &Tournament) -> String {
         let ours = self.our_line(it).map(|us| {
             let (place, points) = (place(it, us), points(us.points));
-            format!("\n{BOLD}You are number {place} of {}, with {points}.{BOLD:#}", it.entrants)
+            format!(
+                "\n{BOLD}You are number {place} of {}, with {points}.{BOLD:#}",
+                it.players.len()
+            )
         });
         format!("\n{}{}\nFor every result: cross", standings(it), ours.unwrap_or_default())
     }
 
     /// One who has a game in it hears of that instead.
     fn new_round(&self, it: &Tournament) -> Option<String> {
-        let us = (0..).zip(&it.players).find(|(_, player)| player.name == self.welcome.name);
-        let mut round = it.pairings.iter().filter(|pairing| pairing.round == it.round);
-        let ours = us.and_then(|(us, _)| round.find(|game| game.x == us || game.o == Some(us)));
         let mut text = format!("\nTournament {}, {}.", it.tournament, progress(it));
-        match ours {
+        match self.our_pairing(it) {
             Some(game) if game.o.is_some() => return Some(text),
             Some(_) if it.format == Format::Swiss => text += " You have the bye, and its point.",
             Some(_) => text += " You have no game in it.",

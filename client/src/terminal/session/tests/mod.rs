@@ -1,5 +1,7 @@
 //! The session as text: events and lines go in, words and requests come out.
 
+mod club;
+mod rule_sets;
 mod stand_in;
 
 use std::time::Duration;
