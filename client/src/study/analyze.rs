@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use inarow_coach::words::prospect;
 use inarow_engine::solver::Solver;
 use inarow_engine::{Analysis, Engine, Limits, Options, Value};
-use inarow_protocol::{Cell, Game, Outcome, Rules, format_moves};
+use inarow_protocol::{Cell, Game, Outcome, Rules, Variant, format_moves};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ use super::flags::{Resources, Start};
 use super::{positions, running, wording};
 use crate::drawing::Board;
 use crate::failure::{bad_input, warn};
-use crate::{progress, text_file};
+use crate::progress;
 
 /// After so many bad lines with no good one, the file is taken to be of another kind.
 const MOST_BAD_LINES_FIRST: usize = 10;
@@ -30,8 +31,11 @@ pub(crate) struct Flags {
     /// How long to think about each position, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     movetime: u32,
-    /// Prove the value of every free cell, however long it takes
-    #[arg(long, conflicts_with = "movetime")]
+    /// Visit this many positions in place of a time, so that the answer always repeats
+    #[arg(long, value_name = "N", conflicts_with = "movetime", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Prove the value of every free cell, however long it takes; freestyle rules only
+    #[arg(long, conflicts_with_all = ["movetime", "nodes"])]
     exact: bool,
     #[command(flatten)]
     resources: Resources,
@@ -40,9 +44,21 @@ pub(crate) struct Flags {
     json: bool,
 }
 
+impl Flags {
+    fn admit(&self, game: Game) -> anyhow::Result<Game> {
+        match self.exact && !Solver::knows(game.rules()) {
+            true => Err(bad_input(format!(
+                "--exact needs the solver, which does not know {}; without it, W and L are proofs too",
+                game.rules()
+            ))),
+            false => Ok(game),
+        }
+    }
+}
+
 enum Analyst {
     Exact(Solver),
-    Timed(Box<Engine>, Limits),
+    Limited(Box<Engine>, Limits),
 }
 
 impl Analyst {
@@ -51,8 +67,9 @@ impl Analyst {
         if flags.exact {
             return Self::Exact(Solver::new(memory, threads));
         }
-        let limits = Limits::time(Duration::from_millis(flags.movetime.into()));
-        Self::Timed(Box::new(Engine::new(Options { memory, threads })), limits)
+        let timed = || Limits::time(Duration::from_millis(flags.movetime.into()));
+        let limits = flags.nodes.map_or_else(timed, Limits::nodes);
+        Self::Limited(Box::new(Engine::new(Options { memory, threads })), limits)
     }
 
     /// `None` if the game is over.
@@ -63,7 +80,7 @@ impl Analyst {
             Self::Exact(solver) => running::with_progress(spinner, task, solver, |solver| {
                 solver.analyze(game.position(), &Limits::default())
             }),
-            Self::Timed(engine, limits) => engine.analyze(game.position(), limits),
+            Self::Limited(engine, limits) => engine.analyze(game.position(), limits),
         }
     }
 }
@@ -85,26 +102,31 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
             if !std::mem::take(&mut is_first) {
                 writeln!(out)?;
             }
-            describe(&mut out, game, analysis.as_ref())
+            describe(
+                &mut out,
+                Board::of(game).with_rows(flags.start.rows.chosen()),
+                game,
+                analysis.as_ref(),
+            )
         })
     };
     match &flags.positions {
-        Some(path) => for_each_position(path, flags.start.rules, &spinner, show),
-        None => Ok(show(&flags.start.game()?, "analyzing")?),
+        Some(path) => for_each_position(path, flags, &spinner, show),
+        None => Ok(show(&flags.admit(flags.start.game()?)?, "analyzing")?),
     }
 }
 
 /// A bad line is reported and passed over, so that it does not cost the rest of a long run.
 fn for_each_position(
     path: &Path,
-    rules: Rules,
+    flags: &Flags,
     spinner: &ProgressBar,
     mut show: impl FnMut(&Game, &str) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     let (name, mut good, mut bad) = (path.display(), 0, 0);
-    for line in text_file::lines(path)? {
+    for line in inarow_records::lines(path)? {
         let line = line?;
-        match positions::parse(&line.text, rules) {
+        match positions::parse(&line.text, flags.start.rules).and_then(|game| flags.admit(game)) {
             Ok(game) => {
                 show(&game, &format!("line {}", line.number))?;
                 good += 1;
@@ -127,15 +149,20 @@ fn for_each_position(
     }
 }
 
-fn describe(out: &mut impl Write, game: &Game, analysis: Option<&Analysis>) -> io::Result<()> {
+fn describe(
+    out: &mut impl Write,
+    board: Board<'_>,
+    game: &Game,
+    analysis: Option<&Analysis>,
+) -> io::Result<()> {
     write!(out, "{}", wording::situation(game))?;
     let Some(Analysis { cells, line, depth, nodes, .. }) = analysis else {
-        return write!(out, "\n{}", Board::of(game));
+        return write!(out, "\n{board}");
     };
     if !game.moves().is_empty() {
         write!(out, " after {}", format_moves(game.moves()))?;
     }
-    writeln!(out, "\n{}{}\n", Board::of(game).with_values(cells), Board::VALUE_KEY)?;
+    writeln!(out, "\n{}{}\n", board.with_values(cells), Board::VALUE_KEY)?;
     if let Some(&(best, value)) = cells.first() {
         let mover = game.position().turn();
         let worth = match value {
@@ -143,8 +170,7 @@ fn describe(out: &mut impl Write, game: &Game, analysis: Option<&Analysis>) -> i
             Value::Draw => "draw".into(),
             Value::Loss { plies } => format!("{} wins in {}", !mover, wording::plies(plies.into())),
             Value::Estimate(points) => {
-                let percent = (value.expected_score() * 100.0).clamp(1.0, 99.0);
-                format!("about {percent:.0}% for {mover} (score {points:+})")
+                format!("{} for {mover} (score {points:+})", prospect(value))
             }
         };
         writeln!(out, "Best move  {best}: {worth}")?;
@@ -166,6 +192,9 @@ struct Entry<'a> {
     depth: u16,
     line: &'a [Cell],
     cells: BTreeMap<Cell, Worth>,
+    /// In renju, the cells that the side to move may not take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forbidden: Option<Vec<Cell>>,
 }
 
 #[derive(Serialize)]
@@ -202,6 +231,8 @@ impl<'a> Entry<'a> {
             depth: analysis.map_or(0, |analysis| analysis.depth),
             line: analysis.map_or(&[], |analysis| &analysis.line),
             cells: cells.iter().map(|&(cell, value)| (cell, worth(value))).collect(),
+            forbidden: (game.rules().variant() == Variant::Renju)
+                .then(|| game.turn().map(|_| game.position().forbidden()).unwrap_or_default()),
         }
     }
 }

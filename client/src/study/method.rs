@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use inarow_engine::Limits;
 use inarow_engine::solver::Solver;
 use inarow_engine::textbook::{self, Textbook};
+use inarow_engine::{Limits, Options};
 use inarow_protocol::{Cell, Game, Outcome};
 use serde::Serialize;
 
 use super::flags::Resources;
+use super::proof;
 use super::running::{self, Follower};
 use crate::progress;
 
@@ -20,7 +21,7 @@ pub(super) enum Algorithm {
     /// The textbook's minimax with cut-offs
     #[value(alias = "alphabeta")]
     AlphaBeta,
-    /// The solver, on every core
+    /// The solver, on every core; under other rules than freestyle, the bot's search
     #[default]
     Best,
 }
@@ -68,6 +69,12 @@ impl Method {
             (Algorithm::Minimax, _) => run_textbook(textbook::Algorithm::Minimax),
             (Algorithm::AlphaBeta, _) => run_textbook(textbook::Algorithm::AlphaBeta),
             (Algorithm::Best, Some(ending)) => (Some(ending.result), None, 1, start.elapsed()),
+            (Algorithm::Best, None) if !Solver::knows(game.rules()) => {
+                spinner.set_message("solving; Ctrl-C stops");
+                let options = Options { memory: resources.bytes(), threads: resources.threads() };
+                let (proven, nodes) = proof::by_the_bot(game, options, limits);
+                (proven.map(|it| it.0), proven.map(|it| it.1), nodes, start.elapsed())
+            }
             (Algorithm::Best, None) => {
                 running::with_progress(&spinner, "solving", &mut solver, |solver| {
                     let solution = solver.solve(position, limits);

@@ -6,10 +6,13 @@ mod compare;
 mod flags;
 mod method;
 pub(crate) mod positions;
+mod proof;
 mod running;
 mod solve;
 mod tree;
 mod wording;
+
+pub(crate) use self::flags::Start;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -25,9 +28,10 @@ pub(crate) enum Command {
         inarow solve --moves b2 --algorithm alpha-beta\n  \
         inarow solve --compare")]
     Solve(solve::Flags),
-    /// Draw the game tree that alpha-beta searches, with its windows and cut-offs
+    /// Draw the game tree that minimax or alpha-beta searches
     #[command(after_help = "Examples:\n  \
         inarow tree --moves 'b2 a1 c3 c1 b1'\n  \
+        inarow tree --algorithm minimax --horizon 2\n  \
         inarow tree --moves 'b2 a1 c3 c1 b1' --format dot | dot -Tsvg > tree.svg")]
     Tree(tree::Flags),
     /// Time the bot on a fixed search, whose node count tells one version from another

@@ -55,7 +55,12 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     if flags.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&attempt)?)?);
     }
-    writeln!(out, "{}\n{}", wording::situation(&game), Board::of(&game))?;
+    writeln!(
+        out,
+        "{}\n{}",
+        wording::situation(&game),
+        Board::of(&game).with_rows(flags.start.rows())
+    )?;
     writeln!(out, "Result     {}", wording::outcome(result))?;
     if let Some(best) = attempt.best {
         writeln!(out, "Best move  {best}")?;

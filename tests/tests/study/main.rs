@@ -2,6 +2,7 @@
 
 mod analyze;
 mod manual;
+mod rule_sets;
 mod solve;
 mod tree;
 

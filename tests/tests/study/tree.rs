@@ -47,3 +47,24 @@ fn a_finished_game_is_one_leaf() {
     let text = succeed("tree --moves 'a1 a2 b1 b2 c1'").out;
     assert!(text.contains("X won") && text.contains("nothing to search"), "{text}");
 }
+
+#[test]
+fn minimax_is_drawn_whole_with_no_windows() {
+    let flags = "--algorithm minimax --moves 'b2 a1 c3 c1'";
+    let text = succeed(&format!("tree --depth 9 {flags}")).out;
+    assert_eq!(ask(&format!("solve {flags}"))["nodes"], node_lines(&text));
+    assert!(!text.contains("cut-off") && !text.contains('['), "{text}");
+}
+
+#[test]
+fn both_searches_find_one_value_at_a_horizon_and_alpha_beta_sooner() {
+    // After the centre and a corner, X has 5 open lines and O has 4.
+    let minimax = succeed("tree --algorithm minimax --horizon 2").out;
+    assert!(
+        minimax.contains("Value at 2 plies: +1, by b2. Minimax visited 82 nodes."),
+        "{minimax}"
+    );
+    assert_eq!(minimax.matches("(estimate)").count(), 72);
+    let pruned = succeed("tree --horizon 2").out;
+    assert!(pruned.contains("+1, by b2.") && node_lines(&pruned) < 82, "{pruned}");
+}

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use inarow_engine::textbook::Scale;
 use inarow_protocol::{Cell, Side};
+use inarow_records::Rows;
 
 use super::place::Place;
 
@@ -12,9 +14,14 @@ const TERMINAL_FILL: &str = "#e8e8e8";
 const LAST_MOVE_FILL: &str = "#fff3a0";
 const CUT_INK: &str = "#b3261e";
 
-pub(super) fn write(out: &mut impl Write, root: Place, summary: &[String]) -> io::Result<()> {
-    let caption = [&root.key(), summary].concat().join(r"\n");
-    writeln!(out, "digraph alpha_beta {{")?;
+pub(super) fn write(
+    out: &mut impl Write,
+    root: Place<impl Scale>,
+    summary: &[String],
+) -> io::Result<()> {
+    let caption = [&root.key()[..], summary].concat().join(r"\n");
+    let name = if root.setting.has_windows { "alpha_beta" } else { "minimax" };
+    writeln!(out, "digraph {name} {{")?;
     writeln!(
         out,
         r#"  graph [ordering=out nodesep=0.15 ranksep=0.35 fontname=sans label="\n{caption}"]"#
@@ -26,7 +33,7 @@ pub(super) fn write(out: &mut impl Write, root: Place, summary: &[String]) -> io
 }
 
 /// Writes the node numbered `*count`, and those below it under the numbers that follow.
-fn write_node(out: &mut impl Write, place: Place, count: &mut usize) -> io::Result<()> {
+fn write_node(out: &mut impl Write, place: Place<impl Scale>, count: &mut usize) -> io::Result<()> {
     let id = *count;
     *count += 1;
     let (style, fill) = match (place.is_terminal(), place.is_max()) {
@@ -52,15 +59,16 @@ fn write_node(out: &mut impl Write, place: Place, count: &mut usize) -> io::Resu
     Ok(())
 }
 
-fn label(place: Place) -> String {
+fn label(place: Place<impl Scale>) -> String {
     let value = format!("<b>{}</b>", place.value());
     let rows =
-        [place.title(), board(place), place.window(), value].into_iter().chain(place.remark());
-    let rows: String = rows.map(|row| format!("<tr><td>{row}</td></tr>")).collect();
+        [Some(place.title()), Some(board(place)), place.window(), Some(value), place.remark()];
+    let rows: String =
+        rows.into_iter().flatten().map(|row| format!("<tr><td>{row}</td></tr>")).collect();
     format!(r#"<table border="0" cellspacing="0" cellpadding="1">{rows}</table>"#)
 }
 
-fn board(place: Place) -> String {
+fn board(place: Place<impl Scale>) -> String {
     let square = |&cell: &Cell| {
         let fill = if place.node.cell == Some(cell) { LAST_MOVE_FILL } else { "white" };
         let stone = match place.position.at(cell) {
@@ -73,7 +81,9 @@ fn board(place: Place) -> String {
     let rules = place.position.rules();
     let cells: Vec<Cell> = rules.cells().collect();
     let row = |cells: &[Cell]| format!("<tr>{}</tr>", cells.iter().map(square).collect::<String>());
-    let rows: String = cells.chunks(rules.width().into()).map(row).collect();
+    let rows = cells.chunks(rules.width().into()).map(row);
+    let rows: String =
+        if place.setting.rows == Rows::Up { rows.rev().collect() } else { rows.collect() };
     format!(
         r#"<table border="0" cellborder="1" cellspacing="0" cellpadding="0" color="gray">{rows}</table>"#
     )

@@ -1,4 +1,4 @@
-//! `inarow tree`: what alpha-beta did.
+//! `inarow tree`: what a textbook search did.
 
 mod graphviz;
 mod outline;
@@ -8,10 +8,11 @@ use std::io::{BufWriter, Write};
 
 use anyhow::Context;
 use inarow_engine::Limits;
-use inarow_engine::textbook::Tree;
+use inarow_engine::textbook::{Algorithm, Scale, Textbook, Tree};
 use inarow_protocol::Game;
+use indicatif::ProgressBar;
 
-use self::place::Place;
+use self::place::{Place, Setting};
 use super::flags::Start;
 use super::wording;
 use crate::progress;
@@ -25,8 +26,15 @@ const READABLE_NODES: usize = 100;
 pub(crate) struct Flags {
     #[command(flatten)]
     start: Start,
-    /// Draw this many plies, up to 20,000 nodes; the search itself always goes to the end of the
-    /// game [default: as many as fit in 100 nodes]
+    /// The search to draw
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    algorithm: Search,
+    /// Cut the search off after this many plies, and there count each side's open lines
+    /// [default: it goes to the end of the game]
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u16).range(1..=400))]
+    horizon: Option<u16>,
+    /// Draw this many plies of the search, up to 20,000 nodes [default: to the horizon, or as many
+    /// as fit in 100 nodes]
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
     /// How to draw the tree
@@ -40,6 +48,16 @@ pub(crate) struct Flags {
     nodes: u64,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Search {
+    /// Every move of every position
+    Minimax,
+    /// Minimax with windows and cut-offs
+    #[default]
+    #[value(alias = "alphabeta")]
+    AlphaBeta,
+}
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
     /// An outline for the terminal
@@ -51,37 +69,69 @@ enum Format {
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     let game = flags.start.game()?;
-    let (depth, most_nodes) =
-        flags.depth.map_or((usize::MAX, READABLE_NODES), |depth| (depth, MOST_NODES));
+    let (depth, most_nodes) = match flags.depth.or(flags.horizon.map(usize::from)) {
+        Some(depth) => (depth, MOST_NODES),
+        None => (usize::MAX, READABLE_NODES),
+    };
+    let algorithm = match flags.algorithm {
+        Search::Minimax => Algorithm::Minimax,
+        Search::AlphaBeta => Algorithm::AlphaBeta,
+    };
+    let search = Textbook { algorithm, looks_for_wins: flags.look_for_wins };
+    let (position, limits) = (game.position(), Limits::nodes(flags.nodes));
     let spinner = progress::spinner().with_message("searching; Ctrl-C stops");
-    let limits = Limits::nodes(flags.nodes);
-    let tree = Tree::record(game.position(), flags.look_for_wins, &limits, depth, most_nodes);
-    let tree = tree.context("the search visited no node")?;
+    match flags.horizon {
+        None => draw(flags, &game, search.tree(position, &limits, depth, most_nodes), spinner),
+        Some(plies) => {
+            let tree = search.cut_off_tree(position, plies.into(), &limits, depth, most_nodes);
+            draw(flags, &game, tree, spinner)
+        }
+    }
+}
+
+fn draw<S: Scale>(
+    flags: &Flags,
+    game: &Game,
+    tree: Option<Tree<S>>,
+    spinner: ProgressBar,
+) -> anyhow::Result<()> {
     drop(spinner);
-    let root = Place { node: &tree.root, position: *game.position(), max: game.position().turn() };
-    let summary = summary(&game, &tree, flags.depth);
+    let tree = tree.context("the search visited no node")?;
+    let setting = Setting {
+        max: game.position().turn(),
+        has_windows: flags.algorithm == Search::AlphaBeta,
+        is_cut_off: flags.horizon.is_some(),
+        rows: flags.start.rows(),
+    };
+    let root = Place { node: &tree.root, position: *game.position(), setting };
+    let summary = summary(flags, game, &tree, root);
     let mut out = BufWriter::new(anstream::stdout().lock());
     match flags.format {
-        Format::Text => outline::write(&mut out, &game, root, &summary)?,
+        Format::Text => outline::write(&mut out, game, root, &summary)?,
         Format::Dot => graphviz::write(&mut out, root, &summary)?,
     }
     Ok(out.flush()?)
 }
 
 /// What the search found, and what the drawing leaves out.
-fn summary(game: &Game, tree: &Tree, depth_asked: Option<usize>) -> Vec<String> {
+fn summary<S: Scale>(flags: &Flags, game: &Game, tree: &Tree<S>, root: Place<S>) -> Vec<String> {
     let (report, visited) = (tree.report, wording::nodes(tree.report.nodes));
-    let mut lines = vec![match (report.outcome.map(wording::outcome), report.best) {
-        (Some(result), Some(best)) => {
-            format!("Result: {result}, by {best}. Alpha-beta visited {visited}.")
+    let name = if flags.algorithm == Search::Minimax { "Minimax" } else { "Alpha-beta" };
+    let found = match flags.horizon {
+        None => report.outcome.map(|outcome| format!("Result: {}", wording::outcome(outcome))),
+        Some(plies) => {
+            root.score().map(|score| format!("Value at {}: {score}", wording::plies(plies.into())))
         }
+    };
+    let mut lines = vec![match (found, report.best) {
+        (Some(found), Some(best)) => format!("{found}, by {best}. {name} visited {visited}."),
         (Some(_), None) => format!("There is nothing to search: {}.", wording::situation(game)),
         (None, _) => {
             format!("The search was stopped after {visited}, with no result; --nodes allows more.")
         }
     }];
     if (tree.size as u64) < report.nodes {
-        let advice = match depth_asked {
+        let advice = match flags.depth.or(flags.horizon.map(usize::from)) {
             Some(depth) if depth > tree.depth => "more would pass the limit of 20,000",
             _ => "--depth draws more",
         };

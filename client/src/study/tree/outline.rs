@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use inarow_engine::textbook::Scale;
 use inarow_protocol::Game;
 
 use super::place::Place;
@@ -14,14 +15,14 @@ const CUT: Style = AnsiColor::Yellow.on_default();
 pub(super) fn write(
     out: &mut impl Write,
     game: &Game,
-    root: Place,
+    root: Place<impl Scale>,
     summary: &[String],
 ) -> io::Result<()> {
     writeln!(
         out,
         "{}\n{}\n{}\n",
         wording::situation(game),
-        Board::of(game),
+        Board::of(game).with_rows(root.setting.rows),
         root.key().join("\n")
     )?;
     write_node(out, root, "")?;
@@ -29,13 +30,14 @@ pub(super) fn write(
 }
 
 /// Finishes the node's own line, and starts each line below it with `margin`.
-fn write_node(out: &mut impl Write, place: Place, margin: &str) -> io::Result<()> {
+fn write_node(out: &mut impl Write, place: Place<impl Scale>, margin: &str) -> io::Result<()> {
     if let Some(cell) = place.node.cell {
         let mover = !place.position.turn();
         let style = side_style(mover);
         write!(out, "{style}{mover} {cell}{style:#}  ")?;
     }
-    write!(out, "{} {} {BOLD}{}{BOLD:#}", place.title(), place.window(), place.value())?;
+    let window = place.window().map(|window| window + " ").unwrap_or_default();
+    write!(out, "{} {window}{BOLD}{}{BOLD:#}", place.title(), place.value())?;
     let cut_off =
         place.cut_off().map(|[reason, skipped]| format!("{CUT}{reason}: {skipped}{CUT:#}"));
     if let Some(remark) = place.remark() {

@@ -1,22 +1,34 @@
 //! A node of the tree, in the words that both drawings share.
 
-use inarow_engine::textbook::{Bound, Exit, Node, Score};
+use inarow_engine::textbook::{Bound, Exit, Node, Scale};
 use inarow_protocol::{Position, Side, format_moves};
+use inarow_records::Rows;
 
 use crate::study::wording;
 
 /// A longer list of skipped moves is given by its ends.
 const MOST_SKIPPED: usize = 8;
 
-/// A node together with its position.
+/// What holds for every node of a drawing.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub(super) node: &'a Node,
-    pub(super) position: Position,
+pub(super) struct Setting {
     pub(super) max: Side,
+    /// Minimax has none.
+    pub(super) has_windows: bool,
+    /// Whether the search has a horizon, and so counts points.
+    pub(super) is_cut_off: bool,
+    pub(super) rows: Rows,
 }
 
-impl Place<'_> {
+/// A node together with its position.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a, S> {
+    pub(super) node: &'a Node<S>,
+    pub(super) position: Position,
+    pub(super) setting: Setting,
+}
+
+impl<S: Scale> Place<'_, S> {
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         self.node.children.iter().filter_map(move |node| {
             Some(Self { node, position: self.position.after(node.cell?).ok()?, ..self })
@@ -24,18 +36,37 @@ impl Place<'_> {
     }
 
     /// How to read the tree that starts here.
-    pub(super) fn key(self) -> [String; 2] {
-        let (max, min) = (self.max, !self.max);
-        [
-            format!(
-                "{max} is MAX and {min} is MIN: +1 means that {max} wins, 0 a draw, -1 that {min} wins."
-            ),
-            "[α, β] is the window on arrival. = marks an exact value, ≤ and ≥ a bound.".into(),
-        ]
+    pub(super) fn key(self) -> Vec<String> {
+        let (max, min, win, loss) = (self.setting.max, !self.setting.max, S::WIN, S::LOSS);
+        let roles = format!("{max} is MAX and {min} is MIN");
+        let mut key = match self.setting.is_cut_off {
+            false => vec![format!(
+                "{roles}: {win} means that {max} wins, 0 a draw, {loss} that {min} wins."
+            )],
+            true => vec![
+                format!("{roles}: {win} means that {max} wins, and {loss} that {min} wins."),
+                format!(
+                    "An estimate is the lines that {max} could still fill, less those that {min} could."
+                ),
+            ],
+        };
+        if self.setting.has_windows {
+            key.push(
+                "[α, β] is the window on arrival. = marks an exact value, ≤ and ≥ a bound.".into(),
+            );
+        }
+        key
+    }
+
+    /// What the node returned, unless the search was stopped in it.
+    pub(super) fn score(self) -> Option<S> {
+        let (Bound::Exactly(score) | Bound::AtLeast(score) | Bound::AtMost(score), _) =
+            self.node.result?;
+        Some(score)
     }
 
     pub(super) fn is_max(self) -> bool {
-        self.position.turn() == self.max
+        self.position.turn() == self.setting.max
     }
 
     pub(super) fn is_terminal(self) -> bool {
@@ -45,16 +76,21 @@ impl Place<'_> {
     /// `MAX` or `MIN`, or how the game has ended.
     pub(super) fn title(self) -> String {
         match self.node.result {
-            Some((Bound::Exactly(Score::Win), Exit::GameOver)) => format!("{} won", self.max),
-            Some((Bound::Exactly(Score::Loss), Exit::GameOver)) => format!("{} won", !self.max),
+            Some((_, Exit::GameOver)) if self.score() == Some(S::WIN) => {
+                format!("{} won", self.setting.max)
+            }
+            Some((_, Exit::GameOver)) if self.score() == Some(S::LOSS) => {
+                format!("{} won", !self.setting.max)
+            }
             Some((_, Exit::GameOver)) => "drawn".into(),
             _ if self.is_max() => "MAX".into(),
             _ => "MIN".into(),
         }
     }
 
-    pub(super) fn window(self) -> String {
-        format!("[{}, {}]", self.node.window.alpha, self.node.window.beta)
+    pub(super) fn window(self) -> Option<String> {
+        let window = self.node.window;
+        self.setting.has_windows.then(|| format!("[{}, {}]", window.alpha, window.beta))
     }
 
     pub(super) fn value(self) -> String {
@@ -70,6 +106,7 @@ impl Place<'_> {
     pub(super) fn remark(self) -> Option<String> {
         match self.node.result {
             Some((_, Exit::WinInOne(cell))) => Some(format!("{cell} wins")),
+            _ if self.node.is_estimate() => Some("estimate".into()),
             _ if self.node.children.is_empty() && self.node.below > 0 => {
                 Some(format!("{} below", wording::nodes(self.node.below)))
             }
@@ -79,8 +116,7 @@ impl Place<'_> {
 
     /// The cut-off that ended this node with its reason, and the moves that it skipped.
     pub(super) fn cut_off(self) -> Option<[String; 2]> {
-        let (Bound::Exactly(score) | Bound::AtLeast(score) | Bound::AtMost(score), _) =
-            self.node.result?;
+        let score = self.score()?;
         let skipped = match self.node.skipped.as_slice() {
             [] => return None,
             all @ [first, .., last] if all.len() > MOST_SKIPPED => {
