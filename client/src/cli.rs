@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{arena, failure, study, terminal};
+use crate::{arena, failure, sparring, study, terminal};
 
 /// K-in-a-row in a terminal, from tic-tac-toe to gomoku.
 ///
@@ -26,6 +26,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Terminal(terminal::Command),
+    #[command(flatten)]
+    Sparring(sparring::Command),
     #[command(flatten)]
     Arena(arena::Command),
     #[command(flatten)]
@@ -48,6 +50,7 @@ pub fn main() -> ExitCode {
     failure::exit_status(match command {
         None => terminal::run_default(&game),
         Some(Command::Terminal(command)) => terminal::run(command),
+        Some(Command::Sparring(command)) => sparring::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),

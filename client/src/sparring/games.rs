@@ -1,14 +1,14 @@
-//! `inarow games`: the history as a list, with the score against each level.
+//! `inarow games`: the history as a list, with the score against each level and the progress.
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::time::Duration;
 
 use inarow_protocol::text::printable;
 use inarow_protocol::{Level, Reason, Rules, Side};
+use inarow_records::SavedGame;
 
-use super::history::{self, Fate, Played, Tally};
-use super::{Ladder, words};
+use super::history::{self, Fate, Tally};
+use super::progress::{self, when};
 use crate::drawing::columns;
 
 const LATEST: usize = 20;
@@ -28,7 +28,7 @@ pub(crate) struct GamesFlags {
 
 impl GamesFlags {
     pub(crate) fn run(self) -> anyhow::Result<()> {
-        let mut games = history::load()?;
+        let mut games = history::all()?;
         games.retain(|played| self.rules.is_none_or(|rules| rules == played.record.rules));
         let mut out = anstream::stdout().lock();
         if self.json {
@@ -47,14 +47,16 @@ impl GamesFlags {
         let rows: Vec<_> = games[hidden..].iter().map(row).collect();
         let header = ["Game", "When", "Rules", "As", "Against", "Moves", "Result"];
         writeln!(out, "{}\n{}", columns(header, &rows), scores(&games))?;
-        for (rules, level) in Ladder::after(&games).rungs() {
-            writeln!(out, "On {rules}, --level auto stands at level {level}.")?;
-        }
-        Ok(writeln!(out, "`inarow review N` shows where game N turned.")?)
+        write!(out, "{}", progress::levels(&games))?;
+        write!(out, "{}", progress::habits(&games))?;
+        Ok(writeln!(
+            out,
+            "`inarow review N` walks through game N, and `inarow puzzle` poses your mistakes."
+        )?)
     }
 }
 
-fn row(played: &Played) -> [String; 7] {
+fn row(played: &SavedGame) -> [String; 7] {
     let record = &played.record;
     let against = match (played.level, played.you) {
         (Some(level), _) => format!("level {level}"),
@@ -62,7 +64,7 @@ fn row(played: &Played) -> [String; 7] {
         (None, Some(Side::O)) => record.x.clone(),
         (None, None) => format!("{} - {}", record.x, record.o),
     };
-    let mut result = match (played.fate(), record.result.winner()) {
+    let mut result = match (history::fate(played), record.result.winner()) {
         (Some(Fate::Won), _) => "won".into(),
         (Some(Fate::Lost), _) => "lost".into(),
         (_, Some(winner)) => format!("{winner} won"),
@@ -76,7 +78,7 @@ fn row(played: &Played) -> [String; 7] {
     }
     [
         record.game.to_string(),
-        played.age().map(ago).unwrap_or_default(),
+        when(played),
         record.rules.to_string(),
         played.you.map(|side| side.to_string()).unwrap_or_default(),
         printable(&against).chars().take(50).collect(),
@@ -85,24 +87,15 @@ fn row(played: &Played) -> [String; 7] {
     ]
 }
 
-fn ago(age: Duration) -> String {
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    match units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds) {
-        Some((seconds, unit)) => format!("{} ago", words::count(age.as_secs() / seconds, unit)),
-        None => "just now".into(),
-    }
-}
-
-fn scores(games: &[Played]) -> String {
+fn scores(games: &[SavedGame]) -> String {
     let mut tallies: BTreeMap<(Rules, Option<Level>), (Tally, u64)> = BTreeMap::new();
     for played in games {
-        let Some(fate) = played.fate() else { continue };
+        let Some(fate) = history::fate(played) else { continue };
         let (tally, helped_wins) = tallies.entry((played.record.rules, played.level)).or_default();
         tally.add(fate);
         *helped_wins += u64::from(fate == Fate::Won && played.helped);
     }
     let row = |((rules, level), (tally, helped_wins)): ((Rules, Option<Level>), (Tally, u64))| {
-        let percent = (tally.won as f64 + tally.drawn as f64 / 2.0) / tally.games() as f64 * 100.0;
         [
             rules.to_string(),
             level.map_or("people".into(), |level| format!("level {level}")),
@@ -112,7 +105,7 @@ fn scores(games: &[Played]) -> String {
             },
             tally.drawn.to_string(),
             tally.lost.to_string(),
-            format!("{percent:.0}%"),
+            tally.score(),
         ]
     };
     let rows: Vec<_> = tallies.into_iter().map(row).collect();

@@ -1,49 +1,14 @@
 //! The record file in which the client keeps every game that its player finishes.
 
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 use directories::ProjectDirs;
-use inarow_protocol::{Level, Record, Side};
-use serde::{Deserialize, Serialize};
+pub(crate) use inarow_coach::ladder::Fate;
+use inarow_records::{Appender, SavedGame};
 
-use crate::records::{self, Appender, Entry};
-
-/// A record, with what it meant to the player. A plain record reads as one too.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Played {
-    #[serde(flatten)]
-    pub(crate) record: Record,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) you: Option<Side>,
-    /// The bot's, in a game against it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) level: Option<Level>,
-    /// Whether `--level auto` chose that level.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) auto: bool,
-    /// Whether the player had a hint, a takeback, a change of level or a set position.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) helped: bool,
-    /// Seconds since 1970.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) finished: Option<u64>,
-}
-
-impl Entry for Played {
-    fn record(&self) -> &Record {
-        &self.record
-    }
-}
-
-/// How a game went for the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
-    Won,
-    Drew,
-    Lost,
-}
+use crate::failure::warn;
 
 /// Games won, drawn and lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,21 +30,26 @@ impl Tally {
     pub(crate) fn games(self) -> u64 {
         self.won + self.drawn + self.lost
     }
+
+    /// `50%`, with a draw as half a win.
+    pub(super) fn score(self) -> String {
+        format!("{:.0}%", (self.won as f64 + self.drawn as f64 / 2.0) / self.games() as f64 * 100.0)
+    }
 }
 
-impl Played {
-    pub(crate) fn fate(&self) -> Option<Fate> {
-        let you = self.you?;
-        Some(match self.record.result.winner() {
-            None => Fate::Drew,
-            Some(winner) if winner == you => Fate::Won,
-            Some(_) => Fate::Lost,
-        })
-    }
+/// How a game went for the player, if they had a side in it.
+pub(crate) fn fate(game: &SavedGame) -> Option<Fate> {
+    let you = game.you?;
+    Some(match game.result()?.winner() {
+        None => Fate::Drew,
+        Some(winner) if winner == you => Fate::Won,
+        Some(_) => Fate::Lost,
+    })
+}
 
-    pub(super) fn age(&self) -> Option<Duration> {
-        UNIX_EPOCH.checked_add(Duration::from_secs(self.finished?))?.elapsed().ok()
-    }
+/// Seconds since 1970.
+pub(super) fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
 }
 
 /// The client's folder in the platform's data directory.
@@ -88,25 +58,32 @@ pub(crate) fn data_folder() -> anyhow::Result<PathBuf> {
     Ok(folders.data_dir().into())
 }
 
-pub(super) fn path() -> anyhow::Result<PathBuf> {
+fn path() -> anyhow::Result<PathBuf> {
     Ok(data_folder()?.join("history.jsonl"))
 }
 
 /// Every game, oldest first. A damaged line is skipped with a warning.
-pub(crate) fn load() -> anyhow::Result<Vec<Played>> {
+pub(super) fn all() -> anyhow::Result<Vec<SavedGame>> {
     let path = path()?;
-    if path.exists() {
-        Ok(records::read(&path)?.collect::<Result<_, _>>()?)
-    } else {
-        Ok(Vec::new())
+    if !path.exists() {
+        return Ok(Vec::new());
     }
+    Ok(inarow_records::read(&path, warn)?.collect::<Result<_, _>>()?)
+}
+
+/// The games whose lines contain some text, read from the end only as far as they are taken.
+pub(super) fn newest_first(
+    containing: &str,
+    warn: fn(String),
+) -> anyhow::Result<impl Iterator<Item = anyhow::Result<SavedGame>> + use<>> {
+    Ok(inarow_records::newest_first(&path()?, containing, warn)?.map(|game| Ok(game?)))
 }
 
 /// Adds a game that has just ended, under the next free number, which it returns.
-pub(crate) fn keep(mut played: Played) -> anyhow::Result<u64> {
-    played.finished = SystemTime::now().duration_since(UNIX_EPOCH).ok().map(|time| time.as_secs());
+pub(crate) fn keep(mut game: SavedGame) -> anyhow::Result<u64> {
+    game.finished = Some(now());
     Ok(Appender::open(&path()?)?.append_next(|number| {
-        played.record.game = number;
-        played
+        game.record.game = number;
+        game
     })?)
 }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use inarow_coach::ladder::{REMEMBERED, Rung, Start, next_level};
 use inarow_protocol::text::folded;
-use inarow_protocol::{Level, Rules};
+use inarow_protocol::{Level, Rules, Side};
+use inarow_records::SavedGame;
 
-use super::history::{Fate, Played};
+use super::history::{self, Fate};
 
-const FIRST_RUNG: u8 = 2;
+/// How far back a rule set's last games are looked for, in games at a level that auto chose.
+const MOST_SEARCHED: usize = 1000;
 
 /// The level that a player asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,39 +39,77 @@ impl FromStr for LevelChoice {
 
 /// It is worked out from the history, so there is no second file to fall out of step.
 #[derive(Debug, Default)]
-pub(crate) struct Ladder(BTreeMap<Rules, Level>);
+pub(crate) struct Ladder {
+    /// The newest first.
+    rungs: BTreeMap<Rules, Vec<Rung>>,
+    is_unread: bool,
+}
 
 impl Ladder {
-    pub(crate) fn after(games: &[Played]) -> Self {
-        let mut ladder = Self::default();
-        games.iter().for_each(|played| ladder.note(played));
-        ladder
+    /// The history's ladder, which is not read until a level is asked for.
+    pub(crate) fn stored() -> Self {
+        Self { is_unread: true, ..Self::default() }
     }
 
-    pub(crate) fn level(&self, rules: Rules) -> Level {
-        self.0.get(&rules).copied().unwrap_or_else(|| rung(FIRST_RUNG))
+    pub(crate) fn level(&mut self, rules: Rules, start: Start) -> Level {
+        next_level(self.rungs(rules), start)
     }
 
-    /// A win without help goes up a level, and a loss goes down one.
-    pub(crate) fn note(&mut self, played: &Played) {
-        let (true, Some(level), Some(fate)) = (played.auto, played.level, played.fate()) else {
-            return;
-        };
-        let next = match fate {
-            Fate::Won if !played.helped => level.get() + 1,
-            Fate::Lost => level.get() - 1,
-            _ => level.get(),
-        };
-        self.0.insert(played.record.rules, rung(next));
+    /// Counts a game that is not yet in the history, and says what it changes.
+    pub(crate) fn note(&mut self, game: &SavedGame) -> Option<String> {
+        let (rung, rules) = (rung(game)?, game.record.rules);
+        self.rungs(rules).insert(0, rung);
+        let (next, start) = (self.level(rules, rung.start), named(rung.start));
+        match history::fate(game)? {
+            _ if next > rung.level => Some(format!("You move up to level {next} {start}.")),
+            _ if next < rung.level => Some(format!("Your next game {start} is at level {next}.")),
+            Fate::Won if game.helped => Some(format!("A win with help keeps level {next}.")),
+            _ => None,
+        }
     }
 
-    pub(super) fn rungs(&self) -> impl Iterator<Item = (Rules, Level)> {
-        self.0.iter().map(|(&rules, &level)| (rules, level))
+    /// Where auto stands for each start that the player has had under these rules.
+    pub(super) fn standing(&mut self, rules: Rules) -> Option<String> {
+        let rungs = self.rungs(rules);
+        let starts = [Start::As(Side::X), Start::As(Side::O), Start::Even].into_iter();
+        let levels: Vec<_> = (starts.filter(|&start| rungs.iter().any(|it| it.start == start)))
+            .map(|start| format!("{} {}", next_level(rungs, start), named(start)))
+            .collect();
+        (!levels.is_empty())
+            .then(|| format!("On {rules}, --level auto stands at {}.", levels.join(", ")))
+    }
+
+    fn rungs(&mut self, rules: Rules) -> &mut Vec<Rung> {
+        // What is wrong with the history is told when a game is kept in it, or it is listed.
+        if std::mem::take(&mut self.is_unread)
+            && let Ok(games) = history::newest_first("\"auto\"", drop)
+        {
+            for game in games.map_while(Result::ok).take(MOST_SEARCHED) {
+                let rungs = self.rungs.entry(game.record.rules).or_default();
+                rungs.extend(rung(&game).filter(|_| rungs.len() < REMEMBERED));
+            }
+        }
+        self.rungs.entry(rules).or_default()
     }
 }
 
-fn rung(number: u8) -> Level {
-    Level::try_from(number.max(Level::MIN.get())).unwrap_or(Level::MAX)
+fn rung(game: &SavedGame) -> Option<Rung> {
+    let is_even = game.swap2.is_some() || game.opening.is_some_and(|moves| moves > 0);
+    Some(Rung {
+        start: if is_even { Start::Even } else { Start::As(game.you?) },
+        level: game.level.filter(|_| game.auto)?,
+        fate: match history::fate(game)? {
+            Fate::Won if game.helped => Fate::Drew,
+            fate => fate,
+        },
+    })
+}
+
+fn named(start: Start) -> String {
+    match start {
+        Start::As(side) => format!("as {side}"),
+        Start::Even => "from an opening".into(),
+    }
 }
 
 #[cfg(test)]
@@ -78,22 +119,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_unhelped_wins_climb_and_each_rule_set_has_its_own_rung() {
-        for (level, result, helped, auto, next) in [
-            (3, "x", false, true, 4),
-            (5, "x", false, true, 5),
-            (3, "x", true, true, 3),
-            (3, "draw", false, true, 3),
-            (4, "o", true, true, 3),
-            (1, "o", false, true, 1),
-            (4, "x", false, false, FIRST_RUNG),
+    fn only_unhelped_wins_climb_and_each_rule_set_has_its_own_level() {
+        for (result, helped, auto, next) in [
+            ("x", false, true, "3.2"),
+            ("x", true, true, "3"),
+            ("draw", false, true, "3"),
+            ("o", true, true, "2.8"),
+            ("x", false, false, "2"),
         ] {
-            let played = json!({"game": 1, "rules": "3,3,3", "x": "ada", "o": "bot", "moves": [],
-                "result": result, "reason": "time", "you": "x", "level": level, "auto": auto,
+            let game = json!({"game": 1, "rules": "3,3,3", "x": "ada", "o": "bot", "moves": [],
+                "result": result, "reason": "time", "you": "x", "level": 3, "auto": auto,
                 "helped": helped});
-            let ladder = Ladder::after(&[serde_json::from_value(played.clone()).unwrap()]);
-            assert_eq!(ladder.level(Rules::TICTACTOE).get(), next, "{played}");
-            assert_eq!(ladder.level(Rules::GOMOKU).get(), FIRST_RUNG);
+            let mut ladder = Ladder::default();
+            ladder.note(&serde_json::from_value(game.clone()).unwrap());
+            let mut level = |rules| ladder.level(rules, Start::As(Side::X)).to_string();
+            assert_eq!([level(Rules::TICTACTOE), level(Rules::GOMOKU)], [next, "2"], "{game}");
         }
     }
 }

@@ -1,18 +1,40 @@
-//! Getting better at the game: hints, a coach, the history of one's games, and their review.
+//! Getting better at the game: the coach's words in a terminal, and what is kept of one's games.
 
 mod advice;
 mod games;
 pub(crate) mod history;
-mod judge;
 mod ladder;
-mod report;
+mod notebook;
+mod progress;
+mod prompt;
+mod puzzle;
 mod review;
-mod subject;
-mod verdict;
+mod screen;
+mod walk;
+mod which;
 pub(crate) mod words;
 
-pub(crate) use self::advice::{Answer, Hint, Question};
+pub(crate) use self::advice::{Answer, Question};
 pub(crate) use self::games::GamesFlags;
 pub(crate) use self::ladder::{Ladder, LevelChoice};
 pub(crate) use self::review::{ReviewFlags, position_to_replay};
-pub(crate) use self::subject::{Subject, Which};
+pub(crate) use self::walk::{Order, Walk};
+pub(crate) use self::which::Which;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Solve puzzles from your own games and the bot's
+    #[command(after_help = "Examples:\n  inarow puzzle\n  \
+        inarow puzzle --rules renju --theme trap\n  inarow puzzle --seed 1 --count 10 --json")]
+    Puzzle(puzzle::Flags),
+    /// Try moves on an analysis board, and see the best answers
+    #[command(after_help = "Example:\n  inarow explore --rules gomoku --moves h8i9g7")]
+    Explore(review::ExploreFlags),
+}
+
+pub(crate) fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Puzzle(flags) => flags.run(),
+        Command::Explore(flags) => flags.run(),
+    }
+}

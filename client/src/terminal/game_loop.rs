@@ -8,6 +8,7 @@ use futures_util::future::OptionFuture;
 use inarow_protocol::client::{Connection, LinkError, Update};
 use inarow_protocol::text::printable;
 use inarow_protocol::v2::ErrorCode;
+use inarow_records::SavedGame;
 use inarow_server::Server;
 use tokio::sync::mpsc::Receiver;
 
@@ -52,14 +53,12 @@ pub(super) async fn run(
     mut settings: Settings,
     seat_file: Option<SeatFile>,
 ) -> anyhow::Result<()> {
-    let games = history::load().inspect_err(|error| crate::failure::warn(format!("{error:#}")));
-    let ladder = Ladder::after(&games.unwrap_or_default());
     let (input, can_save_seats) = (console::input(), settings.server != ServerKind::Private);
     connection.set_patience((input == Input::Pipe).then_some(SCRIPT_PATIENCE));
     settings.is_new_to_gomoku = !Memory::load().knows_x_is_favoured;
     let welcome = connection.welcome().clone();
     let mut game = GameLoop {
-        session: Session::new(settings, input, ladder, welcome, Instant::now()),
+        session: Session::new(settings, input, Ladder::stored(), welcome, Instant::now()),
         connection,
         hosted,
         seat_file,
@@ -186,7 +185,7 @@ impl GameLoop<'_> {
         Ok(flow)
     }
 
-    fn keep(&mut self, played: history::Played) {
+    fn keep(&mut self, played: SavedGame) {
         let moves = inarow_protocol::format_moves(&played.record.moves);
         if let Err(error) = history::keep(played) {
             let cause = printable(&format!("{error:#}"));

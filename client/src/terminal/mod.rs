@@ -114,6 +114,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         bot: BotFlags,
         #[command(flatten)]
+        rows: RowsFlag,
+        #[command(flatten)]
         name: Name,
     },
 }
@@ -159,12 +161,12 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
         Command::Key(flags) => flags.run(),
         Command::Games(flags) => flags.run(),
         Command::Review(flags) => flags.run(),
-        Command::Replay { which, mut bot, name } => {
-            let (game, level) = sparring::position_to_replay(&which)?;
+        Command::Replay { which, mut bot, rows, name } => {
+            let (game, level) = sparring::position_to_replay(&which, rows.chosen())?;
             bot.level = bot.level.or(level.map(LevelChoice::Fixed));
             let seek = Seek::new().rules(game.rules()).opponent(Opponent::Bot);
             let seek = seek.side(Side::after(game.moves().len())).opening(game.moves().to_vec());
-            block_on(start::alone(&name, bot.settings(seek)))
+            block_on(start::alone(&name, Settings { rows: rows.chosen(), ..bot.settings(seek) }))
         }
     }
 }

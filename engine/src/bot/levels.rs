@@ -17,7 +17,6 @@ const CARE_FROM_TWO: [f64; 5] = [0.0, 0.17, 0.37, 0.58, 0.79];
 /// The chance that a move of levels 3 to 3.8 is searched as at level 4.
 const CARE_FROM_THREE: [f64; 5] = [0.0, 0.2, 0.42, 0.62, 0.82];
 
-
 /// What a level notices on one move.
 #[derive(Clone, Copy)]
 pub(crate) struct Skill {

@@ -7,7 +7,9 @@ mod lan;
 mod manual;
 mod people;
 mod pipes;
-mod rust_bot;
 #[cfg(unix)]
+mod puzzles;
+mod review;
+mod rust_bot;
 mod screen;
 mod sparring;

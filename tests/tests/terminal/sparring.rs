@@ -1,16 +1,16 @@
-//! Takebacks, hints, the coach, the history, and reviews.
+//! Takebacks, hints, the coach, balanced openings, the history and the ladder.
 
 use std::fs;
 use std::path::PathBuf;
 
 use inarow_tests::Home;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::client::{Client, assert_in_order, run};
 
 const WIN: (&[&str], &str) = (&["play", "--moves", "a1 a2 b1 b2"], "c1\n");
 /// After the centre an edge loses, and these moves then leave the bot free to win.
-const LOSS: (&[&str], &str) =
+pub const LOSS: (&[&str], &str) =
     (&["play", "--moves", "b2", "--seed", "1"], "b1\n1\n3\n4\n6\n7\n8\n9\n");
 
 fn history(home: &Home) -> PathBuf {
@@ -18,7 +18,7 @@ fn history(home: &Home) -> PathBuf {
     home.join(folder).join("inarow/history.jsonl")
 }
 
-fn json_lines(text: &str) -> Vec<Value> {
+pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -32,9 +32,12 @@ fn undo_goes_back_from_a_lost_game_and_on_into_the_opening() {
 }
 
 #[test]
-fn a_hint_gives_the_reason_and_then_every_value() {
+fn a_hint_gives_the_reason_and_then_the_best_few() {
     let output = run(&Home::new(), &["play", "--moves", "a1"], "hint\nhint\n");
-    assert_in_order(&output, &["Hint: b2.", "only move that does not lose", "  2 L6  = L6"]);
+    assert_in_order(
+        &output,
+        &["Hint: b2.", "only move that does not lose", "A b2   draws", "loses within"],
+    );
 }
 
 #[test]
@@ -45,55 +48,43 @@ fn a_gomoku_hint_answers_an_open_three() {
 }
 
 #[test]
-fn the_coach_speaks_after_the_bad_move_only() {
-    let output = run(&Home::new(), &["play", "--moves", "b2", "--coach"], "b1\nundo\na1\n");
-    assert_in_order(&output, &["Coach: b1 throws away the draw", "Taken back: b1", "You play a1"]);
+fn the_coach_speaks_before_the_reply_and_only_of_a_bad_move() {
+    let output = run(&Home::new(), &["play", "--moves", "b2", "--coach"], "b1\nundo\nwhy\na1\n");
+    let remark = ["Coach: b1 throws away the draw", "bot plays", "Taken back: b1"];
+    assert_in_order(
+        &output,
+        &[&remark[..], &["punishes b1", "Better was", "You play a1"]].concat(),
+    );
     assert_eq!(output.matches("Coach:").count(), 1);
 }
 
 #[test]
-fn a_review_explains_the_loss_and_its_last_command_replays_it() {
-    let home = Home::new();
-    run(&home, LOSS.0, LOSS.1);
-    let review = run(&home, &["review"], "");
-    let parts = ["turned at move 2: O played b1", "a draw to a forced loss (proven)", "Better was"];
-    assert_in_order(&review, &[&parts[..], &["punishes b1", "wins\n"]].concat());
-    let command = review.lines().find_map(|line| line.split_once("again: inarow ")).unwrap().1;
-    for command in [command, "replay"] {
-        let replay = run(&home, &command.split(' ').collect::<Vec<_>>(), "moves\n");
-        assert_in_order(&replay, &["You are O", "\nb2\n"]);
-    }
+fn a_balanced_opening_is_played_from_both_sides_and_is_no_help() {
+    let (home, typed) = (Home::new(), "resign\nrematch\nresign\nrematch\nresign\n");
+    run(&home, &["play", "--rules", "gomoku", "--balanced", "--level", "1", "--seed", "1"], typed);
+    let games = json_lines(&run(&home, &["games", "--json"], ""));
+    let opening = |game: &Value| {
+        game["moves"].as_array().unwrap()[..game["opening"].as_u64().unwrap() as usize].to_vec()
+    };
+    assert_eq!(opening(&games[0]), opening(&games[1]));
+    assert_ne!(games[0]["you"], games[1]["you"]);
+    assert_ne!(opening(&games[1]), opening(&games[2]));
+    assert!(games.iter().all(|game| game.get("helped").is_none()));
 }
 
 #[test]
-fn a_gomoku_review_names_the_open_three_that_was_not_blocked() {
+fn games_shows_the_level_over_time_and_the_usual_mistake() {
     let home = Home::new();
-    let sgf = "(;SZ[9];B[ee];W[cc];B[ai];W[dc];B[ia];W[ec];B[ii];W[fc];B[gc];W[bc])";
-    fs::write(home.join("game.sgf"), sgf).unwrap();
-    let review = run(&home, &["review", "game.sgf", "--move", "7"], "");
-    let parts =
-        ["X played i9", "to a forced loss", "blocks O's open three", "makes a fork", "wins\n"];
-    assert_in_order(&review, &[&parts[..], &["inarow replay game.sgf --move 7"]].concat());
-}
-
-#[test]
-fn review_and_replay_work_at_the_prompt() {
-    let output = run(&Home::new(), LOSS.0, &format!("{}review\nreplay\nmoves\n", LOSS.1));
-    assert_in_order(&output, &["bot wins", "turned at move 2", "Back at move 2", "\nb2\n"]);
-}
-
-#[test]
-fn an_sgf_and_a_psq_of_one_game_get_the_same_verdicts() {
-    let home = Home::new();
-    let sgf = "(;FF[4]GM[4]SZ[15];B[hh];W[hi];B[ih];W[aa];B[jh];W[ac];B[kh];W[lh];B[gh])";
-    let moves = ["8,8", "8,9", "9,8", "1,1", "10,8", "1,3", "11,8", "12,8", "7,8"];
-    let psq = format!("Piskvorky 15x15, 11:11, 0\r\n{},0\r\n-1\r\n", moves.join(",0\r\n"));
-    let verdicts = [("game.sgf", sgf), ("game.psq", &psq)].map(|(name, text)| {
-        fs::write(home.join(name), text).unwrap();
-        json_lines(&run(&home, &["review", name, "--json"], ""))
-    });
-    assert_eq!(verdicts[0], verdicts[1]);
-    assert_eq!((verdicts[0].len(), &verdicts[0][8]["cell"]), (9, &"g8".into()));
+    let game = |number: u64| {
+        json!({"game": number, "rules": "3,3,3", "x": "bot", "o": "ada", "you": "o",
+            "moves": ["a1", "b2", "b1", "a3", "c1"], "result": "x", "reason": "line",
+            "level": if number <= 5 { 2 } else { 3 }})
+    };
+    fs::create_dir_all(history(&home).parent().unwrap()).unwrap();
+    fs::write(history(&home), (1..=10).map(|n| format!("{}\n", game(n))).collect::<String>())
+        .unwrap();
+    let parts = ["level over time", "1-5", "2.0", "6-10", "3.0", "10     did not block a win"];
+    assert_in_order(&run(&home, &["games"], ""), &parts);
 }
 
 #[test]
@@ -115,8 +106,12 @@ fn clients_at_once_lose_no_game_and_a_damaged_line_costs_only_itself() {
 fn the_auto_level_is_remembered_for_each_rule_set_and_games_shows_the_score() {
     let home = Home::new();
     let auto = ["play", "--level", "auto"];
-    assert_in_order(&run(&home, &auto, "resign\n"), &["level 2 of 5", "next game is at level 1"]);
-    assert_in_order(&run(&home, &auto, ""), &["level 1 of 5"]);
+    assert_in_order(
+        &run(&home, &auto, "resign\n"),
+        &["level 2 of 5", "next game as X is at level 1.8"],
+    );
+    assert_in_order(&run(&home, &auto, ""), &["level 1.8 of 5"]);
+    assert_in_order(&run(&home, &[&auto[..], &["--side", "o"]].concat(), ""), &["level 1.4 of 5"]);
     assert_in_order(
         &run(&home, &[&auto[..], &["--rules", "7,6,4"]].concat(), ""),
         &["level 2 of 5"],

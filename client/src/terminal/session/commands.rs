@@ -16,7 +16,7 @@ const GAME_OVER: &str = "The game is over. Type rematch or new for another.";
 impl Session {
     pub(in crate::terminal) fn on_line(&mut self, line: &str) {
         self.rows_below_top += 1;
-        if self.practice_takes(line) {
+        if self.coach_takes(line) {
             return;
         }
         match typed::parse(line, self.table().map(|table| table.game.rules())) {
@@ -160,7 +160,7 @@ impl Session {
         }
         table.sent = Some(cell);
         let request = table.move_to(cell);
-        self.practice.forget();
+        self.coaching.forget();
         self.send(request);
     }
 

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use inarow_protocol::v2::{Aborted, Ended, Rated};
 use inarow_protocol::{Level, Outcome, Reason, Side};
-use inarow_records::can_end;
+use inarow_records::{SavedGame, can_end};
 
 use super::record::played;
 use super::table::{Rematch, Table};
 use super::{Effect, Fault, Goal, Input, Phase, Session};
 use crate::drawing::BOLD;
-use crate::sparring::history::{Fate, Played, Tally};
+use crate::sparring::history::{self, Fate, Tally};
 use crate::terminal::words;
 
 /// The results against one opponent, in a row.
@@ -52,7 +52,7 @@ impl Session {
             self.draw();
         }
         self.print(text);
-        match played.fate() {
+        match history::fate(&played) {
             Some(fate) => self.after_our_game(played, fate),
             None => self.stop_watching_on_a_pipe(),
         }
@@ -65,7 +65,7 @@ impl Session {
         }
     }
 
-    fn after_our_game(&mut self, played: Played, fate: Fate) {
+    fn after_our_game(&mut self, played: SavedGame, fate: Fate) {
         let Some(table) = self.table().filter(|_| !self.is_leaving()) else {
             return self.effects.push_back(Effect::Keep(played));
         };
@@ -79,7 +79,7 @@ impl Session {
         let (name, level, is_scored) =
             (table.opponent().to_owned(), table.level, table.terms.scored);
         let score = if is_scored { None } else { self.score.add(&name, level, fate) };
-        let ladder = self.note_on_the_ladder(&played);
+        let ladder = self.ladder.note(&played);
         [score, ladder].into_iter().flatten().for_each(|text| self.print(text));
         self.effects.push_back(Effect::Keep(played));
         self.print(format!("Next: {choices}."));
@@ -92,7 +92,7 @@ impl Session {
             self.stop_watching_on_a_pipe();
         }
         (self.phase, self.draw_at) = (Phase::Lobby, None);
-        self.practice.forget();
+        self.coaching.forget();
         let note = note.unwrap_or("The game is called off.".into());
         self.print(format!("{BOLD}{note}{BOLD:#} It counts for nobody."));
     }
@@ -111,7 +111,7 @@ pub(super) fn end(
     table: &mut Table,
     ended: Ended,
     now: Instant,
-) -> Result<(String, Played), Fault> {
+) -> Result<(String, SavedGame), Fault> {
     let Ended { result, reason, .. } = ended;
     // A record that contradicts itself could not be read back.
     if !can_end(&table.game, result, reason) {

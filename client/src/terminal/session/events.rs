@@ -115,7 +115,7 @@ impl Session {
         table.terms.scored |= table.ending.is_some();
         table.terms.helped |= table.level.is_some();
         table.apply(undone, now)?;
-        self.practice.forget();
+        self.coaching.forget();
         self.print(text);
         self.draw();
         Ok(())

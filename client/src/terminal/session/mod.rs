@@ -4,6 +4,7 @@
 mod answers;
 mod challenges;
 mod chat;
+mod coaching;
 mod commands;
 mod ending;
 mod events;
@@ -25,20 +26,19 @@ use std::time::Instant;
 
 use inarow_protocol::Rules;
 use inarow_protocol::v2::{Request, Seek, Started, Welcome};
-use inarow_records::Rows;
+use inarow_records::{Rows, SavedGame};
 
 use self::answers::Then;
 use self::challenges::Challenges;
+use self::coaching::Coaching;
 use self::ending::Score;
 pub(super) use self::events::Fault;
-use self::practice::Practice;
 use self::presence::Greeting;
 use self::table::{Table, Terms};
 use self::tournaments::Tournaments;
 use super::console::{Input, Screen, wrapped};
 use super::settings::{Goal, Settings};
 use crate::drawing::Board;
-use crate::sparring::history::Played;
 use crate::sparring::{Ladder, Question};
 
 #[derive(Debug)]
@@ -49,7 +49,7 @@ pub(super) enum Effect {
     /// Replaces the question that the engine is working on.
     Ask(Question),
     /// Adds a game to the history.
-    Keep(Played),
+    Keep(SavedGame),
     /// The player need never be told again.
     ToldXIsFavoured,
     /// The player asks to leave, which [`Session::leave`] grants.
@@ -86,7 +86,7 @@ pub(super) struct Session {
     games_sought: u64,
     /// What to do at each `pong` that is due.
     pongs_due: VecDeque<Then>,
-    practice: Practice,
+    coaching: Coaching,
     challenges: Challenges,
     tournaments: Tournaments,
     /// Those whose chat and challenges are hidden, in lower case.
@@ -128,7 +128,7 @@ impl Session {
             score: Score::default(),
             games_sought: 0,
             pongs_due: VecDeque::new(),
-            practice: Practice::default(),
+            coaching: Coaching::default(),
             challenges: Challenges::default(),
             tournaments: Tournaments::default(),
             ignored: Vec::new(),
@@ -202,12 +202,12 @@ impl Session {
     }
 
     pub(super) fn is_thinking(&self) -> bool {
-        self.practice.is_thinking()
+        self.coaching.is_thinking()
     }
 
     /// Whether lines and events must wait for the coach.
     pub(super) fn holds_play(&self) -> bool {
-        self.practice.holds_play()
+        self.coaching.holds_play()
     }
 
     /// Whether to take a line now. A script's next line waits until its last has been answered.

@@ -111,7 +111,7 @@ impl Session {
         }
         self.ping(Then::Nothing);
         self.exit_at = Some(self.now + FAREWELL);
-        self.practice.forget();
+        self.coaching.forget();
     }
 
     pub(in crate::terminal) fn is_connected(&self) -> bool {

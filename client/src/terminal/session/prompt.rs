@@ -14,7 +14,7 @@ impl Session {
         let words = match self.greeting {
             _ if self.is_leaving() => return String::new(),
             Greeting::Lost => "Reconnecting...".into(),
-            Greeting::Done => self.practice_prompt().unwrap_or_else(|| self.own_prompt()),
+            Greeting::Done => self.coach_prompt().unwrap_or_else(|| self.own_prompt()),
             _ => String::new(),
         };
         format!("{words} > ").trim_start().into()

@@ -1,36 +1,23 @@
-//! What a finished game leaves behind: its line in the history, and its step on the ladder.
+//! A finished game as its line in the history.
 
-use inarow_protocol::{Outcome, Reason, Record};
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Outcome, Reason, Record, Side};
+use inarow_records::{SavedGame, Swap2};
 
-use super::Session;
 use super::table::Table;
-use crate::sparring::history::{Fate, Played};
 
-pub(super) fn played(table: &Table, result: Outcome, reason: Reason) -> Played {
+pub(super) fn played(table: &Table, result: Outcome, reason: Reason) -> SavedGame {
     let (names, moves) = (table.names.clone(), table.game.moves().to_vec());
-    let rules = table.game.rules();
-    let is_practice = table.level.is_some();
-    Played {
-        record: Record { game: table.id.0, rules, x: names.x, o: names.o, moves, result, reason },
+    let (game, rules, is_practice) = (table.id.0, table.game.rules(), table.level.is_some());
+    // The opener sits down as X.
+    let opener = if table.you == table.sat_as { Side::X } else { Side::O };
+    SavedGame {
+        opening: Some(table.given()).filter(|&moves| moves > 0),
+        swap2: (table.start == Start::Swap2).then_some(Swap2 { opener }),
         you: table.you,
         level: table.level,
         auto: is_practice && table.terms.auto,
         helped: is_practice && table.terms.helped,
-        finished: None,
-    }
-}
-
-impl Session {
-    /// Counts the game, and says what that does to the level.
-    pub(super) fn note_on_the_ladder(&mut self, played: &Played) -> Option<String> {
-        self.ladder.note(played);
-        let next = self.ladder.level(played.record.rules);
-        let level = played.level.filter(|_| played.auto)?;
-        match played.fate()? {
-            _ if next > level => Some(format!("You move up to level {next}.")),
-            _ if next < level => Some(format!("The next game is at level {next}, one down.")),
-            Fate::Won if played.helped => Some(format!("A win with help keeps level {next}.")),
-            _ => None,
-        }
+        ..Record { game, rules, x: names.x, o: names.o, moves, result, reason }.into()
     }
 }

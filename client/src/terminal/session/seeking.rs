@@ -40,7 +40,7 @@ impl Session {
             self.send(Request::Cancel);
         }
         (self.phase, self.draw_at) = (Phase::Lobby, None);
-        self.practice.forget();
+        self.coaching.forget();
     }
 
     /// Also leaves a finished table, so that the lobby hears what we say.
@@ -140,7 +140,7 @@ impl Session {
         }
         table.sat_as = earlier.as_ref().map_or(table.you, |earlier| earlier.sat_as);
         self.phase = Phase::Seated(Box::new(table));
-        self.practice.forget();
+        self.coaching.forget();
         self.draw_unless_the_bot_is_quick();
         self.guide();
         self.look_at = self.wants_company().then(|| self.now + LOOK_EVERY);

@@ -8,7 +8,6 @@ use inarow_protocol::v2::{Event, Started};
 use inarow_protocol::{BySide, Cell, Offer, Side};
 
 use super::Fault;
-use crate::sparring::Subject;
 
 /// What only the client knows about a game against the bot.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +20,10 @@ pub(super) struct Terms {
     pub(super) sequel: Option<String>,
     /// Whether that earlier game is in the running score already.
     pub(super) scored: bool,
+    /// How many of that earlier game's moves were given.
+    pub(super) given: Option<usize>,
+    /// A balanced opening that has yet to be played from the other side.
+    pub(super) to_return: Option<Vec<Cell>>,
 }
 
 /// Where a rematch with a person stands, from our side.
@@ -114,15 +117,8 @@ impl Table {
         }
     }
 
-    pub(super) fn subject(&self) -> Subject {
-        Subject {
-            number: None,
-            names: self.names.clone(),
-            game: self.game.clone(),
-            result: self.ending.as_ref().map(|ending| ending.result),
-            reason: self.ending.as_ref().map(|ending| ending.reason),
-            you: self.you,
-            level: self.level,
-        }
+    /// How many of the moves were nobody's choice at this table or the ones that it carries on.
+    pub(super) fn given(&self) -> usize {
+        self.terms.given.unwrap_or(self.opening)
     }
 }

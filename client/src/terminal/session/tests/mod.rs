@@ -12,7 +12,7 @@ use serde_json::json;
 
 use self::stand_in::{StandIn, cell, ended, event, moved, started, welcome};
 use super::*;
-use crate::sparring::{Answer, Hint, LevelChoice};
+use crate::sparring::{Answer, LevelChoice};
 
 #[test]
 fn a_bad_move_gets_its_reason_and_is_not_sent() {
@@ -65,9 +65,9 @@ fn chat_that_the_server_never_answered_is_said_to_be_in_doubt() {
 #[test]
 fn a_second_hint_need_not_wait_for_the_first() {
     let mut ada = StandIn::seated(started(&[], json!({"level": 5})));
-    let hint = Hint { reason: "the reason".into(), values: "the values".into() };
-    ada.types("hint").types("hint").session.on_answer(Answer::Hint(hint));
-    ada.settle().says("the reason\nthe values");
+    ada.types("hint").types("hint").session.on_answer(Answer::Text("the reason".into()));
+    ada.settle().says("the reason").session.on_answer(Answer::Text("the ranking".into()));
+    assert_eq!(ada.settle().text, "the ranking\n");
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn no_order_of_events_and_lines_panics_or_keeps_an_unplayable_game() {
             ada.settle().types(rng.choice(lines).unwrap()).waits(rng.u64(..5000)).prompt();
             ada.session.next_wake();
         }
-        for Played { record, .. } in ada.kept {
+        for inarow_records::SavedGame { record, .. } in ada.kept {
             inarow_protocol::Game::from_moves(record.rules, &record.moves).unwrap();
             games += 1;
         }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use anstream::adapter::strip_str;
 use inarow_protocol::v2::{Event, Request, Seek, Welcome};
 use inarow_protocol::{Cell, Side};
+use inarow_records::SavedGame;
 use serde_json::{Value as Json, json};
 
 use crate::sparring::Ladder;
-use crate::sparring::history::Played;
 use crate::terminal::console::Input;
 use crate::terminal::session::{Effect, Session};
 use crate::terminal::settings::Settings;
@@ -18,7 +18,7 @@ pub(super) struct StandIn {
     pub(super) text: String,
     /// Without the pings, which are answered at once.
     pub(super) sent: Vec<Request>,
-    pub(super) kept: Vec<Played>,
+    pub(super) kept: Vec<SavedGame>,
 }
 
 pub(super) fn event(kind: &str, fields: Json) -> Event {

@@ -1,0 +1,215 @@
+//! `coach.json`: the mistakes found in the player's latest games, and their puzzles.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use inarow_coach::{Mistake, Review, Summary, Training, Verdict};
+use inarow_engine::{Engine, Stop};
+use inarow_protocol::{Cell, Rules, Side};
+use inarow_records::SavedGame;
+use serde::{Deserialize, Serialize};
+
+use super::history;
+use crate::failure::warn;
+
+const VERSION: u32 = 1;
+const MOST_STUDIES: usize = 50;
+const MOST_LEADS: usize = 3;
+/// The share of a review's search that finds the short forced lines.
+const SKIM: f64 = 0.03;
+
+/// The file's contents.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Pages {
+    version: u32,
+    /// The newest last.
+    pub(super) games: Vec<Study>,
+    pub(super) puzzles: BTreeMap<Rules, Training>,
+}
+
+/// What was found in the player's moves of one game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Study {
+    pub(super) rules: Rules,
+    pub(super) moves: Vec<Cell>,
+    you: Side,
+    /// Whether a whole review found it, and not a quick look.
+    reviewed: bool,
+    pub(super) mistakes: Vec<Mistake>,
+    /// The numbers of the moves that have yet to be made puzzles, the weightiest first.
+    pub(super) leads: Vec<usize>,
+}
+
+impl Default for Pages {
+    fn default() -> Self {
+        Self { version: VERSION, games: Vec::new(), puzzles: BTreeMap::new() }
+    }
+}
+
+impl Pages {
+    /// Keeps a study, unless its game has one that is as thorough.
+    pub(super) fn add(&mut self, study: Study) {
+        let is_same = |other: &Study| other.is_of(study.rules, &study.moves, Some(study.you));
+        if self.games.iter().any(|other| is_same(other) && other.reviewed >= study.reviewed) {
+            return;
+        }
+        self.games.retain(|other| !is_same(other));
+        self.games.push(study);
+        self.games.drain(..self.games.len().saturating_sub(MOST_STUDIES));
+    }
+}
+
+impl Study {
+    /// `None` for a game that is not the player's.
+    pub(super) fn new(game: &SavedGame, verdicts: &[Verdict], reviewed: bool) -> Option<Self> {
+        let summary = Summary::of(verdicts, game.you, game.result()?.winner());
+        let has_proof = |error: &&Verdict| error.value.is_proven() || error.best.is_proven();
+        let errors = summary.errors.iter().map(|ply| &verdicts[ply - 1]);
+        let mut leads: Vec<usize> = errors.clone().filter(has_proof).map(|it| it.ply).collect();
+        leads.sort_by_key(|&ply| (Some(ply) != summary.turning_ply, Some(ply) != summary.lost_ply));
+        leads.truncate(MOST_LEADS);
+        let sure = errors.filter(|error| reviewed || has_proof(error));
+        Some(Self {
+            rules: game.record.rules,
+            moves: game.record.moves.clone(),
+            you: game.you?,
+            reviewed,
+            mistakes: sure.filter_map(|error| error.mistake).collect(),
+            leads,
+        })
+    }
+
+    fn is_of(&self, rules: Rules, moves: &[Cell], you: Option<Side>) -> bool {
+        (self.rules, &self.moves[..], Some(self.you)) == (rules, moves, you)
+    }
+}
+
+/// A quick look at one of the player's games, for the mistakes that short proofs show.
+pub(super) fn skim(engine: &mut Engine, game: &SavedGame) -> Option<Study> {
+    let limits = inarow_coach::scaled(&inarow_coach::limits(&Stop::default()), SKIM);
+    let mut review = Review::new(&game.replay().ok()?, game.opening.unwrap_or(0));
+    while review.step(engine, &limits).is_some() {}
+    Study::new(game, review.verdicts(), false)
+}
+
+/// The pages, and the file that follows them. The default has no file.
+#[derive(Debug, Default)]
+pub(super) struct Notebook {
+    pages: Pages,
+    path: Option<PathBuf>,
+}
+
+impl Notebook {
+    pub(super) fn open() -> anyhow::Result<Self> {
+        Self::at(history::data_folder()?.join("coach.json"))
+    }
+
+    fn at(path: PathBuf) -> anyhow::Result<Self> {
+        Ok(Self { pages: read(&path)?, path: Some(path) })
+    }
+
+    pub(super) fn pages(&self) -> &Pages {
+        &self.pages
+    }
+
+    pub(super) fn study_of(&self, game: &SavedGame) -> Option<&Study> {
+        self.pages.games.iter().find(|it| it.is_of(game.record.rules, &game.record.moves, game.you))
+    }
+
+    /// Changes the pages as the file has them now, which another client may have written. If that
+    /// fails, it warns once and goes on in memory.
+    pub(super) fn change<T>(&mut self, mut change: impl FnMut(&mut Pages) -> T) -> T {
+        self.store(&mut change).unwrap_or_else(|error| {
+            if self.path.take().is_some() {
+                warn(format!("{error:#}; mistakes and puzzles are not being kept"));
+            }
+            change(&mut self.pages)
+        })
+    }
+
+    pub(super) fn store<T>(&mut self, change: impl FnOnce(&mut Pages) -> T) -> anyhow::Result<T> {
+        let path = self.path.as_deref().context("there is no file")?;
+        let unwritable = || format!("cannot write to {}", path.display());
+        path.parent().map(fs::create_dir_all).transpose().with_context(unwritable)?;
+        let lock = File::create(path.with_extension("lock")).with_context(unwritable)?;
+        // Some file systems have no locks. There the change is still worth writing.
+        let _ = lock.lock();
+        let mut pages = read(path)?;
+        let outcome = change(&mut pages);
+        replace(path, &serde_json::to_vec(&pages)?).with_context(unwritable)?;
+        self.pages = pages;
+        Ok(outcome)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Pages> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let name = path.display();
+    let text = match fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Pages::default()),
+        text => text.with_context(|| format!("cannot read {name}"))?,
+    };
+    let text = text.trim_start_matches('\u{feff}');
+    let damaged = || format!("{name} is damaged; move it away to start afresh");
+    // The version comes first, since another version's pages need not read at all.
+    let Versioned { version } = serde_json::from_str(text).with_context(damaged)?;
+    ensure!(version == VERSION, "{name} has format {version}, and this inarow reads {VERSION}");
+    serde_json::from_str(text).with_context(damaged)
+}
+
+/// Leaves the old contents or the new, wherever it is cut short.
+fn replace(path: &Path, contents: &[u8]) -> std::io::Result<()> {
+    let draft = path.with_extension("new");
+    let mut file = File::create(&draft)?;
+    file.write_all(contents)?;
+    file.sync_all()?;
+    fs::rename(draft, path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn solve_one(pages: &mut Pages) {
+        pages.puzzles.entry(Rules::GOMOKU).or_default().solved += 1;
+    }
+
+    #[test]
+    fn two_clients_keep_each_others_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Notebook::at(folder.path().join("new/coach.json")).unwrap();
+        [open(), open()].iter_mut().for_each(|notebook| notebook.change(solve_one));
+        assert_eq!(open().pages.puzzles[&Rules::GOMOKU].solved, 2);
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_named_and_left_as_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("coach.json");
+        for (text, said) in [(r#"{"version":2}"#, "has format 2"), (r#"{"vers"#, "is damaged")] {
+            let mut notebook = Notebook { path: Some(path.clone()), ..Notebook::default() };
+            fs::write(&path, text).unwrap();
+            assert!(notebook.store(solve_one).unwrap_err().to_string().contains(said));
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn format_1_opens() {
+        let text = r#"{"version":1,"games":[{"rules":"3,3,3","moves":["b2","b1"],"you":"o",
+            "reviewed":true,"mistakes":["allowed_attack"],"leads":[2]}],"puzzles":{"3,3,3":
+            {"rating":850,"tried":1,"solved":0,"waiting":[{"puzzle":{"rules":"3,3,3","moves":["a1"],
+            "plies":6,"solutions":["b2"],"theme":"defence","rating":950,"played":"c3"},
+            "failed":{"tried":1,"at":0}}]}}}"#;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, format!("\u{feff}{text}")).unwrap();
+        let written = serde_json::to_string(&read(file.path()).unwrap()).unwrap();
+        assert_eq!(written, text.replace(['\n', ' '], ""));
+    }
+}

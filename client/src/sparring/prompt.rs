@@ -1,0 +1,35 @@
+//! The prompt of the commands that need no server: one line in, one screen out.
+
+use std::io::{self, IsTerminal, Write};
+
+use inarow_records::{Line, Splitter};
+
+/// More than any order needs.
+const LONGEST_LINE: usize = 4096;
+
+pub(super) struct Prompt(Box<dyn Iterator<Item = io::Result<Line>>>);
+
+impl Prompt {
+    pub(super) fn new() -> Self {
+        Self(Box::new(Splitter::new(LONGEST_LINE).keeping_blank_lines().read(io::stdin())))
+    }
+
+    /// Whether a person is there to answer.
+    pub(super) fn is_attended() -> bool {
+        io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+
+    /// Shows a screen and the prompt under it, and reads a line unless the input has ended.
+    pub(super) fn ask(&mut self, screen: &str, prompt: &str) -> io::Result<Option<String>> {
+        // A pipe does not echo what is typed.
+        let end = if Self::is_attended() { " " } else { "\n" };
+        let mut out = anstream::stdout().lock();
+        write!(out, "{}\n{prompt} >{end}", screen.trim_end())?;
+        out.flush()?;
+        let line = self.0.next().transpose()?;
+        if line.is_none() && Self::is_attended() {
+            writeln!(out)?;
+        }
+        Ok(line.map(|line| line.text))
+    }
+}

@@ -1,0 +1,226 @@
+//! The screens of a review and of the analysis board.
+
+use inarow_coach::words::{count, outlook};
+use inarow_coach::{Grade, Step, Summary, Verdict, best_moves, judge, line};
+use inarow_engine::{Engine, Limits, Value};
+use inarow_protocol::text::printable;
+use inarow_protocol::{BySide, Outcome, Side};
+use inarow_records::SavedGame;
+
+use super::Walk;
+use crate::drawing::{BOLD, columns};
+use crate::sparring::screen::{
+    Diagram, better_mark, faint, fits, graph, paragraph, ranks, wrapped,
+};
+use crate::sparring::words;
+
+pub(super) const ORDERS: &str =
+    "Type next, back, next mistake, a move's number, a cell to try, why, or help.";
+const KEY: &str = "! is better; 1, 2... follow.";
+const LONGEST_NAME: usize = 40;
+const RANKED: usize = 4;
+/// The lines of a gomoku board, which a panel may fill.
+const PANEL_HEIGHT: usize = 16;
+
+/// A game with its verdicts.
+#[derive(Debug)]
+pub(super) struct Reviewed {
+    pub(super) saved: SavedGame,
+    /// In the history, or in a file of several games.
+    pub(super) number: Option<u64>,
+    pub(super) verdicts: Vec<Verdict>,
+    pub(super) summary: Summary,
+}
+
+impl Reviewed {
+    fn heading(&self) -> String {
+        let saved = &self.saved;
+        let BySide { x, o } = BySide::from_fn(|side| {
+            let name: String = printable(saved.name(side)).chars().take(LONGEST_NAME).collect();
+            match saved.level.filter(|_| saved.you == Some(!side)) {
+                Some(level) => format!("{name} ({side}, level {level})"),
+                None => format!("{name} ({side})"),
+            }
+        });
+        let number = self.number.map(|number| format!("Game {number}: ")).unwrap_or_default();
+        let mut result = match saved.result().map(Outcome::winner) {
+            Some(Some(winner)) => format!("{winner} won"),
+            Some(None) => "A draw".into(),
+            None => "No result is recorded".into(),
+        };
+        match saved.adjudicated {
+            true => result += " by adjudication",
+            false => result.extend(saved.reason().map(|reason| format!(" {}", words::how(reason)))),
+        }
+        let (rules, moves) = (saved.record.rules, count(self.verdicts.len() as u64, "move"));
+        paragraph(&format!("{number}{x} against {o}, {rules}, {moves}. {result}."))
+    }
+
+    /// The lines of `top`, the mistakes nearest to move `ply`, and the graph.
+    fn panel(&self, mut top: Vec<String>, ply: usize) -> Vec<String> {
+        let (you, errors) = (self.saved.you, &self.summary.errors);
+        let own = |&score: &f64| if you == Some(Side::O) { 1.0 - score } else { score };
+        let scores: Vec<f64> = self.summary.graph.iter().map(own).collect();
+        let mut bottom = vec![faint(if you.is_some() { "Your chances" } else { "X's chances" })];
+        bottom.extend(graph(&scores, ply.checked_sub(1)));
+        let room = PANEL_HEIGHT.saturating_sub(top.len() + bottom.len() + 2).max(1);
+        let first = errors.partition_point(|&error| error < ply).saturating_sub(room / 2);
+        let first = first.min(errors.len().saturating_sub(room));
+        let mut title = String::from(if you.is_some() { "Your mistakes" } else { "Mistakes" });
+        if errors.len() > room {
+            title += &format!(", {room} of {}", errors.len());
+        }
+        top.extend(errors.first().map(|_| faint(&title)));
+        top.extend(errors.iter().skip(first).take(room).map(|&error| {
+            let Verdict { cell, grade, best, value, .. } = &self.verdicts[error - 1];
+            let [from, to] = [*best, *value].map(outlook);
+            let mark = if error == ply { '>' } else { ' ' };
+            format!("{mark}{error:>3} {cell:<3} {} {from:>4} to {to}", grade.name())
+        }));
+        top.extend(errors.first().map(|_| String::new()));
+        top.extend(bottom.into_iter().filter(|_| !scores.is_empty()));
+        top
+    }
+
+    /// What the record kept of a move's search.
+    fn recorded(&self, ply: usize) -> String {
+        let eval = ply.checked_sub(1).and_then(|index| self.saved.eval(index));
+        eval.map(|eval| format!("The player reported: {eval}.\n")).unwrap_or_default()
+    }
+}
+
+impl Walk {
+    /// The summary and the turning point, with as much of their detail as 24 lines hold.
+    pub(in crate::sparring) fn first_screen(
+        &mut self,
+        engine: &mut Engine,
+        limits: &Limits,
+        footer: &str,
+    ) -> String {
+        let _ = self.go(self.turning_ply().unwrap_or(self.moves.len()));
+        let Some(reviewed) = &self.reviewed else {
+            return self.step_screen(engine, limits) + footer;
+        };
+        let turn = self.verdict().filter(|_| self.turning_ply().is_some());
+        let sequel = turn.map(|turn| self.sequel(turn, engine, limits)).unwrap_or_default();
+        let better = turn.and_then(|turn| turn.better.first().copied());
+        let board = Diagram::of_line(&self.shown, self.rows, &sequel, better);
+        let mut story = turn.map(story).unwrap_or_default();
+        story += &reviewed.recorded(turn.map_or(0, |turn| turn.ply));
+        let screen = |diagram: &Diagram, more: &str| {
+            let mut top = wrapped(&reviewed.summary.text, diagram.room());
+            top.extend(turn.filter(|_| diagram.has_board()).map(|_| faint(KEY)));
+            top.push(String::new());
+            let middle = diagram.beside(&reviewed.panel(top, self.ply()));
+            format!("{}{middle}{story}{more}{footer}", reviewed.heading())
+        };
+        let bare = Diagram::none();
+        let told = turn.map(|turn| bare.beside(&bare.narration(&sequel_title(turn), &sequel)));
+        let told = told.unwrap_or_default();
+        [screen(&board, &told), screen(&board, ""), screen(&bare, &told)]
+            .into_iter()
+            .find(|screen| fits(screen))
+            .unwrap_or_else(|| screen(&bare, ""))
+    }
+
+    /// The numbered stones, and what the last of them did.
+    pub(super) fn step_screen(&self, engine: &mut Engine, limits: &Limits) -> String {
+        let mut text = self.verdict().map(story).unwrap_or_default();
+        let Some(reviewed) = self.reviewed.as_ref().filter(|_| self.tried.is_empty()) else {
+            return self.best(engine, limits) + &text;
+        };
+        text += &reviewed.recorded(self.ply());
+        let better =
+            self.verdict().and_then(|verdict| verdict.better.first()).map(|&it| better_mark(it));
+        let diagram = Diagram::numbered(&self.shown, self.rows, better.into_iter().collect());
+        let key = vec![faint("X has the odd numbers."), String::new()];
+        diagram.beside(&reviewed.panel(key, self.ply())) + &text
+    }
+
+    /// The numbered stones, and the best moves after them.
+    pub(super) fn best(&self, engine: &mut Engine, limits: &Limits) -> String {
+        let side = self.shown.turn();
+        let moves = side.map(|_| best_moves(engine, self.shown.position(), RANKED, limits));
+        let moves = moves.unwrap_or_default();
+        let diagram = Diagram::numbered(&self.shown, self.rows, ranks(&moves));
+        let mut panel = vec![faint("X has the odd numbers."), String::new()];
+        match self.shown.ending().map(|ending| ending.result.winner()) {
+            None => panel.extend(diagram.ranking(self.shown.position().turn(), &moves)),
+            Some(winner) => {
+                panel.push(winner.map_or("A draw.".into(), |it| format!("{it} has won.")))
+            }
+        }
+        diagram.beside(&panel)
+    }
+
+    /// The explanation of the last move on the board.
+    pub(in crate::sparring) fn why(&self, engine: &mut Engine, limits: &Limits) -> String {
+        let mut before = self.shown.clone();
+        let fresh = || before.undo().and_then(|it| judge(engine, before.position(), it, limits));
+        let Some(verdict) = self.verdict().cloned().or_else(fresh) else {
+            return "There is no move on the board.".into();
+        };
+        let sequel = self.sequel(&verdict, engine, limits);
+        let own = self.reviewed.as_ref().filter(|_| self.tried.is_empty());
+        let recorded = own.map(|reviewed| reviewed.recorded(self.ply())).unwrap_or_default();
+        let better = verdict.better.first().copied();
+        let diagram = Diagram::of_line(&self.shown, self.rows, &sequel, better);
+        let panel = diagram.narration(&sequel_title(&verdict), &sequel);
+        diagram.beside(&panel) + &story(&verdict) + &recorded
+    }
+
+    /// Whose game it is, and how it ended.
+    pub(in crate::sparring) fn heading(&self) -> String {
+        self.reviewed.as_ref().map(Reviewed::heading).unwrap_or_default()
+    }
+
+    /// Every move with its verdict, and with what its player reported.
+    pub(in crate::sparring) fn table(&self) -> String {
+        let Some(Reviewed { verdicts, saved, summary, .. }) = &self.reviewed else {
+            return String::new();
+        };
+        let row = |verdict: &Verdict| {
+            [
+                verdict.ply.to_string(),
+                format!("{} {}", verdict.side, verdict.cell),
+                if verdict.is_given { "given" } else { verdict.grade.name() }.into(),
+                outlook(verdict.value),
+                inarow_protocol::format_moves(&verdict.better),
+                saved.eval(verdict.ply - 1).map(|eval| eval.to_string()).unwrap_or_default(),
+            ]
+        };
+        let reported = if saved.evals.is_empty() { "" } else { "Reported" };
+        let header = ["Move", "Played", "Verdict", "Worth", "Better", reported];
+        columns(header, &verdicts.iter().map(row).collect::<Vec<_>>()) + &paragraph(&summary.text)
+    }
+
+    fn sequel(&self, verdict: &Verdict, engine: &mut Engine, limits: &Limits) -> Vec<Step> {
+        let after = self.shown.position();
+        verdict.reply.map(|reply| line(engine, after, reply, limits)).unwrap_or_default()
+    }
+}
+
+/// The latest mistakes of a review that is under way, as the end of a line.
+pub(in crate::sparring) fn found_so_far(verdicts: &[Verdict], you: Option<Side>) -> String {
+    let is_listed = |it: &&Verdict| it.grade.is_error() && you.is_none_or(|you| you == it.side);
+    let errors: Vec<_> = verdicts.iter().filter(is_listed).collect();
+    let latest = errors[errors.len().saturating_sub(2)..].iter();
+    latest.map(|error| format!(" {} {}: {}.", error.ply, error.cell, error.grade.name())).collect()
+}
+
+fn sequel_title(Verdict { side, cell, value, grade, .. }: &Verdict) -> String {
+    match matches!(value, Value::Loss { .. }) && grade.is_error() {
+        true => format!("How {} punishes {cell}:", !*side),
+        false => "How play may go on:".into(),
+    }
+}
+
+fn story(verdict: &Verdict) -> String {
+    let Verdict { ply, side, text, advice, .. } = verdict;
+    let grade = match verdict.grade {
+        _ if verdict.is_given => String::new(),
+        Grade::Best | Grade::Good => format!(", {}", verdict.grade.name()),
+        grade => format!(", a {} ({})", grade.name(), verdict.basis()),
+    };
+    paragraph(&format!("{BOLD}Move {ply}, {side}{grade}:{BOLD:#} {text} {advice}"))
+}
