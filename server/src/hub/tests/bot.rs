@@ -13,7 +13,7 @@ fn facing_bot(rig: &mut Rig, mut seek: Json) -> ConnId {
 fn exchange(rig: &mut Rig, ada: ConnId, cells: [&str; 2], value: Value) {
     rig.say(ada, "move", json!({"cell": cells[0]}));
     rig.bot_plays(cells[1], value);
-    cells.into_iter().for_each(|cell| rig.hear(ada, "moved", json!({"cell": cell})));
+    cells.into_iter().for_each(|cell| _ = rig.hear(ada, "moved", json!({"cell": cell})));
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn an_answer_to_a_position_that_was_undone_is_dropped() {
     rig.ask(ada, "undo");
     assert!(rig.questions.is_empty());
     rig.say(ada, "move", json!({"cell": "c3"}));
-    ["moved", "undone", "moved"].into_iter().for_each(|kind| rig.hear(ada, kind, json!({})));
+    ["moved", "undone", "moved"].into_iter().for_each(|kind| _ = rig.hear(ada, kind, json!({})));
     rig.answer(&stale, None, Duration::ZERO);
     rig.hears_nothing(ada);
 }
@@ -63,6 +63,18 @@ fn a_loss_on_time_can_be_taken_back_with_a_full_clock() {
 }
 
 #[test]
+fn a_takeback_takes_the_increment_back_and_leaves_a_moment() {
+    let mut rig = Rig::new();
+    let ada = facing_bot(&mut rig, json!({"clock": "10+30"}));
+    for (wait, left) in [(0.0, 10_000), (0.0, 10_000), (25.0, 1000)] {
+        exchange(&mut rig, ada, ["b2", "a1"], Value::Draw);
+        rig.wait(wait);
+        rig.ask(ada, "undo");
+        rig.hear(ada, "undone", json!({"left_ms": {"x": left, "o": 10_000}}));
+    }
+}
+
+#[test]
 fn the_bot_takes_a_draw_only_when_it_has_no_better_hope() {
     for (value, answer) in [
         (Value::Draw, "ended"),
@@ -87,7 +99,7 @@ fn a_draw_offered_with_a_blunder_is_weighed_after_the_search() {
     rig.say(ada, "move", json!({"cell": "c1"}));
     rig.ask(ada, "draw");
     rig.bot_plays("a2", Value::Win { plies: 5 });
-    ["moved", "declined", "moved"].into_iter().for_each(|kind| rig.hear(ada, kind, json!({})));
+    ["moved", "declined", "moved"].into_iter().for_each(|kind| _ = rig.hear(ada, kind, json!({})));
 }
 
 #[test]

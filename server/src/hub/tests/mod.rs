@@ -1,10 +1,15 @@
 //! The hub in virtual time, with people who say and hear JSON.
 
 mod bot;
+mod club;
+mod evening;
+mod invariants;
 mod pairing;
 mod presence;
 mod simulation;
+mod study;
 mod table;
+mod tournaments;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -17,6 +22,7 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tokio_util::codec::{Decoder, Encoder};
 
+use self::invariants::{check_seats, for_each_seed};
 use super::*;
 use crate::store::{Archive, Store};
 
@@ -143,6 +149,31 @@ impl Rig {
         conn
     }
 
+    /// A player of version 2 with a key.
+    #[track_caller]
+    fn member(&mut self, name: &str) -> ConnId {
+        let conn = self.connect();
+        self.say(conn, "hello", json!({"version": 2, "name": name, "key": key_of(name)}));
+        self.hear(conn, "welcome", json!({}));
+        conn
+    }
+
+    fn organiser(&mut self) -> ConnId {
+        let conn = self.connect();
+        self.say(conn, "hello", json!({"version": 2, "name": "host", "key": ORGANISER}));
+        self.hear(conn, "welcome", json!({"organiser": true}));
+        conn
+    }
+
+    /// Seats the members ada as X and bob as O.
+    fn challenge(&mut self, mut terms: Json) -> [ConnId; 2] {
+        let [x, o] = ["ada", "bob"].map(|name| self.member(name));
+        (terms["to"], terms["side"]) = (json!("bob"), json!("x"));
+        self.say(x, "challenge", terms);
+        self.say(o, "accept", json!({"from": "ada"}));
+        [x, o].map(|conn| (self.skip_to(conn, "started"), conn).1)
+    }
+
     /// A new connection with the token that an earlier one was given.
     fn come_back(&mut self, first: ConnId) -> ConnId {
         let (conn, token) = (self.connect(), secret_of(first).token());
@@ -179,14 +210,39 @@ impl Rig {
 
     /// The next event must be of this kind and have these fields. `null` stands for an absent one.
     #[track_caller]
-    fn hear(&mut self, conn: ConnId, kind: &str, fields: Json) {
-        let event = self.mail.entry(conn).or_default().pop_front().expect("an event");
-        let mut line = BytesMut::new();
-        Codec::v2_server(Encoding::Json).encode(event.expect("no hang-up"), &mut line).unwrap();
-        let event: Json = serde_json::from_slice(&line).unwrap();
+    fn hear(&mut self, conn: ConnId, kind: &str, fields: Json) -> Json {
+        let event = self.next_event(conn);
         assert_eq!(event["type"], kind, "{event}");
         for (name, value) in fields.as_object().unwrap() {
             assert_eq!(&event[name], value, "{name} in {event}");
+        }
+        event
+    }
+
+    #[track_caller]
+    fn next_event(&mut self, conn: ConnId) -> Json {
+        let event =
+            self.mail.entry(conn).or_default().pop_front().expect("an event").expect("no hang-up");
+        let [mut frame, line] = [Encoding::Bincode, Encoding::Json].map(|encoding| {
+            let mut bytes = BytesMut::new();
+            Codec::v2_server(encoding).encode(&event, &mut bytes).unwrap();
+            bytes
+        });
+        assert_eq!(
+            Codec::v2_client(Encoding::Bincode).decode(&mut frame).unwrap(),
+            Some(Ok(event))
+        );
+        serde_json::from_slice(&line).unwrap()
+    }
+
+    /// The next event of this kind.
+    #[track_caller]
+    fn skip_to(&mut self, conn: ConnId, kind: &str) -> Json {
+        loop {
+            let event = self.next_event(conn);
+            if event["type"] == kind {
+                return event;
+            }
         }
     }
 
@@ -241,6 +297,10 @@ impl Rig {
         let thought = Thought::Move(cell.parse().unwrap(), value);
         self.answer(&self.question(), Some(thought), Duration::ZERO);
     }
+}
+
+fn key_of(name: &str) -> String {
+    format!("the-secret-key-of-{name}")
 }
 
 fn secret_of(conn: ConnId) -> Secret {

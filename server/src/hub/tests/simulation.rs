@@ -3,13 +3,11 @@
 //! `INAROW_SEEDS=FIRST..END` runs other seeds than the usual few.
 
 use std::collections::HashSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Reason, Token};
 
 use super::*;
-use crate::hub::connection::Seat;
 
 const PEOPLE: usize = 8;
 const STEPS: usize = 3000;
@@ -42,13 +40,8 @@ struct Simulation {
 
 #[test]
 fn whatever_people_do_the_hub_stays_whole() {
-    let seeds = std::env::var("INAROW_SEEDS").unwrap_or("0..12".into());
-    let (first, end) = seeds.split_once("..").expect("FIRST..END");
     let mut reasons = HashSet::new();
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        let outcome = catch_unwind(AssertUnwindSafe(|| reasons.extend(Simulation::run(seed))));
-        assert!(outcome.is_ok(), "to repeat this failure: INAROW_SEEDS={seed}..{}", seed + 1);
-    }
+    for_each_seed(|seed| reasons.extend(Simulation::run(seed)));
     assert!(reasons.len() >= 7, "the crowd's games ended only by {reasons:?}");
 }
 
@@ -151,26 +144,11 @@ impl Simulation {
                 assert_eq!(self.stored[&view.game], (view.moves.clone(), false), "seen is stored");
             }
         }
-        let (hub, mut seated, mut present) = (&self.rig.hub, HashSet::new(), HashSet::new());
-        for (&game, table) in &hub.tables {
-            assert!(!table.is_deserted());
-            assert_eq!(table.is_live(), !self.stored[&game].1);
-            for secret in [Seat::First, Seat::Second].map(|seat| table.secret_at(seat)) {
-                if let (Some(secret), true) = (secret, table.is_live()) {
-                    assert!(seated.insert(secret), "one person holds two seats");
-                    assert!(hub.holders.contains_key(&secret), "a seat cannot be taken back");
-                }
-            }
-            for (conn, side) in table.audience() {
-                assert!(present.insert(conn), "one connection is at two tables");
-                let doing = side.map_or(Doing::Watching(game), |side| Doing::Seated(game, side));
-                assert_eq!(hub.guests[conn].doing, doing);
-            }
-        }
-        let doing =
-            |test: fn(Doing) -> bool| hub.guests.in_order().filter(|(_, g)| test(g.doing)).count();
-        assert_eq!(doing(|doing| matches!(doing, Doing::Seeking(_))), hub.waiting());
-        assert_eq!(doing(|d| matches!(d, Doing::Seated(..) | Doing::Watching(_))), present.len());
+        let hub = &self.rig.hub;
+        check_seats(hub);
+        hub.tables
+            .iter()
+            .for_each(|(game, table)| assert_eq!(table.is_live(), !self.stored[game].1));
         assert_eq!(self.stored.values().filter(|(_, over)| !over).count(), hub.tally().playing);
     }
 

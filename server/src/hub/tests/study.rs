@@ -1,0 +1,82 @@
+//! The coach's jobs, which the tests run on a real engine.
+
+use inarow_engine::{Engine, Stop};
+
+use super::*;
+
+fn work(rig: &mut Rig) {
+    let (mut engine, limits) =
+        (Engine::new(Default::default()), inarow_coach::limits(&Stop::default()));
+    while let Some((_, (errand, job))) = rig.jobs.pop_first() {
+        rig.handle(Input::Studied(errand, job.step(&mut engine, &limits).map(Box::new)));
+    }
+}
+
+#[test]
+fn a_missed_win_is_reviewed_counted_once_and_comes_back_as_a_puzzle() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({}));
+    rig.play([ada, bob], "a1 a2 b1 b2 c3 c2");
+    rig.all_hear([ada, bob], "ended", json!({}));
+    for _ in 0..2 {
+        rig.say(ada, "review", json!({"game": 1}));
+        work(&mut rig);
+        rig.hear(ada, "review", json!({"you": "x", "verdicts": [], "done": false}));
+        let parts: Vec<_> = (0..6).map(|_| rig.hear(ada, "review", json!({}))).collect();
+        assert_eq!(
+            (&parts[4]["verdicts"][0]["better"], &parts[5]["done"]),
+            (&json!(["c1"]), &json!(true))
+        );
+    }
+    rig.restart();
+    let ada = rig.member("ada");
+    rig.ask(ada, "progress");
+    assert_eq!(rig.hear(ada, "progress", json!({}))["mistakes"][0]["count"], 1);
+    rig.say(ada, "puzzle", json!({"rules": "3,3,3"}));
+    rig.hear(ada, "puzzle", json!({"moves": ["a1", "a2", "b1", "b2"], "state": "open"}));
+    rig.is_refused(ada, "attempt", json!({"cell": "a1"}), "occupied");
+    rig.say(ada, "attempt", json!({"cell": "c1"}));
+    work(&mut rig);
+    rig.hear(ada, "puzzle", json!({"state": "solved", "line": ["a1", "b1", "c1"]}));
+    rig.is_refused(ada, "attempt", json!({}), "not_allowed");
+}
+
+#[test]
+fn the_coach_does_not_think_about_a_game_between_people() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({"rules": "gomoku"}));
+    rig.play([ada, bob], "a1 b1 a2 b3");
+    let [phone, friend] = ["ada", "cy"].map(|name| rig.member(name));
+    let asking = |moves: Json| json!({"rules": "gomoku", "moves": moves});
+    rig.is_refused(ada, "hint", json!({}), "not_allowed");
+    rig.is_refused(phone, "analyze", asking(json!([])), "not_allowed");
+    rig.is_refused(friend, "review", json!({"game": 1}), "no_such_game");
+    rig.is_refused(friend, "analyze", asking(json!(["o2", "n3", "o1", "n1", "h8"])), "not_allowed");
+    rig.say(friend, "analyze", asking(json!(["b1", "a1", "a2", "b3"])));
+    assert_eq!(rig.jobs.len(), 1);
+    rig.hang_up(friend);
+    assert!(rig.jobs.is_empty());
+}
+
+#[test]
+fn a_win_raises_the_level_unless_it_had_a_hint() {
+    let mut rig = Rig::new();
+    let ada = rig.member("ada");
+    let mut levels = Vec::new();
+    for has_hint in [false, true, false] {
+        let opening = ["a1", "a2", "b1", "b2"];
+        rig.say(
+            ada,
+            "seek",
+            json!({"opponent": "bot", "side": "x", "auto_level": true, "opening": opening}),
+        );
+        levels.push(rig.skip_to(ada, "started")["level"].as_f64().unwrap());
+        if has_hint {
+            rig.ask(ada, "hint");
+            work(&mut rig);
+            assert_eq!(rig.hear(ada, "hint", json!({"ply": 5}))["best"][0]["cell"], "c1");
+        }
+        rig.say(ada, "move", json!({"cell": "c1"}));
+    }
+    assert!(levels[0] < levels[1] && levels[1] == levels[2], "{levels:?}");
+}
