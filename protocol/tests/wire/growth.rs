@@ -74,3 +74,32 @@ fn every_text_of_an_event_can_be_made_printable() {
     let hostile = v2::Event::from(listing(&format!("\x1b{}", "a".repeat(99))));
     assert_eq!(hostile.printable(), listing(&"a".repeat(48)).into());
 }
+
+/// Each sample sets every field. A change to the snapshots may only append.
+#[test]
+fn every_message_of_version_2_keeps_its_bytes() {
+    fn check<T>(codec: fn(Encoding) -> Codec<T>, lines: &str) -> (Vec<T>, Result<T, BadMessage>)
+    where
+        T: Serialize + DeserializeOwned + PartialEq + Debug,
+    {
+        let read =
+            |encoding, bytes: &[u8]| codec(encoding).decode(&mut bytes.into()).unwrap().unwrap();
+        let mut messages = Vec::new();
+        for line in lines.split_inclusive('\n') {
+            let message = read(Encoding::Json, line.as_bytes()).unwrap();
+            assert_eq!(encoded(Encoding::Json, &message), line.as_bytes());
+            let packed = encoded(Encoding::Bincode, &message);
+            assert_eq!(usize::from(packed[4]), messages.len(), "{line}");
+            assert_eq!(read(Encoding::Bincode, &packed).as_ref(), Ok(&message));
+            messages.push(message);
+        }
+        let after_the_last = read(Encoding::Bincode, &frame(&[messages.len() as u8]));
+        (messages, after_the_last)
+    }
+    let (requests, next) = check(Codec::v2_server, include_str!("v2_requests.jsonl"));
+    assert!(next.unwrap_err().to_string().contains("variant index"));
+    insta::assert_snapshot!("requests", both_ways(&requests));
+    let (events, next) = check(Codec::v2_client, include_str!("v2_events.jsonl"));
+    assert_eq!(next, Ok(v2::Event::Unknown));
+    insta::assert_snapshot!("events", both_ways(&events));
+}
