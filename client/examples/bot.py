@@ -51,7 +51,7 @@ def own_key() -> str:
 
 
 def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "") -> None:
-    def send(kind: str, **fields: object) -> None:
+    def send(kind: str, /, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
     send("hello", version=2, name=name or "example", kind="program", key=own_key() if name else None)
