@@ -3,18 +3,22 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::{arena, failure, sparring, study, terminal};
 
-/// K-in-a-row in a terminal, from tic-tac-toe to gomoku.
-///
-/// With no command, inarow joins the server on this machine if there is one, and otherwise plays
-/// you against the bot.
+/// What a beginner needs. The first page of help only names the other commands.
+const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
+const FIRST_FLAGS: [&str; 3] = ["rules", "level", "name"];
+
+const ABOUT: &str = "\
+K-in-a-row in a terminal, from tic-tac-toe to gomoku and renju.
+With no command, it joins the server on this machine if there is one, or else plays the bot.";
+
 #[derive(Parser)]
 #[command(name = "inarow", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Example:\n  inarow --rules gomoku --level 2")]
+#[command(about = ABOUT)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,7 +46,8 @@ enum Command {
 
 /// Runs `inarow` with the process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, game } = Cli::parse();
+    let Cli { command, game } = Cli::from_arg_matches(&with_short_help().get_matches())
+        .unwrap_or_else(|error| error.exit());
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
     if let Ok(filter) = EnvFilter::try_from_default_env() {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
@@ -54,6 +59,25 @@ pub fn main() -> ExitCode {
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),
+    })
+}
+
+fn with_short_help() -> clap::Command {
+    let is_first = |command: &clap::Command| FIRST_COMMANDS.contains(&command.get_name());
+    let cli = Cli::command();
+    let others = cli.get_subcommands().filter(|command| !is_first(command));
+    let others = others.map(clap::Command::get_name).collect::<Vec<_>>().join(", ");
+    let more = format!(
+        "More commands: {others}\nEach has its page, with all its flags: inarow help play\n\n\
+         Example:\n  inarow --rules gomoku --level 2"
+    );
+    let cli = cli.mut_subcommands(|command| {
+        let is_hidden = !is_first(&command);
+        command.hide(is_hidden)
+    });
+    cli.after_help(more).mut_args(|flag| {
+        let is_hidden = !FIRST_FLAGS.contains(&flag.get_id().as_str());
+        flag.hide(is_hidden)
     })
 }
 

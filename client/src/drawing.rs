@@ -30,7 +30,7 @@ pub(crate) fn stone(side: Side) -> String {
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub(crate) struct RowsFlag {
     /// up draws row 1 at the bottom, down at the top [default: down in freestyle, else up]
-    #[arg(long, value_name = "up|down", hide_short_help = true)]
+    #[arg(long, value_name = "up|down")]
     rows: Option<Rows>,
 }
 

@@ -54,7 +54,7 @@ pub(crate) struct BotFlags {
     #[arg(long)]
     coach: bool,
     /// Fix the bot's choices, so that the same moves get the same answers
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
@@ -89,7 +89,7 @@ pub(crate) struct GameFlags {
     #[command(flatten)]
     rows: RowsFlag,
     /// Go on with a game left unfinished on this server, without asking
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     resume: bool,
     #[command(flatten)]
     bot: BotFlags,

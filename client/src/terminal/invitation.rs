@@ -1,11 +1,15 @@
 //! What a host's screen tells the room.
 
+use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 
 use inarow_protocol::client::Address;
+use inarow_server::PageAddress;
 
 use super::words;
 use crate::drawing::BOLD;
+
+const UNREACHABLE: &str = "No other machine can reach this server.";
 
 /// The lines that tell the host what guests should type.
 pub(super) fn invitation(
@@ -25,7 +29,7 @@ pub(super) fn invitation(
     }
     let Some((&best, others)) = ips.split_first().filter(|(best, _)| !best.is_loopback()) else {
         let command = command(ips.first().copied().unwrap_or([127, 0, 0, 1].into()));
-        return format!("No other machine can reach this server. On this one, type: {command}\n");
+        return format!("{UNREACHABLE} On this one, type: {command}\n");
     };
     let mut text = format!(
         "You are the host. Others on this network type:\n\n    {BOLD}{}{BOLD:#}\n\n\
@@ -35,6 +39,16 @@ pub(super) fn invitation(
     text.extend(
         others.iter().take(3).map(|&ip| format!("From another network: {}\n", command(ip))),
     );
+    text
+}
+
+/// Adds the page's address, and on a terminal its QR code if another device can reach it.
+pub(super) fn with_page(invitation: &str, listening: SocketAddr, has_projector: bool) -> String {
+    let page = PageAddress::of(listening);
+    let shows_code = io::stdout().is_terminal() && !invitation.starts_with(UNREACHABLE);
+    let code = if shows_code { page.terminal_code() } else { String::new() };
+    let mut text = format!("{code}{invitation}In a browser: {page}\n");
+    text.extend(has_projector.then(|| format!("For a projector: {}\n", page.projector())));
     text
 }
 

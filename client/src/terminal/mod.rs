@@ -62,7 +62,7 @@ pub(crate) enum Command {
         #[arg(long, conflicts_with = "room")]
         lobby: bool,
         /// Come to the lobby as the organiser, with a copy of the server's key file
-        #[arg(long, value_name = "FILE", hide_short_help = true)]
+        #[arg(long, value_name = "FILE")]
         organiser_key: Option<PathBuf>,
     },
     /// Start a server for the LAN, and wait there for an opponent

@@ -21,6 +21,8 @@ pub(super) struct Settings {
     /// Whether there is such a game, as far as this machine knows.
     pub(super) expects_seat: bool,
     pub(super) server: ServerKind,
+    /// The name that the player wanted, until they are told that it is taken.
+    pub(super) name_taken: Option<String>,
     /// What tells guests how to come, if we are the host.
     pub(super) invitation: Option<String>,
     /// Whether the player has yet to be told that X is favoured in freestyle gomoku.
@@ -39,6 +41,7 @@ impl Default for Settings {
             resume: false,
             expects_seat: false,
             server: ServerKind::Private,
+            name_taken: None,
             invitation: None,
             is_new_to_gomoku: false,
         }

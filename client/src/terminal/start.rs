@@ -1,6 +1,6 @@
 //! From a command to the game loop: at a server in this process, someone else's, or one that we host.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::net::SocketAddr;
 
 use inarow_protocol::DEFAULT_PORT;
@@ -11,7 +11,7 @@ use inarow_server::{Club, Config, PageAddress, Server};
 use super::console::{self, Input};
 use super::flags::Name;
 use super::game_loop::{self, Hosted};
-use super::invitation::invitation;
+use super::invitation::{invitation, with_page};
 use super::memory::Memory;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::settings::{Goal, ServerKind, Settings};
@@ -61,25 +61,18 @@ pub(super) async fn host(
     let alarms = alarms::listen();
     let server = Server::start_club(config, club).await?;
     let outcome = async {
+        let key = server.organiser_key();
         let listening = server.address().unwrap_or(([0, 0, 0, 0], DEFAULT_PORT).into());
         let room = visitor.settings.seek.room.as_deref();
         let mut text = invitation(listening, &inarow_server::lan_addresses(), room);
         let mut secret = String::new();
         if has_page {
-            let page = PageAddress::of(listening);
-            text += &format!("In a browser: {page}\n");
-            if io::stdout().is_terminal() && !listening.ip().is_loopback() {
-                text.insert_str(0, &page.terminal_code());
-            }
-            if visitor.settings.goal == Goal::Lobby {
-                text += &format!("For a projector: {}\n", page.projector());
-            }
-            let link = page.organiser(server.organiser_key());
+            text = with_page(&text, listening, visitor.settings.goal == Goal::Lobby);
+            let link = PageAddress::of(listening).organiser(key);
             secret = format!("To organise from a browser, for your eyes only:\n  {link}\n");
         }
         write!(anstream::stdout(), "{text}{secret}")?;
-        visitor.settings.invitation = Some(text);
-        visitor.organiser_key = Some(server.organiser_key().clone());
+        (visitor.settings.invitation, visitor.organiser_key) = (Some(text), Some(key.clone()));
         let hosted = Hosted { server: &server, alarms };
         visit(Link::local(server.link()), &[], Some(hosted), visitor).await
     };
@@ -122,14 +115,9 @@ pub(super) async fn visit(
     let connection = Connection::open_renaming(link, hello).await?;
 
     let welcome = connection.welcome();
-    if connection.name() != asked {
-        let given = connection.name();
-        Memory::change(|memory| memory.set_name_at(peer, &name.get(), given));
-        writeln!(
-            io::stdout(),
-            "The name {asked} is someone else's here, so you are {given}.\n\
-             To choose another: --name. If it is yours, from another device: inarow help key."
-        )?;
+    let name_taken = Some(asked).filter(|asked| asked != connection.name());
+    if name_taken.is_some() {
+        Memory::change(|memory| memory.set_name_at(peer, &name.get(), connection.name()));
     }
     if organiser_key.is_some() && !welcome.organiser {
         anyhow::bail!("{} does not take that key for its organiser's", connection.place());
@@ -138,6 +126,6 @@ pub(super) async fn visit(
         writeln!(io::stdout(), "You have no unfinished game on this server.")?;
     }
     let server = if hosted.is_some() { ServerKind::Hosted } else { ServerKind::Remote };
-    let settings = Settings { expects_seat: file.is_some(), server, ..settings };
+    let settings = Settings { expects_seat: file.is_some(), server, name_taken, ..settings };
     game_loop::run(connection, hosted, settings, file).await
 }

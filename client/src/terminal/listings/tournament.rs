@@ -1,6 +1,6 @@
 //! A tournament in words and tables: its terms, standings, pairings and cross table.
 
-use inarow_protocol::v2::{Entrant, Format, Pairing, Stage, Tournament};
+use inarow_protocol::v2::{Entrant, Format, Pairing, Stage, Start, Tournament};
 use inarow_protocol::{Outcome, Side};
 
 use super::{mark, marks};
@@ -66,6 +66,11 @@ pub(in crate::terminal) fn list(tournaments: &[Tournament]) -> String {
     columns(["#", "Tournament", "Players", ""], &rows).trim_end().into()
 }
 
+/// A pairing's X is then the player who opens, whatever side they end up with.
+fn is_swap2(it: &Tournament) -> bool {
+    it.start == Some(Start::Swap2)
+}
+
 fn heading(it: &Tournament) -> String {
     let heading = format!("Tournament {} ({}): {}.\n", it.tournament, terms(it), progress(it));
     heading + if it.players.is_empty() { "Nobody has entered." } else { "" }
@@ -127,8 +132,9 @@ pub(in crate::terminal) fn pairings(it: &Tournament) -> Option<String> {
         [game, name(pairing.x), pairing.o.map(name).unwrap_or_default(), result.into()]
     };
     let rows: Vec<_> = it.pairings.iter().filter(is_current).map(row).collect();
+    let (x, o) = if is_swap2(it) { ("Opens", "Chooses") } else { ("X", "O") };
     (it.state == Stage::Running && !rows.is_empty())
-        .then(|| columns(["Game", "X", "O", ""], &rows).trim_end().into())
+        .then(|| columns(["Game", x, o, ""], &rows).trim_end().into())
 }
 
 /// A row for each player, with their games in order: `+3x` is a win as X against number 3.
@@ -154,7 +160,8 @@ pub(in crate::terminal) fn cross(it: &Tournament) -> String {
     };
     let rows: Vec<_> = (0..).zip(&it.players).map(row).collect();
     let table = columns(["#", "Player", "Points", "Games"], &rows);
-    let key = "+3x won as X against number 3; - lost, = drew, ? is playing, 0 no result";
+    let x = if is_swap2(it) { "opener" } else { "X" };
+    let key = format!("+3x won as {x} against number 3; - lost, = drew, ? playing, 0 no result");
     format!("{}{table}  {FAINT}{key}{FAINT:#}", heading(it))
 }
 

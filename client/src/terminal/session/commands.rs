@@ -15,7 +15,7 @@ const GAME_OVER: &str = "The game is over. Type rematch or new for another.";
 
 impl Session {
     pub(in crate::terminal) fn on_line(&mut self, line: &str) {
-        self.rows_below_top += 1;
+        self.count_echo(line);
         if self.coach_takes(line) {
             return;
         }

@@ -9,7 +9,7 @@ use crate::drawing::{BOLD, stone};
 use crate::terminal::words;
 
 const SWAP2: &str =
-    "Swap2 makes it fair: one player lays out three stones, and the other picks a side.";
+    "Swap2, for fairness: one player lays out three stones, the other picks a side.";
 
 /// On a smaller board five in a row is a draw.
 const LEAST_SIDE_THAT_FAVOURS_X: u8 = 12;

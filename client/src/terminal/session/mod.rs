@@ -9,6 +9,7 @@ mod commands;
 mod ending;
 mod events;
 mod introduction;
+mod output;
 mod practice;
 mod presence;
 mod prompt;
@@ -24,21 +25,20 @@ mod yes_or_no;
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use inarow_protocol::Rules;
 use inarow_protocol::v2::{Request, Seek, Started, Welcome};
-use inarow_records::{Rows, SavedGame};
+use inarow_records::SavedGame;
 
 use self::answers::Then;
 use self::challenges::Challenges;
 use self::coaching::Coaching;
 use self::ending::Score;
 pub(super) use self::events::Fault;
+use self::output::Scroll;
 use self::presence::Greeting;
 use self::table::{Table, Terms};
 use self::tournaments::Tournaments;
-use super::console::{Input, Screen, wrapped};
+use super::console::Input;
 use super::settings::{Goal, Settings};
-use crate::drawing::Board;
 use crate::sparring::{Ladder, Question};
 
 #[derive(Debug)]
@@ -93,9 +93,7 @@ pub(super) struct Session {
     ignored: Vec<String>,
     /// The waiting players whom we have pointed out.
     noticed: Vec<String>,
-    screen: Screen,
-    /// The rows from the top of the last board to the prompt.
-    rows_below_top: usize,
+    scroll: Scroll,
     look_at: Option<Instant>,
     draw_at: Option<Instant>,
     exit_at: Option<Instant>,
@@ -133,8 +131,7 @@ impl Session {
             tournaments: Tournaments::default(),
             ignored: Vec::new(),
             noticed: Vec::new(),
-            screen: Screen::USUAL,
-            rows_below_top: 0,
+            scroll: Scroll::default(),
             look_at: None,
             draw_at: None,
             exit_at: None,
@@ -147,10 +144,6 @@ impl Session {
 
     pub(super) fn next_effect(&mut self) -> Option<Effect> {
         self.effects.pop_front()
-    }
-
-    pub(super) fn set_screen(&mut self, screen: Screen) {
-        self.screen = screen;
     }
 
     /// Sets the time, and does what has fallen due.
@@ -237,37 +230,6 @@ impl Session {
     /// The table, if we sit at it with the server's bot.
     fn bot_table(&self) -> Option<&Table> {
         self.table().filter(|table| table.you.is_some() && table.level.is_some())
-    }
-
-    fn rows(&self, rules: Rules) -> Rows {
-        Rows::chosen_or_usual(self.settings.rows, rules)
-    }
-
-    fn print(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        self.rows_below_top += wrapped(&text, self.screen.columns).split('\n').count();
-        self.effects.push_back(Effect::Print(text));
-    }
-
-    /// Prints what the player did not ask for. If that pushes the board of a game in progress off
-    /// the screen, the board is drawn again.
-    fn notify(&mut self, text: impl Into<String>) {
-        self.print(text);
-        let is_live = self.table().is_some_and(|table| table.ending.is_none());
-        if is_live && self.input == Input::Terminal && self.rows_below_top >= self.screen.rows {
-            self.draw();
-        }
-    }
-
-    fn draw(&mut self) {
-        self.draw_at = None;
-        if let Some(table) = self.table() {
-            let board = Board::of(&table.game).with_rows(self.rows(table.game.rules()));
-            self.print(format!("\n{board}"));
-        }
-        let height = self.table().map_or(0, |table| table.game.rules().height());
-        // Its letters, the key to forbidden cells, and a blank line.
-        self.rows_below_top = usize::from(height) + 3;
     }
 
     fn send(&mut self, request: impl Into<Request>) {

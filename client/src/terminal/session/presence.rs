@@ -146,6 +146,9 @@ impl Session {
         if self.settings.expects_seat {
             self.print("The server no longer holds the game that you left unfinished.");
         }
+        if goal != Goal::Play {
+            self.tell_of_renaming();
+        }
         match goal {
             Goal::Play => self.seek_afresh(self.settings.seek.clone()),
             Goal::Watch(Some(game)) => self.send(Request::Watch(AboutGame::new(game))),

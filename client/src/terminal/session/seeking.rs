@@ -94,6 +94,7 @@ impl Session {
                 format!("Waiting for an opponent. If nobody comes in {seconds} s, the bot plays.")
             }
         };
+        self.tell_of_renaming();
         self.print(text);
         self.look_for_newcomers();
     }
@@ -142,6 +143,7 @@ impl Session {
         self.phase = Phase::Seated(Box::new(table));
         self.coaching.forget();
         self.draw_unless_the_bot_is_quick();
+        self.tell_of_renaming();
         self.guide();
         self.look_at = self.wants_company().then(|| self.now + LOOK_EVERY);
         // The link broke under our move: it is sent again unless the server had it.

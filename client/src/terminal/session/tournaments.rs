@@ -113,7 +113,7 @@ impl Session {
                 self.go_to_the_lobby();
             }
             self.notify(format!(
-                "You are in tournament {id} ({}). Your games start by themselves.",
+                "You are in tournament {id} ({}).\nYour games start by themselves.",
                 terms(&new)
             ));
         } else if was_in && !self.is_in(&new) && new.state != Stage::Finished {
@@ -155,7 +155,7 @@ impl Session {
 
     fn announcement(&self, it: &Tournament) -> Option<String> {
         let mut text = format!(
-            "Tournament {} ({}) is {}. Type {BOLD}enter{BOLD:#} to play in it.",
+            "Tournament {} ({}) is {}.\nType {BOLD}enter{BOLD:#} to play in it.",
             it.tournament,
             terms(it),
             if it.state == Stage::Open { "open" } else { "under way" }

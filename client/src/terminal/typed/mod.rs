@@ -188,7 +188,9 @@ fn cell_or_typo(line: &str, word: &str, rules: Option<Rules>) -> Result<Typed, S
     let is_near = |command: &&str| word.len() > 2 && distance(command) <= command.len() / 3;
     let advice = match COMMANDS.split(' ').filter(is_near).min_by_key(distance) {
         Some(command) => format!("Did you mean {command}?"),
-        None if rules.is_none() => "To chat, start with say. Or type help.".into(),
+        None if rules.is_none() || line.split_whitespace().count() > 1 && line.len() > 6 => {
+            "To chat, start with say. Or type help.".into()
+        }
         None => "Type a column and a row, like b2, or help.".into(),
     };
     Err(format!("{} is not a cell or a command. {advice}", quoted(line)))

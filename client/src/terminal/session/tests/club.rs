@@ -4,7 +4,7 @@ use inarow_protocol::v2::{AboutTournament, Challenger, Event, Request, Seek, Tou
 use serde_json::{Value as Json, json};
 
 use super::stand_in::{StandIn, ended, event, started, welcome};
-use crate::terminal::console::Input;
+use crate::terminal::console::{Input, wrapped};
 use crate::terminal::settings::{Goal, ServerKind, Settings};
 
 fn guest(goal: Goal) -> StandIn {
@@ -36,12 +36,12 @@ fn a_guest_who_names_nothing_leaves_the_game_to_the_house() {
 fn chat_is_marked_and_never_leaves_the_board_off_the_screen() {
     let mut ada = StandIn::seated(started(&[], json!({"rules": "gomoku"})));
     let mut screen = ada.text.clone();
-    for length in [5, 5, 5, 5, 5, 5, 5, 5, 70, 5] {
-        screen += &ada.hear(chat("cy", &"a".repeat(length / 2))).says("[spectator] <cy> a").text;
-        assert!(screen.lines().rev().take(23).any(|line| line.contains("a  b  c")), "{screen}");
+    for length in [1, 1, 1, 1, 1, 1, 1, 1, 40, 1, 1, 100, 1] {
+        screen += &ada.hear(chat("cy", &"word ".repeat(length))).says("[spectator] <cy> word").text;
+        let shown = wrapped(&screen, 80);
+        assert!(shown.lines().rev().take(23).any(|line| line.contains("a  b  c")), "{shown}");
     }
-    assert!(screen.matches("a  b  c").count() < 4, "{screen}");
-    ada.hear(chat("cy", &"word ".repeat(100))).says("a  b  c");
+    assert!(screen.matches("a  b  c").count() <= 5, "{screen}");
 }
 
 #[test]
