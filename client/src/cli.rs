@@ -29,7 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Terminal(terminal::Command),
+    Terminal(Box<terminal::Command>),
     #[command(flatten)]
     Sparring(sparring::Command),
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
     }
     failure::exit_status(match command {
         None => terminal::run_default(&game),
-        Some(Command::Terminal(command)) => terminal::run(command),
+        Some(Command::Terminal(command)) => terminal::run(*command),
         Some(Command::Sparring(command)) => sparring::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),

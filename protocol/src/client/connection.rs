@@ -155,18 +155,23 @@ impl Connection {
 
     fn take_in(&mut self, event: Event) -> Result<Event, LinkError> {
         use ErrorCode::{Kicked, Replaced, Stopping};
-        let outcome = match &event {
-            Event::Error(refusal) if matches!(refusal.code, Stopping | Replaced | Kicked) => {
+        let impossible =
+            |what| LinkError { place: self.place.clone(), cause: Cause::Impossible(what) };
+        match (&event, &mut self.game) {
+            (Event::Error(refusal), _) if matches!(refusal.code, Stopping | Replaced | Kicked) => {
                 return Err(self.error(Cause::Refused(refusal.clone())));
             }
-            Event::Started(started) => Mirror::new(started).map(|game| self.game = Some(game)),
-            Event::Aborted(aborted) => Ok(drop(self.game.take_if(|game| game.id == aborted.game))),
-            Event::Cancelled | Event::Waiting(_) => {
-                Ok(drop(self.game.take_if(|game| !game.is_playing())))
+            (Event::Started(started), game) => {
+                *game = Some(Mirror::new(started).map_err(impossible)?)
             }
-            _ => self.game.as_mut().map_or(Ok(()), |game| game.apply(&event)),
-        };
-        outcome.map(|()| event).map_err(|what| self.error(Cause::Impossible(what)))
+            (Event::Aborted(aborted), Some(game)) if game.id == aborted.game => self.game = None,
+            (Event::Cancelled | Event::Waiting(_), Some(game)) if !game.is_playing() => {
+                self.game = None
+            }
+            (_, Some(game)) => game.apply(&event).map_err(impossible)?,
+            (_, None) => {}
+        }
+        Ok(event)
     }
 
     fn error(&self, cause: Cause) -> LinkError {
