@@ -4,7 +4,7 @@
 /**
  * @typedef {"x" | "o"} Side
  *
- * @typedef {object} Mark A ring on a cell.
+ * @typedef {object} Mark A badge on a cell.
  * @property {string} cell
  * @property {"hint" | "good" | "bad"} kind
  * @property {string} [label] One or two characters inside it.
@@ -60,6 +60,16 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/**
+ * Centred text, so many cells high. It is drawn large and scaled down, because browsers round the
+ * measures of a tiny font.
+ * @param {string} text @param {string} name Its class. @param {number} size
+ */
+function boardText(text, name, size, x = 0, y = 0) {
+  const transform = `translate(${x} ${y}) scale(${size / 20})`;
+  return svg("text", { class: name, transform, y: 7, "font-size": 20 }, text);
+}
+
 /** @param {number} count */
 const upTo = (count) => [...Array(count).keys()];
 
@@ -72,7 +82,7 @@ class Layout {
     this.height = height;
     this.rowsUp = rowsUp ?? variant !== "";
     this.stones = hasStones(rules);
-    this.font = Math.min(0.46, Math.max(width, height) * 0.036);
+    this.font = Math.min(0.44, Math.max(width, height) * 0.036);
     this.margin = this.font * (this.stones ? 1.35 : 1.7);
     this.rim = this.font * (this.stones ? 0.35 : 0.8);
     this.across = width + this.margin + this.rim;
@@ -101,17 +111,19 @@ class Layout {
       ...lines(height).map((y) => `M${inset} ${y}H${width - inset}`),
     ].join("");
     const frame = { x: inset, y: inset, width: width - 2 * inset, height: height - 2 * inset };
-    const label = (/** @type {number} */ x, /** @type {number} */ y, /** @type {string} */ text) =>
-      svg("text", { x, y, "font-size": font, class: "board-coordinate" }, text);
-    const gap = margin * 0.44;
+    const gap = margin * (stones ? 0.36 : 0.5);
     return [
       svg("rect", { ...frame, class: "board-frame" }),
       svg("path", { d, class: "board-lines" }),
       ...this.starPoints().map(([cx, cy]) =>
         svg("circle", { cx, cy, r: 0.11, class: "board-star" }),
       ),
-      ...upTo(width).map((x) => label(x + 0.5, height + gap, this.cellAt(x, 0)[0])),
-      ...upTo(height).map((y) => label(-gap, y + 0.5, this.cellAt(0, y).slice(1))),
+      ...upTo(width).map((x) =>
+        boardText(this.cellAt(x, 0)[0], "board-coordinate", font, x + 0.5, height + gap),
+      ),
+      ...upTo(height).map((y) =>
+        boardText(this.cellAt(0, y).slice(1), "board-coordinate", font, -gap, y + 0.5),
+      ),
     ];
   }
 
@@ -171,8 +183,8 @@ export class Board {
         this.at(
           cell,
           `board-mark board-${kind}`,
-          svg("circle", { r: 0.42 }),
-          svg("text", {}, label),
+          svg("rect", { x: -0.36, y: -0.36, width: 0.72, height: 0.72, rx: 0.14 }),
+          boardText(label, "board-label", 0.5),
         ),
       ),
     );
@@ -197,6 +209,9 @@ export class Board {
     picture.append(...layout.grid(), this.hover, this.pieces);
     this.element.className = `board ${layout.stones ? "board-stones" : "board-squares"}`;
     this.element.style.setProperty("--ratio", `${across / down}`);
+    // Lines of a whole number of the screen's own pixels are all equally thick.
+    const line = Math.max(1, Math.floor(devicePixelRatio)) / devicePixelRatio;
+    this.element.style.setProperty("--hairline", `${line}px`);
     this.element.replaceChildren(picture, ...(this.onPick ? [this.makeCells()] : []));
     if (!this.onPick) this.element.setAttribute("role", "img");
   }
@@ -308,8 +323,8 @@ export class Board {
             ? svg("path", { d: "M-.24-.24l.48.48m0-.48l-.48.48", class: "board-sign" })
             : svg("circle", { r: 0.26, class: "board-sign" }),
         ];
-    if (number)
-      shapes.push(svg("text", { class: `board-number board-digits-${number.length}` }, number));
+    const [size, x, y] = this.layout.stones ? [number.length > 2 ? 0.4 : 0.52] : [0.17, 0, -0.39];
+    if (number) shapes.push(boardText(number, "board-number", size, x, y));
     return this.at(cell, `board-piece board-${side}`, ...shapes);
   }
 

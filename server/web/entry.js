@@ -52,7 +52,7 @@ link.listen({
       const elsewhere = "You have opened inarow somewhere else, and your seat has moved there.";
       update(entry, { step: "stopped", problem: code === "kicked" ? problem : elsewhere });
     } else if (code === "stopping" || (!link.up && PASSING.includes(code))) {
-      entry.problem = problem;
+      entry.problem = code === "stopping" ? "The server has stopped." : problem;
     } else if (link.up) {
       notify(problem);
     } else {

@@ -23,7 +23,7 @@ import { BIAS, GOMOKU, rulesText } from "./words.js";
  * @property {boolean} [resigning]
  * @property {boolean} [vacated] Whether the server has let go of this finished table.
  * @property {Hint & { all?: boolean }} [hint]
- * @property {Verdict & { explained?: boolean }} [remark]
+ * @property {Verdict & { explained?: boolean, line?: string[] }} [remark]
  *
  * @typedef {Started & Local} TableGame
  */
@@ -98,8 +98,8 @@ link.listen({
     seat.game = { ...started, heard: after(0), chat, away: {} };
     if (isNew && you) signal("call");
     // A spectator who is carried into a rematch stays on the same screen, under its new number.
-    if (!you) history.replaceState(null, "", `#watch/${started.game}`);
-    else if (isNew) go("table");
+    if (!you && route().name === "watch") history.replaceState(null, "", `#watch/${started.game}`);
+    if (you && isNew) go("table");
   },
 
   moved: atTable((game, event) => {
@@ -159,8 +159,14 @@ link.listen({
   ),
   back: atTable((game, { side }) => delete game.away[side]),
   chat: atTable((game, line) => line.lobby || game.chat.add(line)),
-  hint: atTable((game, hint) => hint.ply === game.moves.length && Object.assign(game, { hint })),
+  hint: atTable(
+    (game, hint) => hint.ply === game.moves.length + 1 && Object.assign(game, { hint }),
+  ),
   remark: atTable((game, { verdict }) => Object.assign(game, { remark: verdict })),
+  analysis: atTable(({ remark }, { moves, best }) => {
+    if (remark?.ply === moves.length + 1)
+      remark.line = best.find(({ cell }) => remark.better.includes(cell))?.line;
+  }),
   waiting: clearTable,
 
   error({ code }) {

@@ -14,7 +14,7 @@ export function graph({ rules, moves, verdicts, you }, ply, show) {
   const area = `M0 100V${y(start)}${points}V100z`;
   const errors = verdicts.filter(({ error, side }) => error && (!you || side === you));
   const dots = errors
-    .map((verdict) => `M${x(verdict.ply)} ${5 + 0.9 * y(verdict.score)}h0`)
+    .map((verdict) => `M${x(verdict.ply)} ${12 + 0.76 * y(verdict.score)}h0`)
     .join("");
   const score = verdicts.find((verdict) => verdict.ply === ply)?.score;
   const standing =

@@ -2,6 +2,7 @@
 
 import { ask, link, update } from "./app.js";
 import { h } from "./dom.js";
+import { askProgress, progressCard } from "./progress.js";
 import { setUpSparring } from "./setup.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
 import { dotted, other, rulesName } from "./words.js";
@@ -43,8 +44,10 @@ function pastRow(played) {
   const { game, rules, result, you = "x", level, ended_at, moves } = played;
   const outcome = result === "draw" ? "Drew" : result === you ? "Won" : "Lost";
   const when = new Date(ended_at * 1000).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
   });
   return row(
     game,
@@ -70,35 +73,40 @@ export const learnScreen = {
   load() {
     past.extending = false;
     link.send({ type: "history" });
+    askProgress();
   },
   view: () =>
     h(
       "div.columns",
-      card(
-        "Practise",
-        list(
-          [
-            row(
-              "bot",
-              "The bot",
-              "Any level, with hints and a coach",
-              button("Play", setUpSparring, { "aria-label": "Play the bot" }),
-            ),
-            row(
-              "puzzles",
-              "Puzzles",
-              "Find the win, or the only defence",
-              linkButton("Solve", "puzzles", { "aria-label": "Solve puzzles" }),
-            ),
-            row(
-              "analysis",
-              "Analysis board",
-              "Try any moves, and see the best answers",
-              linkButton("Open", "analysis", { "aria-label": "Open the analysis board" }),
-            ),
-          ],
-          "",
+      h(
+        "div.stack",
+        card(
+          "Practise",
+          list(
+            [
+              row(
+                "bot",
+                "The bot",
+                "Any level, with hints and a coach",
+                button("Play", setUpSparring, { "aria-label": "Play the bot" }),
+              ),
+              row(
+                "puzzles",
+                "Puzzles",
+                "Find the win, or the only defence",
+                linkButton("Solve", "puzzles", { "aria-label": "Solve puzzles" }),
+              ),
+              row(
+                "analysis",
+                "Analysis board",
+                "Try any moves, and see the best answers",
+                linkButton("Open", "analysis", { "aria-label": "Open the analysis board" }),
+              ),
+            ],
+            "",
+          ),
         ),
+        progressCard(),
       ),
       card(
         "Your games",

@@ -9,7 +9,7 @@ import { setUpSeek, setUpSparring } from "./setup.js";
 import { countdown } from "./time.js";
 import { tournamentRow } from "./tournaments.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
-import { counted, dotted, rulesName, rulesText, termsText } from "./words.js";
+import { conditions, counted, dotted, rulesName, rulesText, termsText } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 
@@ -41,24 +41,19 @@ function hero() {
       h(
         "div.actions",
         button("Cancel", () => ask({ type: "cancel" })),
-        button("Invite someone", invite, { icon: "people" }),
+        button("Invite", invite, { icon: "people" }),
       ),
     ];
   }
   const rules = houseRules();
   return [
-    h(
-      "small",
-      dotted(
-        "The house’s game",
-        termsText({ ...app.me, rules })
-          .replace(rulesName(rules), "")
-          .slice(3),
-      ),
-    ),
+    h("small", dotted("The house’s game", ...conditions(app.me ?? {}))),
     h("h1", rulesName(rules)),
     h("p", rulesText(rules)),
-    button("Play", () => seek({}), { class: "primary large", icon: "play" }),
+    button("Play", () => seek({ rules, clock: app.me?.clock, start: app.me?.start ?? "plain" }), {
+      class: "primary large",
+      icon: "play",
+    }),
     h(
       "div.actions",
       button("Play the bot", setUpSparring, { icon: "bot" }),
@@ -84,7 +79,10 @@ function seeksCard() {
     );
   return card(
     "Waiting for an opponent",
-    list(rows, "Nobody else is waiting. Tap Play, and others will see you here."),
+    list(
+      rows,
+      room.seeking ? "Nobody but you." : "Nobody yet. Tap Play, and others will see you here.",
+    ),
   );
 }
 

@@ -10,13 +10,13 @@ import { lobbyScreen } from "./lobby.js";
 import { peopleScreen } from "./people.js";
 import { puzzleScreen } from "./puzzle.js";
 import { ratingsScreen } from "./ratings.js";
-import { room } from "./room.js";
+import { followLobby, room } from "./room.js";
 import { settingsScreen } from "./settings.js";
 import { analysisScreen, reviewScreen } from "./study.js";
 import { tableScreen } from "./table.js";
 import { tournamentScreen, tournamentsScreen } from "./tournaments.js";
 import { button, icon, linkButton } from "./widgets.js";
-import { dotted, termsText } from "./words.js";
+import { capital, dotted, termsText } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Icon } from "./widgets.js" */
@@ -152,7 +152,12 @@ function frame() {
       !title &&
         h("a.me", { href: "#settings", title: "Settings" }, icon("user"), h("bdi", app.me?.name)),
     ),
-    h("main", { key: route().name, tabindex: -1 }, screen.view(route().id)),
+    h(
+      "main",
+      { key: route().name, tabindex: -1 },
+      route().name === tab && tab !== "play" && h("h1.unseen", capital(tab)),
+      screen.view(route().id),
+    ),
     h(
       "div.banners",
       { "aria-live": "assertive" },
@@ -175,23 +180,21 @@ app.draw = () => {
   else if (!hadFocus?.isConnected) document.querySelector("main")?.focus({ preventScroll: true });
 };
 
-function arrive() {
-  const { name, id } = route();
-  if (!["table", "watch", "review"].includes(name)) leaveTable();
-  if (link.up) current()[0].load?.(id);
-  redraw();
+function load() {
+  const [screen] = current();
+  followLobby(!screen.title);
+  if (link.up) screen.load?.(route().id);
 }
 
-link.listen({
-  // With a seat, `started` follows and leads to the table.
-  welcome: () => current()[0].load?.(route().id),
-});
+link.listen({ welcome: load });
 
 addEventListener("hashchange", () => {
   if (takeOrganiserKey() && entry.step === "joining") join();
   app.dialog = undefined;
   scrollTo(0, 0);
-  arrive();
+  if (!["table", "watch", "review"].includes(route().name)) leaveTable();
+  load();
+  redraw();
 });
 
 takeOrganiserKey();

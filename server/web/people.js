@@ -76,7 +76,7 @@ function personRow(player) {
     dotted(DOING[state], muted && "muted", saved.silenced.includes(name) && "silenced"),
     !isMe && !isPlaying() && action,
     !isMe &&
-      button(`More about ${name}`, () => openPerson(player), { class: "bare", icon: "sliders" }),
+      button(`More about ${name}`, () => openPerson(player), { class: "bare", icon: "more" }),
   );
 }
 
@@ -96,6 +96,6 @@ export const chatCard = () => card("Chat", room.chat.view(true));
 export const peopleScreen = {
   view() {
     room.unread = 0;
-    return h("div.columns", h("div.stack", peopleCard()), h("div.stack", chatCard()));
+    return h("div.columns", chatCard(), peopleCard());
   },
 };

@@ -7,7 +7,7 @@ import { rulesOptions } from "./setup.js";
 import { signal } from "./signal.js";
 import { confirmation, stage } from "./stage.js";
 import { button, chips } from "./widgets.js";
-import { dotted, GOMOKU, rulesName } from "./words.js";
+import { dotted, GOMOKU, inColours, rulesName } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Prompt } from "./stage.js" */
@@ -65,7 +65,8 @@ function prompt() {
       () => attempt(pending),
       () => update(desk, { pending: "" }),
     );
-  const { state, text } = puzzle;
+  const { state } = puzzle;
+  const text = inColours(puzzle.rules, puzzle.text);
   if (state === "open")
     return {
       title: text,
@@ -83,7 +84,16 @@ export const puzzleScreen = {
     dotted("Puzzles", rulesName(rules()), desk.tried && `${desk.solved} of ${desk.tried} solved`),
   load: next,
   view() {
-    const { moves = [], forbidden, line, refutation, solution, state } = desk.puzzle ?? {};
+    const {
+      moves = [],
+      forbidden,
+      line,
+      refutation,
+      solution,
+      state,
+      theme,
+      rating,
+    } = desk.puzzle ?? {};
     const pending = desk.pending || undefined;
     board.draw({
       rules: rules(),
@@ -100,7 +110,14 @@ export const puzzleScreen = {
     };
     return stage(board, {
       prompt: prompt(),
-      rest: h("div.notes", chips("Game", rulesOptions(), rules(), choose)),
+      rest: h(
+        "div.notes",
+        h(
+          "p.empty",
+          dotted(theme && `Theme: ${theme}`, rating && `your puzzle rating is ${rating}`),
+        ),
+        chips("Game", rulesOptions(), rules(), choose),
+      ),
     });
   },
 };

@@ -40,6 +40,14 @@ export function seek(wanted) {
   ask({ type: "seek", ...wanted });
 }
 
+/** @type {boolean | undefined} */
+let followsLists;
+
+/** Asks for the lobby's chat, and for its lists only while they are in sight. @param {boolean} lists */
+export function followLobby(lists) {
+  if (lists !== followsLists && link.send({ type: "follow", lists })) followsLists = lists;
+}
+
 function stopAsking() {
   room.seeking = undefined;
   room.challenged = "";
@@ -49,7 +57,7 @@ room.chat.note("Everyone in the lobby reads this chat.");
 
 link.listen({
   welcome({ seated }) {
-    link.send({ type: "follow", lists: true });
+    followsLists = undefined;
     // The server forgets a seek with its connection.
     if (room.seeking && !seated) seek(lastSeek);
     else stopAsking();
@@ -91,6 +99,9 @@ link.listen({
   chat(line) {
     if (!line.lobby) return;
     room.chat.add(line);
+    // An announcement must also reach those who look at a board.
+    const speaker = room.players.find(({ name }) => name === line.from);
+    if (speaker?.organiser && !followsLists) notify(`${line.from}: ${line.text}`);
     if (line.from !== app.me?.name && !saved.silenced.includes(line.from)) room.unread += 1;
   },
 });

@@ -76,7 +76,9 @@ class Draft {
 
   /** @param {boolean} untimed Whether the game may go without a clock. */
   termsFields(untimed) {
-    const clocks = [...new Set([app.me?.clock ?? CLOCKS[0], ...CLOCKS])];
+    const clocks = [...new Set([app.me?.clock ?? CLOCKS[0], ...CLOCKS])].sort(
+      (a, b) => parseFloat(a) - parseFloat(b),
+    );
     const side = { min: 3, max: 20, required: true };
     const game = this.chips("Game", "rules", [...rulesOptions(), ["other", "Other"]]);
     const { rules, start } = this.terms();
@@ -210,7 +212,6 @@ export function setUpTournament(sent) {
   const draft = new Draft("tournament", {
     format: "swiss",
     clock: app.me?.clock ?? "300+3",
-    pause: "30",
   });
   const { values } = draft;
   draft.open(
@@ -226,7 +227,7 @@ export function setUpTournament(sent) {
           draft.input("Rounds", "rounds", { min: 1, placeholder: "Enough" }),
         values.format === "arena" &&
           draft.input("Minutes in all", "length", { min: 1, placeholder: "Until stopped" }),
-        draft.input("Pause, in seconds", "pause", { min: 0 }),
+        draft.input("Pause, in seconds", "pause", { min: 0, placeholder: "The usual" }),
       ),
     ],
     () => {

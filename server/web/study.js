@@ -10,7 +10,7 @@ import { downloadButton } from "./learn.js";
 import { rulesOptions } from "./setup.js";
 import { stage } from "./stage.js";
 import { button, chips, empty, field, form, linkButton, list, row } from "./widgets.js";
-import { capital, dotted, rulesName } from "./words.js";
+import { capital, dotted, inColours, rulesName } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Mark } from "./board.js" */
@@ -26,6 +26,8 @@ const study = {
   analysis: undefined,
   /** The moves whose analysis is awaited, shown meanwhile. @type {string[] | undefined} */
   asked: undefined,
+  /** The place among its best moves of the one whose line is drawn, or -1. */
+  previewed: -1,
   /** The analysis board's. */
   rules: "",
   problem: "",
@@ -37,13 +39,13 @@ const shownMoves = () =>
   study.asked ?? study.analysis?.moves ?? study.review?.moves.slice(0, study.ply) ?? [];
 
 /** @param {string[]} moves */
-function analyse(moves) {
-  if (ask({ type: "analyse", rules: rules(), moves })) update(study, { asked: moves });
+function analyze(moves, previewed = -1) {
+  if (ask({ type: "analyze", rules: rules(), moves })) update(study, { asked: moves, previewed });
 }
 
 const board = new Board((cell) => {
   const moves = shownMoves();
-  if (!moves.includes(cell) && !study.analysis?.result) analyse([...moves, cell]);
+  if (!moves.includes(cell) && !study.analysis?.result) analyze([...moves, cell]);
 });
 
 /** @param {number} ply */
@@ -55,7 +57,7 @@ function show(ply) {
 function back() {
   const moves = shownMoves();
   if (isReview() && moves.length <= study.ply + 1) show(moves.length - 1);
-  else analyse(moves.slice(0, -1));
+  else analyze(moves.slice(0, -1));
 }
 
 link.listen({
@@ -70,6 +72,9 @@ link.listen({
   },
   analysis(analysis) {
     if (`${analysis.moves}` === `${study.asked}`) update(study, { analysis, asked: undefined });
+    // The server does one job for a player at a time, so trying a move has broken the review off.
+    if (isReview() && !study.asked && study.review?.done === false)
+      link.send({ type: "review", game: study.review.game });
   },
   error: ({ message }) => update(study, { asked: undefined, problem: capital(message) }),
 });
@@ -96,9 +101,9 @@ function verdictMarks(verdict, moves) {
 }
 
 /** @param {Verdict} verdict @returns {Prompt} */
-const verdictPrompt = ({ ply, cell, grade, error, text, advice }) => ({
-  title: `${ply}. ${cell}: ${grade}.`,
-  text: `${text} ${advice}`,
+const verdictPrompt = ({ ply, grade, error, text, advice }) => ({
+  title: `Move ${ply}, ${grade}:`,
+  text: inColours(rules(), `${text} ${advice}`),
   mood: error && "bad",
 });
 
@@ -110,8 +115,18 @@ function tried() {
   const marks = best.map(
     ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
   );
-  board.draw({ rules: rules(), moves, forbidden, line, marks, playable: !result });
+  const preview = best[study.previewed]?.line;
+  board.draw({
+    rules: rules(),
+    moves,
+    forbidden,
+    line,
+    preview,
+    marks: preview ? [] : marks,
+    playable: !result,
+  });
   if (!analysis) return { title: "Thinking…" };
+  if (preview) return { title: "Play could go", text: `${preview.join(" ")}.` };
   if (result)
     return { title: result === "draw" ? "A draw." : `${sideName(rules(), result)} has won.` };
   return verdict
@@ -124,12 +139,17 @@ function tried() {
 
 function candidates() {
   const { moves = [], best = [] } = (!study.asked && study.analysis) || {};
-  const rows = best.map(({ cell, outlook, text }, index) =>
+  const rows = best.map(({ cell, outlook, text, line }, index) =>
     row(
       index,
       `${index + 1}. ${cell} · ${outlook}`,
-      text,
-      button("Try", () => analyse([...moves, cell]), { "aria-label": `Try ${cell}` }),
+      capital(inColours(rules(), text)),
+      line &&
+        button("Line", () => update(study, { previewed: study.previewed === index ? -1 : index }), {
+          "aria-label": `Line after ${cell}`,
+          "aria-pressed": `${study.previewed === index}`,
+        }),
+      button("Try", () => analyze([...moves, cell]), { "aria-label": `Try ${cell}` }),
     ),
   );
   return (
@@ -157,7 +177,19 @@ function played(review) {
   });
   if (atEnd && !review.done)
     return { title: "Reviewing…", text: "You can step through the game meanwhile." };
-  if (atEnd && !verdict?.error) return { title: "The end.", text: review.summary };
+  if (atEnd && !verdict?.error)
+    return { title: "The end.", text: inColours(review.rules, review.summary ?? "") };
+  if (verdict?.error) {
+    const better = () => {
+      show(ply - 1);
+      analyze(moves.slice(0, -1), 0);
+    };
+    const prompt = verdictPrompt(verdict);
+    return {
+      ...prompt,
+      text: [prompt.text, " ", button("Show the line", better, { class: "inline" })],
+    };
+  }
   if (verdict) return verdictPrompt(verdict);
   return ply
     ? { title: `${ply}. ${moves.at(-1)}` }
@@ -186,11 +218,11 @@ function steps(review) {
 
 /** @param {Review} review */
 function overview(review) {
-  const rows = errors(review).map(({ ply, cell, grade, text }) =>
+  const rows = errors(review).map(({ ply, grade, text }) =>
     row(
       ply,
-      dotted(`${ply}. ${cell}`, grade, ply === review.turning_ply && "the game turned here"),
-      text,
+      dotted(`Move ${ply}`, grade, ply === review.turning_ply && "the game turned here"),
+      inColours(review.rules, text),
       button("Show", () => show(ply), { "aria-label": `Show move ${ply}` }),
     ),
   );
@@ -246,22 +278,22 @@ export const analysisScreen = {
   load() {
     if (study.review)
       update(study, { review: undefined, analysis: undefined, asked: undefined, ply: 0 });
-    analyse(shownMoves());
+    analyze(shownMoves());
   },
 
   view() {
     const disabled = shownMoves().length === 0;
     const choose = (/** @type {string} */ chosen) => {
       update(study, { rules: chosen, analysis: undefined });
-      analyse([]);
+      analyze([]);
     };
     const actions = [
-      button("Clear", () => analyse([]), { icon: "first", disabled }),
+      button("Clear", () => analyze([]), { icon: "first", disabled }),
       button("Take back", back, { icon: "undo", disabled }),
     ];
     const setUp = form(
       "form.stack",
-      ({ moves }) => analyse(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
+      ({ moves }) => analyze(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
       field(
         "Start from these moves",
         h("input", {

@@ -7,7 +7,7 @@ import { actor, isMyTurn, isPlaying, seat } from "./game.js";
 import { confirmation, stage } from "./stage.js";
 import { clock, countdown } from "./time.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
-import { dotted, endingText, other, termsText } from "./words.js";
+import { dotted, endingText, inColours, other, termsText } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Mark } from "./board.js" */
@@ -146,12 +146,27 @@ function playingPrompt(game, you) {
   const mood = isMyTurn() && "turn";
   if (game.swap2) return { actions, mood, ...swap2Prompt(game) };
   if (hint) {
-    const ranks = hint.best.map(({ cell, outlook }, index) => `${index + 1}. ${cell} ${outlook}`);
-    return { title: "Hint:", text: hint.all ? ranks.join(", ") : hint.text, mood, actions };
+    const ranks = hint.best.map(({ cell, outlook }) => `${cell} ${outlook}`);
+    const words = hint.all
+      ? { title: "Hint:", text: dotted(...ranks) }
+      : { title: `Hint: ${hint.best[0]?.cell}.`, text: inColours(game.rules, hint.text) };
+    return { ...words, mood, actions };
   }
   if (remark) {
-    const why = button("Show why", () => update(remark, { explained: true }), { class: "inline" });
-    const text = [remark.text, " ", remark.explained ? remark.advice : why];
+    const explain = () => {
+      link.send({ type: "analyze", rules: game.rules, moves: game.moves.slice(0, remark.ply - 1) });
+      update(remark, { explained: true });
+    };
+    const text = remark.explained
+      ? [
+          inColours(game.rules, remark.advice),
+          remark.line && ` Play could go ${remark.line.join(" ")}.`,
+        ]
+      : [
+          inColours(game.rules, remark.text),
+          " ",
+          button("What was better?", explain, { class: "inline" }),
+        ];
     return { title: "Coach:", text, mood: "bad", actions };
   }
   const text = asked && `You have ${asked === "draw" ? "offered a draw" : "asked for a takeback"}.`;

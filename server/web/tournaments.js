@@ -11,7 +11,7 @@ import { counted, dotted, stageText, termsText, tournamentName } from "./words.j
 
 /** @import { Screen } from "./app.js" */
 /** @import { Followed, Meeting } from "./standings.js" */
-/** @import { Tournament } from "./wire.js" */
+/** @import { Entrant, Tournament } from "./wire.js" */
 
 /** @type {Map<number, Followed>} */
 const followed = new Map();
@@ -63,9 +63,18 @@ export function tournamentRow(listed) {
   );
 }
 
+/** @param {Entrant[]} players Best first. */
+function winners(players) {
+  const score = (/** @type {Entrant} */ each) =>
+    `${[each.points, each.buchholz, each.sonneborn_berger, each.wins]}`;
+  const names = players.filter((each) => score(each) === score(players[0])).map(({ name }) => name);
+  if (!players[0]?.points) return "It ended before any result.";
+  return names.length > 1 ? `${names.join(", ")} share first place.` : `${names[0]} won.`;
+}
+
 /** @param {Followed} shown */
 function advice({ tournament, state, players, format }) {
-  if (state === "finished") return players.length ? `${players[0].name} won.` : "Nobody entered.";
+  if (state === "finished") return winners(players);
   if (!hasEntered(tournament))
     return state === "open" ? "Enter now to play from the start." : "You can still enter.";
   if (state === "open")

@@ -19,6 +19,7 @@ const ICONS = {
   equal: "M5 9h14M5 15h14",
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 010 11h-5",
   again: "M17 2l4 4-4 4M21 6H8a5 5 0 00-5 5m4 11l-4-4 4-4m-4 4h13a5 5 0 005-5",
+  more: "M12 4.5v1m0 6v1m0 6v1",
   close: "M6 6l12 12M18 6L6 18",
   tick: "M4 13l5 5L20 6",
   back: "M15 5l-7 7 7 7",
@@ -95,7 +96,7 @@ export function table(headings, rows) {
       cells.map((cell) => h("td", cell)),
     ),
   );
-  return h("div.scroll", h("table", h("thead", head), h("tbody", body)));
+  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", head), h("tbody", body)));
 }
 
 /** @param {Child} label @param {Child} control */

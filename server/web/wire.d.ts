@@ -190,6 +190,7 @@ export interface Puzzle {
   refutation?: string[];
   solution?: string[];
   theme?: string;
+  rating?: number;
 }
 
 /** The body of each event, by its `type`. */
@@ -232,10 +233,11 @@ export interface Events {
   tournament: Tournament;
   done: object;
   hint: Hint;
-  remark: { game: number; verdict: Verdict };
+  remark: { game: number; verdict?: Verdict };
   review: Review;
   analysis: Analysis;
   puzzle: Puzzle;
+  progress: { rules: string; levels: number[]; mistakes: { name: string; count: number }[] };
 }
 
 export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };

@@ -64,12 +64,19 @@ export function rulesText(rules) {
 export function clockName(clock) {
   const [initial, increment] = clock.split("+").map(Number);
   const time = initial % 60 ? `${initial} s` : `${initial / 60} min`;
-  return increment ? `${time} + ${increment} s` : time;
+  return (increment ? `${time} + ${increment} s` : time).replaceAll(" ", "\u00a0");
 }
 
+/** The coach says X and O, which a board of stones does not show. @param {string} rules @param {string} text */
+export const inColours = (rules, text) =>
+  text.replace(/\b[XO]\b/g, (side) => sideName(rules, side === "X" ? "x" : "o"));
+
 /** @param {Terms} terms */
-export const termsText = ({ rules, clock, start = "" }) =>
-  dotted(rules ? rulesName(rules) : "Any game", clock && clockName(clock), STARTS[start]);
+export const conditions = ({ clock, start = "" }) => [clock && clockName(clock), STARTS[start]];
+
+/** @param {Terms} terms */
+export const termsText = (terms) =>
+  dotted(terms.rules ? rulesName(terms.rules) : "Any game", ...conditions(terms));
 
 /** @param {Game & { you?: Side }} game @param {Ending} ending @returns {[string, string]} */
 export function endingText(game, { result, reason, note }) {
