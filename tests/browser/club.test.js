@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Guest, LAPTOP, PHONE, PROJECTOR, play, seatAgainstScript } from "./guest.js";
+import { Server } from "./programs.js";
+
+const organise = (t, server) =>
+  Guest.join(t, server, "olga", LAPTOP, `/#organiser=${server.organiserKey}`);
+
+test("the organiser runs a tournament from the page, and the projector follows it", async (t) => {
+  const server = await Server.start(t);
+  const screen = await Guest.open(t, server, PROJECTOR, "/projector");
+  await screen.page
+    .getByRole("img", { name: `QR code of http://club.local:${server.port}/` })
+    .waitFor();
+  const olga = await organise(t, server);
+  assert.ok(!olga.page.url().includes(server.organiserKey));
+  await olga.tab("Tournaments");
+  await olga.press("New tournament");
+  await olga.page.getByLabel("Rounds").fill("2");
+  await olga.page.getByLabel("Pause").fill("0");
+  await olga.press("Open for entries");
+  await olga.sees("Nobody has entered yet");
+
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  await ada.press("Enter");
+  await ada.sees("You are in");
+  assert.equal(await ada.control("Start").count(), 0);
+  const scripts = await Promise.all(["bob", "cy", "dee"].map((name) => server.script(name)));
+  for (const script of scripts) script.send("enter", { tournament: 1 });
+  await olga.page.getByRole("row").nth(4).waitFor();
+  await olga.press("Start");
+
+  for (const round of [1, 2]) {
+    const games = await Promise.all(scripts.map((script) => script.hears("started")));
+    await screen.page.getByRole("heading", { name: `Round ${round}` }).waitFor();
+    const hers = games.findIndex(({ x, o }) => [x, o].includes("ada"));
+    const opponent = scripts[hers];
+    await ada.page.getByRole("group", { name: games[hers][games[hers].you] }).waitFor();
+    const [movers, opening, rest] =
+      games[hers].x === "ada"
+        ? [[ada, opponent], "a1 a2", "b1 b2 c1"]
+        : [[opponent, ada], "a2 a1", "b2 b1 c3 c1"];
+    await play(movers, opening);
+    await screen.page.getByRole("img", { name: "Board after move 2" }).waitFor();
+    assert.ok(await screen.fits(".board, .qr, .card"));
+    await play(movers, rest);
+    await ada.sees("You won");
+    scripts.find((script) => script !== opponent).send("resign");
+  }
+
+  await ada.press("Standings");
+  await ada.sees("ada won");
+  await ada.page.getByRole("row", { name: /^1 ada 2 1 v\d 1 v\d/ }).waitFor();
+  await screen.page.getByRole("row", { name: /^1 ada 2/ }).waitFor();
+  const shown = (await screen.page.content()) + server.log;
+  const { key, token } = await ada.page.evaluate(() => JSON.parse(localStorage.inarow));
+  for (const secret of [server.organiserKey, key, token]) assert.ok(!shown.includes(secret));
+});
+
+test("names and chat stay text, wherever they are shown", async (t) => {
+  const server = await Server.start(t);
+  const name = "<b id=bold>eve";
+  const text = '<img id=bold src="/nothing">';
+  const screen = await Guest.open(t, server, PROJECTOR, "/projector");
+  const ada = await Guest.join(t, server, "ada");
+  const eve = await seatAgainstScript(ada, server, {}, name);
+  eve.send("chat", { text });
+  await ada.sees(text);
+  await screen.sees(name);
+  eve.send("resign");
+  await ada.press("Lobby");
+  eve.send("chat", { text, lobby: true });
+  await ada.sees(text);
+  for (const guest of [ada, screen]) assert.equal(await guest.page.locator("#bold").count(), 0);
+});
+
+test("a name belongs to its key, which can be carried to another device", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada");
+  const phone = await Guest.open(t, server, PHONE);
+  await phone.page.getByLabel("Your name").fill("Ada");
+  await phone.press("Join");
+  await phone.page.getByRole("alert").waitFor();
+
+  await ada.press("ada");
+  await ada.page.getByText("Use this name on another device").click();
+  const key = await ada.page.getByLabel("Give it this key").inputValue();
+  await phone.page.getByText("I have this name on another device").tap();
+  await phone.page.getByLabel("The key").fill(key);
+  await phone.press("Join");
+  await phone.sees("The house’s game");
+});
+
+test("a guest silences someone, and the organiser keeps order", async (t) => {
+  const server = await Server.start(t);
+  const olga = await organise(t, server);
+  const ada = await Guest.join(t, server, "ada");
+  const [bob, cy] = [await server.script("bob"), await server.script("cy")];
+  bob.send("chat", { text: "noise" });
+  await ada.sees("noise");
+  await ada.press("More about bob", "Silence them for me");
+  await ada.page.getByText("noise").waitFor({ state: "hidden" });
+
+  await olga.press("More about bob", "Mute for everyone");
+  await olga.sees("muted");
+  bob.send("chat", { text: "more noise" });
+  await bob.hears("error");
+
+  bob.send("seek", { opponent: "human", side: "x" });
+  cy.send("seek", { opponent: "human" });
+  await olga.press("Watch bob v cy");
+  await olga.sees("You are watching");
+  bob.send("move", { cell: "b2" });
+  await olga.seesCell("b2, X, last move");
+  await olga.press("End game", "cy wins");
+  assert.equal((await cy.hears("ended")).result, "o");
+
+  await olga.press("Lobby", "More about ada", "Send away");
+  await ada.control("Join again here").waitFor();
+});
