@@ -40,5 +40,5 @@ pub use lan::lan_addresses;
 pub use page::{BOARD_SCRIPT, BOARD_STYLE, PageAddress};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
-pub use store::{Archive, StoreError};
+pub use store::{Archive, Selection, StoreError};
 pub use transport::{Link, LocalLink};

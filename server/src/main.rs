@@ -1,26 +1,27 @@
 //! The `inarow-server` program.
 
+mod announce;
 mod logging;
+mod period;
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use inarow_protocol::text::printable;
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Clock, Rules};
 use inarow_server::{
-    Archive, Club, Config, Flags, Server, StartError, StoreError, default_database,
-    default_organiser_key, lan_addresses, stop_signal,
+    Archive, Club, Config, Flags, Selection, Server, StartError, StoreError, default_database,
+    default_organiser_key, stop_signal,
 };
 
+use self::announce::announce;
 use self::logging::{Log, LogFormat};
+use self::period::{Period, period};
 
 /// Pairs players, seats the bot, and referees k-in-a-row over TCP
 #[derive(Parser)]
@@ -90,8 +91,11 @@ impl ClubFlags {
 #[derive(Subcommand)]
 enum Command {
     /// Write the finished games to standard output, as a record file
-    #[command(after_help = "Example:\n  inarow-server export --db club.db > games.jsonl")]
-    Export(Database),
+    #[command(after_help = "Examples:
+  inarow-server export --db club.db > games.jsonl
+  inarow-server export --since 2026-03-14 --until 2026-03-14
+  inarow-server export --tournament 3")]
+    Export(Export),
     /// Copy the database to a new file, even while a server uses it
     #[command(after_help = "Example:\n  inarow-server backup --db club.db friday.db")]
     Backup {
@@ -111,6 +115,24 @@ enum Command {
 }
 
 #[derive(Args)]
+struct Export {
+    #[command(flatten)]
+    database: Database,
+
+    /// Only games that ended on this day or later, in local time: 2026-03-14 or "2026-03-14 19:30"
+    #[arg(long, value_name = "DATE", value_parser = period)]
+    since: Option<Period>,
+
+    /// Only games that ended on this day or earlier
+    #[arg(long, value_name = "DATE", value_parser = period)]
+    until: Option<Period>,
+
+    /// Only the games of this tournament
+    #[arg(long, value_name = "N")]
+    tournament: Option<u64>,
+}
+
+#[derive(Args)]
 struct Database {
     /// The server's SQLite file [default: server.db in the data directory]
     #[arg(long, value_name = "FILE")]
@@ -127,16 +149,16 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let Some(command) = cli.command else {
         let log = Log::start(cli.log_format);
-        let outcome = serve(cli.flags.config(), cli.club.club(), &log);
+        let outcome = serve(cli.flags.config(), cli.club, &log);
         let status = status(&outcome);
         log.finish(move || complain(&outcome));
         return status;
     };
     let outcome = match command {
-        Command::Export(database) => export(&database.path()),
-        Command::Backup { database, file } => {
-            until_signal(&database.path(), move |archive| archive.back_up(&file))
-        }
+        Command::Export(flags) => export(flags),
+        Command::Backup { database, file } => until_signal(move |stop| {
+            Archive::open(&database.path())?.stop_when(stop)?.back_up(&file)
+        }),
         Command::Restore { database, backup } => restore(&backup, &database.path()),
     };
     complain(&outcome);
@@ -160,13 +182,19 @@ fn complain(outcome: &Result<()>) {
     }
 }
 
-fn export(database: &Path) -> Result<()> {
-    Ok(Archive::open(database)?.export(io::stdout().lock())?)
+fn export(flags: Export) -> Result<()> {
+    let first = flags.since.map_or(i64::MIN, |since| *since.start());
+    let last = flags.until.map_or(i64::MAX, |until| *until.end());
+    if first > last {
+        Cli::command().error(ErrorKind::ArgumentConflict, "--since is later than --until").exit();
+    }
+    let selection = Selection::default().ended(first..=last).tournament(flags.tournament);
+    Ok(Archive::open(&flags.database.path())?.export(&selection, io::stdout().lock())?)
 }
 
 fn restore(backup: &Path, database: &Path) -> Result<()> {
-    let to = database.to_owned();
-    let kept = until_signal(backup, move |archive| archive.restore(&to))?;
+    let (from, to) = (backup.to_owned(), database.to_owned());
+    let kept = until_signal(move |stop| Archive::restore(&from, &to, stop))?;
     let mut report = format!("{} is now a copy of {}.", database.display(), backup.display());
     if let Some(kept) = kept {
         report += &format!(" What it held is kept as {}", kept.display());
@@ -179,53 +207,25 @@ fn restore(backup: &Path, database: &Path) -> Result<()> {
 /// A signal makes the copy give up, so that it can remove what it has written.
 #[tokio::main(flavor = "current_thread")]
 async fn until_signal<T: Send + 'static>(
-    database: &Path,
-    copy: impl FnOnce(&Archive) -> Result<T, StoreError> + Send + 'static,
+    copy: impl FnOnce(Box<dyn FnMut() -> bool + Send>) -> Result<T, StoreError> + Send + 'static,
 ) -> Result<T> {
-    let signal = stop_signal().context("cannot listen for signals")?;
-    let stop = Arc::new(AtomicBool::new(false));
-    let (mut archive, stopped) = (Archive::open(database)?, Arc::clone(&stop));
-    archive.stop_when(move || stopped.load(Ordering::Relaxed))?;
-    tokio::spawn(async move {
-        signal.await;
-        stop.store(true, Ordering::Relaxed);
-    });
-    Ok(tokio::task::spawn_blocking(move || copy(&archive)).await??)
+    let signal = tokio::spawn(stop_signal().context("cannot listen for signals")?);
+    Ok(tokio::task::spawn_blocking(|| copy(Box::new(move || signal.is_finished()))).await??)
 }
 
 /// The hub is one task, so a second thread would only add the cost of waking it.
 #[tokio::main(flavor = "current_thread")]
-async fn serve(config: Config, club: Club, log: &Log) -> Result<()> {
+async fn serve(config: Config, club: ClubFlags, log: &Log) -> Result<()> {
     // Before the first line, after which a signal must find the server ready.
     let signal = stop_signal().context("cannot listen for signals")?;
-    let server = Server::start_club(config, club).await?;
-    let (address, metrics) = (server.address(), server.metrics_address());
-    // A server whose output is closed, or is never read, still serves.
-    thread::spawn(move || announce(address, metrics));
+    let has_page = !club.no_web;
+    let server = Server::start_club(config, club.club()).await?;
+    announce(&server, has_page);
     tokio::select! {
         () = signal => tracing::info!("stopping"),
         () = server.failed() => bail!("the server has failed; its log says how"),
         () = log.report_gaps() => {}
     }
     server.stop().await;
-    Ok(())
-}
-
-fn announce(address: Option<SocketAddr>, metrics: Option<SocketAddr>) -> io::Result<()> {
-    let mut output = io::stdout().lock();
-    if let Some(address) = address {
-        writeln!(output, "listening on {address}")?;
-        if address.ip().is_unspecified() {
-            let reachable =
-                lan_addresses().into_iter().find(|ip| ip.is_ipv4() || address.is_ipv6());
-            if let Some(ip) = reachable {
-                let guests = SocketAddr::new(ip, address.port());
-                writeln!(output, "guests type: inarow join {guests}")?;
-            }
-        }
-    }
-    if let Some(address) = metrics {
-        writeln!(output, "metrics on http://{address}/metrics")?;
-    }
     Ok(())
 }

@@ -8,6 +8,7 @@ use inarow_protocol::Record;
 use rusqlite::Connection;
 
 use super::error::{Fault, Loss, StoreError, using};
+use super::export::{Selection, read_game};
 use super::finished::FinishedGames;
 use super::{check, copy, read_only, rows};
 
@@ -33,19 +34,20 @@ impl Archive {
         games.map(|game| using(&self.path, || game))
     }
 
-    /// Writes the finished games as a record file. Damage costs only the games that it touches,
+    /// Writes the selected games as a record file. Damage costs only the games that it touches,
     /// and an error at the end that counts them. A reader that leaves early is no error.
-    pub fn export(&self, output: impl Write) -> Result<(), StoreError> {
-        using(&self.path, || match self.write_games(BufWriter::new(output)) {
+    pub fn export(&self, selection: &Selection, output: impl Write) -> Result<(), StoreError> {
+        using(&self.path, || match self.write_games(selection, BufWriter::new(output)) {
             Err(Fault::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome,
         })
     }
 
-    fn write_games(&self, mut output: impl Write) -> Result<(), Fault> {
+    fn write_games(&self, selection: &Selection, mut output: impl Write) -> Result<(), Fault> {
         let mut lost: Option<Loss> = None;
-        for game in FinishedGames::new(&self.connection, &self.path, rows::read_finished) {
+        for game in FinishedGames::new(&self.connection, &self.path, read_game) {
             match game {
+                Ok(game) if !selection.holds(&game) => {}
                 Ok(game) => (serde_json::to_writer(&mut output, &game).map_err(io::Error::from))
                     .and_then(|()| writeln!(output))
                     .map_err(Fault::Output)?,
@@ -63,17 +65,26 @@ impl Archive {
         using(&self.path, || copy::back_up(&self.connection, to))
     }
 
-    /// Puts a copy of this database in the place of one that no server is using, and gives the
-    /// name under which that one is kept.
-    pub fn restore(&self, to: &Path) -> Result<Option<PathBuf>, StoreError> {
-        using(&self.path, || copy::restore(&self.connection, to))
+    /// Puts a copy of a backup in the place of a database that no server is using, and gives the
+    /// name under which that one is kept. `stop` is as in [`Self::stop_when`].
+    pub fn restore(
+        backup: &Path,
+        database: &Path,
+        stop: impl FnMut() -> bool + Send + 'static,
+    ) -> Result<Option<PathBuf>, StoreError> {
+        let restored = Self::open(backup).and_then(|archive| {
+            let archive = archive.stop_when(stop)?;
+            using(backup, || copy::restore(&archive.connection, database))
+        });
+        restored.map_err(StoreError::of_backup)
     }
 
     /// Makes all that follows give up, with an error, as soon as `stop` says so.
     pub fn stop_when(
-        &mut self,
+        mut self,
         stop: impl FnMut() -> bool + Send + 'static,
-    ) -> Result<(), StoreError> {
-        using(&self.path, || Ok(self.connection.progress_handler(check::STEPS, Some(stop))?))
+    ) -> Result<Self, StoreError> {
+        using(&self.path, || Ok(self.connection.progress_handler(check::STEPS, Some(stop))?))?;
+        Ok(self)
     }
 }

@@ -5,13 +5,28 @@ use std::{fmt, io};
 
 /// Why a database cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("the database {} {fault}", path.display())]
 pub struct StoreError {
     path: PathBuf,
     fault: Fault,
+    is_backup: bool,
+}
+
+impl fmt::Display for StoreError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, fault, is_backup } = self;
+        let (what, advice) =
+            if *is_backup { ("backup", None) } else { ("database", fault.advice()) };
+        write!(formatter, "the {what} {} {fault}", path.display())?;
+        advice.map_or(Ok(()), |advice| write!(formatter, ": {advice}"))
+    }
 }
 
 impl StoreError {
+    /// The advice for a server's own file would be wrong for one that is to take its place.
+    pub(super) fn of_backup(self) -> Self {
+        Self { is_backup: true, ..self }
+    }
+
     /// Whether the fault lies in what the file holds, or in its absence, and not in the machine.
     pub fn is_bad_file(&self) -> bool {
         use Fault::*;
@@ -24,26 +39,17 @@ impl StoreError {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
-    #[error("does not exist: name the server's file with --db")]
+    #[error("does not exist")]
     Missing,
-    #[error("is in use by another server: stop that one, or use --db FILE or --memory")]
+    #[error("is in use by another server")]
     InUse,
-    #[error("is not one of inarow's, and was left as it is: name another file with --db")]
+    #[error("is not one of inarow's, and was left as it is")]
     NotOurs,
-    #[error(
-        "is in format {0}, from a newer inarow: update this one, or name another file with --db"
-    )]
+    #[error("is in format {0}, from a newer inarow")]
     Newer(u32),
-    #[error(
-        "is damaged ({0}): `inarow-server export` saves the games that can still be read, and \
-         `inarow-server restore BACKUP` puts a backup in its place"
-    )]
+    #[error("is damaged ({0})")]
     Damaged(String),
-    #[error(
-        "was put in the place of another, whose log {} would damage it: run `inarow-server \
-         restore BACKUP`, or move that log away",
-        .0.display()
-    )]
+    #[error("was put in the place of another, whose log {} would damage it", .0.display())]
     ForeignLog(PathBuf),
     #[error("is damaged, and {0}")]
     Lost(Loss),
@@ -57,6 +63,23 @@ pub(super) enum Fault {
     Copy(PathBuf, io::Error),
     #[error("cannot be exported, since the output cannot be written: {0}")]
     Output(io::Error),
+}
+
+impl Fault {
+    fn advice(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Missing => "name the server's file with --db",
+            Self::InUse => "stop that one, or use --db FILE or --memory",
+            Self::NotOurs => "name another file with --db",
+            Self::Newer(_) => "update this one, or name another file with --db",
+            Self::Damaged(_) => {
+                "`inarow-server export` saves the games that can still be read, and \
+                 `inarow-server restore BACKUP` puts a backup in its place"
+            }
+            Self::ForeignLog(_) => "run `inarow-server restore BACKUP`, or move that log away",
+            _ => return None,
+        })
+    }
 }
 
 impl From<rusqlite::Error> for Fault {
@@ -119,5 +142,5 @@ pub(super) fn using<T>(
     path: &Path,
     act: impl FnOnce() -> Result<T, Fault>,
 ) -> Result<T, StoreError> {
-    act().map_err(|fault| StoreError { path: path.into(), fault })
+    act().map_err(|fault| StoreError { path: path.into(), fault, is_backup: false })
 }

@@ -37,9 +37,13 @@ impl<'a, T> FinishedGames<'a, T> {
         let select = "SELECT * FROM finished WHERE id > ? ORDER BY id";
         let mut select = self.connection.prepare_cached(select)?;
         let (mut rows, start) = (select.query([self.after])?, self.after);
-        let mut in_order = 0;
+        let (mut in_order, mut unreadable) = (0, Vec::new());
         while let Some(row) = rows.next()? {
             let id: i64 = row.get("id")?;
+            let Ok(game) = (self.read)(row) else {
+                unreadable.push(id);
+                continue;
+            };
             // A damaged number is out of order, and the next batch must not start from it.
             in_order = if id > self.after { in_order + 1 } else { 0 };
             match in_order {
@@ -47,11 +51,21 @@ impl<'a, T> FinishedGames<'a, T> {
                 BATCH.. => return Ok(()),
                 _ => {}
             }
+            self.lose(&mut unreadable, id);
+            self.ready.push_back(Ok(game));
             self.after = id.max(start);
-            self.ready.push_back((self.read)(row).map_err(|_| Fault::Lost(Loss::of(1, id, id))));
         }
+        self.lose(&mut unreadable, i64::MAX);
         self.is_done = true;
         Ok(())
+    }
+
+    /// The numbers of unreadable rows may be damaged too, so they are kept between their neighbours.
+    fn lose(&mut self, unreadable: &mut Vec<i64>, next: i64) {
+        for id in unreadable.drain(..) {
+            let id = id.min(next.saturating_sub(1)).max(self.after.saturating_add(1));
+            self.ready.push_back(Err(Fault::Lost(Loss::of(1, id, id))));
+        }
     }
 
     /// SQLite stops at a damaged page, so the next one that holds games is found without it.

@@ -7,6 +7,7 @@ mod columns;
 mod copy;
 mod disk;
 mod error;
+mod export;
 mod file;
 mod finished;
 mod header;
@@ -24,4 +25,5 @@ mod wal;
 
 pub use self::archive::Archive;
 pub use self::error::StoreError;
+pub use self::export::Selection;
 pub(crate) use self::register::Store;

@@ -53,6 +53,7 @@ fn restore_replaces_nothing_with_a_file_that_is_no_whole_backup() {
     for (backup, cause) in [("absent", "not exist"), ("notes", "not one of"), ("hurt", "damaged")] {
         let (status, complaint) = failure(&home, &["restore", backup, "--db", "db"]);
         assert!(status == 2 && complaint.contains(cause), "{complaint}");
+        assert!(complaint.starts_with("error: the backup") && !complaint.contains("--db"));
     }
     assert!(fs::read(home.join("db")).unwrap() == whole);
     assert!(!names(&home).iter().any(|name| name.contains("partial") || name.contains("replaced")));

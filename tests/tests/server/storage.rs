@@ -19,8 +19,9 @@ fn finished_games_are_exported_and_backed_up_while_the_server_runs() {
     let server = ServerProcess::start(&home, &[]);
     win_a_game(&server);
     let (x, _o) = server.table(ENCODINGS, Seek::default());
-    let line = r#"{"game":1,"rules":"3,3,3","x":"ada","o":"bob","moves":["a1","a2","b1","b2","c1"],"result":"x","reason":"line"}"#;
-    assert_eq!(String::from_utf8(run(&home, &["export"]).stdout).unwrap(), format!("{line}\n"));
+    let line = r#"{"game":1,"rules":"3,3,3","x":"ada","o":"bob","moves":["a1","a2","b1","b2","c1"],"result":"x","reason":"line","#;
+    let exported = String::from_utf8(run(&home, &["export"]).stdout).unwrap();
+    assert!(exported.starts_with(line) && exported.lines().count() == 1, "{exported}");
 
     assert!(run(&home, &["backup", "copy.db"]).status.success());
     assert_eq!(export(&home, &["--db", "copy.db"]), export(&home, &[]));
