@@ -1,6 +1,7 @@
 //! The real server over real sockets.
 
 mod backups;
+mod club;
 mod damage;
 #[cfg(target_os = "linux")]
 mod disks;

@@ -1,0 +1,85 @@
+//! A name belongs to the first key that uses it.
+
+use std::fs;
+
+use inarow_protocol::v2::{AboutPlayer, ErrorCode, Event, Hello, Key, Request, VERSION};
+use inarow_tests::{Peer, member, next};
+
+use super::Club;
+
+fn stranger(name: &str) -> Hello {
+    Hello::new(VERSION, name).key(Key::new("somebody else's secret"))
+}
+
+#[track_caller]
+fn refusal(club: &Club, hello: Hello) -> ErrorCode {
+    let mut peer = club.connect();
+    peer.send(hello);
+    let Event::Error(refusal) = peer.recv() else { panic!("it was let in") };
+    refusal.code
+}
+
+#[test]
+fn nobody_else_gets_a_name_or_one_that_looks_like_it() {
+    for mut club in Club::each(&[]) {
+        club.member("paco");
+        club.kill_and_restart();
+        for name in ["paco", "PACO", " paco ", "расо", "ｐａｃｏ", "pa\u{200b}co"] {
+            assert_eq!(refusal(&club, stranger(name)), ErrorCode::NameTaken, "{name:?}");
+        }
+        assert_ne!(club.connect().hello(Hello::new(VERSION, "paco")).name, "paco");
+        assert_ne!(Peer::connect(club.server.address(), club.encoding).hello("paco", None), "paco");
+        assert_eq!(club.connect().hello(member("paco")).name, "paco");
+    }
+}
+
+#[test]
+fn one_who_is_refused_a_name_may_try_another() {
+    for club in Club::each(&[]) {
+        let _first = club.member("student");
+        let mut second = club.connect();
+        second.send(stranger("student"));
+        assert!(matches!(second.recv(), Event::Error(_)));
+        assert_eq!(second.hello(stranger("student2")).name, "student2");
+    }
+}
+
+#[test]
+fn a_key_of_the_wrong_length_is_refused() {
+    for club in Club::each(&[]) {
+        let hello =
+            |length| Hello::new(VERSION, format!("n{length}")).key(Key::new("k".repeat(length)));
+        for length in [0, 15, 65] {
+            assert_eq!(refusal(&club, hello(length)), ErrorCode::BadMessage);
+        }
+        for length in [16, 64] {
+            club.admit(hello(length));
+        }
+    }
+}
+
+#[test]
+fn no_key_reaches_the_database_or_the_log() {
+    for club in Club::each(&["--db", "db"]) {
+        let _guests = (club.organiser(), club.member("ada"));
+        for file in ["db", "db-wal", "server.log"] {
+            let bytes = fs::read(club.home.join(file)).unwrap();
+            assert!(!String::from_utf8_lossy(&bytes).contains("long secret"), "{file}");
+        }
+    }
+}
+
+#[test]
+fn the_organiser_frees_a_name_for_the_next_key() {
+    for mut club in Club::each(&[]) {
+        club.member("ada");
+        club.kill_and_restart();
+        let mut organiser = club.organiser();
+        organiser.send(Request::FreeName(AboutPlayer::new("Ada")));
+        assert_eq!(organiser.recv(), Event::Done);
+        let mut heir = club.connect();
+        heir.send(stranger("ada"));
+        assert_eq!(next!(heir, Welcome).name, "ada");
+        assert_eq!(refusal(&club, member("ada")), ErrorCode::NameTaken);
+    }
+}
