@@ -3,17 +3,19 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow_protocol::wire::Encoding::Bincode;
-use inarow_protocol::{Cell, Clock, Event, Game, Opponent, Reason, Request, Rules, Seek, Side};
-use inarow_tests::{Home, ServerProcess};
+use inarow_protocol::v2::{Ended, Event, Move, Moved, Request, Seek};
+use inarow_protocol::{Cell, Clock, Game, Opponent, Reason, Rules, Side};
+use inarow_tests::Home;
 use tokio::task::JoinSet;
 
-use crate::Length;
-use crate::crowd::{self, Client, PLIES, script};
+use crate::client::{BINCODE, Client};
+use crate::crowd;
+use crate::delays::{percentiles, time_moves};
 use crate::gauges::cpu_time;
 use crate::results::Line;
+use crate::setup::Setup;
 
-const BOTS: u64 = 200;
+const BOTS: usize = 200;
 
 /// What the bot's opponents saw.
 #[derive(Default)]
@@ -22,17 +24,17 @@ struct Sparring {
     losses_on_time: u32,
 }
 
-pub fn latency(length: Length) -> Vec<Line> {
+pub fn latency(setup: &Setup) -> Vec<Line> {
     let home = Home::new();
-    let server = ServerProcess::start(&home, &[]);
+    let server = setup.serve(&home, &[]);
     let start = Instant::now();
-    let end = start + Duration::from_secs(length.pick(10, 3));
+    let end = start + Duration::from_secs(setup.pick(10, 3));
     let (mut moves, sparrings) = thread::scope(|scope| {
-        let people = scope.spawn(|| time_moves(&server, end));
+        let people = scope.spawn(|| time_moves(&server, || Instant::now() >= end));
         let sparrings = crowd::run(async {
             let mut sparrings = JoinSet::new();
-            for seed in 0..BOTS {
-                let client = Client::greeted(&server, Bincode, "cy").await;
+            for seed in 0..setup.crowd(BOTS) as u64 {
+                let client = Client::greeted(&server, BINCODE, "cy").await;
                 sparrings.spawn(spar(client, fastrand::Rng::with_seed(seed), end));
             }
             sparrings.join_all().await
@@ -66,42 +68,13 @@ pub fn latency(length: Length) -> Vec<Line> {
     ]
 }
 
-/// The median, the 99th percentile and the greatest, in milliseconds.
-fn percentiles(times: &mut [Duration]) -> [f64; 3] {
-    times.sort();
-    [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0)
-}
-
-/// From sending a move until the other player has it.
-fn time_moves(server: &ServerProcess, end: Instant) -> Vec<Duration> {
-    let mut times = Vec::new();
-    while Instant::now() < end {
-        let seek = Seek { rules: Some(Rules::GOMOKU), ..Seek::default() };
-        let mut players: [_; 2] = server.table([Bincode; 2], seek).into();
-        for ply in 0..PLIES {
-            thread::sleep(Duration::from_millis(2));
-            let sent = Instant::now();
-            players[ply % 2].send(Request::Move { cell: script(ply), ply: None });
-            assert!(matches!(players[1 - ply % 2].recv(), Event::Moved { .. }));
-            times.push(sent.elapsed());
-            players[ply % 2].recv();
-        }
-    }
-    times
-}
-
 /// Answers at once, and starts again before the bot has an easy win, so that it always has to think.
 async fn spar(mut client: Client, mut rng: fastrand::Rng, end: Instant) -> Sparring {
     let mut seen = Sparring::default();
-    let seek = Seek {
-        rules: Some(Rules::GOMOKU),
-        opponent: Some(Opponent::Bot),
-        side: Some(Side::X),
-        clock: Clock::from_millis(rng.u32(1000..10_000), 0).ok(),
-        ..Seek::default()
-    };
+    let clock = Clock::from_millis(rng.u32(1000..10_000), 0).ok();
+    let seek = Seek::new().rules(Rules::GOMOKU).opponent(Opponent::Bot).side(Side::X).clock(clock);
     while Instant::now() < end {
-        client.send(&[Request::Seek(seek.clone())]).await;
+        client.send(seek.clone()).await;
         client.until(|event| matches!(event, Event::Started(_))).await;
         let mut game = Game::new(Rules::GOMOKU);
         while game.moves().len() < 4 {
@@ -110,11 +83,11 @@ async fn spar(mut client: Client, mut rng: fastrand::Rng, end: Instant) -> Sparr
                 continue;
             }
             let sent = Instant::now();
-            client.send(&[Request::Move { cell, ply: None }]).await;
-            client.until(|event| matches!(event, Event::Moved { .. })).await;
+            client.send(Move::new(cell)).await;
+            client.until(|event| matches!(event, Event::Moved(_))).await;
             match client.recv().await {
-                Event::Moved { cell, .. } => game.play(cell).unwrap(),
-                Event::Ended { reason: Reason::Time, .. } => {
+                Event::Moved(Moved { cell, .. }) => game.play(cell).unwrap(),
+                Event::Ended(Ended { reason: Reason::Time, .. }) => {
                     seen.losses_on_time += 1;
                     return seen;
                 }
@@ -122,7 +95,7 @@ async fn spar(mut client: Client, mut rng: fastrand::Rng, end: Instant) -> Sparr
             }
             seen.waits.push(sent.elapsed());
         }
-        client.send(&[Request::Resign]).await;
+        client.send(Request::Resign).await;
     }
     seen
 }

@@ -1,16 +1,11 @@
 //! The load: many clients on one thread, each moving as soon as it is its turn.
 
-use std::net::SocketAddr;
-
-use inarow_protocol::wire::{Codec, Encoding};
-use inarow_protocol::{Cell, Event, Opponent, Request, Rules, Seek, Side, WIRE_VERSION};
+use inarow_protocol::v2::{Event, Move, Request, Seek};
+use inarow_protocol::{Cell, Opponent, Rules, Side};
 use inarow_tests::ServerProcess;
-use serde::Serialize;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
 use tokio::task::JoinSet;
-use tokio_util::bytes::BytesMut;
-use tokio_util::codec::{Decoder, Encoder};
+
+use crate::client::{BINCODE, Client, Wire};
 
 /// The length of the game that every table plays.
 pub const PLIES: usize = 41;
@@ -28,12 +23,6 @@ where
     *members = members.drain(..).map(work).collect::<JoinSet<_>>().join_all().await;
 }
 
-pub fn encoded(encoding: Encoding, messages: &[impl Serialize]) -> Vec<u8> {
-    let mut bytes = BytesMut::new();
-    messages.iter().for_each(|one| Codec::client(encoding).encode(one, &mut bytes).unwrap());
-    bytes.into()
-}
-
 /// A game of gomoku: 32 scattered stones, then X makes a line in the bottom row.
 pub fn script(ply: usize) -> Cell {
     let (turn, side) = (ply as u8 / 2, ply as u8 % 2);
@@ -44,55 +33,6 @@ pub fn script(ply: usize) -> Cell {
     Cell::new(column, row).unwrap()
 }
 
-pub struct Client {
-    stream: TcpStream,
-    encoding: Encoding,
-    unread: BytesMut,
-}
-
-impl Client {
-    async fn connect(address: SocketAddr, encoding: Encoding) -> Self {
-        let stream = TcpStream::connect(address).await.expect("the server accepts");
-        stream.set_nodelay(true).unwrap();
-        Self { stream, encoding, unread: BytesMut::new() }
-    }
-
-    pub async fn greeted(server: &ServerProcess, encoding: Encoding, name: &str) -> Self {
-        let mut client = Self::connect(server.address(), encoding).await;
-        client
-            .send(&[Request::Hello { version: WIRE_VERSION, name: name.into(), token: None }])
-            .await;
-        client.until(|event| matches!(event, Event::Welcome { .. })).await;
-        client
-    }
-
-    pub async fn send(&mut self, requests: &[Request]) {
-        self.stream.write_all(&encoded(self.encoding, requests)).await.expect("the server reads");
-    }
-
-    pub async fn recv(&mut self) -> Event {
-        loop {
-            if let Some(event) = Codec::client(self.encoding).decode(&mut self.unread).unwrap() {
-                return event.unwrap();
-            }
-            self.unread.reserve(512);
-            let length = self.stream.read_buf(&mut self.unread).await.expect("the server writes");
-            assert_ne!(length, 0, "the server hung up");
-        }
-    }
-
-    /// Skips to the wanted event. No load here should ever be refused.
-    pub async fn until(&mut self, wanted: fn(&Event) -> bool) {
-        loop {
-            match self.recv().await {
-                event if wanted(&event) => return,
-                Event::Error { message, .. } => panic!("the server refused: {message}"),
-                _ => {}
-            }
-        }
-    }
-}
-
 /// Two clients who play each other, at the server or at the relay.
 pub struct Table {
     pub players: [Client; 2],
@@ -101,13 +41,13 @@ pub struct Table {
 }
 
 impl Table {
-    pub async fn at_server(server: &ServerProcess, encoding: Encoding, count: usize) -> Vec<Self> {
+    pub async fn at_server(server: &ServerProcess, wire: Wire, count: usize) -> Vec<Self> {
         let mut tables = Vec::new();
         for number in 0..count {
-            let x = Client::greeted(server, encoding, &format!("ada{number}")).await;
-            let o = Client::greeted(server, encoding, &format!("bob{number}")).await;
-            let (rules, room) = (Some(Rules::GOMOKU), Some(number.to_string()));
-            let seek = Seek { rules, room, opponent: Some(Opponent::Human), ..Seek::default() };
+            let x = Client::greeted(server, wire, &format!("ada{number}")).await;
+            let o = Client::greeted(server, wire, &format!("bob{number}")).await;
+            let seek = Seek::new().rules(Rules::GOMOKU).opponent(Opponent::Human);
+            let seek = seek.room(number.to_string());
             tables.push(Self { players: [x, o], seek: Some(seek) });
         }
         tables
@@ -115,7 +55,7 @@ impl Table {
 
     pub async fn at_relay(relay: &ServerProcess, count: usize) -> Vec<Self> {
         let mut tables = Vec::new();
-        let client = || Client::connect(relay.address(), Encoding::Bincode);
+        let client = || Client::connect(relay.address(), BINCODE);
         for _ in 0..count {
             tables.push(Self { players: [client().await, client().await], seek: None });
         }
@@ -125,14 +65,14 @@ impl Table {
     pub async fn sit(&mut self) {
         let Some(seek) = &self.seek else { return };
         for (player, side) in self.players.iter_mut().zip(Side::BOTH) {
-            player.send(&[Request::Seek(Seek { side: Some(side), ..seek.clone() })]).await;
+            player.send(seek.clone().side(side)).await;
         }
         self.both_hear(|event| matches!(event, Event::Started(_))).await;
     }
 
     pub async fn resign(&mut self) {
-        self.players[0].send(&[Request::Resign]).await;
-        self.both_hear(|event| matches!(event, Event::Ended { .. })).await;
+        self.players[0].send(Request::Resign).await;
+        self.both_hear(|event| matches!(event, Event::Ended(_))).await;
     }
 
     async fn both_hear(&mut self, wanted: fn(&Event) -> bool) {
@@ -144,14 +84,23 @@ impl Table {
     async fn play_game(&mut self) {
         self.sit().await;
         for ply in 0..PLIES {
-            let request = Request::Move { cell: script(ply), ply: Some(ply as u16 + 1) };
-            self.players[ply % 2].send(&[request]).await;
-            self.both_hear(|event| matches!(event, Event::Moved { .. })).await;
+            let request = Move::new(script(ply)).ply(ply as u16 + 1);
+            self.players[ply % 2].send(request).await;
+            self.both_hear(|event| matches!(event, Event::Moved(_))).await;
         }
         if self.seek.is_some() {
-            self.both_hear(|event| matches!(event, Event::Ended { .. })).await;
+            self.both_hear(|event| matches!(event, Event::Ended(_))).await;
         }
     }
+}
+
+/// Starts a game at every table, in which nobody moves.
+pub async fn sit(tables: &mut Vec<Table>) {
+    together(tables, async |mut table| {
+        table.sit().await;
+        table
+    })
+    .await;
 }
 
 /// Plays whole games at every table at once, and returns the number of moves.

@@ -1,68 +1,100 @@
 //! The real server under load, beside a bare relay under the same load. Linux only.
-//!
-//! `cargo bench -p inarow-tests --bench load [-- [--short] ROW…]`
 
 mod bots;
+mod client;
+mod club;
 mod crowd;
+mod delays;
 mod gauges;
+mod moves;
+mod page;
+mod past;
 mod relay;
 mod results;
 mod rows;
+mod setup;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
 use results::Line;
+use setup::{Length, Setup};
 
-/// How long a row runs. A short one is for tuning, and too noisy to quote.
-#[derive(Clone, Copy)]
-enum Length {
-    Full,
-    Short,
+/// cargo bench -p inarow-tests --bench load -- [OPTIONS] [ROW]...
+#[derive(Parser)]
+struct Flags {
+    /// The rows to run [default: all]
+    #[arg(value_name = "ROW", value_parser = PossibleValuesParser::new(ROWS.map(|row| row.0)))]
+    rows: Vec<String>,
+    /// Measure this inarow-server of the last release too, in the rows that it can run
+    #[arg(long, value_name = "FILE", value_parser = |file: &str| std::fs::canonicalize(file))]
+    release: Option<PathBuf>,
+    /// Run for a few seconds a row, which is too noisy to quote
+    #[arg(long)]
+    short: bool,
+    /// Only show that the rows run, with a fiftieth of the load
+    #[arg(long)]
+    tiny: bool,
+    /// cargo passes it.
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
-impl Length {
-    fn pick<T>(self, full: T, short: T) -> T {
-        match self {
-            Self::Full => full,
-            Self::Short => short,
-        }
-    }
+/// What `--release` does to a row.
+#[derive(Clone, Copy, PartialEq)]
+enum Release {
+    /// Both servers take turns within it.
+    TakesTurns,
+    RunsItAgain,
+    CannotRunIt,
 }
 
-type Row = fn(Length) -> Vec<Line>;
+type Row = fn(&Setup) -> Vec<Line>;
 
-const ROWS: [(&str, Row); 7] = [
-    ("cpu", rows::cpu),
-    ("alone", rows::alone),
-    ("tables", rows::tables),
-    ("games", rows::games),
-    ("pairing", rows::pairing),
-    ("bots", bots::latency),
-    ("idle", rows::idle),
+const ROWS: [(&str, Row, Release); 10] = [
+    ("cpu", moves::cpu, Release::TakesTurns),
+    ("alone", moves::alone, Release::TakesTurns),
+    ("tables", rows::tables, Release::RunsItAgain),
+    ("games", rows::games, Release::RunsItAgain),
+    ("pairing", rows::pairing, Release::RunsItAgain),
+    ("bots", bots::latency, Release::RunsItAgain),
+    ("idle", rows::idle, Release::RunsItAgain),
+    ("swiss", club::swiss, Release::CannotRunIt),
+    ("past", club::past, Release::CannotRunIt),
+    ("page", page::page, Release::CannotRunIt),
 ];
 
 fn main() -> ExitCode {
-    let (flags, wanted): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|word| word == "--bench" || word == "--short");
-    if wanted == [relay::ROLE] {
+    if std::env::args().nth(1).is_some_and(|word| word == relay::ROLE) {
         relay::serve();
     }
-    let names = ROWS.map(|(name, _)| name);
-    if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
-        eprintln!("there is no row {unknown:?}: choose from {}", names.join(", "));
-        return ExitCode::from(2);
-    }
+    let flags = Flags::parse();
     let files = rlimit::increase_nofile_limit(u64::MAX).expect("the limit on open files");
-    if files < 18_300 {
+    if files < 18_300 && !flags.tiny {
         eprintln!("9,000 tables need 18,300 open files: raise `ulimit -Hn`, which is {files}");
         return ExitCode::FAILURE;
     }
 
-    let length =
-        if flags.iter().any(|flag| flag == "--short") { Length::Short } else { Length::Full };
-    for (name, row) in ROWS {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
-            row(length).iter().for_each(|line| println!("{line}"));
+    let length = match flags {
+        Flags { tiny: true, .. } => Length::Tiny,
+        Flags { short: true, .. } => Length::Short,
+        _ => Length::Full,
+    };
+    let setup = Setup { length, server: inarow_tests::inarow_server(), release: flags.release };
+    for (name, row, release) in ROWS {
+        if !flags.rows.is_empty() && !flags.rows.iter().any(|wanted| wanted == name) {
+            continue;
+        }
+        let lines = row(&setup);
+        let again = setup.of_release().filter(|_| release == Release::RunsItAgain);
+        let mut released = again.iter().flat_map(row);
+        for line in lines {
+            println!("{line}");
+            if let Some(released) = released.next() {
+                println!("{}", line.over(released));
+            }
         }
     }
     ExitCode::SUCCESS

@@ -8,7 +8,8 @@ use inarow_tests::{Home, ServerProcess, cell};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 
-use crate::crowd::{self, encoded};
+use crate::client::encoded;
+use crate::crowd;
 
 /// The argument that makes this program the relay.
 pub const ROLE: &str = "--be-the-relay";
@@ -23,7 +24,7 @@ pub fn serve() -> ! {
     let (side, turn) = (Side::X, Some(Side::O));
     let moved =
         Event::Moved { game: GameId(1), ply: 1, side, cell: cell("h8"), turn, left_ms: None };
-    let moved: &[u8] = encoded(Encoding::Bincode, &[moved]).leak();
+    let moved: &[u8] = encoded(Encoding::Bincode, [moved]).to_vec().leak();
     let failure: io::Result<()> = crowd::run(async {
         let socket = TcpSocket::new_v4()?;
         socket.bind(([127, 0, 0, 1], 0).into())?;

@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::gauges::median;
 
+/// The words and the target of a line that compares us with the last release.
+pub const OVER_RELEASE: (&str, Option<f64>) = ("    over the release's", Some(1.1));
+
 pub struct Line {
     pub measure: &'static str,
     pub value: f64,
@@ -22,6 +25,16 @@ impl Line {
         let most = ratios.clone().fold(0.0, f64::max);
         let detail = format!("{ours:.1} µs against {base:.1}; rounds {least:.2} to {most:.2}");
         Self { measure, value: median(ratios), unit: "×", target, detail }
+    }
+
+    /// Compares it with the same line of the release, unless either may be next to nothing.
+    pub fn over(&self, release: Self) -> Self {
+        if self.target.is_none() || !matches!(self.unit, "×" | " KiB") {
+            return Self { measure: "    beside the release", target: None, ..release };
+        }
+        let (measure, target) = OVER_RELEASE;
+        let detail = format!("it has {:.2}{}: {}", release.value, release.unit, release.detail);
+        Self { measure, value: self.value / release.value, unit: "×", target, detail }
     }
 }
 
