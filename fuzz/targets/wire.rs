@@ -1,4 +1,4 @@
-//! Both codecs at both ends: how the bytes are cut up does not matter, and a message that was read
+//! Both codecs and versions at both ends: how the bytes are cut up does not matter, and a message that was read
 //! survives both encodings.
 
 #![no_main]
@@ -7,6 +7,8 @@ use std::fmt::Debug;
 
 use bytes::BytesMut;
 use inarow_fuzz::assert_printable;
+use inarow_protocol::client::Mirror;
+use inarow_protocol::v2;
 use inarow_protocol::wire::{BadMessage, Codec, Encoding};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -33,9 +35,13 @@ where
     T: Serialize + DeserializeOwned + Clone + Debug + PartialEq,
 {
     let messages = decode(end(encoding), bytes, usize::MAX);
-    assert_eq!(messages, decode(end(encoding), bytes, 13));
+    // Compared as text, since a number that is NaN does not equal itself.
+    assert_eq!(format!("{messages:?}"), format!("{:?}", decode(end(encoding), bytes, 13)));
     messages.iter().filter_map(|message| message.as_ref().err()).for_each(assert_printable);
-    for message in messages.into_iter().flatten() {
+    // JSON cannot write a number that is not finite.
+    let is_finite =
+        |message: &T| !["NaN", "inf"].iter().any(|n| format!("{message:?}").contains(n));
+    for message in messages.into_iter().flatten().filter(is_finite) {
         for encoding in [Encoding::Bincode, Encoding::Json] {
             let mut written = BytesMut::new();
             end(encoding).encode(&message, &mut written).unwrap();
@@ -43,6 +49,26 @@ where
             if let Ok(read) = end(encoding).decode(&mut written) {
                 assert_eq!(read, Some(Ok(message.clone())));
             }
+        }
+    }
+}
+
+/// What version 1 can say comes back from the open model as it was.
+fn check_adapter(encoding: Encoding, bytes: &[u8]) {
+    for request in decode(Codec::server(encoding), bytes, usize::MAX).into_iter().flatten() {
+        let again = v2::Request::from(request.clone()).into_v1();
+        assert!(again.is_none_or(|again| again == request), "{request:?}");
+    }
+}
+
+/// A client follows the game through whatever a server says, or finds it impossible.
+fn check_mirror(encoding: Encoding, bytes: &[u8]) {
+    let mut mirror = None;
+    for event in decode(Codec::v2_client(encoding), bytes, usize::MAX).into_iter().flatten() {
+        match (event.printable(), &mut mirror) {
+            (v2::Event::Started(started), _) => mirror = Mirror::new(&started).ok(),
+            (event, Some(game)) => game.apply(&event).err().into_iter().for_each(assert_printable),
+            (event, None) => drop(event.into_v1()),
         }
     }
 }
@@ -55,5 +81,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         check(Codec::server, encoding, bytes);
         check(Codec::client, encoding, bytes);
+        check(Codec::v2_server, encoding, bytes);
+        check(Codec::v2_client, encoding, bytes);
+        check_adapter(encoding, bytes);
+        check_mirror(encoding, bytes);
     }
 });
