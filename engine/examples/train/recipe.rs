@@ -21,10 +21,10 @@ const FREESTYLE: [Generation; 6] = [
 /// The generation whose games the shipped pattern weights are fitted to.
 const FOR_PATTERNS: usize = 3;
 
-/// Each variant goes on from freestyle's network for so many generations.
-const VARIANTS: [(Rules, usize); 3] = [(Rules::STANDARD, 2), (Rules::RENJU, 4), (Rules::CARO, 4)];
+/// The variants with weights of their own, which go on from freestyle's for so many generations.
+const VARIANTS: [(Rules, usize); 2] = [(Rules::RENJU, 2), (Rules::CARO, 2)];
 
-pub const ONWARD: Generation = Generation { games: 3000, nodes: 1500, fit: Fit::Onward };
+pub const ONWARD: Generation = Generation { games: 1200, nodes: 500, fit: Fit::Onward };
 
 /// Writes every file of weights to `out`.
 pub fn run(work: &Path, out: &Path) -> Result<()> {

@@ -43,9 +43,12 @@ impl Model {
         }
         let variant = Networks::serving(rules.variant());
         *NETWORKS[variant as usize].get_or_init(|| {
-            built_in(include_bytes!("../../weights/freestyle.bin"))
-                .for_rules(rules)
-                .expect("the shipped weights are for their own rules")
+            let bytes: &[u8] = match variant {
+                Variant::Renju => include_bytes!("../../weights/renju.bin"),
+                Variant::Caro => include_bytes!("../../weights/caro.bin"),
+                _ => include_bytes!("../../weights/freestyle.bin"),
+            };
+            built_in(bytes).for_rules(rules).expect("the shipped weights are for their own rules")
         })
     }
 
