@@ -29,6 +29,21 @@ impl Guesser {
         drawn.into_iter().map(|(_, moves)| moves).collect()
     }
 
+    /// The first draw of `count` further moves that looks even, or else the best of some.
+    pub(super) fn even(&mut self, count: usize, rng: &mut Rng) -> Vec<Cell> {
+        const MOST_DRAWS: usize = 32;
+        /// Less than the evaluation's own error.
+        const EVEN_POINTS: i32 = 50;
+        let mut best = self.draw(count, rng);
+        for _ in 1..MOST_DRAWS {
+            if best.0 <= EVEN_POINTS {
+                break;
+            }
+            best = best.min(self.draw(count, rng));
+        }
+        best.1
+    }
+
     /// Moves at random near a stone, or near any point of an empty board, and how far from even
     /// they look. None of them ends the game, so there may be fewer than `count`.
     fn draw(&mut self, count: usize, rng: &mut Rng) -> (i32, Vec<Cell>) {
