@@ -41,13 +41,14 @@ impl Score {
 
 impl Session {
     pub(super) fn on_ended(&mut self, ended: Ended) -> Result<(), Fault> {
-        let now = self.now;
-        let Some(table) = self.table_of(ended.game)? else { return Ok(()) };
+        let (now, game) = (self.now, ended.game);
+        let Some(table) = self.table_of(game)? else { return Ok(()) };
         // A server may repeat the end to a player who connects again.
         if table.ending.is_some() {
             return Ok(());
         }
         let (text, played) = end(table, ended, now)?;
+        self.last_ended = Some(game);
         if self.draw_at.is_some() {
             self.draw();
         }

@@ -25,6 +25,7 @@ mod yes_or_no;
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use inarow_protocol::GameId;
 use inarow_protocol::v2::{Request, Seek, Started, Welcome};
 use inarow_records::SavedGame;
 
@@ -82,6 +83,8 @@ pub(super) struct Session {
     has_arrived: bool,
     /// The game that the server held for us, until the next event shows whether it is over.
     held: Option<Started>,
+    /// A server that could not tell whether we heard of its end will tell of it again.
+    last_ended: Option<GameId>,
     score: Score,
     games_sought: u64,
     /// What to do at each `pong` that is due.
@@ -123,6 +126,7 @@ impl Session {
             greeting: Greeting::First,
             has_arrived: false,
             held: None,
+            last_ended: None,
             score: Score::default(),
             games_sought: 0,
             pongs_due: VecDeque::new(),

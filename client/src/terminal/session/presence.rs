@@ -44,6 +44,9 @@ impl Session {
     pub(super) fn settle_held_game(&mut self, next: &Event) -> Result<bool, Fault> {
         let Some(started) = self.held.take() else { return Ok(false) };
         let Event::Ended(ended) = next else { return self.sit_down(&started).map(|()| false) };
+        if self.last_ended.replace(started.game) == Some(started.game) {
+            return Ok(true);
+        }
         let mut table = Table::new(&started, Terms::default(), self.now)?;
         let (result, played) = end(&mut table, ended.clone(), self.now)?;
         let board = Board::of(&table.game).with_rows(self.rows(started.rules));

@@ -13,7 +13,7 @@ pub(super) fn played(table: &Table, result: Outcome, reason: Reason) -> SavedGam
     let opener = if table.you == table.sat_as { Side::X } else { Side::O };
     SavedGame {
         opening: Some(table.given()).filter(|&moves| moves > 0),
-        swap2: (table.start == Start::Swap2).then_some(Swap2 { opener }),
+        swap2: (table.start == Start::Swap2 && table.sat_as.is_some()).then_some(Swap2 { opener }),
         you: table.you,
         level: table.level,
         auto: is_practice && table.terms.auto,

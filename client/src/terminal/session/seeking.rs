@@ -139,7 +139,7 @@ impl Session {
         if table.you.is_some() {
             self.challenges = Default::default();
         }
-        table.sat_as = earlier.as_ref().map_or(table.you, |earlier| earlier.sat_as);
+        table.sat_as = earlier.as_ref().map_or(table.sat_as, |earlier| earlier.sat_as);
         self.phase = Phase::Seated(Box::new(table));
         self.coaching.forget();
         self.draw_unless_the_bot_is_quick();

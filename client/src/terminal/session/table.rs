@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::client::Mirror;
-use inarow_protocol::v2::{Event, Started};
+use inarow_protocol::v2::{Event, Start, Started};
 use inarow_protocol::{BySide, Cell, Offer, Side};
 
 use super::Fault;
@@ -39,7 +39,7 @@ pub(super) enum Rematch {
 pub(super) struct Table {
     mirror: Mirror,
     pub(super) terms: Terms,
-    /// Our side when we sat down, which swap2 may have changed since.
+    /// Our side as the game began. Swap2 may change it, so one who comes back later cannot tell.
     pub(super) sat_as: Option<Side>,
     /// Our move, until the server has answered it.
     pub(super) sent: Option<Cell>,
@@ -67,7 +67,9 @@ impl Table {
         Ok(Self {
             mirror: Mirror::new(started).map_err(Fault::impossible)?,
             terms,
-            sat_as: started.you,
+            sat_as: started
+                .you
+                .filter(|_| started.start != Some(Start::Swap2) || started.swap2.is_some()),
             sent: None,
             offer: None,
             rematch: Rematch::Possible,

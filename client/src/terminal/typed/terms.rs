@@ -29,13 +29,16 @@ fn words(text: &str) -> Vec<String> {
 
 pub(super) fn game(text: &str) -> Result<GameTerms, String> {
     let (mut terms, mut rules) = (GameTerms::default(), Vec::new());
-    for word in words(text) {
+    let is_number = |word: &String| word.parse::<u8>().is_ok();
+    let mut words = words(text).into_iter().peekable();
+    while let Some(word) = words.next() {
         let has_unit = word.starts_with(|first: char| first.is_ascii_digit())
             && ["m", "min", "s", "sec"].iter().any(|unit| word.ends_with(unit));
         match word.as_str() {
             "swap2" => terms.start = Some(Start::Swap2),
             "balanced" => terms.start = Some(Start::Balanced),
             "plain" => terms.start = Some(Start::Plain),
+            "x" if rules.last().is_some_and(is_number) && words.peek().is_some_and(is_number) => {}
             "x" | "o" => terms.side = Some(parsed(&word)?),
             _ if word.contains('+') || has_unit => terms.clock = Some(parsed(&word)?),
             _ => rules.push(word),

@@ -43,6 +43,7 @@ fn lines_are_read_as_people_type_them() {
         ("/Say  Good Game ", Typed::Say(Say::new("Good Game"))),
         ("level auto", Typed::Level(Some(LevelChoice::Auto))),
         ("new 7, 6, 4 60+1", Typed::New(terms("7,6,4", "60+1"))),
+        ("new 7 x 6 x 4 60+1", Typed::New(terms("7,6,4", "60+1"))),
         ("o 5", cell("o5")),
         ("O", Typed::Choose(Swap2Choice::O)),
         ("challenge Ada King renju 5m", challenge("Ada King", terms("renju", "300"))),

@@ -143,3 +143,16 @@ fn a_game_that_ended_in_our_absence_is_kept_and_a_new_one_is_sought() {
         .seek();
     assert_eq!(ada.kept.len(), 1);
 }
+
+#[test]
+fn a_missed_result_comes_before_the_next_rounds_seat_and_is_kept_once() {
+    let mut ada = StandIn::seated(started(&["b2"], json!({"tournament": 1})));
+    for _ in 0..2 {
+        ada.session.link_lost("gone");
+        ada.session.greeted(welcome());
+        ada.session.on_event(started(&["b2"], json!({"tournament": 1}))).unwrap();
+        ada.session.on_event(ended("o", "time")).unwrap();
+        ada.hear(started(&[], json!({"game": 2, "tournament": 1})));
+        assert_eq!((ada.kept.len(), ada.prompt().as_str()), (1, "Your move (X) > "));
+    }
+}
