@@ -35,7 +35,7 @@ impl Example {
         let mut shown = String::new();
         for line in lines.lines() {
             // A pipe does not echo what is typed.
-            match line.split_once(" > ") {
+            match line.split_once(" > ").filter(|_| !line.starts_with(' ')) {
                 Some((prompt, answer)) => {
                     typed.extend([answer, "\n"]);
                     shown.extend([prompt, " >\n"]);

@@ -139,9 +139,10 @@ fn auto_level_follows_the_result_and_says_so() {
     let mut ada = StandIn::new(settings, Input::Terminal);
     assert_eq!(ada.settle().seek().level.unwrap().get(), 2);
     ada.hear(started(&[], json!({"level": 2}))).says("level 2 of 5 (auto)");
-    ada.hear(ended("x", "resign")).says("You move up to level 3.");
+    ada.hear(ended("x", "resign")).says("You move up to level 2.2 as X.");
     let next = ada.types("").seek();
-    assert_eq!((next.level.unwrap().get(), next.side), (3, Some(Side::O)));
+    // Without the first move, it starts two steps lower.
+    assert_eq!((next.level.unwrap().tenths(), next.side), (18, Some(Side::O)));
 }
 
 #[test]
