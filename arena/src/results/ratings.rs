@@ -37,8 +37,8 @@ struct Link {
 /// The ratings of `count` players, from the first player's results in each of the duels.
 ///
 /// A sweep has no finite rating. So the fit is made within each group in which everyone has, by
-/// some chain, taken points from everyone else. Then the groups are placed as if each had shared
-/// one game with the others.
+/// some chain, taken points from everyone else. Then the groups are placed as if each sweep had
+/// been a quarter of a point short.
 pub(super) fn fit(count: usize, duels: &[([usize; 2], Sample)]) -> Vec<Rating> {
     let link = |&(ends, sample): &([usize; 2], Sample)| Link {
         ends,
@@ -57,7 +57,7 @@ pub(super) fn fit(count: usize, duels: &[([usize; 2], Sample)]) -> Vec<Rating> {
         ends.iter().for_each(|&end| games_across[group[end]] += sample.count() as f64);
     }
     let softened = |Link { ends: [a, b], games, points, .. }| {
-        let shared = 0.5 * games / games_across[group[a]].min(games_across[group[b]]);
+        let shared = 0.25 * games / games_across[group[a]].min(games_across[group[b]]);
         let (ends, points) = ([group[a], group[b]], points.clamp(shared, games - shared));
         Link { ends, games, points, lead: own[a] - own[b] }
     };
@@ -193,6 +193,24 @@ mod tests {
         let first = ratings(2, &[(0, 1, games)])[0];
         assert!((2.0 * first.elo - estimate.elo).abs() < 1e-3);
         assert!((2.0 * first.margin.unwrap() - estimate.margin()).abs() < 0.2);
+    }
+
+    /// The figures are those of michiguel/Ordo, run on the same games with `-a 0 -z 200.24`.
+    #[test]
+    fn a_round_robin_agrees_with_ordo() {
+        let mut duels = vec![(0, 5, [0, 6, 4]), (1, 5, [0, 7, 3]), (2, 5, [0, 7, 3])];
+        duels.extend([(3, 4, [1, 0, 9]), (3, 5, [9, 0, 1]), (4, 5, [9, 0, 1])]);
+        duels.extend([(0, 1), (0, 2), (1, 2)].map(|(a, b)| (a, b, [0, 10, 0])));
+        duels.extend((0..3).flat_map(|a| [3, 4].map(|b| (a, b, [0, 0, 10]))));
+        let ordo = [276.4, 267.7, 267.7, -325.3, -606.1, 119.7];
+        for (found, expected) in ratings(6, &duels).iter().zip(ordo) {
+            assert!((found.elo - expected).abs() < 0.06, "{found:?} is not {expected}");
+        }
+    }
+
+    #[test]
+    fn one_game_puts_its_winner_ahead() {
+        assert_eq!(rounded(&ratings(2, &[(0, 1, [0, 0, 1])])), [95.0, -95.0]);
     }
 
     #[test]
