@@ -12,6 +12,7 @@ mod pbrain;
 mod process;
 mod script;
 mod spec;
+mod spin;
 mod state;
 mod time;
 

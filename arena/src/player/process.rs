@@ -18,6 +18,7 @@ use super::group::{in_a_group, watchdog};
 use super::last_words::{LastWords, with_last_words};
 use super::log::{Log, Source};
 use super::memory::MemoryWatch;
+use super::spin::Spin;
 use super::{Fault, Forfeit, Spec};
 use crate::{awake, bad_input};
 
@@ -25,9 +26,6 @@ use crate::{awake, bad_input};
 const EXIT_WITHIN: Duration = Duration::from_secs(1);
 /// Once a deadline has passed, what is already in the pipe is still read for this long.
 const LAST_LOOK: Duration = Duration::from_millis(2);
-/// A program that answers within this time is waited for without sleeping, since waking an idle
-/// core takes longer than its answer.
-const QUICK: Duration = Duration::from_micros(200);
 
 /// Why no line came.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +49,7 @@ pub(super) struct Process {
     deadline: Duration,
     /// One timer for every wait. It is moved only when it would ring too late, or has rung.
     timer: Pin<Box<Sleep>>,
-    was_quick: bool,
+    spin: Spin,
     is_overdue: bool,
     last_words: Arc<Mutex<LastWords>>,
     log: Log,
@@ -102,7 +100,7 @@ impl Process {
             asked_at: Duration::ZERO,
             deadline: Duration::ZERO,
             timer: Box::pin(sleep(Duration::ZERO)),
-            was_quick: false,
+            spin: Spin::default(),
             is_overdue: false,
             last_words,
             log,
@@ -157,9 +155,9 @@ impl Process {
         loop {
             // The clock is read here and not left to the timer, which a flood would starve.
             let now = awake::now();
-            let is_quick = now - self.asked_at < QUICK;
+            let waited = now - self.asked_at;
             if let Some(line) = self.lines.pop() {
-                self.was_quick = is_quick;
+                self.spin.note_answer(waited);
                 self.log.write(Source::Output, &line.text);
                 return Ok(line.text);
             }
@@ -169,6 +167,7 @@ impl Process {
                 }
                 self.set_deadline(now, LAST_LOOK);
             }
+            let spins = self.spin.is_worth_it(now, waited);
             tokio::select! {
                 biased;
                 read = self.output.read(&mut self.chunk) => match read {
@@ -178,7 +177,7 @@ impl Process {
                 () = &mut self.timer => {
                     Self::wind_timer(self.timer.as_mut(), self.deadline);
                 }
-                () = give_way(), if is_quick && self.was_quick => {},
+                () = self.spin.once(now), if spins => {},
             }
         }
     }
@@ -220,12 +219,6 @@ impl Process {
         while self.line().await.is_ok() {}
         self.exit_status(self.deadline.saturating_sub(awake::now())).await;
     }
-}
-
-/// Lets a program on this core run, and then has the runtime look at the pipes.
-async fn give_way() {
-    std::thread::yield_now();
-    tokio::task::yield_now().await;
 }
 
 impl Drop for Process {
