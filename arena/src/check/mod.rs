@@ -18,7 +18,7 @@ use crate::hash::mix;
 use crate::player::{
     Action, Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn, names,
 };
-use crate::{Control, Patience, Spec, awake, workers};
+use crate::{Control, Patience, Spec, awake, bad_input, workers};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// A player that has cost this much time in hanging, or in failing to start, is asked no more.
@@ -72,6 +72,9 @@ pub struct Failure {
 
 /// Grades the players, in their order.
 pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Grade>> {
+    if options.players.is_empty() {
+        return Err(bad_input("there is no player to check"));
+    }
     names::tell_apart(&mut options.players);
     let rules = options.positions.rules();
     options.players.iter_mut().try_for_each(|spec| spec.resolve(rules, control))?;

@@ -113,7 +113,8 @@ impl Spec {
         }
         let here = first_file(vec![path.to_owned()]);
         if let (Some(here), Some(folder)) = (&here, &self.folder)
-            && path.parent().is_some_and(|parent| parent == "" || parent == ".")
+            && path.is_relative()
+            && !std::path::absolute(folder).is_ok_and(|folder| here.starts_with(folder))
         {
             let (name, folder) = (path.display(), folder.display());
             control.warn(format!("{folder} has no {name}, so {} plays there", here.display()));

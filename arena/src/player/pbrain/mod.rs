@@ -211,7 +211,7 @@ impl Running {
         spec: &Spec,
         patience: Patience,
     ) -> Result<(Vec<Action>, Eval), Fault> {
-        let step = turn.state.step;
+        let step = requests::swap2_question(turn);
         let knows_no_swap2 = |line: &str| {
             let why = format!("{} cannot play swap2: it did not follow SWAP2BOARD", spec.name);
             Fault::Fatal(bad_input(with_last_words(why, line)))

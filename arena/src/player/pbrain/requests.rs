@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use inarow_protocol::{Cell, Rules, Side};
+use inarow_protocol::{Cell, Rules, Side, Swap2Step};
 
 use crate::gomocup::{ENDLESS, place, rule_of};
 use crate::player::{Spec, Terms, TimeControl, Turn};
@@ -45,13 +45,19 @@ fn settings<const N: usize>(spec: &Spec, values: [(&str, Option<u128>); N]) -> S
     ours.filter_map(|(key, value)| Some(format!("INFO {key} {}\r\n", value?))).collect()
 }
 
+/// The step of swap2 to ask about. The protocol cannot ask for the rest of a step that a lost
+/// connection cut short, so those stones are asked for as moves.
+pub(super) fn swap2_question(turn: &Turn<'_>) -> Option<Swap2Step> {
+    turn.state.step.filter(|step| !step.takes_stones() || turn.state.game.moves().is_empty())
+}
+
 /// The shortest request that brings an engine up to date from the moves that it knows, if any.
 pub(super) fn write_turn(request: &mut String, turn: &Turn<'_>, known: Option<&[Cell]>) {
     let left = turn.left().map_or(ENDLESS, |left| left.as_millis() as i64);
     let _ = write!(request, "INFO time_left {left}\r\n");
     let moves = turn.state.game.moves();
     let _ = match known.and_then(|known| moves.strip_prefix(known)) {
-        _ if turn.state.step.is_some() => {
+        _ if swap2_question(turn).is_some() => {
             let stones: String = moves.iter().map(|&cell| place(cell) + "\r\n").collect();
             write!(request, "SWAP2BOARD\r\n{stones}DONE\r\n")
         }
@@ -61,7 +67,7 @@ pub(super) fn write_turn(request: &mut String, turn: &Turn<'_>, known: Option<&[
             request.push_str("BOARD\r\n");
             // In the order of play, which some engines go by.
             for (ply, &cell) in moves.iter().enumerate() {
-                let who = if Side::after(ply) == turn.side { 1 } else { 2 };
+                let who = if Side::after(ply) == Side::after(moves.len()) { 1 } else { 2 };
                 let _ = write!(request, "{},{who}\r\n", place(cell));
             }
             write!(request, "DONE\r\n")
