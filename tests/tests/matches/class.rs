@@ -81,7 +81,10 @@ fn resuming_keeps_a_files_openings_and_warns_of_a_changed_program() {
 fn a_player_has_its_own_clock() {
     let lab = Lab::default();
     let line = "match @ponder,clock=0.05 @plain --rules 7,6,5 --clock 900 --margin 0 --games 1";
-    assert_eq!(players(&lab.summary(&format!("{line} --log l")), "forfeits"), json!([1, 0]));
+    assert_eq!(
+        players(&lab.summary(&format!("{line} --concurrency 1 --log l")), "forfeits"),
+        json!([1, 0])
+    );
     assert!(lab.read("l/1-ponder-1.log").contains("INFO timeout_match 50\n"));
 }
 

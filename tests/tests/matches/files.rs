@@ -41,7 +41,7 @@ fn a_file_from_elsewhere_is_refused_and_left_as_it_was() {
         ("match bot random --out history --resume", "history, line 1 is from a different match"),
         ("match bot random --out notes --resume", "is not a record file"),
         ("report history --sgf g", "is not overwritten"),
-        ("report notes", "no games in notes"),
+        ("report notes", "no format that inarow reads"),
         ("report g missing", "cannot read missing"),
     ] {
         lab.refuses(line, words);

@@ -9,6 +9,7 @@ mod docs;
 mod fairness;
 mod faults;
 mod files;
+mod ladder;
 mod misleading;
 mod rule_sets;
 mod seats;

@@ -85,7 +85,7 @@ mod signals {
     #[test]
     fn a_signal_that_reaches_the_engine_first_stores_no_crash() {
         let lab = Lab::default();
-        let mut runner = waiting_for_a_move(&lab, "--games 1 --movetime 60000 --log l");
+        let mut runner = waiting_for_a_move(&lab, "--games 1 --movetime 60000");
         // Both go in one shell, so that a busy machine cannot part them by much.
         signal("TERM", format!("{}; sleep 0.1; kill {}", lab.read("asked"), runner.0.id()));
         assert_eq!((runner.0.wait().unwrap().code(), lab.read("g")), (Some(1), String::new()));
@@ -94,7 +94,7 @@ mod signals {
     #[test]
     fn a_pause_is_charged_to_nobody() {
         let lab = Lab::default();
-        let mut runner = waiting_for_a_move(&lab, "--games 1 --clock 2+1 --margin 0 --log l");
+        let mut runner = waiting_for_a_move(&lab, "--games 1 --clock 2+1 --margin 0");
         signal("STOP", runner.0.id());
         // The pause is what is tested, and has to outlast the clock.
         std::thread::sleep(Duration::from_millis(2500));
@@ -113,6 +113,6 @@ mod signals {
 fn an_engine_in_its_margin_is_told_of_no_time_below_zero() {
     let lab = Lab::default();
     let line = "match @ponder random --rules 7,6,5 --games 1 --draw-after 3 --empty-board";
-    lab.run(&format!("{line} --clock 0.01 --margin 20000 --log l"), 0);
+    lab.run(&format!("{line} --clock 0.01 --margin 20000 --concurrency 1 --log l"), 0);
     assert!(lab.read("l/1-ponder-1.log").contains("INFO time_left 0\n"));
 }

@@ -25,7 +25,7 @@ fn a_foul_forfeits_and_is_left_out_and_a_script_is_warned_of_it() {
     // The plain engine takes o15 here.
     const FOUL: &str = "o12 a1 o13 c1 o14 e1 l15 g1 m15 i1 n15 k1";
     lab.write("book", FOUL);
-    let flags = "random --rules renju --openings book --games 1 --movetime 20000";
+    let flags = "random --rules renju --openings book --games 1 --movetime 20000 --concurrency 1";
     lab.run(&format!("match @plain {flags} --out g"), 0);
     let game = &lab.games("g")[0];
     assert_eq!(json!([game["reason"], game["result"]]), json!(["illegal", "o"]));
