@@ -6,7 +6,7 @@ use inarow_protocol::{Cell, Game, Position, Side};
 use crate::grade::{Grade, log_odds};
 use crate::mistake::{Error, Mistake};
 use crate::tactics;
-use crate::weigher::{Weighed, Weigher, is_loss};
+use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss, is_win};
 use crate::words::{listed, prospect, with_clause};
 
 const MOST_BETTER: usize = 4;
@@ -48,6 +48,11 @@ impl Verdict {
     /// Whether both values are certain.
     pub fn is_proven(&self) -> bool {
         self.value.is_proven() && self.best.is_proven()
+    }
+
+    /// Whether it may make a [puzzle](crate::Puzzle::from_mistake).
+    pub fn may_make_a_puzzle(&self) -> bool {
+        self.grade.is_error() && (is_win(self.best) || is_hopeless(self.value))
     }
 
     /// What the verdict rests on, in a few words.

@@ -134,6 +134,11 @@ pub(crate) fn is_win(value: Value) -> bool {
     matches!(value, Value::Win { .. })
 }
 
+/// Whether a move loses, or all but.
+pub(crate) fn is_hopeless(value: Value) -> bool {
+    value.expected_score() < 0.02
+}
+
 pub(crate) fn is_loss(value: Value) -> bool {
     matches!(value, Value::Loss { .. })
 }

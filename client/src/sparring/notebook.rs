@@ -16,7 +16,7 @@ use super::history;
 use crate::failure::warn;
 
 const VERSION: u32 = 1;
-const MOST_STUDIES: usize = 50;
+const MOST_GAMES: usize = 50;
 const MOST_LEADS: usize = 3;
 /// The share of a review's search that finds the short forced lines.
 const SKIM: f64 = 0.03;
@@ -26,13 +26,13 @@ const SKIM: f64 = 0.03;
 pub(super) struct Pages {
     version: u32,
     /// The newest last.
-    pub(super) games: Vec<Study>,
+    pub(super) games: Vec<Findings>,
     pub(super) puzzles: BTreeMap<Rules, Training>,
 }
 
 /// What was found in the player's moves of one game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Study {
+pub(super) struct Findings {
     pub(super) rules: Rules,
     pub(super) moves: Vec<Cell>,
     you: Side,
@@ -50,25 +50,27 @@ impl Default for Pages {
 }
 
 impl Pages {
-    /// Keeps a study, unless its game has one that is as thorough.
-    pub(super) fn add(&mut self, study: Study) {
-        let is_same = |other: &Study| other.is_of(study.rules, &study.moves, Some(study.you));
-        if self.games.iter().any(|other| is_same(other) && other.reviewed >= study.reviewed) {
+    /// Keeps them, unless their game has findings that are as thorough.
+    pub(super) fn add(&mut self, findings: Findings) {
+        let is_same =
+            |other: &Findings| other.is_of(findings.rules, &findings.moves, Some(findings.you));
+        if self.games.iter().any(|other| is_same(other) && other.reviewed >= findings.reviewed) {
             return;
         }
         self.games.retain(|other| !is_same(other));
-        self.games.push(study);
-        self.games.drain(..self.games.len().saturating_sub(MOST_STUDIES));
+        self.games.push(findings);
+        self.games.drain(..self.games.len().saturating_sub(MOST_GAMES));
     }
 }
 
-impl Study {
+impl Findings {
     /// `None` for a game that is not the player's.
     pub(super) fn new(game: &SavedGame, verdicts: &[Verdict], reviewed: bool) -> Option<Self> {
         let summary = Summary::of(verdicts, game.you, game.result()?.winner());
         let has_proof = |error: &&Verdict| error.value.is_proven() || error.best.is_proven();
         let errors = summary.errors.iter().map(|ply| &verdicts[ply - 1]);
-        let mut leads: Vec<usize> = errors.clone().filter(has_proof).map(|it| it.ply).collect();
+        let mut leads: Vec<usize> =
+            errors.clone().filter(|it| it.may_make_a_puzzle()).map(|it| it.ply).collect();
         leads.sort_by_key(|&ply| (Some(ply) != summary.turning_ply, Some(ply) != summary.lost_ply));
         leads.truncate(MOST_LEADS);
         let sure = errors.filter(|error| reviewed || has_proof(error));
@@ -88,11 +90,11 @@ impl Study {
 }
 
 /// A quick look at one of the player's games, for the mistakes that short proofs show.
-pub(super) fn skim(engine: &mut Engine, game: &SavedGame) -> Option<Study> {
+pub(super) fn skim(engine: &mut Engine, game: &SavedGame) -> Option<Findings> {
     let limits = inarow_coach::scaled(&inarow_coach::limits(&Stop::default()), SKIM);
     let mut review = Review::new(&game.replay().ok()?, game.opening.unwrap_or(0));
     while review.step(engine, &limits).is_some() {}
-    Study::new(game, review.verdicts(), false)
+    Findings::new(game, review.verdicts(), false)
 }
 
 /// The pages, and the file that follows them. The default has no file.
@@ -115,7 +117,7 @@ impl Notebook {
         &self.pages
     }
 
-    pub(super) fn study_of(&self, game: &SavedGame) -> Option<&Study> {
+    pub(super) fn findings_of(&self, game: &SavedGame) -> Option<&Findings> {
         self.pages.games.iter().find(|it| it.is_of(game.record.rules, &game.record.moves, game.you))
     }
 

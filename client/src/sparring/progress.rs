@@ -82,12 +82,12 @@ pub(super) fn habits(games: &[SavedGame]) -> String {
         (Engine::new(Options::default()), BTreeMap::<Mistake, u64>::new());
     let bar = crate::progress::bar(recent.len() as u64).with_message("looking for mistakes");
     for game in bar.wrap_iter(recent.iter().rev()) {
-        if notebook.study_of(game).is_none()
-            && let Some(study) = notebook::skim(&mut engine, game)
+        if notebook.findings_of(game).is_none()
+            && let Some(findings) = notebook::skim(&mut engine, game)
         {
-            notebook.change(|pages| pages.add(study.clone()));
+            notebook.change(|pages| pages.add(findings.clone()));
         }
-        for &kind in notebook.study_of(game).iter().flat_map(|study| &study.mistakes) {
+        for &kind in notebook.findings_of(game).iter().flat_map(|findings| &findings.mistakes) {
             *kinds.entry(kind).or_default() += 1;
         }
     }

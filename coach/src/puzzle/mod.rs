@@ -17,12 +17,15 @@ pub use self::theme::Theme;
 pub use self::training::Training;
 use crate::line::play_out;
 use crate::mistake::is_loss_nearer;
+use crate::tactics;
 use crate::verdict::weigh;
-use crate::weigher::{Weighed, Weigher, is_loss, is_win};
+use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss, is_win};
 use crate::words::moves_to_win;
 
 /// A longer win is not one that a person can be asked to find.
 const LONGEST_WIN: u16 = 25;
+/// The plies of best play after a mistake in which a proof is looked for.
+const MOST_TO_A_PROOF: usize = 11;
 
 /// A position, and what the side to move is to do in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,14 +43,15 @@ pub struct Puzzle {
     pub theme: Theme,
     /// The rating of a player who would solve it half of the time.
     pub rating: i32,
-    /// What the player did instead, if it comes from their own game.
+    /// The player's mistake, if it comes from their own game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub played: Option<Cell>,
 }
 
 impl Puzzle {
     /// The puzzle in the move numbered `ply`, if that missed a proven win, or is proven to lose
-    /// where another move holds.
+    /// where another move holds. Where its loss is proven only some moves later, the puzzle is to
+    /// punish it from there.
     pub fn from_mistake(
         engine: &mut Engine,
         game: &Game,
@@ -68,6 +72,10 @@ impl Puzzle {
             }
             (_, Value::Loss { plies }) if !is_loss(weigher.worth(position, better)) => {
                 Self::defence(&before, better, plies)
+            }
+            (_, value) if is_hopeless(value) => {
+                let after = Game::from_moves(game.rules(), &game.moves()[..ply]).ok()?;
+                Self::punishment(&mut weigher, after)?
             }
             _ => return None,
         };
@@ -93,6 +101,10 @@ impl Puzzle {
                 format!("In your game {cell} lost by force. Find a defence for {side}.")
             }
             (_, None) => format!("{side} to play, and win within {}.", moves_to_win(self.plies)),
+            (_, Some(cell)) if self.moves.contains(&cell) => {
+                let moves = moves_to_win(self.plies);
+                format!("Your {cell} leads to this. Punish it: as {side}, win within {moves}.")
+            }
             (_, Some(cell)) => {
                 let moves = moves_to_win(self.plies);
                 format!("In your game you played {cell}. {side} could win within {moves}.")
@@ -107,6 +119,22 @@ impl Puzzle {
         let (theme, rating) = theme::of_win(position, &play_out(weigher, position, first));
         let (rules, moves) = (game.rules(), game.moves().to_vec());
         Some(Self { rules, moves, plies, solutions: vec![first], theme, rating, played: None })
+    }
+
+    /// The first proven win for the side to move along best play.
+    fn punishment(weigher: &mut Weigher<'_>, mut game: Game) -> Option<Self> {
+        for turn in 0..MOST_TO_A_PROOF {
+            let choice = weigher.first_choice(game.position())?;
+            let is_block = tactics::wins(game.position(), choice.0, !game.turn()?);
+            if turn % 2 == 0
+                && !is_block
+                && let Some(puzzle) = Self::win(weigher, &game, choice)
+            {
+                return Some(puzzle);
+            }
+            game.play(choice.0).ok()?;
+        }
+        None
     }
 
     fn defence(game: &Game, holds: Cell, plies: u16) -> Self {

@@ -97,6 +97,14 @@ fn an_open_three_that_was_left_comes_back_as_a_defence() {
 }
 
 #[test]
+fn a_blunder_whose_proof_comes_later_is_there_to_be_punished() {
+    let game = game("gomoku", "i8 h7 h9 j7 g8 i7");
+    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 6, &limits()).unwrap();
+    assert!(puzzle.task().starts_with("Your i7 leads to this."), "{puzzle:?}");
+    assert_eq!(solve(&puzzle).ending().map(|ending| ending.result), Some(Outcome::X));
+}
+
+#[test]
 fn the_bot_puts_a_loss_off_with_its_own_four() {
     // h8 makes two open threes, and O has three stones against the edge.
     let game = game("gomoku", "f8 a1 g8 b1 h6 c1 h7 o15 o1");

@@ -110,6 +110,9 @@ impl Flags {
                     screen += &rate(&mut notebook, &attempt.puzzle, is_solved);
                 }
             }
+            if attempt.is_solved == Some(false) && self.is_personal() {
+                supply.take_back(&attempt.puzzle);
+            }
             if self.count == Some(number) {
                 return Ok(writeln!(anstream::stdout(), "{}", screen.trim_end())?);
             }

@@ -38,12 +38,16 @@ impl Supply {
         limits: &Limits,
     ) -> Option<(Puzzle, bool)> {
         let mut skims = 0;
-        while skims < SKIMS && self.newest_lead(notebook).is_none() {
+        // The last game comes before the leads that older ones have left.
+        let mut is_last_game = self.posed.is_empty();
+        while std::mem::take(&mut is_last_game)
+            || skims < SKIMS && self.newest_lead(notebook).is_none()
+        {
             let Some(game) = self.games.pop() else { break };
-            if notebook.study_of(&game).is_none() {
+            if notebook.findings_of(&game).is_none() {
                 skims += 1;
-                let study = notebook::skim(engine, &game);
-                notebook.change(|pages| study.iter().for_each(|it| pages.add(it.clone())));
+                let findings = notebook::skim(engine, &game);
+                notebook.change(|pages| findings.iter().for_each(|it| pages.add(it.clone())));
             }
         }
         for _ in 0..LEADS {
@@ -65,17 +69,22 @@ impl Supply {
         self.made(650 + 100 * (self.posed.len() % 10) as i32, engine, limits)
     }
 
+    /// Lets a puzzle be posed again in this sitting.
+    pub(super) fn take_back(&mut self, puzzle: &Puzzle) {
+        self.posed.remove(&puzzle.moves);
+    }
+
     fn due(&self, notebook: &Notebook) -> Option<(Puzzle, bool)> {
         let mut due = notebook.pages().puzzles.get(&self.rules)?.due(&self.themes, history::now());
         let is_sound = |it: &Puzzle| it.game().is_some() && !it.solutions.is_empty();
-        due.find(|&(it, is_repeat)| is_sound(it) && (is_repeat || !self.posed.contains(&it.moves)))
+        due.find(|&(it, _)| is_sound(it) && !self.posed.contains(&it.moves))
             .map(|(puzzle, is_repeat)| (puzzle.clone(), is_repeat))
     }
 
     /// A game's moves, and the number of one that may make a puzzle.
     fn newest_lead(&self, notebook: &Notebook) -> Option<(Vec<Cell>, usize)> {
-        let mut studies = notebook.pages().games.iter().rev().filter(|it| it.rules == self.rules);
-        studies.find_map(|study| Some((study.moves.clone(), *study.leads.first()?)))
+        let mut games = notebook.pages().games.iter().rev().filter(|it| it.rules == self.rules);
+        games.find_map(|findings| Some((findings.moves.clone(), *findings.leads.first()?)))
     }
 
     fn follow_lead(&self, notebook: &mut Notebook, engine: &mut Engine, limits: &Limits) {
@@ -83,8 +92,8 @@ impl Supply {
         let game = Game::from_moves(self.rules, &moves).ok();
         let puzzle = game.and_then(|game| Puzzle::from_mistake(engine, &game, ply, limits));
         notebook.change(|pages| {
-            let studies = pages.games.iter_mut().filter(|study| study.moves == moves);
-            studies.for_each(|study| study.leads.retain(|&lead| lead != ply));
+            let games = pages.games.iter_mut().filter(|findings| findings.moves == moves);
+            games.for_each(|findings| findings.leads.retain(|&lead| lead != ply));
             let training = pages.puzzles.entry(self.rules).or_default();
             puzzle.iter().for_each(|puzzle| training.add(puzzle.clone()));
         });

@@ -12,7 +12,7 @@ use inarow_records::{Rows, SavedGame};
 pub(crate) use self::order::Order;
 use self::views::Reviewed;
 pub(super) use self::views::found_so_far;
-use super::notebook::{Notebook, Study};
+use super::notebook::{Findings, Notebook};
 use crate::failure::bad_input;
 
 #[derive(Debug)]
@@ -51,8 +51,8 @@ impl Walk {
         anyhow::ensure!(review.is_done(), "the review was stopped");
         let verdicts = review.verdicts().to_vec();
         // A review stands without the notebook, whose faults `games` and `puzzle` report.
-        if let Some(study) = Study::new(saved, &verdicts, true) {
-            let _ = Notebook::open().and_then(|mut it| it.store(|pages| pages.add(study)));
+        if let Some(findings) = Findings::new(saved, &verdicts, true) {
+            let _ = Notebook::open().and_then(|mut it| it.store(|pages| pages.add(findings)));
         }
         let summary = Summary::of(&verdicts, saved.you, saved.result().and_then(Outcome::winner));
         let reviewed = Reviewed { saved: saved.clone(), number, verdicts, summary };
