@@ -6,7 +6,7 @@ use inarow_engine::{Engine, Limits, Value};
 use inarow_protocol::{Cell, Position};
 
 use crate::tactics;
-use crate::weigher::{Weighed, Weigher, is_loss};
+use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss};
 use crate::words::{moves_to_win, prospect};
 
 /// The move to play.
@@ -56,6 +56,7 @@ fn holding_reason(position: &Position, (cell, value): Weighed, ranking: &[Weighe
             "It is the only move that does not lose.".into()
         }
         Value::Draw => "It keeps the draw; nothing wins against best play.".into(),
+        _ if is_hopeless(value) => "The game looks lost; this is the best try.".into(),
         _ if others_lose && ranking.len() > 1 => {
             format!("Any other move near the stones loses; this leaves {}.", prospect(value))
         }

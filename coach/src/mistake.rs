@@ -140,7 +140,7 @@ impl Error<'_> {
             let fork = with_positions(&after, self.sequel).step_by(2).skip(1).find(is_double);
             harm += &match fork.filter(|_| self.value.expected_score() < UNDER_ATTACK) {
                 Some((_, at)) => {
-                    format!(" {} answers {reply}, and builds up to a fork at {at}.", !side)
+                    format!(" {} answers {reply}, and works towards a fork such as {at}.", !side)
                 }
                 None => format!(" {} answers {}.", !side, with_clause(reply, does)),
             };

@@ -50,9 +50,14 @@ impl Verdict {
         self.value.is_proven() && self.best.is_proven()
     }
 
+    /// Whether it is an error after which its side loses, or all but.
+    pub fn is_fatal(&self) -> bool {
+        self.grade.is_error() && is_hopeless(self.value)
+    }
+
     /// Whether it may make a [puzzle](crate::Puzzle::from_mistake).
     pub fn may_make_a_puzzle(&self) -> bool {
-        self.grade.is_error() && (is_win(self.best) || is_hopeless(self.value))
+        self.is_fatal() || self.grade.is_error() && is_win(self.best)
     }
 
     /// What the verdict rests on, in a few words.

@@ -98,7 +98,7 @@ pub(super) fn habits(games: &[SavedGame]) -> String {
         let games = count(recent.len() as u64, "game");
         let row = |&(kind, times): &(Mistake, u64)| [times.to_string(), kind.name().into()];
         let rows: Vec<_> = kinds.iter().take(MOST_KINDS).map(row).collect();
-        text = format!("Your usual mistakes, in the last {games}:\n");
+        text = format!("Your usual mistakes, over {games}:\n");
         text += &(columns(["Times", "You"], &rows) + "\n");
     }
     for (rules, training) in &notebook.pages().puzzles {

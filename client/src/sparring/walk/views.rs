@@ -73,9 +73,8 @@ impl Reviewed {
         top.extend(errors.first().map(|_| faint(&title)));
         top.extend(errors.iter().skip(first).take(room).map(|&error| {
             let Verdict { cell, grade, best, value, .. } = &self.verdicts[error - 1];
-            let [from, to] = [*best, *value].map(outlook);
             let mark = if error == ply { '>' } else { ' ' };
-            format!("{mark}{error:>3} {cell:<3} {} {from:>4} to {to}", grade.name())
+            format!("{mark}{error:>3} {cell:<3} {} {}", grade.name(), fall(*best, *value))
         }));
         top.extend(errors.first().map(|_| String::new()));
         top.extend(bottom.into_iter().filter(|_| !scores.is_empty()));
@@ -208,10 +207,19 @@ pub(in crate::sparring) fn found_so_far(verdicts: &[Verdict], you: Option<Side>)
     latest.map(|error| format!(" {} {}: {}.", error.ply, error.cell, error.grade.name())).collect()
 }
 
-fn sequel_title(Verdict { side, cell, value, grade, .. }: &Verdict) -> String {
-    match matches!(value, Value::Loss { .. }) && grade.is_error() {
-        true => format!("How {} punishes {cell}:", !*side),
+fn sequel_title(verdict: &Verdict) -> String {
+    match verdict.is_fatal() {
+        true => format!("How {} punishes {}:", !verdict.side, verdict.cell),
         false => "How play may go on:".into(),
+    }
+}
+
+/// What an error did to its side's chances, in up to 12 characters.
+fn fall(best: Value, value: Value) -> String {
+    match (best, value) {
+        (Value::Win { .. }, Value::Win { .. }) => "wins later".into(),
+        (Value::Loss { .. }, _) => "loses sooner".into(),
+        _ => format!("{:>4} to {}", outlook(best), outlook(value)),
     }
 }
 
