@@ -6,11 +6,9 @@ mod drawing;
 mod failure;
 mod keys;
 mod progress;
-mod records;
 mod sparring;
 mod study;
 mod terminal;
-mod text_file;
 
 #[doc(hidden)]
 pub use arena::brain::main as brain_main;
