@@ -34,12 +34,11 @@ fn a_review_explains_the_loss_and_its_last_command_replays_it() {
 
 #[test]
 fn a_gomoku_review_names_the_open_three_that_was_not_blocked() {
-    let home = Home::new();
-    let sgf = "(;SZ[9];B[ee];W[cc];B[ai];W[dc];B[ia];W[ec];B[ii];W[fc];B[gc];W[bc])";
-    fs::write(home.join("game.sgf"), sgf).unwrap();
-    let review = run(&home, &["review", "game.sgf", "--move", "7"], "");
+    let moves = ["e5", "c3", "a9", "d3", "i1", "e3", "i9", "f3", "g3", "b3"];
+    let home = with_a_game(json!({"rules": "9,9,5", "moves": moves, "opening": 6}));
+    let review = run(&home, &["review", "g", "--move", "7"], "");
     let parts = ["makes a fork", "wins\n", "i9 leaves O's open three", "Better was"];
-    assert_in_order(&review, &[&parts[..], &["inarow replay game.sgf --move 7"]].concat());
+    assert_in_order(&review, &[&parts[..], &["inarow replay g --move 7"]].concat());
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn what_a_player_reported_is_shown_with_its_move() {
 fn the_first_screen_fits_80_by_24_on_any_board() {
     let moves = ["h8", "h9", "i8", "i9", "j8", "a1", "k8", "l8", "g8"];
     for rules in ["15,15,5,renju", "20,20,5"] {
-        let fields = json!({"rules": rules, "moves": moves, "result": "x", "opening": 4,
+        let fields = json!({"rules": rules, "moves": moves, "result": "x", "opening": 5,
             "x": "a".repeat(32), "o": "b".repeat(32)});
         let output = run(&with_a_game(fields), &["review", "g", "--walk"], "");
         assert!(output.lines().count() <= 24 && output.contains("open three"), "{output}");
@@ -106,6 +105,6 @@ fn the_first_screen_fits_80_by_24_on_any_board() {
 fn the_analysis_board_opens_on_any_position_and_refuses_a_forbidden_cell() {
     let output = run(&Home::new(), &["explore", "--moves", "a1"], "b1\nback\nb2\n");
     assert_in_order(&output, &["A b2   draws", "best moves for X", "b1 throws away", "O, best"]);
-    let renju = ["explore", "--rules", "renju", "--moves", "f8 a1 g8 c1 h6 e1 h7 g1"];
+    let renju = ["explore", "--rules", "renju", "--moves", "f8 b1 g8 c1 h6 d1 h7 e1"];
     assert_in_order(&run(&Home::new(), &renju, "h8\n"), &["h8 is forbidden"]);
 }

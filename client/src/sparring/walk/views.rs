@@ -73,7 +73,7 @@ impl Reviewed {
         top.extend(errors.first().map(|_| faint(&title)));
         top.extend(errors.iter().skip(first).take(room).map(|&error| {
             let Verdict { cell, grade, best, value, .. } = &self.verdicts[error - 1];
-            let mark = if error == ply { '>' } else { ' ' };
+            let mark = if error == ply { '»' } else { ' ' };
             format!("{mark}{error:>3} {cell:<3} {} {}", grade.name(), fall(*best, *value))
         }));
         top.extend(errors.first().map(|_| String::new()));
