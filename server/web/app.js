@@ -2,7 +2,7 @@
 
 import { batched } from "./dom.js";
 import { Link } from "./link.js";
-import { saved } from "./saved.js";
+import { ownKey, saved } from "./saved.js";
 import { TICTACTOE } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -31,7 +31,7 @@ export const redraw = batched(() => app.draw());
 export const link = new Link(
   () => ({
     name: saved.name,
-    key: saved.key,
+    key: ownKey(),
     token: saved.token || undefined,
     organiser: saved.organiser || undefined,
   }),

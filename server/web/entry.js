@@ -2,7 +2,7 @@
 
 import { app, link, notify, update } from "./app.js";
 import { h } from "./dom.js";
-import { save, saved } from "./saved.js";
+import { carryKey, save, saved } from "./saved.js";
 import { button, field, form } from "./widgets.js";
 import { capital } from "./words.js";
 
@@ -56,6 +56,7 @@ link.listen({
     } else if (link.up) {
       notify(problem);
     } else {
+      if (code === "name_taken") carryKey();
       changeName();
       entry.problem = problem;
     }
@@ -65,7 +66,8 @@ link.listen({
 function nameForm() {
   const submit = (/** @type {Record<string, string>} */ { name, key }) => {
     const isSame = name === saved.name && !key;
-    save({ name, key: key || saved.key, token: isSame ? saved.token : "" });
+    save(isSame ? { name } : { name, token: "" });
+    if (key) carryKey(key);
     join();
   };
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
@@ -91,7 +93,7 @@ function nameForm() {
       "details",
       h("summary", "I have this name on another device"),
       field(
-        "The key from its settings",
+        "The key from its settings, or from “inarow key”",
         h("input.key", { ...plain, name: "key", minlength: 16, maxlength: 64 }),
       ),
     ),

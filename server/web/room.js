@@ -67,12 +67,12 @@ link.listen({
   games: ({ games, waiting }) => Object.assign(room, { games, seeks: waiting }),
   tournaments: ({ tournaments }) => Object.assign(room, { tournaments }),
   waiting({ bot_after_ms }) {
+    if (!room.seeking) go("play");
     stopAsking();
     room.seeking = {
       ...lastSeek,
       botAt: bot_after_ms === undefined ? undefined : after(bot_after_ms),
     };
-    go("play");
   },
   cancelled: stopAsking,
   started({ you }) {

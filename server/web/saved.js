@@ -11,6 +11,8 @@ const newKey = () =>
 export const saved = {
   name: "",
   key: newKey(),
+  /** Names with keys from other devices, which never replace this one's. @type {[string, string][]} */
+  carried: [],
   token: "",
   organiser: "",
   sound: true,
@@ -23,14 +25,29 @@ export const saved = {
 };
 
 // Where storage is turned off, the page works until it is closed.
-try {
-  Object.assign(saved, JSON.parse(localStorage.getItem(ITEM) ?? "{}"));
-} catch {}
+function load() {
+  try {
+    Object.assign(saved, JSON.parse(localStorage.getItem(ITEM) ?? "{}"));
+  } catch {}
+}
 
 /** @param {Partial<typeof saved>} changes */
 export function save(changes) {
+  // Another tab may have made the key since this one was opened.
+  load();
   Object.assign(saved, changes);
   try {
     localStorage.setItem(ITEM, JSON.stringify(saved));
   } catch {}
 }
+
+export const ownKey = () => new Map(saved.carried).get(saved.name.toLowerCase()) ?? saved.key;
+
+/** Sets or forgets the key that came from another device for the present name. @param {string} [key] */
+export function carryKey(key) {
+  const name = saved.name.toLowerCase();
+  const others = saved.carried.filter(([other]) => other !== name);
+  save({ carried: key ? [...others, [name, key]] : others });
+}
+
+load();

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { changeName } from "./entry.js";
 import { isPlaying } from "./game.js";
 import { toggleSilence } from "./people.js";
-import { save, saved } from "./saved.js";
+import { ownKey, save, saved } from "./saved.js";
 import { button, card, chips, field, form, list, row } from "./widgets.js";
 
 /** @import { Screen } from "./app.js" */
@@ -74,7 +74,7 @@ export const settingsScreen = {
           h("summary", "Use this name on another device"),
           field(
             "Give it this key, and show it to nobody else",
-            h("input.key", { readonly: true, value: saved.key }),
+            h("input.key", { readonly: true, value: ownKey() }),
           ),
         ),
         button("Change name", changeName, { disabled: isPlaying() }),

@@ -91,6 +91,25 @@ test("a name belongs to its key, which can be carried to another device", async 
   await phone.sees("The house’s game");
 });
 
+test("neither an older tab nor a mistyped key costs a browser its name", async (t) => {
+  const ada = await Guest.open(t, await Server.start(t));
+  const [older, newer] = [ada.page, await ada.context.newPage()];
+  await newer.goto("/");
+  for (const page of [newer, older]) {
+    ada.page = page;
+    await page.getByLabel("Your name").fill("ada");
+    await ada.press("Join");
+    await ada.sees("The house’s game");
+  }
+  await ada.press("ada", "Change name");
+  await older.getByText("I have this name on another device").click();
+  await older.getByLabel("The key").fill("not the key at all");
+  await ada.press("Join");
+  await ada.sees("belongs to someone else");
+  await older.reload();
+  await ada.sees("You play as");
+});
+
 test("a guest silences someone, and the organiser keeps order", async (t) => {
   const server = await Server.start(t);
   const olga = await organise(t, server);

@@ -26,11 +26,12 @@ macro_rules! files {
 }
 
 files! {
-    "app.js" "base.css" "board.css" "board.js" "chat.js" "dom.js" "entry.js" "game.js" "graph.js"
-    "icon.svg" "index.html" "invitation.js" "learn.js" "link.js" "lobby.js" "main.js" "page.css"
-    "people.js" "progress.js" "projector.css" "projector.html" "projector.js" "puzzle.js" "ratings.js" "room.js"
-    "saved.js" "settings.js" "setup.js" "signal.js" "stage.css" "stage.js" "standings.js"
-    "study.js" "table.js" "time.js" "tournaments.js" "widgets.js" "words.js"
+    "app.js" "base.css" "board.css" "board.js" "chat.js" "controls.css" "dom.js" "entry.js"
+    "game.js" "graph.js" "icon.svg" "index.html" "invitation.js" "learn.js" "link.js" "lobby.js"
+    "main.js" "page.css" "people.js" "progress.js" "projector.css" "projector.html" "projector.js"
+    "puzzle.js" "ratings.js" "room.js" "saved.js" "settings.js" "setup.js" "signal.js" "stage.css"
+    "stage.js" "standings.js" "study.js" "table.js" "time.js" "tournaments.js" "widgets.js"
+    "words.js"
 }
 
 pub(super) struct File {
