@@ -8,8 +8,8 @@ use std::fmt::Debug;
 use bytes::BytesMut;
 use inarow_fuzz::assert_printable;
 use inarow_protocol::client::Mirror;
-use inarow_protocol::v2;
 use inarow_protocol::wire::{BadMessage, Codec, Encoding};
+use inarow_protocol::{Request, v2};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::codec::{Decoder, Encoder};
@@ -57,7 +57,9 @@ where
 fn check_adapter(encoding: Encoding, bytes: &[u8]) {
     for request in decode(Codec::server(encoding), bytes, usize::MAX).into_iter().flatten() {
         let again = v2::Request::from(request.clone()).into_v1();
-        assert!(again.is_none_or(|again| again == request), "{request:?}");
+        // A `hello` becomes one of version 1, whatever version it gave.
+        let is_hello = matches!(request, Request::Hello { .. });
+        assert!(is_hello || again.is_none_or(|again| again == request), "{request:?}");
     }
 }
 
