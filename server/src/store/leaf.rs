@@ -48,7 +48,7 @@ fn value(serial_type: u64, body: &mut &[u8]) -> Option<Value> {
         }
         7 => Value::Real(f64::from_be_bytes(bytes.try_into().ok()?)),
         8 | 9 => Value::Integer((serial_type == 9).into()),
-        _ if serial_type % 2 == 0 => Value::Blob(bytes.into()),
+        _ if serial_type.is_multiple_of(2) => Value::Blob(bytes.into()),
         _ => Value::Text(str::from_utf8(bytes).ok()?.into()),
     })
 }
