@@ -174,7 +174,7 @@ impl GameLoop<'_> {
                     }
                 }
                 Effect::Ask(question) => self.thought = Some(Thought::start(question)),
-                Effect::Keep(played) => self.keep(played),
+                Effect::Keep(played) => self.keep(*played),
                 Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),
                 Effect::Quit => self.quit(false).await,
                 Effect::Exit => flow = Break(()),

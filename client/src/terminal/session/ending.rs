@@ -68,7 +68,7 @@ impl Session {
 
     fn after_our_game(&mut self, played: SavedGame, fate: Fate) {
         let Some(table) = self.table().filter(|_| !self.is_leaving()) else {
-            return self.effects.push_back(Effect::Keep(played));
+            return self.effects.push_back(Effect::Keep(played.into()));
         };
         let choices = match (table.level, fate) {
             _ if table.tournament.is_some() => "standings, lobby (the games to watch), review",
@@ -82,7 +82,7 @@ impl Session {
         let score = if is_scored { None } else { self.score.add(&name, level, fate) };
         let ladder = self.ladder.note(&played);
         [score, ladder].into_iter().flatten().for_each(|text| self.print(text));
-        self.effects.push_back(Effect::Keep(played));
+        self.effects.push_back(Effect::Keep(played.into()));
         self.print(format!("Next: {choices}."));
         self.after_the_end();
     }

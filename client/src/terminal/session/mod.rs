@@ -50,7 +50,7 @@ pub(super) enum Effect {
     /// Replaces the question that the engine is working on.
     Ask(Question),
     /// Adds a game to the history.
-    Keep(SavedGame),
+    Keep(Box<SavedGame>),
     /// The player need never be told again.
     ToldXIsFavoured,
     /// The player asks to leave, which [`Session::leave`] grants.

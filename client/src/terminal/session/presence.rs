@@ -54,7 +54,7 @@ impl Session {
         self.print(format!(
             "Your game against {opponent} ended in your absence.\n\n{board}\n{result}"
         ));
-        self.effects.push_back(Effect::Keep(played));
+        self.effects.push_back(Effect::Keep(played.into()));
         self.settings.expects_seat = false;
         Ok(true)
     }

@@ -68,7 +68,7 @@ impl StandIn {
                 Effect::Print(text) => self.text += &format!("{}\n", strip_str(&text)),
                 Effect::Send(Request::Ping) => self.session.on_event(Event::Pong).unwrap(),
                 Effect::Send(request) => self.sent.push(request),
-                Effect::Keep(played) => self.kept.push(played),
+                Effect::Keep(played) => self.kept.push(*played),
                 Effect::Quit => self.session.leave(),
                 Effect::Ask(_) | Effect::ToldXIsFavoured | Effect::Exit => {}
             }
