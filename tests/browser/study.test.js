@@ -73,7 +73,8 @@ test("a review leads to the mistake, where a better move can be tried", async (t
 test("the analysis board takes typed moves, and the server refuses an illegal one", async (t) => {
   const ada = await Guest.join(t, await Server.start(t), "ada", PHONE, "/#analysis");
   await ada.pick("Renju");
-  await ada.page.getByLabel("Start from these moves").fill("F8 a1, g8 a3 h7a5 h6 a7");
+  // White has an open four, so every search is short.
+  await ada.page.getByLabel("Start from these moves").fill("F8 a2, g8 a3 h7a4 h6 a5");
   await ada.page.keyboard.press("Enter");
   await ada.seesCell("h8, forbidden");
   await ada.touch(ada.cell("h8"));
