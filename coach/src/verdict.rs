@@ -107,7 +107,10 @@ pub(crate) fn weigh(
 ) -> Option<Verdict> {
     let (side, after) = (before.turn(), before.after(cell).ok()?);
     let (value, (choice, best)) = match is_given {
-        true => Some(weigher.worth(before, cell)).map(|value| (value, (cell, value)))?,
+        true => {
+            let value = weigher.worth(before, cell);
+            (value, (cell, value))
+        }
         false => compare(weigher, before, cell)?,
     };
     let is_over = tactics::wins(before, cell, side) || tactics::is_forbidden(before, cell);
