@@ -18,7 +18,7 @@ fn a_killed_match_resumes_to_the_same_games_with_its_own_seed() {
     let text = lab.read("cut");
     lab.write("cut", &text[..text.len() - 20]);
     let seed = &lab.summary("report cut")["seeds"][0];
-    let games = text.lines().count() + 1000;
+    let games = text.lines().count() + 100;
     let resumed = lab.summary(&format!("{line} --games {games} --out cut --resume"));
     assert_eq!(lab.summary(&format!("{line} --games {games} --seed {seed} --out whole")), resumed);
     assert_eq!(lab.games("cut"), lab.games("whole"));

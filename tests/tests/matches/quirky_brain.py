@@ -22,6 +22,8 @@ class Brain:
         if self.quirk == "small":
             self.say("ERROR the board is too large")
             return
+        if self.quirk == "quitter":
+            sys.exit()
         if self.quirk == "mute":
             time.sleep(600)
         if self.quirk == "slow_start":

@@ -55,7 +55,7 @@ fn a_script_stays_in_step_when_games_end_off_the_board() {
     let lab = Lab::default();
     for (line, forfeits) in [
         ("@taken --empty-board", 4),
-        ("@mute --startup 900 --games 1", 1),
+        ("@quitter --games 1", 1),
         ("@script --draw-after 5 --empty-board", 0),
     ] {
         let games = if line.contains("--games") { "" } else { "--games 4" };
