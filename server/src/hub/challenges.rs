@@ -82,16 +82,17 @@ impl Hub {
         self.answer(conn, ChallengeSent::new(to))
     }
 
-    /// The connections under a name that could take a challenge up.
+    /// The connections under a name that could take a challenge up. One who is only passing the
+    /// time against the bot can resign and accept.
     fn receivers(&self, look: &str, except: ConnId) -> Vec<ConnId> {
         let named = self.guests.named(look).filter(|&(conn, _)| conn != except).take(MAX_DEVICES);
-        let able = named.filter(|(_, guest)| !guest.is_version_1() && !self.is_playing(guest));
+        let able = named.filter(|(_, guest)| !guest.is_version_1() && !self.faces_person(guest));
         able.map(|(conn, _)| conn).collect()
     }
 
     fn why_nobody(&self, name: &str, look: &str, asker: ConnId) -> Refusal {
         match self.guests.named(look).find(|&(conn, _)| conn != asker) {
-            Some((_, guest)) if self.is_playing(guest) => {
+            Some((_, guest)) if self.faces_person(guest) => {
                 let message = format!("{} is in a game: ask when it is over", guest.name);
                 Refusal::new(ErrorCode::AlreadyPlaying, message)
             }

@@ -47,6 +47,11 @@ impl Hub {
         self.tables.get(&game).is_some_and(|table| table.is_live())
     }
 
+    pub(super) fn faces_person(&self, guest: &Guest) -> bool {
+        let Doing::Seated(game, _) = guest.doing else { return false };
+        self.tables.get(&game).is_some_and(|table| table.is_between_people())
+    }
+
     /// Refuses one who is in the middle of a game.
     pub(super) fn check_free(&self, conn: ConnId) -> Handled {
         if self.is_playing(&self.guests[conn]) {

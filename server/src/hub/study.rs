@@ -41,7 +41,7 @@ impl Hub {
         let job = ReviewJob::new(self.finished_game(conn, game)?)
             .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
         let head = job.head();
-        self.start_job(conn, Job::Review(job))?;
+        self.start_job(conn, Job::Review(Box::new(job)))?;
         self.answer(conn, head)
     }
 
@@ -115,8 +115,7 @@ impl Hub {
         let asker = &self.guests[conn];
         let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
         let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
-        let faces_person = |doing| matches!(doing, Doing::Seated(game, _) if self.tables[&game].is_between_people());
-        if own.any(|guest| faces_person(guest.doing)) {
+        if own.any(|guest| self.faces_person(guest)) {
             return Err(Refusal::not_allowed("the coach waits until your game is over"));
         }
         Ok(())

@@ -24,7 +24,7 @@ const CANDIDATES: usize = 4;
 pub(crate) enum Job {
     Hint(GameId, Game),
     Analyze(Game),
-    Review(ReviewJob),
+    Review(Box<ReviewJob>),
     FindPuzzle(PuzzleSearch),
     /// Without a cell, the player gives up.
     Attempt(PuzzleInPlay, Option<inarow_protocol::Cell>),

@@ -50,8 +50,9 @@ impl ReviewJob {
         let verdicts = self.review.verdicts();
         let summary = Summary::of(verdicts, part.you, self.winner);
         let note = part.you.map(|_| {
-            self.leads = summary.errors.iter().copied().take(LEADS).collect();
             let errors = verdicts.iter().filter(|verdict| summary.errors.contains(&verdict.ply));
+            let leads = errors.clone().filter(|verdict| verdict.may_make_a_puzzle());
+            self.leads = leads.map(|verdict| verdict.ply).take(LEADS).collect();
             Note::Reviewed(part.game, errors.filter_map(|verdict| verdict.mistake).collect())
         });
         let turning_ply = summary.turning_ply.map(|ply| ply as u16);
@@ -61,6 +62,6 @@ impl ReviewJob {
     }
 
     fn going_on(self, output: Output, is_over: bool) -> Output {
-        Output { rest: (!is_over).then(|| Box::new(Job::Review(self))), ..output }
+        Output { rest: (!is_over).then(|| Box::new(Job::Review(Box::new(self)))), ..output }
     }
 }

@@ -132,6 +132,19 @@ fn a_challenge_ends_when_it_is_declined_withdrawn_or_overtaken() {
 }
 
 #[test]
+fn one_who_plays_the_bot_hears_a_challenge_and_can_leave_for_it() {
+    let mut rig = Rig::new();
+    let [ada, bob] = ["ada", "bob"].map(|name| rig.member(name));
+    rig.say(bob, "seek", json!({"opponent": "bot", "side": "x"}));
+    rig.say(ada, "challenge", json!({"to": "bob"}));
+    rig.skip_to(bob, "challenged");
+    rig.is_refused(bob, "accept", json!({"from": "ada"}), "already_playing");
+    rig.ask(bob, "resign");
+    rig.say(bob, "accept", json!({"from": "ada"}));
+    assert_eq!(rig.skip_to(ada, "started")["game"], 2);
+}
+
+#[test]
 fn a_first_win_moves_glicko_2_ratings_by_162_and_a_takeback_or_an_opening_by_nothing() {
     let mut rig = Rig::new();
     let [ada, bob] = rig.challenge(json!({"clock": "60+0"}));
