@@ -116,8 +116,7 @@ impl GameFlags {
         let seek =
             seek.clock(self.clock).start(start).opening((!opening.is_empty()).then_some(opening));
         words::minutes_slip(self.clock).into_iter().for_each(warn);
-        let Self { resume, balanced, .. } = *self;
-        Ok(Settings { resume, balanced, rows: self.rows.chosen(), ..self.bot.settings(seek) })
+        Ok(Settings { resume: self.resume, rows: self.rows.chosen(), ..self.bot.settings(seek) })
     }
 
     /// Where no house can supply the rules, tic-tac-toe would be played.

@@ -13,8 +13,6 @@ pub(super) struct Settings {
     pub(super) seek: Seek,
     pub(super) level: LevelChoice,
     pub(super) coach: bool,
-    /// Whether games start from an even opening.
-    pub(super) balanced: bool,
     pub(super) rows: Option<Rows>,
     /// Whether to go on with an unfinished game without asking.
     pub(super) resume: bool,
@@ -36,7 +34,6 @@ impl Default for Settings {
             seek: Seek::new(),
             level: LevelChoice::default(),
             coach: false,
-            balanced: false,
             rows: None,
             resume: false,
             expects_seat: false,

@@ -132,7 +132,7 @@ impl Session {
             Phase::Seeking { is_queued: false, .. } => {
                 self.phase = Phase::Lobby;
                 // Or every later `new` would be refused for it too.
-                (self.settings.seek.start, self.settings.balanced) = (None, false);
+                self.settings.seek.start = None;
             }
             Phase::Seated(table) => {
                 table.sent = None;

@@ -66,7 +66,6 @@ impl Session {
         let kept_start = seek.start.filter(|_| seek.opening.is_none() && fits);
         (seek.rules, seek.clock) = (rules.or(seek.rules), clock.or(seek.clock));
         (seek.side, seek.start, seek.opening) = (side.or(kept_side), start.or(kept_start), None);
-        self.settings.balanced = seek.start == Some(Start::Balanced);
         if self.settings.goal != Goal::Lobby {
             self.settings.goal = Goal::Play;
         }
