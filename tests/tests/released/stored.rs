@@ -140,7 +140,7 @@ fn a_history_keeps_its_games_and_its_level_and_grows() {
     let games = run(&home, inarow(), "games --json", "");
     assert_keeps(&games, "history.jsonl", 1);
     let game = objects(&games).pop().unwrap();
-    assert!(game["game"] == 4 && game["level"] == 1, "{game}");
+    assert!(game["game"] == 4 && game["level"] == 1.8, "{game}");
 }
 
 #[test]
