@@ -5,8 +5,11 @@
 
 use super::{Pair, with_sides};
 
-/// Bounds the time that a pairing takes, whatever its field has played.
-const STEPS: u32 = 50_000;
+/// The players that a search may look at in all, which bounds its time to some milliseconds.
+const EFFORT: usize = 500_000;
+
+/// The last search has this many times as much, since the tournament ends if it fails.
+const LAST_RESORT: usize = 20;
 
 /// Nobody gets the first move more than this much more often than the second, or less.
 const MAX_IMBALANCE: i32 = 2;
@@ -40,14 +43,15 @@ pub(super) fn pair(field: &[Contender], played: &[Pair], rounds_left: u32) -> Op
     for (one, other) in played.iter().filter_map(|&(x, o)| rank_of(Some(x)).zip(rank_of(o))) {
         (met[one][other], met[other][one]) = (true, true);
     }
-    let ahead = if size <= SMALL_FIELD { rounds_left.max(1) } else { 1 };
-    let found = [(ahead, true), (ahead, false), (1, true), (1, false)].into_iter().find_map(
-        |(rounds, fair_sides)| {
-            let mut search =
-                Search { field, met: met.clone(), fair_sides, steps: STEPS, pairs: Vec::new() };
-            search.fill(&mut vec![true; size], rounds).then_some(search.pairs)
-        },
-    )?;
+    let looking_ahead = [(rounds_left, true, 1), (rounds_left, false, 1)];
+    let looking_ahead =
+        looking_ahead.into_iter().filter(|_| size <= SMALL_FIELD && rounds_left > 1);
+    let mut tries = looking_ahead.chain([(1, true, 1), (1, false, LAST_RESORT)]);
+    let found = tries.find_map(|(rounds, fair_sides, share)| {
+        let steps = share * EFFORT / size;
+        let mut search = Search { field, met: met.clone(), fair_sides, steps, pairs: Vec::new() };
+        search.fill(&mut vec![true; size], rounds).then_some(search.pairs)
+    })?;
     let mut pairs: Vec<_> = found.into_iter().take(size / 2).collect();
     pairs.sort_by_key(|&(one, other)| (one.max(other) == field.len(), one.min(other)));
     let seated = pairs.into_iter().enumerate().map(|(board, (one, other))| {
@@ -67,7 +71,7 @@ struct Search<'a> {
     field: &'a [Contender],
     met: Vec<Vec<bool>>,
     fair_sides: bool,
-    steps: u32,
+    steps: usize,
     /// The next round's pairs, then those of the rounds that are looked ahead to.
     pairs: Vec<(usize, usize)>,
 }
@@ -81,6 +85,9 @@ impl Search<'_> {
         };
         free[one] = false;
         for other in self.opponents(one, free) {
+            if self.steps == 0 {
+                break;
+            }
             self.mark(one, other, true);
             free[other] = false;
             self.pairs.push((one, other));
@@ -110,8 +117,16 @@ impl Search<'_> {
             return others;
         };
         let is_next_round = self.pairs.len() < free.len() / 2;
-        if self.fair_sides && is_next_round && player.balance.abs() >= MAX_IMBALANCE {
-            others.retain(|&other| self.field[other].balance != player.balance);
+        let limits = [MAX_IMBALANCE, -MAX_IMBALANCE];
+        for limit in limits.into_iter().filter(|_| self.fair_sides && is_next_round) {
+            let is_at_limit = |rank: usize| self.field[rank].balance == limit;
+            // Two at one limit cannot meet, so they must not come to be most of those who are left.
+            let rest = (0..self.field.len()).filter(|&rank| free[rank]);
+            let are_many =
+                2 * rest.clone().filter(|&rank| is_at_limit(rank)).count() > rest.count();
+            if is_at_limit(one) || are_many {
+                others.retain(|&other| is_at_limit(other) != is_at_limit(one));
+            }
         }
         // The top half of a group with one score meets its bottom half, in order.
         let scores_alike = |&rank: &usize| self.field[rank].half_points == player.half_points;
@@ -138,6 +153,9 @@ mod tests {
 
     use super::*;
 
+    /// With this seed, the players of one score are all due the same side.
+    const X_ALWAYS_WINS: u64 = 1;
+
     /// Plays the rounds with random results, and returns every pair and the final field.
     fn play(players: usize, rounds: u32, seed: u64) -> (Vec<Pair>, Vec<Contender>) {
         let mut rng = fastrand::Rng::with_seed(seed);
@@ -156,7 +174,7 @@ mod tests {
                     all[x].half_points += 2;
                     continue;
                 };
-                let half_points = rng.u32(0..=2);
+                let half_points = if seed == X_ALWAYS_WINS { 2 } else { rng.u32(0..=2) };
                 (all[x].half_points, all[x].balance) =
                     (all[x].half_points + half_points, all[x].balance + 1);
                 (all[o].half_points, all[o].balance) =
@@ -191,6 +209,12 @@ mod tests {
                 assert!(field.iter().all(|one| one.balance.abs() <= MAX_IMBALANCE), "{field:?}");
             }
         }
+    }
+
+    #[test]
+    fn it_is_shared_in_the_largest_field_even_if_it_always_wins() {
+        let (_, field) = play(256, 8, X_ALWAYS_WINS);
+        assert!(field.iter().all(|one| one.balance.abs() <= MAX_IMBALANCE), "{field:?}");
     }
 
     #[test]
