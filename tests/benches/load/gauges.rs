@@ -1,18 +1,26 @@
 //! What a process has used, as Linux counts it.
 
+use std::collections::HashMap;
 use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use inarow_tests::ServerProcess;
 
 /// User and system time of all its threads.
 pub fn cpu_time(server: &ServerProcess) -> Duration {
+    thread_times(server).into_values().sum()
+}
+
+/// A thread that ends just then is left out.
+fn thread_times(server: &ServerProcess) -> HashMap<PathBuf, Duration> {
     let threads = fs::read_dir(format!("/proc/{}/task", server.id())).expect("Linux's /proc");
-    let nanoseconds = threads.map(|thread| {
-        let figures = fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap();
-        figures.split(' ').next().unwrap().parse::<u64>().unwrap()
+    let times = threads.filter_map(|thread| {
+        let thread = thread.ok()?.path();
+        let figures = fs::read_to_string(thread.join("schedstat")).ok()?;
+        Some((thread, Duration::from_nanos(figures.split(' ').next()?.parse().ok()?)))
     });
-    Duration::from_nanos(nanoseconds.sum())
+    times.collect()
 }
 
 /// Its resident memory.
@@ -25,9 +33,10 @@ pub fn kibibytes(server: &ServerProcess) -> f64 {
 
 /// The server's microseconds for each of the things that `work` counts.
 pub async fn cost(server: &ServerProcess, work: impl Future<Output = usize>) -> f64 {
-    let before = cpu_time(server);
+    let before = thread_times(server);
     let count = work.await;
-    (cpu_time(server) - before).as_secs_f64() * 1e6 / count as f64
+    let since = |(thread, time)| time - before.get(&thread).copied().unwrap_or_default();
+    thread_times(server).into_iter().map(since).sum::<Duration>().as_secs_f64() * 1e6 / count as f64
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
