@@ -137,6 +137,11 @@ impl Game {
         self.ending.as_ref()
     }
 
+    /// The free cells that the side to move may not take; none once the game is over.
+    pub fn forbidden(&self) -> Vec<Cell> {
+        if self.ending.is_some() { Vec::new() } else { self.position.forbidden() }
+    }
+
     /// Plays a move for the side to move. A refused move changes nothing. A foul is played, and
     /// loses: to refuse it, ask [`Position::foul`] first.
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
@@ -199,6 +204,14 @@ mod tests {
         let moves = "a8 m1 b8 n1 c8 o1 e8 a2 f8 b2";
         assert_eq!(line("gomoku", moves), None);
         assert_eq!(line("gomoku", &format!("{moves} d8")).unwrap(), "a8 b8 c8 d8 e8 f8");
+    }
+
+    #[test]
+    fn nothing_is_forbidden_once_the_game_is_over() {
+        let moves = "g8 a1 i8 b1 h7 c1 h9 d1";
+        assert_eq!(format_moves(&game("renju", moves).unwrap().forbidden()), "h8");
+        let lost = game("renju", &format!("{moves} o15 e1")).unwrap();
+        assert_eq!((lost.position().forbidden().len(), lost.forbidden().len()), (1, 0));
     }
 
     #[test]

@@ -27,6 +27,5 @@ pub(super) fn winning_line(game: &Game) -> Option<Vec<Cell>> {
 
 /// The cells that the side to move may not take, if there are any.
 pub(crate) fn forbidden(game: &Game) -> Option<Vec<Cell>> {
-    game.turn()?;
-    Some(game.position().forbidden()).filter(|cells| !cells.is_empty())
+    Some(game.forbidden()).filter(|cells| !cells.is_empty())
 }
