@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::define::{messages, without_text};
 use super::{Kind, Start, TournamentId};
 use crate::wire::binary::rows;
-use crate::{BySide, Cell, Clock, GameId, Level, Opponent, Rules, Side};
+use crate::{BySide, Cell, Clock, GameId, Level, Opponent, Outcome, Rules, Side};
 
 /// What a player is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -187,6 +187,10 @@ messages! {
         left_ms: Option<BySide<u64>>,
         /// The player whose clock runs, in `boards`.
         turn: Option<Side>,
+        /// Who won, in `boards`, which keeps a game for a moment after its end.
+        result: Option<Outcome>,
+        /// The winning cells of such a game.
+        line: Option<Vec<Cell>>,
     }
 
     /// A player who waits for an opponent.
