@@ -218,6 +218,7 @@ fn feature(request: &Request) -> &'static str {
         Seek(seek) if !seek.rules.is_none_or(Rules::is_freestyle) => "rule sets but freestyle",
         Seek(seek) if seek.start == Some(Start::Swap2) => "swap2",
         Seek(seek) if seek.start == Some(Start::Balanced) => "even openings",
+        Seek(seek) if seek.coach || seek.auto_level => "coach",
         Seek(_) => "levels between the whole ones",
         Choose(_) => "swap2",
         Abort => "abort",
@@ -228,6 +229,7 @@ fn feature(request: &Request) -> &'static str {
         Tournaments | Tournament(_) | Enter(_) | Withdraw(_) => "tournaments",
         CreateTournament(_) | StartTournament(_) | StopTournament(_) => "tournaments",
         Mute(_) | Kick(_) | Pardon(_) | FreeName(_) | EndGame(_) => "organiser",
+        Hint | Review(_) | Analyze(_) | Puzzle(_) | Attempt(_) | Progress(_) => "coach",
         _ => "such request",
     }
 }
