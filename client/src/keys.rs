@@ -66,7 +66,7 @@ fn trimmed(text: &str) -> &str {
 
 fn checked(text: &str, source: &dyn std::fmt::Display) -> anyhow::Result<Key> {
     let key = Key::new(text);
-    match key.is_well_formed() && !text.contains(char::is_control) {
+    match key.check().is_ok() {
         true => Ok(key),
         false => Err(bad_input(format!(
             "{source} holds no key: that is one line of 16 to 64 characters"

@@ -8,7 +8,7 @@ use inarow_protocol::v2::{Key, Start};
 use inarow_protocol::{Clock, Rules};
 
 use crate::default_database;
-use crate::hub::{House, Secret};
+use crate::hub::House;
 
 /// The settings beside a [`Config`](crate::Config). The default has no house game and no page, and
 /// an organiser's key that lasts as long as the server.
@@ -66,7 +66,7 @@ impl Club {
 
     pub(crate) fn organiser_key(&self) -> Result<Key, (PathBuf, io::Error)> {
         let Some(file) = &self.key_file else {
-            return random_key().map_err(|it| (PathBuf::new(), it));
+            return Key::random().map_err(|it| (PathBuf::new(), it));
         };
         let key = read_or_make(file).or_else(|cause| {
             if *file != default_organiser_key() {
@@ -74,7 +74,7 @@ impl Club {
             }
             // A service may have no data directory, and ran without one before it had an organiser.
             tracing::warn!(?file, %cause, "no organiser's key is kept: name a file with --organiser-key");
-            random_key()
+            Key::random()
         });
         key.map_err(|cause| (file.clone(), cause))
     }
@@ -85,10 +85,6 @@ pub fn default_organiser_key() -> PathBuf {
     default_database().with_file_name("organiser.key")
 }
 
-fn random_key() -> io::Result<Key> {
-    Ok(Key::new(Secret::random().map_err(|cause| io::Error::other(cause.to_string()))?.token().0))
-}
-
 fn read_or_make(file: &Path) -> io::Result<Key> {
     if !file.exists() {
         let file = path::absolute(file)?;
@@ -96,7 +92,7 @@ fn read_or_make(file: &Path) -> io::Result<Key> {
         fs::create_dir_all(folder)?;
         // It is its owner's alone, and appears whole even if two servers start at once.
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        writeln!(draft, "{}", random_key()?.as_str())?;
+        writeln!(draft, "{}", Key::random()?.as_str())?;
         match draft.persist_noclobber(&file) {
             Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
                 return Err(failure.error);
@@ -104,13 +100,7 @@ fn read_or_make(file: &Path) -> io::Result<Key> {
             _ => {}
         }
     }
-    let key = Key::new(fs::read_to_string(file)?.trim_start_matches('\u{feff}').trim());
-    if !key.is_well_formed() || key.as_str().contains(char::is_control) {
-        let (least, most) = Key::LENGTHS.into_inner();
-        let fault = format!("it must hold one line of {least} to {most} characters");
-        return Err(io::Error::new(ErrorKind::InvalidData, fault));
-    }
-    Ok(key)
+    fs::read_to_string(file)?.parse().map_err(|fault| io::Error::new(ErrorKind::InvalidData, fault))
 }
 
 #[cfg(test)]

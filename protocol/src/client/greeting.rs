@@ -10,7 +10,7 @@ use super::link::{Link, Transport};
 use super::tcp::{ANSWER_WITHIN, Tcp};
 use crate::WIRE_VERSION;
 use crate::text::MAX_NAME;
-use crate::v2::{ErrorCode, Event, Hello, Refusal, Request, Welcome};
+use crate::v2::{ErrorCode, Event, Hello, Key, Refusal, Request, Welcome};
 
 /// The highest number that is tried after a name that is taken.
 const LAST_NAMESAKE: u32 = 200;
@@ -33,8 +33,8 @@ pub(super) async fn greet(
     may_rename: bool,
 ) -> Result<Greeted, LinkError> {
     // The server would refuse it as an old server refuses version 2, and we would fall back.
-    if [&hello.key, &hello.organiser].into_iter().flatten().any(|key| !key.is_well_formed()) {
-        let refusal = Refusal::new(ErrorCode::BadMessage, "a key has 16 to 64 characters");
+    if let Err(fault) = hello.key.iter().chain(&hello.organiser).try_for_each(Key::check) {
+        let refusal = Refusal::new(ErrorCode::BadMessage, fault.to_string());
         return Err(link.error(Cause::Refused(refusal)));
     }
     let (mut attempt, mut number) = (hello.clone(), 1);

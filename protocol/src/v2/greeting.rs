@@ -1,44 +1,11 @@
 //! The first two messages on a connection. They begin with version 1's fields, so that either end
 //! can tell the other's version.
 
-use std::fmt;
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 
-use super::Start;
 use super::define::{messages, without_text};
+use super::{Key, Start};
 use crate::{Clock, Rules, Token};
-
-/// The secret that owns a name. The client makes and keeps it. `Debug` hides it.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Key(String);
-
-impl Key {
-    /// The number of characters that a server accepts.
-    pub const LENGTHS: RangeInclusive<usize> = 16..=64;
-
-    /// The key with this text.
-    pub fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
-    }
-
-    /// The secret itself.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// Whether it has a length that a server accepts.
-    pub fn is_well_formed(&self) -> bool {
-        Self::LENGTHS.contains(&self.0.chars().count())
-    }
-}
-
-impl fmt::Debug for Key {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Key(…)")
-    }
-}
 
 /// What is behind a name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

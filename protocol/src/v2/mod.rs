@@ -13,6 +13,7 @@
 
 mod define;
 mod greeting;
+mod key;
 mod lobby;
 mod organiser;
 mod past;
@@ -23,6 +24,7 @@ mod tournament;
 
 use self::define::{Tidy, bodies_of, message_enum};
 pub use self::greeting::*;
+pub use self::key::*;
 pub use self::lobby::*;
 pub use self::organiser::*;
 pub use self::past::*;

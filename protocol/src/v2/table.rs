@@ -25,6 +25,13 @@ pub enum Start {
     Unknown,
 }
 
+impl Start {
+    /// The start as events give it, which leave a plain one out.
+    pub fn unless_plain(self) -> Option<Self> {
+        (self != Self::Plain).then_some(self)
+    }
+}
+
 without_text!(Start);
 
 messages! {

@@ -74,7 +74,7 @@ impl Hub {
         let news = Challenged::new(&self.guests[conn].name, rules)
             .clock(clock)
             .you(side.map(|side| !side))
-            .start(Some(start).filter(|&start| start != Start::Plain));
+            .start(start.unless_plain());
         self.context.broadcast(receivers, news);
         let open = OpenChallenge { to: to.clone(), rules, clock, start, side };
         self.challenges.open.insert((look.clone(), conn), open);

@@ -1,6 +1,6 @@
 //! Arriving: `hello`, whose name is whose, and the way back to a seat.
 
-use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Request, Start, Welcome};
+use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Request, Welcome};
 use inarow_protocol::{GameId, WIRE_VERSION, version_1_can_show};
 
 use super::connection::{Doing, Guest, Holder, Seat, Stranger};
@@ -213,7 +213,7 @@ impl Hub {
                 .organiser(guest.organiser)
                 .rules(house.rules)
                 .clock(house.clock)
-                .start(Some(house.start).filter(|&start| start != Start::Plain))
+                .start(house.start.unless_plain())
                 .seated(seat.is_some() || missed.is_some());
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
@@ -257,10 +257,8 @@ fn checked(request: Request) -> Handled<Hello> {
     if hello.version == WIRE_VERSION {
         return Ok(Hello::new(hello.version, hello.name).token(hello.token));
     }
-    if hello.key.as_ref().is_some_and(|key| !key.is_well_formed()) {
-        let (least, most) = Key::LENGTHS.into_inner();
-        let message = format!("give a key of {least} to {most} characters");
-        return Err(Refusal::closing(ErrorCode::BadMessage, message));
+    if let Some(Err(fault)) = hello.key.as_ref().map(Key::check) {
+        return Err(Refusal::closing(ErrorCode::BadMessage, fault.to_string()));
     }
     Ok(hello)
 }

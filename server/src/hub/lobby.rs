@@ -56,7 +56,7 @@ impl Hub {
             SeekListing::new(&self.guests[seek.conn].name)
                 .rules(rules)
                 .clock(seek.clock)
-                .start(start.filter(|&start| start != Start::Plain))
+                .start(start.and_then(Start::unless_plain))
         };
         Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())
     }

@@ -30,7 +30,7 @@ pub(super) fn write_finished(database: &Connection, finished: &Finished) -> Resu
         stakes.ranked,
         terms.clock.map(|clock| clock.to_string()),
         terms.opening as u16,
-        word(Some(terms.start).filter(|&start| start != Start::Plain)),
+        word(terms.start.unless_plain()),
         word(Some(opener).filter(|_| terms.start == Start::Swap2)),
         terms.private,
         terms.tournament.map(|id| id.0.cast_signed()),

@@ -1,6 +1,6 @@
 //! A table as players, spectators and the lobby are shown it.
 
-use inarow_protocol::v2::{GameListing, Start, Started};
+use inarow_protocol::v2::{GameListing, Started};
 use inarow_protocol::{BySide, Side};
 
 use super::{Phase, Table};
@@ -14,7 +14,7 @@ impl Table {
         let BySide { x, o } = self.names();
         GameListing::new(self.id, self.rules(), x, o, self.game.moves().len() as u16)
             .clock(self.terms.clock)
-            .start(self.unusual_start())
+            .start(self.terms.start.unless_plain())
             .tournament(self.terms.tournament)
     }
 
@@ -34,7 +34,7 @@ impl Table {
             .level(self.level())
             .forbidden(forbidden(&self.game))
             .swap2(self.swap2())
-            .start(self.unusual_start())
+            .start(self.terms.start.unless_plain())
             .opening(self.terms.opening as u16)
             .rated(self.stakes.rated)
             .ratings(self.ratings)
@@ -52,9 +52,5 @@ impl Table {
 
     pub(super) fn left_ms(&self, now: Moment) -> Option<BySide<u64>> {
         self.clocks.as_ref().map(|clocks| clocks.left_ms(now))
-    }
-
-    fn unusual_start(&self) -> Option<Start> {
-        Some(self.terms.start).filter(|&start| start != Start::Plain)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use inarow_protocol::v2::{self, Format, Stage, Start};
+use inarow_protocol::v2::{self, Format, Stage};
 use inarow_protocol::{Outcome, Side};
 
 use super::{Tournament, round_robin};
@@ -51,7 +51,7 @@ impl Tournament {
         )
         .entrants(self.active().len() as u32)
         .rounds(rounds)
-        .start(Some(head.start).filter(|&start| start != Start::Plain))
+        .start(head.start.unless_plain())
         .next_round_ms(next_round.map(until))
         .ends_in_ms(self.ends_at.filter(|_| is_running).map(until));
         if detail == Detail::Head {
