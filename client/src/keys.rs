@@ -28,9 +28,7 @@ pub(crate) fn own() -> anyhow::Result<Key> {
     if !text.is_empty() {
         return checked(&text, &path.display());
     }
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(anyhow::Error::msg)?;
-    let key = Key::new(format!("{:032x}", u128::from_le_bytes(bytes)));
+    let key = Key::random()?;
     write(&mut file, &key).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(key)
 }

@@ -9,8 +9,7 @@ use crossterm::event::{Event, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyM
 use crossterm::queue;
 use crossterm::terminal::{self, Clear, ClearType};
 use futures_util::StreamExt;
-use tui_input::Input;
-use tui_input::backend::crossterm::EventHandler;
+use tui_input::{Input, InputRequest};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::console::{Key, screen};
@@ -57,6 +56,7 @@ impl Editor {
     fn handle(&mut self, event: &Event) -> io::Result<Option<Key>> {
         let pressed = match *event {
             Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) => {
+                // Windows reports AltGr as Ctrl with Alt, and it types a character.
                 Some((code, modifiers == KeyModifiers::CONTROL))
             }
             _ => None,
@@ -78,7 +78,7 @@ impl Editor {
             }
             Some((KeyCode::Up, _)) => self.recall(self.history.len().min(self.recalled + 1)),
             Some((KeyCode::Down, _)) => self.recall(self.recalled.saturating_sub(1)),
-            _ => drop(self.line.handle_event(event)),
+            _ => drop(pressed.and_then(edit).map(|edit| self.line.handle(edit))),
         }
         self.draw(&echo).map(|()| key)
     }
@@ -130,6 +130,26 @@ impl Drop for Editor {
         let _ = self.draw("");
         let _ = terminal::disable_raw_mode();
     }
+}
+
+/// What a key does to the line, with Ctrl or without.
+fn edit(pressed: (KeyCode, bool)) -> Option<InputRequest> {
+    use KeyCode::{Backspace, Char, Delete, End, Home, Left, Right};
+    Some(match pressed {
+        (Char(character), false) => InputRequest::InsertChar(character),
+        (Backspace, false) | (Char('h'), true) => InputRequest::DeletePrevChar,
+        (Delete, false) => InputRequest::DeleteNextChar,
+        (Backspace | Char('w'), true) => InputRequest::DeletePrevWord,
+        (Char('u'), true) => InputRequest::DeleteLine,
+        (Char('k'), true) => InputRequest::DeleteTillEnd,
+        (Left, false) | (Char('b'), true) => InputRequest::GoToPrevChar,
+        (Right, false) | (Char('f'), true) => InputRequest::GoToNextChar,
+        (Left, true) => InputRequest::GoToPrevWord,
+        (Right, true) => InputRequest::GoToNextWord,
+        (Home, _) | (Char('a'), true) => InputRequest::GoToStart,
+        (End, _) | (Char('e'), true) => InputRequest::GoToEnd,
+        _ => return None,
+    })
 }
 
 /// The part of the text that shows in `columns` columns, after the first `skipped`.
