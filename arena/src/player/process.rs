@@ -9,12 +9,11 @@ use std::time::Duration;
 use inarow_protocol::Reason;
 use inarow_protocol::wire::MAX_REQUEST;
 use inarow_records::Splitter;
-use process_wrap::tokio::ChildWrapper;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use super::group::{in_a_group, watchdog};
+use super::group::Group;
 use super::last_words::{LastWords, with_last_words};
 use super::log::{Log, Source};
 use super::memory::MemoryWatch;
@@ -36,8 +35,7 @@ pub(super) enum Silence {
 
 /// A running program, in a process group of its own. Dropping it kills the group.
 pub(super) struct Process {
-    child: Box<dyn ChildWrapper>,
-    _watchdog: Option<Child>,
+    group: Group,
     memory: Option<MemoryWatch>,
     input: Option<ChildStdin>,
     output: ChildStdout,
@@ -87,14 +85,14 @@ impl Process {
         if let Some(folder) = &spec.folder {
             command.current_dir(folder);
         }
-        let mut child = in_a_group(command).spawn()?;
-        let limit = child.id().zip(spec.memory_limit_mb);
+        let mut group = Group::spawn(command)?;
+        let (input, output) = group.take_pipes().ok_or(ErrorKind::BrokenPipe)?;
+        let limit = group.id().zip(spec.memory_limit_mb);
         Ok(Self {
             memory: limit.map(|(id, limit_mb)| MemoryWatch::start(id, limit_mb)).transpose()?,
-            _watchdog: child.id().and_then(watchdog),
-            input: child.stdin().take(),
-            output: child.stdout().take().ok_or(ErrorKind::BrokenPipe)?,
-            child,
+            input: Some(input),
+            output,
+            group,
             chunk: vec![0; Splitter::CHUNK].into(),
             lines: Splitter::new(MAX_REQUEST),
             asked_at: Duration::ZERO,
@@ -204,9 +202,8 @@ impl Process {
         Fault::forfeit(Reason::Crash, with_last_words(why, &last.to_string()))
     }
 
-    /// Waits for the program itself: to wait for its group would be to wait for the watchdog.
     async fn exit_status(&mut self, wait: Duration) -> Option<ExitStatus> {
-        timeout(wait, self.child.inner_mut().wait()).await.ok()?.ok()
+        timeout(wait, self.group.wait()).await.ok()?.ok()
     }
 
     /// Says `farewell`, or else closes the program's input, and gives it a moment to exit.
@@ -218,12 +215,5 @@ impl Process {
         }
         while self.line().await.is_ok() {}
         self.exit_status(self.deadline.saturating_sub(awake::now())).await;
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // It fails only when the group has gone already.
-        let _ = self.child.start_kill();
     }
 }

@@ -138,10 +138,9 @@ impl Exporter {
                 write_in(&folder, &(stems.unique(&file_stem(&name)) + ".sgf"), &games)?;
             }
         }
-        let page = self.html.map(|(file, page)| (file, page.finish(summary).into_bytes()));
-        for (mut file, bytes) in page.into_iter().chain(self.csv.map(|file| (file, summary.csv())))
-        {
-            file.write(bytes)?;
+        let page = self.html.map(|(file, page)| (file, page.finish(summary)));
+        for (mut file, text) in page.into_iter().chain(self.csv.map(|file| (file, summary.csv()))) {
+            file.write(text)?;
             file.finish()?;
         }
         let of_games = [self.sgf, self.pgn, self.samples].into_iter().flatten();

@@ -4,7 +4,7 @@ use inarow_protocol::text::printable;
 use inarow_protocol::{Outcome, Record, Side};
 use inarow_records::SavedGame;
 
-use crate::results::csv_rows;
+use crate::results::csv_row;
 
 pub(super) const SAMPLE_TITLES: &str = "position,move,result,rules,game,ms,value,depth,nodes\n";
 
@@ -23,7 +23,7 @@ pub(super) fn to_pgn(Record { game, x, o, result, .. }: &Record) -> String {
 }
 
 /// A row for each move after the opening. A forfeit says nothing of its positions, and gives none.
-pub(super) fn to_samples(saved: &SavedGame) -> Vec<u8> {
+pub(super) fn to_samples(saved: &SavedGame) -> String {
     fn text(number: Option<impl ToString>) -> String {
         number.map(|number| number.to_string()).unwrap_or_default()
     }
@@ -31,7 +31,7 @@ pub(super) fn to_samples(saved: &SavedGame) -> Vec<u8> {
     let row = |index: usize| {
         let half_points = result.winner().map_or(1, |won| 2 * u8::from(won == Side::after(index)));
         let eval = saved.eval(index);
-        vec![
+        csv_row(&[
             moves[..index].iter().map(ToString::to_string).collect(),
             moves[index].to_string(),
             half_points.to_string(),
@@ -41,7 +41,7 @@ pub(super) fn to_samples(saved: &SavedGame) -> Vec<u8> {
             text(eval.and_then(|eval| Some(eval.value?.number()))),
             text(eval.and_then(|eval| eval.depth)),
             text(eval.and_then(|eval| eval.nodes)),
-        ]
+        ])
     };
-    csv_rows((saved.opening.unwrap_or(0)..moves.len()).filter(|_| !reason.is_forfeit()).map(row))
+    (saved.opening.unwrap_or(0)..moves.len()).filter(|_| !reason.is_forfeit()).map(row).collect()
 }

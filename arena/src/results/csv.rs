@@ -8,10 +8,10 @@ const TITLES: &str = "place,name,games,wins,draws,losses,points,score,forfeits,r
 
 impl Summary {
     /// A row for each player, the highest rating first.
-    pub(crate) fn csv(&self) -> Vec<u8> {
+    pub(crate) fn csv(&self) -> String {
         let mut order = self.ranking();
         order.sort_by_key(|&index| (-10.0 * self.ratings[index].elo).round() as i64);
-        let mut rows = format!("{TITLES}\n").into_bytes();
+        let mut rows = format!("{TITLES}\n");
         for (place, index) in (1_u64..).zip(order) {
             let (totals, rating) = (&self.tally.players[index], self.ratings[index]);
             let [losses, draws, wins] = totals.results();
@@ -22,7 +22,7 @@ impl Summary {
             row.extend([points.to_string(), format!("{:.3}", totals.score())]);
             row.extend([totals.forfeit_count().to_string(), format!("{:.1}", rating.elo)]);
             row.push(margin.map(|margin| format!("{margin:.1}")).unwrap_or_default());
-            rows.extend(csv_rows([row]));
+            rows += &csv_row(&row);
         }
         rows
     }
@@ -34,10 +34,22 @@ fn csv_text(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-/// Rows as CSV.
-pub(crate) fn csv_rows(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    // Memory takes every write.
-    rows.into_iter().for_each(|row| _ = writer.write_record(row));
-    writer.into_inner().unwrap_or_default()
+/// Fields as a line of CSV. None may hold a line break.
+pub(crate) fn csv_row(fields: &[String]) -> String {
+    let quoted = |field: &String| match field.contains([',', '"']) {
+        true => format!("\"{}\"", field.replace('"', "\"\"")),
+        false => field.clone(),
+    };
+    fields.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_one_field_of_text() {
+        let fields = ["a", "b,c", "say \"x\"", "=1\n+1"].map(csv_text);
+        assert_eq!(csv_row(&fields), "a,\"b,c\",\"say \"\"x\"\"\",'=1 +1\n");
+    }
 }

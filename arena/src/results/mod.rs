@@ -1,6 +1,7 @@
 //! From finished games to a summary: counts, Elo, ratings and the sequential test.
 
 mod csv;
+mod groups;
 mod json;
 mod ratings;
 mod sample;
@@ -11,7 +12,7 @@ mod text;
 
 use inarow_records::SavedGame;
 
-pub(crate) use self::csv::csv_rows;
+pub(crate) use self::csv::csv_row;
 use self::ratings::Rating;
 pub(crate) use self::sprt::Decision;
 pub use self::sprt::Sprt;

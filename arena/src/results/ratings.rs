@@ -2,9 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
-
+use super::groups::groups;
 use super::sample::{Sample, Z_95};
 
 /// Elo points for each unit of log odds.
@@ -25,7 +23,7 @@ pub(crate) struct Rating {
 
 /// The games between two players, or between two groups of them.
 #[derive(Clone, Copy)]
-struct Link {
+struct Edge {
     ends: [usize; 2],
     games: f64,
     /// The first end's.
@@ -40,7 +38,7 @@ struct Link {
 /// some chain, taken points from everyone else. Then the groups are placed as if each sweep had
 /// been a quarter of a point short.
 pub(super) fn fit(count: usize, duels: &[([usize; 2], Sample)]) -> Vec<Rating> {
-    let link = |&(ends, sample): &([usize; 2], Sample)| Link {
+    let edge = |&(ends, sample): &([usize; 2], Sample)| Edge {
         ends,
         games: sample.count() as f64,
         points: sample.points(),
@@ -49,30 +47,30 @@ pub(super) fn fit(count: usize, duels: &[([usize; 2], Sample)]) -> Vec<Rating> {
     let (group, sizes) = groups(count, duels);
     let (within, across): (Vec<_>, Vec<_>) =
         duels.iter().copied().partition(|([a, b], _)| group[*a] == group[*b]);
-    let links: Vec<Link> = within.iter().map(link).collect();
-    let own = likeliest(count, &links);
+    let edges: Vec<Edge> = within.iter().map(edge).collect();
+    let own = likeliest(count, &edges);
 
     let mut games_across = vec![0.0_f64; sizes.len()];
     for (ends, sample) in &across {
         ends.iter().for_each(|&end| games_across[group[end]] += sample.count() as f64);
     }
-    let softened = |Link { ends: [a, b], games, points, .. }| {
+    let softened = |Edge { ends: [a, b], games, points, .. }| {
         let shared = 0.25 * games / games_across[group[a]].min(games_across[group[b]]);
         let (ends, points) = ([group[a], group[b]], points.clamp(shared, games - shared));
-        Link { ends, games, points, lead: own[a] - own[b] }
+        Edge { ends, games, points, lead: own[a] - own[b] }
     };
-    let places = likeliest(sizes.len(), &across.iter().map(link).map(softened).collect::<Vec<_>>());
+    let places = likeliest(sizes.len(), &across.iter().map(edge).map(softened).collect::<Vec<_>>());
 
     let strength = |player: usize| own[player] + places[group[player]];
     let mean = (0..count).map(strength).sum::<f64>() / count as f64;
     let largest = group.iter().copied().min_by_key(|&group| std::cmp::Reverse(sizes[group]));
     let is_firm = |player: usize| Some(group[player]) == largest && sizes[group[player]] > 1;
-    let weights = weights(&links, &own);
+    let weights = weights(&edges, &own);
     // The spread that the results really show, which draws and paired openings narrow.
     let margin = |player: usize| {
         let share = |other: usize| f64::from(is_firm(other)) / sizes[group[player]] as f64;
         let contrast = (0..count).map(|other| f64::from(other == player) - share(other)).collect();
-        let pull = solve(&links, &weights, contrast);
+        let pull = solve(&edges, &weights, contrast);
         let variance = |&([a, b], sample): &([usize; 2], Sample)| {
             (pull[a] - pull[b]).powi(2) * sample.squares(expected(own[a] - own[b]))
         };
@@ -88,55 +86,39 @@ pub(super) fn fit(count: usize, duels: &[([usize; 2], Sample)]) -> Vec<Rating> {
     (0..count).map(rating).collect()
 }
 
-/// Each player's group, and each group's size.
-fn groups(count: usize, duels: &[([usize; 2], Sample)]) -> (Vec<usize>, Vec<usize>) {
-    let mut scored = DiGraph::<(), (), usize>::default();
-    let nodes: Vec<_> = (0..count).map(|_| scored.add_node(())).collect();
-    for &([a, b], sample) in duels {
-        let both = [(a, b, sample), (b, a, sample.reversed())];
-        let with_points = both.into_iter().filter(|(.., sample)| sample.points() > 0.0);
-        scored.extend_with_edges(with_points.map(|(from, to, _)| (nodes[from], nodes[to])));
-    }
-    let (members, mut group) = (kosaraju_scc(&scored), vec![0; count]);
-    for (number, nodes) in members.iter().enumerate() {
-        nodes.iter().for_each(|node| group[node.index()] = number);
-    }
-    (group, members.iter().map(Vec::len).collect())
-}
-
 fn expected(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-impl Link {
+impl Edge {
     fn expected(&self, strengths: &[f64]) -> f64 {
         expected(self.lead + strengths[self.ends[0]] - strengths[self.ends[1]])
     }
 }
 
-/// How fast each link's expected points grow with its first end's strength.
-fn weights(links: &[Link], strengths: &[f64]) -> Vec<f64> {
-    let weight = |link: &Link| {
-        let score = link.expected(strengths);
-        link.games * score * (1.0 - score)
+/// How fast each edge's expected points grow with its first end's strength.
+fn weights(edges: &[Edge], strengths: &[f64]) -> Vec<f64> {
+    let weight = |edge: &Edge| {
+        let score = edge.expected(strengths);
+        edge.games * score * (1.0 - score)
     };
-    links.iter().map(weight).collect()
+    edges.iter().map(weight).collect()
 }
 
 /// The log odds at which everyone's expected points are their real ones, by Newton's method.
-fn likeliest(count: usize, links: &[Link]) -> Vec<f64> {
+fn likeliest(count: usize, edges: &[Edge]) -> Vec<f64> {
     const MAX_STEPS: usize = 200;
     let mut strengths = vec![0.0; count];
     for _ in 0..MAX_STEPS {
         let mut surplus = vec![0.0; count];
-        for link in links {
-            let more = link.points - link.games * link.expected(&strengths);
-            surplus[link.ends[0]] += more;
-            surplus[link.ends[1]] -= more;
+        for edge in edges {
+            let more = edge.points - edge.games * edge.expected(&strengths);
+            surplus[edge.ends[0]] += more;
+            surplus[edge.ends[1]] -= more;
         }
-        let step = solve(links, &weights(links, &strengths), surplus);
-        let change = |link: &Link| (step[link.ends[0]] - step[link.ends[1]]).abs();
-        let longest = links.iter().map(change).fold(0.0, f64::max);
+        let step = solve(edges, &weights(edges, &strengths), surplus);
+        let change = |edge: &Edge| (step[edge.ends[0]] - step[edge.ends[1]]).abs();
+        let longest = edges.iter().map(change).fold(0.0, f64::max);
         // A long step would overshoot where the curve is flat.
         strengths.iter_mut().zip(&step).for_each(|(at, by)| *at += by / longest.max(1.0));
         if longest < 1e-6 {
@@ -147,7 +129,7 @@ fn likeliest(count: usize, links: &[Link]) -> Vec<f64> {
 }
 
 /// The changes in strength that would add `points` to each end, by conjugate gradients.
-fn solve(links: &[Link], weights: &[f64], points: Vec<f64>) -> Vec<f64> {
+fn solve(edges: &[Edge], weights: &[f64], points: Vec<f64>) -> Vec<f64> {
     const MAX_ROUNDS: usize = 1000;
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let (mut found, mut direction, mut rest) = (vec![0.0; points.len()], points.clone(), points);
@@ -155,7 +137,7 @@ fn solve(links: &[Link], weights: &[f64], points: Vec<f64>) -> Vec<f64> {
     let small = (size * 1e-14).max(1e-14);
     for _ in 0..MAX_ROUNDS {
         let mut effect = vec![0.0; rest.len()];
-        for (&Link { ends: [a, b], .. }, weight) in links.iter().zip(weights) {
+        for (&Edge { ends: [a, b], .. }, weight) in edges.iter().zip(weights) {
             let flow = weight * (direction[a] - direction[b]);
             effect[a] += flow;
             effect[b] -= flow;

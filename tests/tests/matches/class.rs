@@ -132,7 +132,7 @@ fn the_results_to_show_keep_names_as_text() {
     };
     let games = [
         game(1, "</script>", "=1+1", "<b>oops"),
-        game(2, "=1+1", "../Ada", "a"),
+        game(2, "=1+1", "../Ada", "\" onclick=\"a"),
         game(3, "=1+1", "../ada", "b"),
     ];
     lab.write("g", games.map(|game| game.to_string()).join("\n"));
@@ -141,6 +141,7 @@ fn the_results_to_show_keep_names_as_text() {
     assert!(
         page.matches("</script>").count() == 1
             && !page.contains("<b>oops")
+            && page.contains("data-fault=\"&quot; onclick=&quot;a\"")
             && !page.contains("import ")
     );
     assert!(lab.read("r.csv").contains("\n2,'=1+1,3,2,0,1,2,0.667,1,"), "{}", lab.read("r.csv"));

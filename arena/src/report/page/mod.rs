@@ -2,15 +2,12 @@
 
 use inarow_protocol::{Outcome, Record, format_moves};
 use inarow_records::{Rows, SavedGame};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::Summary;
 use crate::results::{Grid, forfeit_kind};
 
 const SCRIPT: &str = include_str!("viewer.js");
 const STYLE: &str = include_str!("page.css");
-/// Nothing is fetched, whatever a name may hold.
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
 /// The code of the board that the server's page has too.
 pub struct BoardSource {
@@ -48,94 +45,61 @@ impl Page {
             _ if saved.adjudicated => "adjudicated".into(),
             reason => forfeit_kind(saved).or(reason.map(|it| it.to_string())).unwrap_or_default(),
         };
-        let row = html! {
-            tr data-rules=(rules) data-moves=(format_moves(moves)) data-line=[line] data-up[is_up]
-                data-opening=[saved.opening] data-evals=(evals.collect::<Vec<_>>().join(";"))
-                data-fault=[&saved.fault] {
-                td { button { (game) } } td { (x) } td { (o) } td { (result) } td { (reason) }
-                td { (moves.len()) }
-            }
+        let data = [
+            ("rules", Some(rules.to_string())),
+            ("moves", Some(format_moves(moves))),
+            ("line", line),
+            ("up", is_up.then(String::new)),
+            ("opening", saved.opening.map(|moves| moves.to_string())),
+            ("evals", Some(evals.collect::<Vec<_>>().join(";"))),
+            ("fault", saved.fault.clone()),
+        ];
+        let attribute = |(name, value): (&str, Option<String>)| {
+            Some(format!(" data-{name}=\"{}\"", escaped(&value?)))
         };
-        self.games += &row.into_string();
+        let data: String = data.into_iter().filter_map(attribute).collect();
+        let cells = elements("td", "", [x, o, result, &reason, &moves.len().to_string()]);
+        self.games += &format!("<tr{data}><td><button>{game}</button></td>{cells}</tr>");
     }
 
     pub(super) fn finish(self, summary: &Summary) -> String {
-        // The import is for the type checker. Here the board's code comes first instead.
-        let script = SCRIPT.split_once('\n').map_or(SCRIPT, |(_import, rest)| rest);
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    title { (summary.heading()) }
-                    style { (PreEscaped(self.board.style)) (PreEscaped(STYLE)) }
-                }
-                body {
-                    h1 { "Results" }
-                    p.faint { (summary.heading()) }
-                    @if let Some(warning) = summary.warning() { p.warning { (warning) "." } }
-                    (table(summary.standings()))
-                    @for note in summary.notes() { p.note { (note) } }
-                    @if let Some(grid) = summary.cross_table() { h2 { "Cross table" } (table(grid)) }
-                    h2 { "Games" }
-                    (viewer())
-                    template #games { (PreEscaped(self.games)) }
-                    script type="module" { (PreEscaped(self.board.script)) (PreEscaped(script)) }
-                }
-            }
-        };
-        page.into_string()
+        let cross_table =
+            summary.cross_table().map(|grid| format!("<h2>Cross table</h2>{}", table(grid)));
+        format!(
+            include_str!("page.html"),
+            heading = escaped(&summary.heading()),
+            warning = elements("p", " class=\"warning\"", summary.warning().map(|it| it + ".")),
+            standings = table(summary.standings()),
+            notes = elements("p", " class=\"note\"", summary.notes()),
+            cross_table = cross_table.unwrap_or_default(),
+            games = self.games,
+            style = [self.board.style, STYLE].concat(),
+            // The import is for the type checker. Here the board's code comes first instead.
+            script = [self.board.script, SCRIPT.split_once('\n').map_or(SCRIPT, |(_, rest)| rest)]
+                .concat(),
+        )
     }
 }
 
-fn table(Grid { titles, rows }: Grid) -> Markup {
-    html! {
-        div.wide { table.figures {
-            thead { tr { @for title in titles { th scope="col" { (title) } } } }
-            tbody { @for row in rows { tr {
-                th scope="row" { (row[0]) }
-                @for cell in &row[1..] { td { (cell) } }
-            } } }
-        } }
-    }
+fn table(Grid { titles, rows }: Grid) -> String {
+    let row = |row: &Vec<String>| {
+        let name = elements("th", " scope=\"row\"", &row[..1]);
+        format!("<tr>{name}{}</tr>", elements("td", "", &row[1..]))
+    };
+    format!(
+        "<div class=\"wide\"><table class=\"figures\"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
+        elements("th", " scope=\"col\"", titles),
+        rows.iter().map(row).collect::<String>(),
+    )
 }
 
-fn viewer() -> Markup {
-    let steps = [("first", "|◀"), ("back", "◀"), ("forward", "▶"), ("last", "▶|")];
-    html! {
-        noscript { p { "The games need JavaScript." } }
-        div.games {
-            section #viewer {
-                h3 #players {}
-                p #outcome {}
-                div #board {}
-                div.steps {
-                    @for (id, sign) in steps { button #(id) aria-label=(id) { (sign) } }
-                    span #move aria-live="polite" {}
-                }
-                svg #graph viewBox="0 0 400 100" role="img" aria-label="Each player's values" {}
-                p #key .faint {
-                    "Values for X, as " span.x { "X" } " and " span.o { "O" } " saw them. "
-                    "Arrow keys step."
-                }
-            }
-            section {
-                div.filters {
-                    label { "Player " select #player { option value="" { "any" } } }
-                    label { "Games " select #kind {
-                        @for kind in ["all", "won", "drawn", "lost", "forfeits"] { option { (kind) } }
-                    } }
-                    span #count .faint {}
-                }
-                div.list { table {
-                    thead { tr {
-                        @for title in ["Game", "X", "O", "Result", "By", "Moves"] { th { (title) } }
-                    } }
-                    tbody #list {}
-                } button #more { "More" } }
-            }
-        }
-    }
+/// An element for each text.
+fn elements(tag: &str, attributes: &str, texts: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let element = |text: &str| format!("<{tag}{attributes}>{}</{tag}>", escaped(text));
+    texts.into_iter().map(|text| element(text.as_ref())).collect()
+}
+
+/// Text as it can stand in an element, or in an attribute between double quotes.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
