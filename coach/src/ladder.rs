@@ -5,22 +5,22 @@ use inarow_protocol::{Level, Side};
 /// How many of the latest games [`next_level`] needs at most.
 pub const REMEMBERED: usize = 40;
 const FIRST_TENTHS: u8 = 20;
-/// The steps by which a start that the player has not had yet differs from its neighbour.
+/// The steps by which a footing that the player has not had yet differs from its neighbour.
 const FIRST_MOVE_STEPS: i32 = 1;
 /// The steps of a move after so many like results in a row.
 const LONGEST_STRIDE: usize = 3;
 
 /// How a game began for the player. The first move can be worth more than a level, and by how
-/// much depends on the rules and the player, so each start has a level of its own.
+/// much depends on the rules and the player, so each footing has a level of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
+pub enum Footing {
     /// On this side of the empty board.
     As(Side),
     /// From a balanced opening, or by swap2.
     Even,
 }
 
-impl Start {
+impl Footing {
     fn advantage(self) -> i32 {
         match self {
             Self::As(Side::X) => FIRST_MOVE_STEPS,
@@ -45,7 +45,7 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rung {
     /// How it began.
-    pub start: Start,
+    pub footing: Footing,
     /// The bot's level.
     pub level: Level,
     /// How it ended. A win with help counts as a draw.
@@ -53,13 +53,14 @@ pub struct Rung {
 }
 
 /// The level for the next game, after these games under the same rules, the newest first.
-pub fn next_level(games: &[Rung], start: Start) -> Level {
-    let mut alike = games.iter().filter(|game| game.start == start);
+pub fn next_level(games: &[Rung], footing: Footing) -> Level {
+    let mut alike = games.iter().filter(|game| game.footing == footing);
     let Some(last) = alike.next() else {
         return match games.first() {
-            Some(other) => {
-                stepped(next_level(games, other.start), start.advantage() - other.start.advantage())
-            }
+            Some(other) => stepped(
+                next_level(games, other.footing),
+                footing.advantage() - other.footing.advantage(),
+            ),
             None => Level::from_tenths(FIRST_TENTHS).unwrap_or(Level::MIN),
         };
     };
@@ -82,20 +83,20 @@ fn stepped(level: Level, steps: i32) -> Level {
 mod tests {
     use super::*;
 
-    const X: Start = Start::As(Side::X);
-    const O: Start = Start::As(Side::O);
+    const X: Footing = Footing::As(Side::X);
+    const O: Footing = Footing::As(Side::O);
 
-    fn after(games: &[(Start, &str, Fate)], start: Start) -> String {
-        let rung = |&(start, level, fate): &(_, &str, _)| Rung {
-            start,
+    fn after(games: &[(Footing, &str, Fate)], footing: Footing) -> String {
+        let rung = |&(footing, level, fate): &(_, &str, _)| Rung {
+            footing,
             level: level.parse().unwrap(),
             fate,
         };
-        next_level(&games.iter().rev().map(rung).collect::<Vec<_>>(), start).to_string()
+        next_level(&games.iter().rev().map(rung).collect::<Vec<_>>(), footing).to_string()
     }
 
     #[test]
-    fn a_run_of_results_takes_longer_steps_and_each_start_has_its_level() {
+    fn a_run_of_results_takes_longer_steps_and_each_footing_has_its_level() {
         use Fate::*;
         assert_eq!(after(&[], O), "2");
         assert_eq!(after(&[(X, "2", Won)], X), "2.2");
@@ -110,17 +111,18 @@ mod tests {
     #[test]
     fn a_player_whom_the_first_move_helps_comes_to_score_half_on_both_sides() {
         let (mut rng, mut games) = (fastrand::Rng::with_seed(1), Vec::new());
-        for start in [X, O].into_iter().cycle().take(620) {
-            let level = next_level(&games[..games.len().min(REMEMBERED)], start);
+        for footing in [X, O].into_iter().cycle().take(620) {
+            let level = next_level(&games[..games.len().min(REMEMBERED)], footing);
             // Level 3.2 with 300 Elo for the first move, where a tenth of a level is 40 Elo.
-            let elo = 40 * (32 - i32::from(level.tenths())) + 300 * start.advantage();
+            let elo = 40 * (32 - i32::from(level.tenths())) + 300 * footing.advantage();
             let has_won = rng.f64() < 1.0 / (1.0 + 10_f64.powf(f64::from(-elo) / 400.0));
             let fate = if has_won { Fate::Won } else { Fate::Lost };
-            games.insert(0, Rung { start, level, fate });
+            games.insert(0, Rung { footing, level, fate });
         }
-        for start in [X, O] {
-            let wins = games[..600].iter().filter(|it| it.start == start && it.fate == Fate::Won);
-            assert!((135..=165).contains(&wins.count()), "{start:?}");
+        for footing in [X, O] {
+            let wins =
+                games[..600].iter().filter(|it| it.footing == footing && it.fate == Fate::Won);
+            assert!((135..=165).contains(&wins.count()), "{footing:?}");
         }
     }
 }

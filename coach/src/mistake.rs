@@ -58,7 +58,7 @@ pub(crate) fn is_loss_nearer(value: Value, best: Value) -> bool {
 }
 
 /// A mistake or a blunder, before it has a name.
-pub(crate) struct Error<'a> {
+pub(crate) struct Lapse<'a> {
     pub(crate) before: &'a Position,
     pub(crate) cell: Cell,
     pub(crate) value: Value,
@@ -67,7 +67,7 @@ pub(crate) struct Error<'a> {
     pub(crate) sequel: &'a [Cell],
 }
 
-impl Error<'_> {
+impl Lapse<'_> {
     /// Its kind, and sentences that name the threat but do not give the better move away.
     pub(crate) fn explain(&self) -> (Mistake, String) {
         let Self { before, cell, value, best, .. } = *self;

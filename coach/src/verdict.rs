@@ -4,7 +4,7 @@ use inarow_engine::{Engine, Limits, Value};
 use inarow_protocol::{Cell, Game, Position, Side};
 
 use crate::grade::{Grade, log_odds};
-use crate::mistake::{Error, Mistake};
+use crate::mistake::{Lapse, Mistake};
 use crate::tactics;
 use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss, is_win};
 use crate::words::{listed, prospect, with_clause};
@@ -123,7 +123,7 @@ pub(crate) fn weigh(
         _ => as_good_as(weigher, before, (choice, best), value),
     };
     let (mistake, text) = match grade.is_error() {
-        true => Some(Error { before, cell, value, best, sequel: &sequel }.explain()).unzip(),
+        true => Some(Lapse { before, cell, value, best, sequel: &sequel }.explain()).unzip(),
         false => (None, None),
     };
     let text = text.unwrap_or_else(|| match is_given {

@@ -18,7 +18,7 @@ const SMALL_BOARD: usize = 49;
 
 /// A kind of wrong answer, the plainest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mistake {
+pub enum FailureKind {
     /// No move came.
     NoMove,
     /// No move came, in a position where every move loses.
@@ -35,7 +35,7 @@ pub enum Mistake {
     LostDraw,
 }
 
-impl Mistake {
+impl FailureKind {
     /// Its name for programs, and its words for people.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -85,16 +85,18 @@ impl Judge {
     ) -> Option<Result<(), Box<Failure>>> {
         let &Question { ref game, outcome, best } = question;
         let side = game.position().turn();
-        let (mistake, story) = match answer.clone().map(|cell| (cell, after(game, cell))) {
-            Err(story) if outcome.winner() == Some(!side) => (Mistake::NoMoveWhenLost, Some(story)),
-            Err(story) => (Mistake::NoMove, Some(story)),
-            Ok((_, Err(story))) => (Mistake::Illegal, Some(story)),
+        let (kind, story) = match answer.clone().map(|cell| (cell, after(game, cell))) {
+            Err(story) if outcome.winner() == Some(!side) => {
+                (FailureKind::NoMoveWhenLost, Some(story))
+            }
+            Err(story) => (FailureKind::NoMove, Some(story)),
+            Ok((_, Err(story))) => (FailureKind::Illegal, Some(story)),
             Ok((cell, Ok(_))) if cell == best || outcome.winner() == Some(!side) => {
                 return Some(Ok(()));
             }
             Ok((_, Ok(next))) => match self.outcome(&next, NODES_TO_JUDGE)? {
                 result if result == outcome => return Some(Ok(())),
-                _ => (kind(question, &next), None),
+                _ => (kind_of(question, &next), None),
             },
         };
         let is_small = game.rules().area() <= SMALL_BOARD;
@@ -104,7 +106,7 @@ impl Judge {
         };
         let best = game.position().free_cells().filter(|&cell| keeps(cell)).collect();
         let (game, played) = (game.clone(), answer.ok());
-        Some(Err(Box::new(Failure { game, outcome, played, best, mistake, story })))
+        Some(Err(Box::new(Failure { game, outcome, played, best, kind, story })))
     }
 
     fn outcome(&mut self, game: &Game, nodes: u64) -> Option<Outcome> {
@@ -124,16 +126,16 @@ fn after(game: &Game, cell: Cell) -> Result<Game, String> {
 }
 
 /// The kind of a legal move that changes the result.
-fn kind(Question { game, outcome, .. }: &Question, next: &Game) -> Mistake {
+fn kind_of(Question { game, outcome, .. }: &Question, next: &Game) -> FailureKind {
     let side = game.position().turn();
     let wins_at_once = |game: &Game, side: Side| {
         let position = game.position();
         position.free_cells().any(|cell| position.line_through(cell, side).is_some())
     };
     match outcome {
-        _ if wins_at_once(game, side) => Mistake::MissedWin,
-        _ if wins_at_once(next, !side) => Mistake::DidNotBlock,
-        Outcome::Draw => Mistake::LostDraw,
-        _ => Mistake::MissedForcedWin,
+        _ if wins_at_once(game, side) => FailureKind::MissedWin,
+        _ if wins_at_once(next, !side) => FailureKind::DidNotBlock,
+        Outcome::Draw => FailureKind::LostDraw,
+        _ => FailureKind::MissedForcedWin,
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use inarow_protocol::{BySide, Cell, Ending, Game, Outcome, Reason};
 
-pub use self::judge::Mistake;
+pub use self::judge::FailureKind;
 use self::judge::{Judge, Question};
 pub use self::positions::Positions;
 use crate::hash::mix;
@@ -41,7 +41,7 @@ pub struct Options {
 }
 
 /// How one player did.
-pub struct Grade {
+pub struct Scorecard {
     /// The player's name.
     pub name: String,
     /// The positions that it was asked.
@@ -65,13 +65,13 @@ pub struct Failure {
     /// Moves that keep the result.
     pub best: Vec<Cell>,
     /// The kind of failure.
-    pub mistake: Mistake,
+    pub kind: FailureKind,
     /// What the program did, if it gave no legal move.
     pub story: Option<String>,
 }
 
 /// Grades the players, in their order.
-pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Grade>> {
+pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Scorecard>> {
     if options.players.is_empty() {
         return Err(bad_input("there is no player to check"));
     }
@@ -80,18 +80,20 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Grade>
     options.players.iter_mut().try_for_each(|spec| spec.resolve(rules, control))?;
     let questions = options.positions.questions(options.seed, control)?;
     let exam = Exam { options: &options, questions, asked: AtomicU64::new(0), control };
-    let grades: Vec<OnceLock<Grade>> = options.players.iter().map(|_| OnceLock::new()).collect();
+    let cards: Vec<OnceLock<Scorecard>> = options.players.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
-    workers::run(workers::cores().min(grades.len()), control, async |_| {
+    workers::run(workers::cores().min(cards.len()), control, async |_| {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(slot) = grades.get(index) else { return Ok(()) };
-            let Some(grade) = control.unless_halted(exam.grade(index)).await else { return Ok(()) };
-            let _ = slot.set(grade?);
+            let Some(slot) = cards.get(index) else { return Ok(()) };
+            let Some(card) = control.unless_halted(exam.examine(index)).await else {
+                return Ok(());
+            };
+            let _ = slot.set(card?);
         }
     })?;
-    let grades: Option<Vec<Grade>> = grades.into_iter().map(OnceLock::into_inner).collect();
-    grades.ok_or_else(|| anyhow!("interrupted"))
+    let cards: Option<Vec<Scorecard>> = cards.into_iter().map(OnceLock::into_inner).collect();
+    cards.ok_or_else(|| anyhow!("interrupted"))
 }
 
 struct Exam<'a> {
@@ -103,7 +105,7 @@ struct Exam<'a> {
 }
 
 impl Exam<'_> {
-    async fn grade(&self, index: usize) -> anyhow::Result<Grade> {
+    async fn examine(&self, index: usize) -> anyhow::Result<Scorecard> {
         let Options { players, patience, log, move_time, seed, .. } = self.options;
         let (spec, control) = (&players[index], self.control);
         let folder = log.as_ref().filter(|_| spec.is_program());
@@ -114,7 +116,7 @@ impl Exam<'_> {
         let time = spec.time(TimeControl { move_time: *move_time, clock: None }, DEFAULT_MOVE_TIME);
         let (mut judge, mut wasted) = (Judge::new(control), Duration::ZERO);
         let (name, unasked) = (spec.name.clone(), self.questions.len());
-        let mut grade = Grade { name, positions: 0, unasked, unproven: 0, failures: Vec::new() };
+        let mut card = Scorecard { name, positions: 0, unasked, unproven: 0, failures: Vec::new() };
         let total = (players.len() * self.questions.len()) as u64;
         for (number, question) in (1..).zip(&self.questions) {
             if wasted > MAX_WASTED || control.is_halted() {
@@ -128,16 +130,16 @@ impl Exam<'_> {
             let turn = Turn { state: &state, side, seed: mix(*seed, number), time };
             let answer = ask(&mut player, turn, &mut wasted).await?;
             match judge.judge(question, answer) {
-                Some(Err(failure)) => grade.failures.push(*failure),
+                Some(Err(failure)) => card.failures.push(*failure),
                 Some(Ok(())) => {}
-                None => grade.unproven += 1,
+                None => card.unproven += 1,
             }
-            (grade.positions, grade.unasked) = (grade.positions + 1, grade.unasked - 1);
+            (card.positions, card.unasked) = (card.positions + 1, card.unasked - 1);
             let asked = self.asked.fetch_add(1, Ordering::Relaxed) + 1;
             control.progress(asked, Some(total), &|| spec.name.clone());
         }
         player.close().await;
-        Ok(grade)
+        Ok(card)
     }
 }
 

@@ -20,7 +20,7 @@ use anyhow::anyhow;
 pub use self::adjudication::{Adjudication, Agreement};
 use self::ledger::Ledger;
 pub use self::openings::parse as parse_opening;
-pub use self::options::{MAX_GAMES, Options, Shard, Start};
+pub use self::options::{MAX_GAMES, OpeningSource, Options, Shard};
 use self::plan::Plan;
 use self::resume::Earlier;
 use crate::{Control, Summary, workers};

@@ -6,7 +6,7 @@ use std::path::Path;
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Cell, Game, Reason, Rules, Symmetry, format_moves};
 
-use super::Start;
+use super::OpeningSource;
 use crate::hash::{absorb, mix};
 use crate::{bad_input, gomocup};
 
@@ -24,11 +24,11 @@ pub(super) enum Openings {
 }
 
 impl Openings {
-    pub(super) fn new(start: &Start, rules: Rules, seed: u64) -> anyhow::Result<Self> {
-        let (mut list, shuffle, symmetries) = match *start {
-            Start::Seeded => return Ok(Self::Seeded { rules, seed, kept: HashMap::new() }),
-            Start::Empty | Start::Swap2 => (vec![Vec::new()], false, false),
-            Start::File { ref path, shuffle, symmetries } => {
+    pub(super) fn new(openings: &OpeningSource, rules: Rules, seed: u64) -> anyhow::Result<Self> {
+        let (mut list, shuffle, symmetries) = match *openings {
+            OpeningSource::Seeded => return Ok(Self::Seeded { rules, seed, kept: HashMap::new() }),
+            OpeningSource::Empty | OpeningSource::Swap2 => (vec![Vec::new()], false, false),
+            OpeningSource::File { ref path, shuffle, symmetries } => {
                 (read(path, rules)?, shuffle, symmetries)
             }
         };

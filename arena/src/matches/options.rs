@@ -38,7 +38,7 @@ pub struct Options {
     /// What programs get beyond that.
     pub patience: Patience,
     /// How games start.
-    pub start: Start,
+    pub openings: OpeningSource,
     /// Games at a time.
     pub concurrency: Option<usize>,
     /// Whether timed games may outnumber the cores.
@@ -58,7 +58,7 @@ pub struct Options {
 }
 
 /// How the games of a match get their first stones.
-pub enum Start {
+pub enum OpeningSource {
     /// From openings that the seed picks.
     Seeded,
     /// From the empty board.
@@ -91,7 +91,7 @@ impl Options {
                  with the files of all shards",
             ));
         }
-        if matches!(self.start, Start::Swap2) && self.rules.run() < 5 {
+        if matches!(self.openings, OpeningSource::Swap2) && self.rules.run() < 5 {
             return Err(bad_input("--swap2 needs a run of five or more. Try --rules standard"));
         }
         names::tell_apart(&mut self.players);
@@ -139,7 +139,7 @@ impl Options {
             move_time: None,
             clock: None,
             patience: Patience { margin: Duration::ZERO, startup: Duration::ZERO },
-            start: Start::Seeded,
+            openings: OpeningSource::Seeded,
             concurrency: None,
             oversubscribe: false,
             shard: None,

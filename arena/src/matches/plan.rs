@@ -6,7 +6,7 @@ use std::time::Duration;
 use inarow_protocol::{BySide, Rules, Side};
 
 use super::openings::Openings;
-use super::{Adjudication, MAX_GAMES, Options, Shard, Start};
+use super::{Adjudication, MAX_GAMES, OpeningSource, Options, Shard};
 use crate::hash::{absorb, mix};
 use crate::player::{Spec, TimeControl};
 
@@ -91,12 +91,12 @@ impl Plan {
             entrants: options.players.iter().map(entrant).collect(),
             rules: options.rules,
             seed,
-            swap2: matches!(options.start, Start::Swap2),
+            swap2: matches!(options.openings, OpeningSource::Swap2),
             adjudication: options.adjudication,
             id: String::new(),
             schedule: Schedule::default(),
             shard: options.shard.unwrap_or(Shard::WHOLE),
-            openings: Openings::new(&options.start, options.rules, seed)?,
+            openings: Openings::new(&options.openings, options.rules, seed)?,
             gauntlet: options.gauntlet,
             games_each: options.games.or(until_decided).unwrap_or(DEFAULT_GAMES),
         };
@@ -206,8 +206,8 @@ mod tests {
             |it| it.rules = Rules::GOMOKU,
             |it| it.move_time = Some(Duration::from_millis(9)),
             |it| it.clock = "9".parse().ok(),
-            |it| it.start = Start::Empty,
-            |it| it.start = Start::Swap2,
+            |it| it.openings = OpeningSource::Empty,
+            |it| it.openings = OpeningSource::Swap2,
             |it| it.adjudication.win = "800,3".parse().ok(),
         ];
         let ids: std::collections::HashSet<String> = changes.map(id).into();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 use inarow_arena::matches::{
-    self, Adjudication, Agreement, MAX_GAMES, Options, Played, Shard, Start,
+    self, Adjudication, Agreement, MAX_GAMES, OpeningSource, Options, Played, Shard,
 };
 use inarow_arena::{Sprt, millis};
 use inarow_protocol::client::Address;
@@ -112,11 +112,13 @@ pub(crate) struct Flags {
 }
 
 pub(super) fn run(flags: Flags) -> anyhow::Result<()> {
-    let start = match flags.openings {
-        Some(path) => Start::File { path, shuffle: flags.shuffle, symmetries: flags.symmetries },
-        None if flags.swap2 => Start::Swap2,
-        None if flags.empty_board => Start::Empty,
-        None => Start::Seeded,
+    let openings = match flags.openings {
+        Some(path) => {
+            OpeningSource::File { path, shuffle: flags.shuffle, symmetries: flags.symmetries }
+        }
+        None if flags.swap2 => OpeningSource::Swap2,
+        None if flags.empty_board => OpeningSource::Empty,
+        None => OpeningSource::Seeded,
     };
     let options = Options {
         players: flags.players.read()?,
@@ -133,7 +135,7 @@ pub(super) fn run(flags: Flags) -> anyhow::Result<()> {
         move_time: flags.movetime,
         clock: flags.clock,
         patience: flags.patience.into(),
-        start,
+        openings,
         concurrency: flags.concurrency.map(usize::from),
         oversubscribe: flags.oversubscribe,
         shard: flags.shard,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use inarow_coach::ladder::{REMEMBERED, Rung, Start, next_level};
+use inarow_coach::ladder::{Footing, REMEMBERED, Rung, next_level};
 use inarow_protocol::text::folded;
 use inarow_protocol::{Level, Rules, Side};
 use inarow_records::SavedGame;
@@ -51,30 +51,31 @@ impl Ladder {
         Self { is_unread: true, ..Self::default() }
     }
 
-    pub(crate) fn level(&mut self, rules: Rules, start: Start) -> Level {
-        next_level(self.rungs(rules), start)
+    pub(crate) fn level(&mut self, rules: Rules, footing: Footing) -> Level {
+        next_level(self.rungs(rules), footing)
     }
 
     /// Counts a game that is not yet in the history, and says what it changes.
     pub(crate) fn note(&mut self, game: &SavedGame) -> Option<String> {
         let (rung, rules) = (rung(game)?, game.record.rules);
         self.rungs(rules).insert(0, rung);
-        let (next, start) = (self.level(rules, rung.start), named(rung.start));
+        let (next, footing) = (self.level(rules, rung.footing), named(rung.footing));
         match history::fate(game)? {
-            _ if next > rung.level => Some(format!("You move up to level {next} {start}.")),
-            _ if next < rung.level => Some(format!("Your next game {start} is at level {next}.")),
+            _ if next > rung.level => Some(format!("You move up to level {next} {footing}.")),
+            _ if next < rung.level => Some(format!("Your next game {footing} is at level {next}.")),
             Fate::Won if game.helped => Some(format!("A win with help keeps level {next}.")),
             _ => None,
         }
     }
 
-    /// Where auto stands for each start that the player has had under these rules.
+    /// Where auto stands for each footing that the player has had under these rules.
     pub(super) fn standing(&mut self, rules: Rules) -> Option<String> {
         let rungs = self.rungs(rules);
-        let starts = [Start::As(Side::X), Start::As(Side::O), Start::Even].into_iter();
-        let levels: Vec<_> = (starts.filter(|&start| rungs.iter().any(|it| it.start == start)))
-            .map(|start| format!("{} {}", next_level(rungs, start), named(start)))
-            .collect();
+        let footings = [Footing::As(Side::X), Footing::As(Side::O), Footing::Even].into_iter();
+        let levels: Vec<_> = (footings
+            .filter(|&footing| rungs.iter().any(|it| it.footing == footing)))
+        .map(|footing| format!("{} {}", next_level(rungs, footing), named(footing)))
+        .collect();
         (!levels.is_empty())
             .then(|| format!("On {rules}, --level auto stands at {}.", levels.join(", ")))
     }
@@ -96,7 +97,7 @@ impl Ladder {
 fn rung(game: &SavedGame) -> Option<Rung> {
     let is_even = game.swap2.is_some() || game.opening.is_some_and(|moves| moves > 0);
     Some(Rung {
-        start: if is_even { Start::Even } else { Start::As(game.you?) },
+        footing: if is_even { Footing::Even } else { Footing::As(game.you?) },
         level: game.level.filter(|_| game.auto)?,
         fate: match history::fate(game)? {
             Fate::Won if game.helped => Fate::Drew,
@@ -105,10 +106,10 @@ fn rung(game: &SavedGame) -> Option<Rung> {
     })
 }
 
-fn named(start: Start) -> String {
-    match start {
-        Start::As(side) => format!("as {side}"),
-        Start::Even => "from an opening".into(),
+fn named(footing: Footing) -> String {
+    match footing {
+        Footing::As(side) => format!("as {side}"),
+        Footing::Even => "from an opening".into(),
     }
 }
 
@@ -132,7 +133,7 @@ mod tests {
                 "helped": helped});
             let mut ladder = Ladder::default();
             ladder.note(&serde_json::from_value(game.clone()).unwrap());
-            let mut level = |rules| ladder.level(rules, Start::As(Side::X)).to_string();
+            let mut level = |rules| ladder.level(rules, Footing::As(Side::X)).to_string();
             assert_eq!([level(Rules::TICTACTOE), level(Rules::GOMOKU)], [next, "2"], "{game}");
         }
     }

@@ -42,7 +42,7 @@ pub(crate) struct ExploreFlags {
 
 /// A line of `review --json`.
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonLine<'a> {
     ply: usize,
     cell: Cell,
     verdict: Grade,
@@ -66,7 +66,11 @@ impl ReviewFlags {
         if self.json {
             let mut review = Review::new(&saved.replay()?, saved.opening.unwrap_or(0));
             while let Some(verdict) = review.step(engine, limits) {
-                writeln!(io::stdout(), "{}", serde_json::to_string(&Entry::of(verdict, &saved))?)?;
+                writeln!(
+                    io::stdout(),
+                    "{}",
+                    serde_json::to_string(&JsonLine::of(verdict, &saved))?
+                )?;
             }
             return Ok(());
         }
@@ -110,7 +114,7 @@ impl ExploreFlags {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> JsonLine<'a> {
     fn of(verdict: &'a Verdict, saved: &SavedGame) -> Self {
         Self {
             ply: verdict.ply,

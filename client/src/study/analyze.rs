@@ -96,7 +96,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
                 return writeln!(
                     out,
                     "{}",
-                    serde_json::to_string(&Entry::of(game, analysis.as_ref()))?
+                    serde_json::to_string(&JsonLine::of(game, analysis.as_ref()))?
                 );
             }
             if !std::mem::take(&mut is_first) {
@@ -181,7 +181,7 @@ fn describe(
 
 /// A line of `--json`. A finished game has a result in place of a best move.
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonLine<'a> {
     rules: Rules,
     moves: &'a [Cell],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -213,7 +213,7 @@ enum Worth {
     },
 }
 
-impl<'a> Entry<'a> {
+impl<'a> JsonLine<'a> {
     fn of(game: &'a Game, analysis: Option<&'a Analysis>) -> Self {
         let cells = analysis.map_or(&[][..], |analysis| &analysis.cells);
         let worth = |value| match value {

@@ -42,7 +42,7 @@ pub(crate) fn screen() -> Screen {
     })
 }
 
-pub(super) enum Key {
+pub(super) enum Entry {
     Line(String),
     /// Ctrl-C or Ctrl-D in the editor, after which more may be typed.
     Interrupt,
@@ -97,13 +97,13 @@ impl Console {
     }
 
     /// The next thing typed; cancel-safe.
-    pub(super) async fn next(&mut self) -> Key {
+    pub(super) async fn next(&mut self) -> Entry {
         match &mut self.device {
-            Device::Editor(editor) => editor.next().await.unwrap_or(Key::End),
+            Device::Editor(editor) => editor.next().await.unwrap_or(Entry::End),
             Device::Plain(lines) => {
                 let line = lines.recv().await;
                 self.prompt.clear();
-                line.map_or(Key::End, Key::Line)
+                line.map_or(Entry::End, Entry::Line)
             }
         }
     }

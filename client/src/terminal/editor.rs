@@ -12,7 +12,7 @@ use futures_util::StreamExt;
 use tui_input::{Input, InputRequest};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::console::{Key, screen};
+use super::console::{Entry, screen};
 
 /// The columns that a long prompt must leave for typing.
 const LEAST_ROOM: usize = 6;
@@ -44,16 +44,16 @@ impl Editor {
     }
 
     /// The next line or interruption; cancel-safe.
-    pub(super) async fn next(&mut self) -> io::Result<Key> {
+    pub(super) async fn next(&mut self) -> io::Result<Entry> {
         while let Some(event) = self.events.next().await {
-            if let Some(key) = self.handle(&event?)? {
-                return Ok(key);
+            if let Some(entry) = self.handle(&event?)? {
+                return Ok(entry);
             }
         }
-        Ok(Key::End)
+        Ok(Entry::End)
     }
 
-    fn handle(&mut self, event: &Event) -> io::Result<Option<Key>> {
+    fn handle(&mut self, event: &Event) -> io::Result<Option<Entry>> {
         let pressed = match *event {
             Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) => {
                 // Windows reports AltGr as Ctrl with Alt, and it types a character.
@@ -61,17 +61,17 @@ impl Editor {
             }
             _ => None,
         };
-        let (mut echo, mut key) = (String::new(), None);
+        let (mut echo, mut entry) = (String::new(), None);
         match pressed {
             Some((KeyCode::Enter, _) | (KeyCode::Char('j'), true)) => {
                 let line = self.line.value_and_reset();
                 echo = format!("{}{line}\n", self.prompt);
                 self.remember(&line);
-                key = Some(Key::Line(line));
+                entry = Some(Entry::Line(line));
             }
             Some((KeyCode::Char('c' | 'd'), true)) => {
                 self.line.reset();
-                key = Some(Key::Interrupt);
+                entry = Some(Entry::Interrupt);
             }
             Some((KeyCode::Char('l'), true)) => {
                 queue!(io::stdout(), Clear(ClearType::All), MoveTo(0, 0))?;
@@ -80,7 +80,7 @@ impl Editor {
             Some((KeyCode::Down, _)) => self.recall(self.recalled.saturating_sub(1)),
             _ => drop(pressed.and_then(edit).map(|edit| self.line.handle(edit))),
         }
-        self.draw(&echo).map(|()| key)
+        self.draw(&echo).map(|()| entry)
     }
 
     fn remember(&mut self, line: &str) {

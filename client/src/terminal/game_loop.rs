@@ -13,7 +13,7 @@ use inarow_server::Server;
 use tokio::sync::mpsc::Receiver;
 
 use super::background::{Signal, Signals, Thought};
-use super::console::{self, Console, Input, Key};
+use super::console::{self, Console, Entry, Input};
 use super::memory::Memory;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::session::{Effect, Fault, Session};
@@ -107,9 +107,9 @@ impl GameLoop<'_> {
                 Signal::Interrupt => self.quit(true).await,
                 Signal::Terminate => return Ok(Break(())),
             },
-            key = console.next(), if self.has_input && session.wants_line() && !is_held => {
+            entry = console.next(), if self.has_input && session.wants_line() && !is_held => {
                 session.advance(Instant::now());
-                self.on_key(key).await;
+                self.on_entry(entry).await;
             }
             Some(Some(answer)) = answer => session.on_answer(answer),
             Some(Some(alarm)) = alarm => self.print(&format!("! Your server: {}", printable(&alarm))),
@@ -123,11 +123,11 @@ impl GameLoop<'_> {
         Ok(Continue(()))
     }
 
-    async fn on_key(&mut self, key: Key) {
-        match key {
-            Key::Line(line) => self.session.on_line(&line),
-            Key::Interrupt => self.quit(true).await,
-            Key::End => {
+    async fn on_entry(&mut self, entry: Entry) {
+        match entry {
+            Entry::Line(line) => self.session.on_line(&line),
+            Entry::Interrupt => self.quit(true).await,
+            Entry::End => {
                 self.has_input = false;
                 if let Some(cost) = self.cost_to_guests().await.or(self.session.cost_of_leaving()) {
                     self.print(&cost);

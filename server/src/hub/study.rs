@@ -93,8 +93,11 @@ impl Hub {
         terms: &Terms,
         side: Side,
     ) -> Handled<Level> {
-        let start =
-            if terms.start == Start::Plain { ladder::Start::As(side) } else { ladder::Start::Even };
+        let start = if terms.start == Start::Plain {
+            ladder::Footing::As(side)
+        } else {
+            ladder::Footing::Even
+        };
         Ok(ladder::next_level(&self.rungs(conn, rules)?, start))
     }
 

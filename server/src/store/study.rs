@@ -1,6 +1,6 @@
 //! The rows of a member's study: their notebook, and the games that set their level.
 
-use inarow_coach::ladder::{Fate, REMEMBERED, Rung, Start};
+use inarow_coach::ladder::{Fate, Footing, REMEMBERED, Rung};
 use inarow_protocol::{Outcome, Rules, Side};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
@@ -33,8 +33,8 @@ pub(super) fn rungs(database: &Connection, player: MemberId, rules: Rules) -> Re
             Some(_) if row.get("ranked")? => Fate::Won,
             _ => Fate::Drew,
         };
-        let start = if is_plain { Start::As(side) } else { Start::Even };
-        Ok(Rung { start, level: level(row)?.unwrap_or_default(), fate })
+        let footing = if is_plain { Footing::As(side) } else { Footing::Even };
+        Ok(Rung { footing, level: level(row)?.unwrap_or_default(), fate })
     };
     let select = "SELECT * FROM finished INDEXED BY finished_at_auto_level \
         WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::value_parser;
-use inarow_arena::check::{self, Failure, Grade, Options, Positions};
+use inarow_arena::check::{self, Failure, Options, Positions, Scorecard};
 use inarow_arena::millis;
 use inarow_protocol::{Game, Rules};
 use serde_json::{Value, json};
@@ -63,13 +63,13 @@ pub(super) fn run(flags: Flags) -> anyhow::Result<()> {
     };
     let (players, patience) = (flags.players.read()?, flags.patience.into());
     let options = Options { players, positions, seed, move_time, patience, log };
-    let grades = job::run_until_signal("positions", |control| check::run(options, control))?;
+    let cards = job::run_until_signal("positions", |control| check::run(options, control))?;
     let text = match flags.json {
-        true => grades.iter().map(|grade| format!("{}\n", to_json(grade))).collect(),
-        false => text::of(&grades),
+        true => cards.iter().map(|card| format!("{}\n", to_json(card))).collect(),
+        false => text::of(&cards),
     };
     anstream::stdout().write_all(text.as_bytes())?;
-    let wrong: usize = grades.iter().map(|grade| grade.failures.len()).sum();
+    let wrong: usize = cards.iter().map(|card| card.failures.len()).sum();
     ensure!(wrong == 0, "wrong moves: {wrong}");
     Ok(())
 }
@@ -89,10 +89,10 @@ fn read(path: &Path, rules: Rules) -> anyhow::Result<Vec<Game>> {
     Ok(games)
 }
 
-fn to_json(Grade { name, positions, unasked, unproven, failures }: &Grade) -> Value {
-    let failure = |Failure { game, played, best, mistake, story, .. }: &Failure| {
+fn to_json(Scorecard { name, positions, unasked, unproven, failures }: &Scorecard) -> Value {
+    let failure = |Failure { game, played, best, kind, story, .. }: &Failure| {
         json!({"moves": game.moves(), "played": played, "best": best,
-            "rules": game.rules(), "kind": mistake.names().0, "fault": story})
+            "rules": game.rules(), "kind": kind.names().0, "fault": story})
     };
     json!({"name": name, "positions": positions, "wrong": failures.len(), "unproven": unproven,
         "unasked": unasked, "failures": failures.iter().map(failure).collect::<Value>()})

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anstyle::{AnsiColor, Style};
-use inarow_arena::check::{Failure, Grade, Mistake};
+use inarow_arena::check::{Failure, FailureKind, Scorecard};
 use inarow_protocol::format_moves;
 
 use crate::drawing::{BOLD, Board, GOOD, Note, columns};
@@ -12,63 +12,60 @@ const BAD: Style = AnsiColor::Yellow.on_default().bold();
 /// The failures of each kind that are drawn, for one player.
 const DRAWN: usize = 2;
 
-/// One player's simplest failures, or a table of grades for several.
-pub(super) fn of(grades: &[Grade]) -> String {
-    match grades {
-        [grade] => details(grade),
-        _ => table(grades),
+/// One player's simplest failures, or a table of scores for several.
+pub(super) fn of(cards: &[Scorecard]) -> String {
+    match cards {
+        [card] => details(card),
+        _ => table(cards),
     }
 }
 
-fn details(grade: &Grade) -> String {
-    let Grade { name, positions, failures, .. } = grade;
+fn details(card: &Scorecard) -> String {
+    let Scorecard { name, positions, failures, .. } = card;
     let mut text = String::new();
-    for (mistake, failures) in by_kind(grade) {
-        text += &format!("{BOLD}{}: {}{BOLD:#}\n\n", mistake.names().1, failures.len());
+    for (kind, failures) in by_kind(card) {
+        text += &format!("{BOLD}{}: {}{BOLD:#}\n\n", kind.names().1, failures.len());
         text.extend(failures.into_iter().take(DRAWN).map(drawn));
     }
     text += &match failures.len() {
         0 => format!("{name} made no wrong move in {positions} positions.\n"),
         wrong => {
-            format!("{name} was wrong in {wrong} of {positions} positions: {}.\n", kinds(grade))
+            format!("{name} was wrong in {wrong} of {positions} positions: {}.\n", kinds(card))
         }
     };
-    text + &caveats(grade)
+    text + &caveats(card)
 }
 
-fn table(grades: &[Grade]) -> String {
-    let row = |grade: &Grade| {
-        let (asked, wrong) = (grade.positions, grade.failures.len());
+fn table(cards: &[Scorecard]) -> String {
+    let row = |card: &Scorecard| {
+        let (asked, wrong) = (card.positions, card.failures.len());
         // Rounded down, so that only a faultless player has 100%.
         let right =
-            (1000 * (asked - wrong - grade.unproven) / (asked - grade.unproven).max(1)) as f64;
+            (1000 * (asked - wrong - card.unproven) / (asked - card.unproven).max(1)) as f64;
         let right = format!("{:.1}%", right / 10.0);
-        [grade.name.clone(), asked.to_string(), wrong.to_string(), right, kinds(grade)]
+        [card.name.clone(), asked.to_string(), wrong.to_string(), right, kinds(card)]
     };
-    let rows: Vec<[String; 5]> = grades.iter().map(row).collect();
+    let rows: Vec<[String; 5]> = cards.iter().map(row).collect();
     let table = columns(["Player", "Positions", "Wrong", "Right", "Mistakes"], &rows);
-    let caveats: String = grades.iter().map(caveats).collect();
+    let caveats: String = cards.iter().map(caveats).collect();
     format!("{}\n\n{caveats}Check one player alone to see its failures drawn.\n", table.trim_end())
 }
 
 /// Within each kind, those with the fewest stones come first.
-fn by_kind(grade: &Grade) -> BTreeMap<Mistake, Vec<&Failure>> {
+fn by_kind(card: &Scorecard) -> BTreeMap<FailureKind, Vec<&Failure>> {
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
-    grade
-        .failures
-        .iter()
-        .for_each(|failure| kinds.entry(failure.mistake).or_default().push(failure));
+    card.failures.iter().for_each(|failure| kinds.entry(failure.kind).or_default().push(failure));
     kinds.values_mut().for_each(|failures| failures.sort_by_key(|it| it.game.moves().len()));
     kinds
 }
 
-fn kinds(grade: &Grade) -> String {
+fn kinds(card: &Scorecard) -> String {
     let counted =
-        |(kind, failures): (Mistake, Vec<_>)| format!("{} {}", kind.names().1, failures.len());
-    by_kind(grade).into_iter().map(counted).collect::<Vec<_>>().join(", ")
+        |(kind, failures): (FailureKind, Vec<_>)| format!("{} {}", kind.names().1, failures.len());
+    by_kind(card).into_iter().map(counted).collect::<Vec<_>>().join(", ")
 }
 
-fn caveats(Grade { name, unasked, unproven, .. }: &Grade) -> String {
+fn caveats(Scorecard { name, unasked, unproven, .. }: &Scorecard) -> String {
     let mut text = String::new();
     if *unproven > 0 {
         text += &format!("The solver could not judge {unproven} of {name}'s moves in time.\n");

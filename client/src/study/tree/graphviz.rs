@@ -6,7 +6,7 @@ use inarow_engine::textbook::Scale;
 use inarow_protocol::{Cell, Side};
 use inarow_records::Rows;
 
-use super::place::Place;
+use super::spot::Spot;
 
 const MAX_FILL: &str = "#e3f0fc";
 const MIN_FILL: &str = "#fdeedd";
@@ -16,7 +16,7 @@ const CUT_INK: &str = "#b3261e";
 
 pub(super) fn write(
     out: &mut impl Write,
-    root: Place<impl Scale>,
+    root: Spot<impl Scale>,
     summary: &[String],
 ) -> io::Result<()> {
     let caption = [&root.key()[..], summary].concat().join(r"\n");
@@ -33,21 +33,21 @@ pub(super) fn write(
 }
 
 /// Writes the node numbered `*count`, and those below it under the numbers that follow.
-fn write_node(out: &mut impl Write, place: Place<impl Scale>, count: &mut usize) -> io::Result<()> {
+fn write_node(out: &mut impl Write, spot: Spot<impl Scale>, count: &mut usize) -> io::Result<()> {
     let id = *count;
     *count += 1;
-    let (style, fill) = match (place.is_terminal(), place.is_max()) {
+    let (style, fill) = match (spot.is_terminal(), spot.is_max()) {
         (true, _) => ("filled,bold", TERMINAL_FILL),
         (false, true) => ("filled,rounded", MAX_FILL),
         (false, false) => ("filled,rounded", MIN_FILL),
     };
-    writeln!(out, r#"  n{id} [style="{style}" fillcolor="{fill}" label=<{}>]"#, label(place))?;
-    for child in place.children() {
+    writeln!(out, r#"  n{id} [style="{style}" fillcolor="{fill}" label=<{}>]"#, label(spot))?;
+    for child in spot.children() {
         let cell = child.node.cell.map(|cell| cell.to_string()).unwrap_or_default();
-        writeln!(out, r#"  n{id} -> n{count} [label=" {} {cell}"]"#, place.position.turn())?;
+        writeln!(out, r#"  n{id} -> n{count} [label=" {} {cell}"]"#, spot.position.turn())?;
         write_node(out, child, count)?;
     }
-    if let Some([reason, skipped]) = place.cut_off() {
+    if let Some([reason, skipped]) = spot.cut_off() {
         let dashed = format!(r#"style=dashed color="{CUT_INK}" fontcolor="{CUT_INK}""#);
         writeln!(
             out,
@@ -59,31 +59,30 @@ fn write_node(out: &mut impl Write, place: Place<impl Scale>, count: &mut usize)
     Ok(())
 }
 
-fn label(place: Place<impl Scale>) -> String {
-    let value = format!("<b>{}</b>", place.value());
-    let rows =
-        [Some(place.title()), Some(board(place)), place.window(), Some(value), place.remark()];
+fn label(spot: Spot<impl Scale>) -> String {
+    let value = format!("<b>{}</b>", spot.value());
+    let rows = [Some(spot.title()), Some(board(spot)), spot.window(), Some(value), spot.remark()];
     let rows: String =
         rows.into_iter().flatten().map(|row| format!("<tr><td>{row}</td></tr>")).collect();
     format!(r#"<table border="0" cellspacing="0" cellpadding="1">{rows}</table>"#)
 }
 
-fn board(place: Place<impl Scale>) -> String {
+fn board(spot: Spot<impl Scale>) -> String {
     let square = |&cell: &Cell| {
-        let fill = if place.node.cell == Some(cell) { LAST_MOVE_FILL } else { "white" };
-        let stone = match place.position.at(cell) {
+        let fill = if spot.node.cell == Some(cell) { LAST_MOVE_FILL } else { "white" };
+        let stone = match spot.position.at(cell) {
             Some(Side::X) => r##"<font color="#b3261e">X</font>"##,
             Some(Side::O) => r##"<font color="#0b57a4">O</font>"##,
             None => "",
         };
         format!(r#"<td width="17" height="17" bgcolor="{fill}">{stone}</td>"#)
     };
-    let rules = place.position.rules();
+    let rules = spot.position.rules();
     let cells: Vec<Cell> = rules.cells().collect();
     let row = |cells: &[Cell]| format!("<tr>{}</tr>", cells.iter().map(square).collect::<String>());
     let rows = cells.chunks(rules.width().into()).map(row);
     let rows: String =
-        if place.setting.rows == Rows::Up { rows.rev().collect() } else { rows.collect() };
+        if spot.setting.rows == Rows::Up { rows.rev().collect() } else { rows.collect() };
     format!(
         r#"<table border="0" cellborder="1" cellspacing="0" cellpadding="0" color="gray">{rows}</table>"#
     )

@@ -2,7 +2,7 @@
 
 mod graphviz;
 mod outline;
-mod place;
+mod spot;
 
 use std::io::{BufWriter, Write};
 
@@ -12,7 +12,7 @@ use inarow_engine::textbook::{Algorithm, Scale, Textbook, Tree};
 use inarow_protocol::Game;
 use indicatif::ProgressBar;
 
-use self::place::{Place, Setting};
+use self::spot::{Setting, Spot};
 use super::flags::Start;
 use super::wording;
 use crate::progress;
@@ -103,7 +103,7 @@ fn draw<S: Scale>(
         is_cut_off: flags.horizon.is_some(),
         rows: flags.start.rows(),
     };
-    let root = Place { node: &tree.root, position: *game.position(), setting };
+    let root = Spot { node: &tree.root, position: *game.position(), setting };
     let summary = summary(flags, game, &tree, root);
     let mut out = BufWriter::new(anstream::stdout().lock());
     match flags.format {
@@ -114,7 +114,7 @@ fn draw<S: Scale>(
 }
 
 /// What the search found, and what the drawing leaves out.
-fn summary<S: Scale>(flags: &Flags, game: &Game, tree: &Tree<S>, root: Place<S>) -> Vec<String> {
+fn summary<S: Scale>(flags: &Flags, game: &Game, tree: &Tree<S>, root: Spot<S>) -> Vec<String> {
     let (report, visited) = (tree.report, wording::nodes(tree.report.nodes));
     let name = if flags.algorithm == Search::Minimax { "Minimax" } else { "Alpha-beta" };
     let found = match flags.horizon {

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use inarow_engine::textbook::Scale;
 use inarow_protocol::Game;
 
-use super::place::Place;
+use super::spot::Spot;
 use crate::drawing::{BOLD, Board, FAINT, side_style};
 use crate::study::wording;
 
@@ -15,7 +15,7 @@ const CUT: Style = AnsiColor::Yellow.on_default();
 pub(super) fn write(
     out: &mut impl Write,
     game: &Game,
-    root: Place<impl Scale>,
+    root: Spot<impl Scale>,
     summary: &[String],
 ) -> io::Result<()> {
     writeln!(
@@ -30,22 +30,22 @@ pub(super) fn write(
 }
 
 /// Finishes the node's own line, and starts each line below it with `margin`.
-fn write_node(out: &mut impl Write, place: Place<impl Scale>, margin: &str) -> io::Result<()> {
-    if let Some(cell) = place.node.cell {
-        let mover = !place.position.turn();
+fn write_node(out: &mut impl Write, spot: Spot<impl Scale>, margin: &str) -> io::Result<()> {
+    if let Some(cell) = spot.node.cell {
+        let mover = !spot.position.turn();
         let style = side_style(mover);
         write!(out, "{style}{mover} {cell}{style:#}  ")?;
     }
-    let window = place.window().map(|window| window + " ").unwrap_or_default();
-    write!(out, "{} {window}{BOLD}{}{BOLD:#}", place.title(), place.value())?;
+    let window = spot.window().map(|window| window + " ").unwrap_or_default();
+    write!(out, "{} {window}{BOLD}{}{BOLD:#}", spot.title(), spot.value())?;
     let cut_off =
-        place.cut_off().map(|[reason, skipped]| format!("{CUT}{reason}: {skipped}{CUT:#}"));
-    if let Some(remark) = place.remark() {
+        spot.cut_off().map(|[reason, skipped]| format!("{CUT}{reason}: {skipped}{CUT:#}"));
+    if let Some(remark) = spot.remark() {
         write!(out, "  {FAINT}({remark}){FAINT:#}")?;
         return writeln!(out, "{}", cut_off.map(|text| format!("  {text}")).unwrap_or_default());
     }
     writeln!(out)?;
-    let mut children = place.children().peekable();
+    let mut children = spot.children().peekable();
     while let Some(child) = children.next() {
         let is_last = children.peek().is_none() && cut_off.is_none();
         let (branch, trunk) = if is_last { ("└─", "  ") } else { ("├─", "│ ") };

@@ -176,7 +176,7 @@ impl Session {
         if matches!(thinking, Thinking::Hint | Thinking::Help)
             && let Some(table) = self.table_mut()
         {
-            table.terms.helped = true;
+            table.practice.helped = true;
         }
         match answer {
             Answer::Progress(prompt) => self.coaching.thinking = Some(Thinking::Review(prompt)),

@@ -15,12 +15,12 @@ use crate::terminal::words;
 
 /// The results against one opponent, in a row.
 #[derive(Default)]
-pub(super) struct Score {
+pub(super) struct RunningScore {
     opponent: Option<(String, Option<Level>)>,
     tally: Tally,
 }
 
-impl Score {
+impl RunningScore {
     pub(super) fn has_begun(&self) -> bool {
         self.opponent.is_some()
     }
@@ -78,7 +78,7 @@ impl Session {
             _ => "rematch, new (another opponent), review, say TEXT, quit",
         };
         let (name, level, is_scored) =
-            (table.opponent().to_owned(), table.level, table.terms.scored);
+            (table.opponent().to_owned(), table.level, table.practice.scored);
         let score = if is_scored { None } else { self.score.add(&name, level, fate) };
         let ladder = self.ladder.note(&played);
         [score, ladder].into_iter().flatten().for_each(|text| self.print(text));

@@ -112,8 +112,8 @@ impl Session {
         let Some(table) = self.table_of(undone.game)? else { return Ok(()) };
         let mut text = taken_back(table.game.moves().get(undone.moves.len()..).unwrap_or_default());
         text.extend(table.rated.then_some(" The game is no longer rated."));
-        table.terms.scored |= table.ending.is_some();
-        table.terms.helped |= table.level.is_some();
+        table.practice.scored |= table.ending.is_some();
+        table.practice.helped |= table.level.is_some();
         table.apply(undone, now)?;
         self.coaching.forget();
         self.print(text);

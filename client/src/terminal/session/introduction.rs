@@ -43,7 +43,7 @@ impl Session {
     }
 
     fn players(&self, table: &Table, is_held: bool) -> String {
-        let level = match (table.level, table.terms.auto) {
+        let level = match (table.level, table.practice.auto) {
             (Some(level), true) => format!(", level {level} of 5 (auto)"),
             (Some(level), false) => format!(", level {level} of 5"),
             (None, _) => String::new(),

@@ -32,11 +32,11 @@ use inarow_records::SavedGame;
 use self::answers::Then;
 use self::challenges::Challenges;
 use self::coaching::Coaching;
-use self::ending::Score;
+use self::ending::RunningScore;
 pub(super) use self::events::Fault;
 use self::output::Scroll;
 use self::presence::Greeting;
-use self::table::{Table, Terms};
+use self::table::{Practice, Table};
 use self::tournaments::Tournaments;
 use super::console::Input;
 use super::settings::{Goal, Settings};
@@ -63,7 +63,7 @@ enum Phase {
     Lobby,
     Seeking {
         seek: Seek,
-        terms: Terms,
+        practice: Practice,
         /// Whether the server has said that we wait.
         is_queued: bool,
     },
@@ -85,7 +85,7 @@ pub(super) struct Session {
     held: Option<Started>,
     /// A server that could not tell whether we heard of its end will tell of it again.
     last_ended: Option<GameId>,
-    score: Score,
+    score: RunningScore,
     games_sought: u64,
     /// What to do at each `pong` that is due.
     pongs_due: VecDeque<Then>,
@@ -127,7 +127,7 @@ impl Session {
             has_arrived: false,
             held: None,
             last_ended: None,
-            score: Score::default(),
+            score: RunningScore::default(),
             games_sought: 0,
             pongs_due: VecDeque::new(),
             coaching: Coaching::default(),

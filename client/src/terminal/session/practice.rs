@@ -3,23 +3,23 @@
 //! The server knows nothing of going back into an opening or of changing the level. Both are a
 //! new game that opens with the moves that stand.
 
-use inarow_coach::ladder;
+use inarow_coach::ladder::Footing;
 use inarow_protocol::v2::{Request, Seek, Start};
 use inarow_protocol::{Level, Opponent, Rules, Side, WIRE_VERSION};
 
 use super::Session;
 use super::events::taken_back;
-use super::table::{Table, Terms};
+use super::table::{Practice, Table};
 use crate::sparring::LevelChoice;
 
 impl Session {
     /// Fills in what matters should the bot take the other seat.
-    pub(super) fn prepare_practice(&mut self, seek: &mut Seek) -> Terms {
-        let (rules, start) = self.conditions(seek);
+    pub(super) fn prepare_practice(&mut self, seek: &mut Seek) -> Practice {
+        let (rules, footing) = self.conditions(seek);
         let auto = self.settings.level == LevelChoice::Auto;
-        seek.level = Some(self.level_for(self.settings.level, rules, start));
+        seek.level = Some(self.level_for(self.settings.level, rules, footing));
         if seek.start != Some(Start::Balanced) || seek.opponent != Some(Opponent::Bot) {
-            return Terms { auto, helped: seek.opening.is_some(), ..Terms::default() };
+            return Practice { auto, helped: seek.opening.is_some(), ..Practice::default() };
         }
         // Chosen here, an opening can be had on any board and at any server, and had again.
         let is_first = seek.opening.is_none();
@@ -28,21 +28,14 @@ impl Session {
         seek.side = seek.side.or(Some(Side::after(moves.len())));
         (seek.rules, seek.start) = (Some(rules), Some(Start::Plain));
         seek.opening = Some(moves.clone()).filter(|moves| !moves.is_empty());
-        Terms { auto, to_return: is_first.then_some(moves), ..Terms::default() }
+        Practice { auto, to_return: is_first.then_some(moves), ..Practice::default() }
     }
 
     /// What decides the level that auto chooses for a seek.
-    fn conditions(&self, seek: &Seek) -> (Rules, ladder::Start) {
+    fn conditions(&self, seek: &Seek) -> (Rules, Footing) {
         let rules = seek.rules.or(self.welcome.rules).unwrap_or_default();
         let is_plain = seek.opening.is_none() && seek.start.is_none_or(|it| it == Start::Plain);
-        (
-            rules,
-            if is_plain {
-                ladder::Start::As(seek.side.unwrap_or(Side::X))
-            } else {
-                ladder::Start::Even
-            },
-        )
+        (rules, if is_plain { Footing::As(seek.side.unwrap_or(Side::X)) } else { Footing::Even })
     }
 
     /// A seek for the bot, from the table's position after `plies` moves.
@@ -61,14 +54,14 @@ impl Session {
         if plies >= table.opening {
             return self.request(Request::Undo);
         }
-        let terms = Terms {
+        let practice = Practice {
             helped: true,
             sequel: Some(taken_back(&table.game.moves()[plies..])),
-            scored: table.terms.scored || table.ending.is_some(),
+            scored: table.practice.scored || table.ending.is_some(),
             given: Some(plies.min(table.given())),
-            ..table.terms.clone()
+            ..table.practice.clone()
         };
-        self.seek(self.seek_from(table, plies), terms);
+        self.seek(self.seek_from(table, plies), practice);
     }
 
     /// Sides are swapped, except that a set position is practised from the same side. A balanced
@@ -84,57 +77,58 @@ impl Session {
         if seek.start == Some(Start::Balanced) {
             let servers =
                 (table.start == Start::Balanced).then(|| &table.game.moves()[..table.opening]);
-            seek.opening = table.terms.to_return.as_deref().or(servers).map(Vec::from);
+            seek.opening = table.practice.to_return.as_deref().or(servers).map(Vec::from);
         }
         self.seek_afresh(seek);
     }
 
-    fn level_for(&mut self, choice: LevelChoice, rules: Rules, start: ladder::Start) -> Level {
+    fn level_for(&mut self, choice: LevelChoice, rules: Rules, footing: Footing) -> Level {
         match choice {
             LevelChoice::Fixed(level) => level,
             // A server of the first version has only the whole levels.
             LevelChoice::Auto if self.welcome.version == WIRE_VERSION => {
-                self.ladder.level(rules, start).nearest_whole()
+                self.ladder.level(rules, footing).nearest_whole()
             }
-            LevelChoice::Auto => self.ladder.level(rules, start),
+            LevelChoice::Auto => self.ladder.level(rules, footing),
         }
     }
 
     pub(super) fn level(&mut self, choice: Option<LevelChoice>) {
         let live = self.bot_table().filter(|table| table.ending.is_none());
         let facing = live.and_then(|table| table.level);
-        let (rules, start) = match live {
-            Some(table) if table.given() > 0 => (table.game.rules(), ladder::Start::Even),
+        let (rules, footing) = match live {
+            Some(table) if table.given() > 0 => (table.game.rules(), Footing::Even),
             Some(table) => self.conditions(&self.seek_from(table, 0)),
             None => self.conditions(&self.settings.seek),
         };
         let Some(choice) = choice else {
-            let level = facing.unwrap_or_else(|| self.level_for(self.settings.level, rules, start));
+            let level =
+                facing.unwrap_or_else(|| self.level_for(self.settings.level, rules, footing));
             let now = named(level, self.settings.level);
             return self.print(format!(
                 "The bot plays at {now}. To change it: level 1 (easiest), level 1.2 and so on to level 5, or level auto."
             ));
         };
-        let level = self.level_for(choice, rules, start);
+        let level = self.level_for(choice, rules, footing);
         let text = format!("The bot now plays at {}.", named(level, choice));
         let live = self.bot_table().filter(|table| table.ending.is_none());
         if live.is_some_and(|table| table.swap2.is_some()) {
             return self.print("The level can be changed once the sides are settled.");
         }
         let restart = live.map(|table| {
-            let terms = Terms {
+            let practice = Practice {
                 auto: choice == LevelChoice::Auto,
-                helped: table.terms.helped
+                helped: table.practice.helped
                     || facing != Some(level) && table.our_last_turn().is_some(),
                 sequel: Some(text.clone()),
                 given: Some(table.given()),
-                ..table.terms.clone()
+                ..table.practice.clone()
             };
-            (self.seek_from(table, table.game.moves().len()).level(level), terms)
+            (self.seek_from(table, table.game.moves().len()).level(level), practice)
         });
         self.settings.level = choice;
         match restart {
-            Some((seek, terms)) => self.seek(seek, terms),
+            Some((seek, practice)) => self.seek(seek, practice),
             None if self.is_seeking() => self.seek_afresh(self.settings.seek.clone()),
             None => self.print(text),
         }
@@ -154,7 +148,7 @@ impl Session {
         let mut seek = self.seek_from(table, ply - 1);
         (seek.side, seek.clock) = (Some(Side::after(ply - 1)), None);
         let sequel = Some(format!("Back at move {ply}, against the bot."));
-        self.seek(seek, Terms { helped: true, sequel, scored: true, ..Terms::default() });
+        self.seek(seek, Practice { helped: true, sequel, scored: true, ..Practice::default() });
     }
 }
 

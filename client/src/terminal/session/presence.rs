@@ -6,7 +6,7 @@ use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, VE
 
 use super::answers::Then;
 use super::ending::end;
-use super::table::{Table, Terms};
+use super::table::{Practice, Table};
 use super::{Effect, Fault, Goal, Phase, Session, sentence};
 use crate::drawing::Board;
 use crate::terminal::settings::ServerKind;
@@ -47,7 +47,7 @@ impl Session {
         if self.last_ended.replace(started.game) == Some(started.game) {
             return Ok(true);
         }
-        let mut table = Table::new(&started, Terms::default(), self.now)?;
+        let mut table = Table::new(&started, Practice::default(), self.now)?;
         let (result, played) = end(&mut table, ended.clone(), self.now)?;
         let board = Board::of(&table.game).with_rows(self.rows(started.rules));
         let opponent = table.opponent();
@@ -129,7 +129,7 @@ impl Session {
     pub(super) fn finish_greeting(&mut self) {
         let greeting = std::mem::replace(&mut self.greeting, Greeting::Done);
         match (std::mem::replace(&mut self.phase, Phase::Lobby), self.settings.goal) {
-            (Phase::Seeking { seek, terms, .. }, _) => self.seek(seek, terms),
+            (Phase::Seeking { seek, practice, .. }, _) => self.seek(seek, practice),
             (Phase::Seated(table), _) if table.ending.is_some() => {
                 self.phase = Phase::Seated(table)
             }

@@ -16,8 +16,8 @@ pub(super) fn played(table: &Table, result: Outcome, reason: Reason) -> SavedGam
         swap2: (table.start == Start::Swap2 && table.sat_as.is_some()).then_some(Swap2 { opener }),
         you: table.you,
         level: table.level,
-        auto: is_practice && table.terms.auto,
-        helped: is_practice && table.terms.helped,
+        auto: is_practice && table.practice.auto,
+        helped: is_practice && table.practice.helped,
         ..Record { game, rules, x: names.x, o: names.o, moves, result, reason }.into()
     }
 }

@@ -6,7 +6,7 @@ use inarow_protocol::v2::{Request, Seek, SeekListing, Start, Started};
 use inarow_protocol::{Clock, Opponent, WIRE_VERSION};
 
 use super::answers::Then;
-use super::table::{Table, Terms};
+use super::table::{Practice, Table};
 use super::{Fault, Goal, Greeting, Input, Phase, Session};
 use crate::drawing::BOLD;
 use crate::terminal::settings::fits_swap2;
@@ -22,15 +22,15 @@ impl Session {
         // A seed repeats the whole sitting, and its games still differ from one another.
         seek.seed = self.settings.seek.seed.map(|seed| seed.wrapping_add(self.games_sought));
         self.games_sought += 1;
-        let terms = self.prepare_practice(&mut seek);
-        self.seek(seek, terms);
+        let practice = self.prepare_practice(&mut seek);
+        self.seek(seek, practice);
     }
 
     /// Leaves whatever we are doing, and asks for a game.
-    pub(super) fn seek(&mut self, seek: Seek, terms: Terms) {
+    pub(super) fn seek(&mut self, seek: Seek, practice: Practice) {
         self.stand_up();
         self.send(seek.clone());
-        self.phase = Phase::Seeking { seek, terms, is_queued: false };
+        self.phase = Phase::Seeking { seek, practice, is_queued: false };
     }
 
     pub(super) fn stand_up(&mut self) {
@@ -113,12 +113,14 @@ impl Session {
 
     pub(super) fn sit_down(&mut self, started: &Started) -> Result<(), Fault> {
         let greeting = std::mem::replace(&mut self.greeting, Greeting::Done);
-        let (terms, mut earlier) = match std::mem::replace(&mut self.phase, Phase::Lobby) {
-            Phase::Seeking { terms, .. } if started.tournament.is_none() => (terms, None),
-            Phase::Seated(table) if table.id == started.game => (table.terms.clone(), Some(table)),
-            _ => (Terms::default(), None),
+        let (practice, mut earlier) = match std::mem::replace(&mut self.phase, Phase::Lobby) {
+            Phase::Seeking { practice, .. } if started.tournament.is_none() => (practice, None),
+            Phase::Seated(table) if table.id == started.game => {
+                (table.practice.clone(), Some(table))
+            }
+            _ => (Practice::default(), None),
         };
-        let mut table = Table::new(started, terms, self.now)?;
+        let mut table = Table::new(started, practice, self.now)?;
         let is_held =
             greeting == Greeting::First && table.you.is_some() && table.tournament.is_none();
         table.is_found_again = is_held && !self.settings.resume;
@@ -130,7 +132,7 @@ impl Session {
             self.phase = Phase::Seated(over);
             return Ok(());
         }
-        match (&earlier, table.terms.sequel.take()) {
+        match (&earlier, table.practice.sequel.take()) {
             (Some(_), _) => self.print("This is how the game stands."),
             (None, Some(text)) => self.print(text),
             (None, None) => self.introduce(&table, started, is_held),

@@ -11,7 +11,7 @@ use super::Fault;
 
 /// What only the client knows about a game against the bot.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Terms {
+pub(super) struct Practice {
     /// Whether the ladder chose the level.
     pub(super) auto: bool,
     pub(super) helped: bool,
@@ -38,7 +38,7 @@ pub(super) enum Rematch {
 /// It reads as its [`Mirror`], which only the server's events change.
 pub(super) struct Table {
     mirror: Mirror,
-    pub(super) terms: Terms,
+    pub(super) practice: Practice,
     /// Our side as the game began. Swap2 may change it, so one who comes back later cannot tell.
     pub(super) sat_as: Option<Side>,
     /// Our move, until the server has answered it.
@@ -63,10 +63,10 @@ impl Deref for Table {
 }
 
 impl Table {
-    pub(super) fn new(started: &Started, terms: Terms, now: Instant) -> Result<Self, Fault> {
+    pub(super) fn new(started: &Started, practice: Practice, now: Instant) -> Result<Self, Fault> {
         Ok(Self {
             mirror: Mirror::new(started).map_err(Fault::impossible)?,
-            terms,
+            practice,
             sat_as: started
                 .you
                 .filter(|_| started.start != Some(Start::Swap2) || started.swap2.is_some()),
@@ -121,6 +121,6 @@ impl Table {
 
     /// How many of the moves were nobody's choice at this table or the ones that it carries on.
     pub(super) fn given(&self) -> usize {
-        self.terms.given.unwrap_or(self.opening)
+        self.practice.given.unwrap_or(self.opening)
     }
 }

@@ -22,13 +22,13 @@ pub(super) struct Setting {
 
 /// A node together with its position.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a, S> {
+pub(super) struct Spot<'a, S> {
     pub(super) node: &'a Node<S>,
     pub(super) position: Position,
     pub(super) setting: Setting,
 }
 
-impl<S: Scale> Place<'_, S> {
+impl<S: Scale> Spot<'_, S> {
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         self.node.children.iter().filter_map(move |node| {
             Some(Self { node, position: self.position.after(node.cell?).ok()?, ..self })
