@@ -59,7 +59,7 @@ pub(crate) struct Note {
 
 impl<'a> Board<'a> {
     pub(crate) fn of(game: &'a Game) -> Self {
-        let forbidden = game.turn().map(|_| game.position().forbidden()).unwrap_or_default();
+        let forbidden = game.forbidden();
         let rows = Rows::chosen_or_usual(None, game.rules());
         Self { game, values: &[], notes: &[], rows, forbidden }
     }

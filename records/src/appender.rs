@@ -5,11 +5,11 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
-use serde::Serialize;
 use serde::de::IgnoredAny;
 
 use crate::error::Error;
 use crate::record_line;
+use crate::saved_game::SavedGame;
 use crate::tail::{self, Tail};
 use crate::text_file::MAX_LINE;
 
@@ -38,20 +38,16 @@ impl Appender {
     }
 
     /// Adds a game. Once this returns, killing the process cannot lose it.
-    pub fn append(&mut self, entry: &impl Serialize) -> Result<(), Error> {
-        self.locked(|appender| appender.write(entry))
+    pub fn append(&mut self, saved: &SavedGame) -> Result<(), Error> {
+        self.locked(|appender| appender.write(saved))
     }
 
-    /// Adds the game that `numbered` makes from the next free number, and returns that number.
-    /// Two processes never get the same one.
-    pub fn append_next<T: Serialize>(
-        &mut self,
-        numbered: impl FnOnce(u64) -> T,
-    ) -> Result<u64, Error> {
+    /// Adds a game under the next free number, which it returns. Two processes never get the same one.
+    pub fn append_next(&mut self, mut saved: SavedGame) -> Result<u64, Error> {
         self.locked(|appender| {
-            let number = appender.highest_number()?.saturating_add(1);
-            appender.write(&numbered(number))?;
-            Ok(number)
+            saved.record.game = appender.highest_number()?.saturating_add(1);
+            appender.write(&saved)?;
+            Ok(saved.record.game)
         })
     }
 
@@ -63,8 +59,8 @@ impl Appender {
         unlocked.and(outcome).map_err(|source| Error::Write { path: self.path.clone(), source })
     }
 
-    fn write(&mut self, entry: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_string(entry)? + "\n";
+    fn write(&mut self, saved: &SavedGame) -> io::Result<()> {
+        let mut line = serde_json::to_string(saved)? + "\n";
         let length = self.file.seek(SeekFrom::End(0))?;
         if length > 0 && self.known_length != Some(length) {
             let encoding = tail::encoding(&self.file)?;
@@ -135,7 +131,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
         let mut appender = Appender::open(file.path()).unwrap();
-        appender.append_next(sample).unwrap();
+        appender.append_next(sample(1)).unwrap();
         appender.append(&sample(9)).unwrap();
         contents(file.path())
     }
@@ -170,7 +166,7 @@ mod tests {
                 scope.spawn(|| {
                     let mut appender = Appender::open(&path).unwrap();
                     for _ in 0..25 {
-                        appender.append_next(sample).unwrap();
+                        appender.append_next(sample(1)).unwrap();
                     }
                 });
             }

@@ -82,8 +82,5 @@ pub(super) fn newest_first(
 /// Adds a game that has just ended, under the next free number, which it returns.
 pub(crate) fn keep(mut game: SavedGame) -> anyhow::Result<u64> {
     game.finished = Some(now());
-    Ok(Appender::open(&path()?)?.append_next(|number| {
-        game.record.game = number;
-        game
-    })?)
+    Ok(Appender::open(&path()?)?.append_next(game)?)
 }

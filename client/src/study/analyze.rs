@@ -231,8 +231,7 @@ impl<'a> JsonLine<'a> {
             depth: analysis.map_or(0, |analysis| analysis.depth),
             line: analysis.map_or(&[], |analysis| &analysis.line),
             cells: cells.iter().map(|&(cell, value)| (cell, worth(value))).collect(),
-            forbidden: (game.rules().variant() == Variant::Renju)
-                .then(|| game.turn().map(|_| game.position().forbidden()).unwrap_or_default()),
+            forbidden: (game.rules().variant() == Variant::Renju).then(|| game.forbidden()),
         }
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
-use inarow_protocol::text::{MAX_NAME, printable};
+use inarow_arena::checked_name;
+use inarow_protocol::text::MAX_NAME;
 use inarow_protocol::v2::{Seek, Start};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
 use inarow_server::{Club, default_organiser_key};
@@ -18,7 +19,7 @@ use crate::sparring::LevelChoice;
 #[derive(Args)]
 pub(crate) struct Name {
     /// What other players see [default: your user name]
-    #[arg(long, value_parser = short_name)]
+    #[arg(long, value_parser = checked_name)]
     name: Option<String>,
 }
 
@@ -26,7 +27,7 @@ impl Name {
     pub(super) fn get(&self) -> String {
         let from = |variable| {
             let name = std::env::var(variable).ok()?;
-            short_name(&name.chars().take(MAX_NAME).collect::<String>()).ok()
+            checked_name(&name.chars().take(MAX_NAME).collect::<String>()).ok()
         };
         let user = || from("USER").or_else(|| from("USERNAME"));
         self.name.clone().or_else(user).unwrap_or_else(|| "player".into())
@@ -36,12 +37,6 @@ impl Name {
     pub(super) fn allows(&self, seated: &str) -> bool {
         self.name.as_deref().is_none_or(|name| name == seated)
     }
-}
-
-fn short_name(text: &str) -> Result<String, String> {
-    let name = printable(text).trim().to_owned();
-    let fits = (1..=MAX_NAME).contains(&name.chars().count());
-    fits.then_some(name).ok_or_else(|| format!("it must be 1 to {MAX_NAME} characters long"))
 }
 
 /// What matters only when the opponent is the bot.
@@ -143,7 +138,7 @@ impl GameFlags {
 #[derive(Args)]
 pub(crate) struct Room {
     /// A private room: only someone who names it too can be your opponent
-    #[arg(long, value_parser = short_name)]
+    #[arg(long, value_parser = checked_name)]
     pub(super) room: Option<String>,
 }
 

@@ -74,8 +74,7 @@ fn left_ms(state: &GameState) -> Option<BySide<u64>> {
 }
 
 fn forbidden(state: &GameState) -> Option<Vec<Cell>> {
-    state.game.turn()?;
-    Some(state.game.position().forbidden()).filter(|cells| !cells.is_empty())
+    Some(state.game.forbidden()).filter(|cells| !cells.is_empty())
 }
 
 /// `started`, with two fields that a server's has not.

@@ -24,7 +24,7 @@ impl Session {
     pub(super) fn challenge(&mut self, name: String, terms: GameTerms) {
         self.point_out_slip(terms.clock);
         let (GameTerms { rules, clock, side, start }, own) = (terms, &self.settings.seek);
-        let start = start.or(own.start.filter(|&start| start != Start::Plain));
+        let start = start.or(own.start.and_then(Start::unless_plain));
         let challenge = Challenge::new(name).rules(rules.or(own.rules)).clock(clock.or(own.clock));
         self.go_to_the_lobby();
         self.request(challenge.side(side).start(start));

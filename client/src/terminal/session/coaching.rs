@@ -99,11 +99,6 @@ impl Session {
         }
     }
 
-    /// Our game has ended, and the result has been told.
-    pub(super) fn after_the_end(&mut self) {
-        self.coaching.forget();
-    }
-
     pub(super) fn hint(&mut self) {
         let refusal = match self.table() {
             None => NO_GAME,

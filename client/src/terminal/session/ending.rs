@@ -84,7 +84,7 @@ impl Session {
         [score, ladder].into_iter().flatten().for_each(|text| self.print(text));
         self.effects.push_back(Effect::Keep(played.into()));
         self.print(format!("Next: {choices}."));
-        self.after_the_end();
+        self.coaching.forget();
     }
 
     pub(super) fn on_aborted(&mut self, Aborted { game, note, .. }: Aborted) {

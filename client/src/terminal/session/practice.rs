@@ -112,9 +112,6 @@ impl Session {
         let level = self.level_for(choice, rules, footing);
         let text = format!("The bot now plays at {}.", named(level, choice));
         let live = self.bot_table().filter(|table| table.ending.is_none());
-        if live.is_some_and(|table| table.swap2.is_some()) {
-            return self.print("The level can be changed once the sides are settled.");
-        }
         let restart = live.map(|table| {
             let practice = Practice {
                 auto: choice == LevelChoice::Auto,
