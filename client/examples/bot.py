@@ -4,9 +4,10 @@
 In a match:   inarow match script:./bot.py random
 At a server:  ./bot.py HOST:PORT [NAME [TOURNAMENT]]
 
-It plays every rule set, and swap2. Given a name, it keeps that name with the key in KEY_FILE.
+It plays every rule set, and swap2. Given a name, it keeps that name with a key made from KEY_FILE.
 """
 
+import hmac
 import json
 import random
 import secrets
@@ -43,18 +44,19 @@ def choose(rules: str, moves: list[str], forbidden: list[str], dice: random.Rand
     return cells[max((point for point in cells if point not in owner and cells[point] not in forbidden), key=worth)]
 
 
-def own_key() -> str:
+def own_key(server: str) -> str:
+    """Each server gets another, so that none can use it elsewhere."""
     if not KEY_FILE.exists():
         KEY_FILE.touch(mode=0o600)
         KEY_FILE.write_text(secrets.token_hex(16))
-    return KEY_FILE.read_text().strip()
+    return hmac.new(KEY_FILE.read_bytes().strip(), server.encode(), "sha256").hexdigest()
 
 
 def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "") -> None:
     def send(kind: str, /, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
-    send("hello", version=2, name=name or "example", kind="program", key=own_key() if name else None)
+    send("hello", version=2, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
     game: dict[str, Any] = {}
     dice = random.Random()
     for line in events:

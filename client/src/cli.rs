@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{arena, failure, sparring, study, terminal};
+use crate::{arena, failure, keys, sparring, study, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
@@ -36,6 +36,9 @@ enum Command {
     Arena(arena::Command),
     #[command(flatten)]
     Study(study::Command),
+    /// Show the key that owns your name on a server, or take over another device's
+    #[command(after_help = keys::EXAMPLES)]
+    Key(keys::Flags),
     /// Print the script that makes a shell complete inarow's commands
     #[command(after_help = "Example:\n  source <(inarow completions bash)")]
     Completions {
@@ -58,6 +61,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sparring(command)) => sparring::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Study(command)) => study::run(command),
+        Some(Command::Key(flags)) => flags.run(),
         Some(Command::Completions { shell }) => print_completions(shell),
     })
 }

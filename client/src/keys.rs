@@ -1,119 +1,153 @@
-//! The player's key, which owns their name on every server, and `inarow key`.
+//! The keys that own the player's name, and `inarow key`.
+//!
+//! Each server's address has a key of its own, so that what one server is told is of no use at
+//! another. They are in the file `keys`, as lines of `ADDRESS KEY`. An address's last line counts,
+//! and none is ever removed.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Context;
+use inarow_protocol::client::Address;
 use inarow_protocol::v2::Key;
 
+use crate::data;
 use crate::failure::bad_input;
-use crate::sparring::history::data_folder;
+use crate::memory::Memory;
 
-/// More than any key needs, with the white space around it.
-const MAX_BYTES: u64 = 1024;
+const FILE: &str = "keys";
 
-/// Options for a file that its owner alone can read.
-pub(crate) fn private() -> OpenOptions {
-    #[cfg_attr(not(unix), expect(unused_mut))]
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
+pub(crate) const EXAMPLES: &str = "\
+Each server has a key of its own. To be you on a second device, run the first
+example on the first device, and the second there.
+
+Examples:
+  inarow key 192.168.1.20
+  inarow key 192.168.1.20 --use KEY";
+
+/// The file's lines.
+pub(crate) struct Keys(Vec<(Address, Key)>);
+
+impl Keys {
+    pub(crate) fn load() -> anyhow::Result<Self> {
+        let path = data::path(FILE)?;
+        if !path.exists() {
+            return Ok(Self(Vec::new()));
+        }
+        let read = |line: inarow_records::Line| {
+            // The line is not repeated, since it may be most of a key.
+            let damaged = || {
+                format!("{}, line {}: it is not an address and a key", path.display(), line.number)
+            };
+            parse_line(&line.text).ok_or_else(|| bad_input(damaged()))
+        };
+        inarow_records::lines(&path)?.map(|line| read(line?)).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(crate) fn at(&self, server: &Address) -> Option<&Key> {
+        self.0.iter().rfind(|(known, _)| known == server).map(|(_, key)| key)
+    }
+
+    /// The one that was added last comes first.
+    pub(crate) fn servers(&self) -> Vec<&Address> {
+        let mut seen = std::collections::HashSet::new();
+        let servers = self.0.iter().rev().map(|(server, _)| server);
+        servers.filter(|server| seen.insert(server.to_string())).collect()
+    }
 }
 
-/// The player's key, which is made the first time.
-pub(crate) fn own() -> anyhow::Result<Key> {
-    let (mut file, path, text) = open_own()?;
-    if !text.is_empty() {
-        return checked(&text, &path.display());
+/// The address and the key on a line of the file.
+pub fn parse_line(line: &str) -> Option<(Address, Key)> {
+    let (server, key) = line.split_once(char::is_whitespace)?;
+    server.parse().ok().zip(key.parse().ok())
+}
+
+/// The player's key for a server, which is made the first time.
+pub(crate) fn own(server: &Address) -> anyhow::Result<Key> {
+    settle(server, |known| known.cloned().map_or_else(Key::random, Ok))
+}
+
+/// Uses this key for the server from now on, and so asks it again for a name that it refused.
+pub(crate) fn adopt(server: &Address, key: &Key) -> anyhow::Result<()> {
+    settle(server, |_| Ok(key.clone()))?;
+    Memory::change(|memory| memory.forget_names_at(server));
+    Ok(())
+}
+
+/// Lets `choose` pick the server's key under the file's lock, so that two first runs agree on one.
+fn settle(
+    server: &Address,
+    choose: impl FnOnce(Option<&Key>) -> io::Result<Key>,
+) -> anyhow::Result<Key> {
+    let path = data::path(FILE)?;
+    let unwritable = || format!("cannot write to {}", path.display());
+    let _lock = data::lock(&path).with_context(unwritable)?;
+    let mut keys = Keys::load()?;
+    let key = choose(keys.at(server))?;
+    if keys.at(server) != Some(&key) {
+        keys.0.push((server.clone(), key.clone()));
+        let line = |(server, key): &(Address, Key)| format!("{server} {}\n", key.as_str());
+        let text: String = keys.0.iter().map(line).collect();
+        data::replace(&path, text.as_bytes()).with_context(unwritable)?;
     }
-    let key = Key::random()?;
-    write(&mut file, &key).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(key)
 }
 
-/// The key in a file, such as a server's `--organiser-key`.
+/// The key in a file of its own, such as a server's `--organiser-key`.
 pub(crate) fn read(path: &Path) -> anyhow::Result<Key> {
-    let text = File::open(path).and_then(|file| text_of(&file));
-    let unreadable = |cause| bad_input(format!("cannot read {}: {cause}", path.display()));
-    checked(&text.map_err(unreadable)?, &path.display())
+    let lines = inarow_records::lines(path)?.take(2).map(|line| Ok(line?.text));
+    parsed(&lines.collect::<anyhow::Result<Vec<_>>>()?.join("\n"), path.display())
 }
 
-/// The key's file and its text. It is locked, so that two first runs agree on one key.
-fn open_own() -> anyhow::Result<(File, PathBuf, String)> {
-    let folder = data_folder()?;
-    let path = folder.join("key");
-    let open = || {
-        fs::create_dir_all(&folder)?;
-        let file = private().read(true).write(true).create(true).truncate(false).open(&path)?;
-        file.lock()?;
-        Ok::<_, io::Error>((text_of(&file)?, file))
-    };
-    let (text, file) = open().with_context(|| format!("cannot open {}", path.display()))?;
-    Ok((file, path, text))
-}
-
-fn text_of(file: &File) -> io::Result<String> {
-    Ok(trimmed(&io::read_to_string(file.take(MAX_BYTES))?).into())
-}
-
-fn trimmed(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}').trim()
-}
-
-fn checked(text: &str, source: &dyn std::fmt::Display) -> anyhow::Result<Key> {
-    let key = Key::new(text);
-    match key.check().is_ok() {
-        true => Ok(key),
-        false => Err(bad_input(format!(
-            "{source} holds no key: that is one line of 16 to 64 characters"
-        ))),
-    }
-}
-
-fn write(file: &mut File, key: &Key) -> io::Result<()> {
-    file.set_len(0)?;
-    file.rewind()?;
-    writeln!(file, "{}", key.as_str())?;
-    file.sync_all()
+fn parsed(text: &str, source: impl std::fmt::Display) -> anyhow::Result<Key> {
+    text.parse().map_err(|cause| bad_input(format!("{source} holds no key: {cause}")))
 }
 
 #[derive(clap::Args)]
-pub(crate) struct KeyFlags {
+pub(crate) struct Flags {
+    /// The server, as you join it [default: the only one that you have joined]
+    #[arg(value_name = "ADDR")]
+    server: Option<Address>,
     /// Take over the key of another device; - reads it from standard input
     #[arg(long = "use", value_name = "KEY", allow_hyphen_values = true)]
     other: Option<String>,
 }
 
-impl KeyFlags {
+impl Flags {
     pub(crate) fn run(self) -> anyhow::Result<()> {
-        match self.other.as_deref() {
-            None => show(),
-            Some("-") => replace(&crate::terminal::lines(io::stdin()).next().unwrap_or_default()),
-            Some(text) => replace(trimmed(text)),
-        }
+        let keys = Keys::load()?;
+        let servers = keys.servers();
+        let joined = match &servers[..] {
+            [] => "You have joined none yet".into(),
+            _ => servers.iter().fold("You have keys for:".to_owned(), |text, server| {
+                format!("{text}\n  {}", server.short())
+            }),
+        };
+        let server = match (&self.server, &servers[..]) {
+            (Some(server), _) | (None, &[server]) => server,
+            _ => return Err(bad_input(format!("name the server: inarow key ADDR. {joined}"))),
+        };
+        let place = server.short();
+        let key = match self.other.as_deref() {
+            Some("-") => {
+                inarow_records::lines(Path::new("-"))?.next().transpose()?.map(|line| line.text)
+            }
+            Some(text) => Some(text.into()),
+            None => {
+                let unknown = || bad_input(format!("you have no key for {place}. {joined}"));
+                return show(keys.at(server).ok_or_else(unknown)?, &place);
+            }
+        };
+        adopt(server, &parsed(&key.unwrap_or_default(), "--use")?)?;
+        Ok(writeln!(io::stdout(), "This device now uses that key at {place}.")?)
     }
 }
 
-fn show() -> anyhow::Result<()> {
-    writeln!(io::stdout(), "{}", own()?.as_str())?;
-    let advice = "Whoever has this key can play under your name, so show it to nobody.\n\
-        To be you on another device, type there: inarow key --use KEY, and join with your --name.";
-    Ok(writeln!(io::stderr(), "{advice}")?)
-}
-
-fn replace(text: &str) -> anyhow::Result<()> {
-    let key = checked(text, &"--use")?;
-    let (mut file, path, old) = open_own()?;
-    let mut told = String::from("This device now has that key.");
-    if !old.is_empty() && old != key.as_str() {
-        let retired = path.with_extension("old");
-        let keep = |mut file: File| writeln!(file, "{old}").and_then(|()| file.sync_all());
-        let kept = private().append(true).create(true).open(&retired).and_then(keep);
-        kept.with_context(|| format!("cannot write {}", retired.display()))?;
-        told += &format!(" The one that it had is the last line of {}.", retired.display());
-    }
-    write(&mut file, &key).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(writeln!(io::stdout(), "{told}")?)
+fn show(key: &Key, place: &str) -> anyhow::Result<()> {
+    writeln!(io::stdout(), "{}", key.as_str())?;
+    Ok(writeln!(
+        io::stderr(),
+        "Whoever has this key can play under your name at {place}: show it to nobody.\n\
+         On another device, type inarow key ADDR --use KEY, and join with your --name."
+    )?)
 }

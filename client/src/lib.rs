@@ -2,13 +2,17 @@
 
 mod arena;
 mod cli;
+mod data;
 mod drawing;
 mod failure;
 mod keys;
+mod memory;
+mod position;
 mod progress;
 mod sparring;
 mod study;
 mod terminal;
+mod words;
 
 #[doc(hidden)]
 pub use arena::brain::main as brain_main;

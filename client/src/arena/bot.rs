@@ -42,7 +42,7 @@ pub(crate) struct Flags {
     /// The name that others see, which your key keeps for you [default: the player's]
     #[arg(long, value_parser = checked_name)]
     name: Option<String>,
-    /// A file with the key that owns the name [default: your own, as `inarow key` shows it]
+    /// A file with the key that owns the name [default: your own for this server]
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
     /// gomoku, standard, renju, caro, tictactoe, or WIDTH,HEIGHT,RUN [default: the opponent's
@@ -83,11 +83,11 @@ pub(super) fn run(flags: Flags) -> anyhow::Result<()> {
     } = flags;
     let key = match flags.key {
         Some(path) => Some(keys::read(&path)?),
-        None if flags.tournament.is_some() => Some(keys::own()?),
+        None if flags.tournament.is_some() => Some(keys::own(&server)?),
         // A machine with no home to keep a key in can still play.
-        None => {
-            keys::own().inspect_err(|error| warn(format!("playing with no key: {error:#}"))).ok()
-        }
+        None => keys::own(&server)
+            .inspect_err(|error| warn(format!("playing with no key: {error:#}")))
+            .ok(),
     };
     let options = Options {
         server,

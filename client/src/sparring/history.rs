@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::Context;
-use directories::ProjectDirs;
 pub(crate) use inarow_coach::ladder::Fate;
 use inarow_records::{Appender, SavedGame};
 
+use crate::data;
 use crate::failure::warn;
 
 /// Games won, drawn and lost.
@@ -52,14 +51,8 @@ pub(super) fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs())
 }
 
-/// The client's folder in the platform's data directory.
-pub(crate) fn data_folder() -> anyhow::Result<PathBuf> {
-    let folders = ProjectDirs::from("", "", "inarow").context("there is no home folder")?;
-    Ok(folders.data_dir().into())
-}
-
 fn path() -> anyhow::Result<PathBuf> {
-    Ok(data_folder()?.join("history.jsonl"))
+    data::path("history.jsonl")
 }
 
 /// Every game, oldest first. A damaged line is skipped with a warning.

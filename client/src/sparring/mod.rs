@@ -12,17 +12,22 @@ mod review;
 mod screen;
 mod walk;
 mod which;
-pub(crate) mod words;
 
 pub(crate) use self::advice::{Answer, Question};
-pub(crate) use self::games::GamesFlags;
 pub(crate) use self::ladder::{Ladder, LevelChoice};
-pub(crate) use self::review::{ReviewFlags, position_to_replay};
+pub(crate) use self::review::position_to_replay;
 pub(crate) use self::walk::{Order, Walk};
 pub(crate) use self::which::Which;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Show the mistakes in a game, and where it turned
+    #[command(after_help = "Examples:\n  inarow review\n  inarow review 12 --move 7\n  \
+        inarow review final.sgf")]
+    Review(review::ReviewFlags),
+    /// List your finished games, and your score against each level
+    #[command(after_help = "Example:\n  inarow games --rules gomoku")]
+    Games(games::GamesFlags),
     /// Solve puzzles from your own games and the bot's
     #[command(after_help = "Examples:\n  inarow puzzle\n  \
         inarow puzzle --rules renju --theme trap\n  inarow puzzle --seed 1 --count 10 --json")]
@@ -34,6 +39,8 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Review(flags) => flags.run(),
+        Command::Games(flags) => flags.run(),
         Command::Puzzle(flags) => flags.run(),
         Command::Explore(flags) => flags.run(),
     }

@@ -1,8 +1,8 @@
 //! `coach.json`: the mistakes found in the player's latest games, and their puzzles.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -12,7 +12,7 @@ use inarow_protocol::{Cell, Rules, Side};
 use inarow_records::SavedGame;
 use serde::{Deserialize, Serialize};
 
-use super::history;
+use crate::data;
 use crate::failure::warn;
 
 const VERSION: u32 = 1;
@@ -106,7 +106,7 @@ pub(super) struct Notebook {
 
 impl Notebook {
     pub(super) fn open() -> anyhow::Result<Self> {
-        Self::at(history::data_folder()?.join("coach.json"))
+        Self::at(data::path("coach.json")?)
     }
 
     fn at(path: PathBuf) -> anyhow::Result<Self> {
@@ -135,13 +135,10 @@ impl Notebook {
     pub(super) fn store<T>(&mut self, change: impl FnOnce(&mut Pages) -> T) -> anyhow::Result<T> {
         let path = self.path.as_deref().context("there is no file")?;
         let unwritable = || format!("cannot write to {}", path.display());
-        path.parent().map(fs::create_dir_all).transpose().with_context(unwritable)?;
-        let lock = File::create(path.with_extension("lock")).with_context(unwritable)?;
-        // Some file systems have no locks. There the change is still worth writing.
-        let _ = lock.lock();
+        let _lock = data::lock(path).with_context(unwritable)?;
         let mut pages = read(path)?;
         let outcome = change(&mut pages);
-        replace(path, &serde_json::to_vec(&pages)?).with_context(unwritable)?;
+        data::replace(path, &serde_json::to_vec(&pages)?).with_context(unwritable)?;
         self.pages = pages;
         Ok(outcome)
     }
@@ -163,15 +160,6 @@ fn read(path: &Path) -> anyhow::Result<Pages> {
     let Versioned { version } = serde_json::from_str(text).with_context(damaged)?;
     ensure!(version == VERSION, "{name} has format {version}, and this inarow reads {VERSION}");
     serde_json::from_str(text).with_context(damaged)
-}
-
-/// Leaves the old contents or the new, wherever it is cut short.
-fn replace(path: &Path, contents: &[u8]) -> std::io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut file = File::create(&draft)?;
-    file.write_all(contents)?;
-    file.sync_all()?;
-    fs::rename(draft, path)
 }
 
 #[cfg(test)]

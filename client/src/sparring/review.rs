@@ -14,8 +14,8 @@ use super::prompt::Prompt;
 use super::walk::{Order, Walk, found_so_far};
 use crate::drawing::{BOLD, RowsFlag};
 use crate::failure::bad_input;
+use crate::position::PositionFlags;
 use crate::progress;
-use crate::study::Start;
 
 #[derive(clap::Args)]
 pub(crate) struct ReviewFlags {
@@ -37,7 +37,7 @@ pub(crate) struct ReviewFlags {
 #[derive(clap::Args)]
 pub(crate) struct ExploreFlags {
     #[command(flatten)]
-    start: Start,
+    position: PositionFlags,
 }
 
 /// A line of `review --json`.
@@ -106,8 +106,8 @@ impl ReviewFlags {
 
 impl ExploreFlags {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let (game, mut engine) = (self.start.game()?, Engine::new(Options::default()));
-        let mut walk = Walk::explore(game, self.start.rows());
+        let (game, mut engine) = (self.position.game()?, Engine::new(Options::default()));
+        let mut walk = Walk::explore(game, self.position.rows());
         let limits = inarow_coach::limits(&Stop::default());
         let screen = walk.first_screen(&mut engine, &limits, "Type a cell, back, why, or help.");
         take_orders(walk, screen, &mut engine, "")

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use inarow_coach::words::count;
 use inarow_records::{Rows, SavedGame};
 
-use super::{history, words};
+use super::history;
 use crate::failure::{bad_input, warn};
+use crate::words;
 
 #[derive(clap::Args)]
 pub(crate) struct Which {

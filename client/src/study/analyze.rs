@@ -12,10 +12,11 @@ use inarow_protocol::{Cell, Game, Outcome, Rules, Variant, format_moves};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::flags::{Resources, Start};
-use super::{positions, running, wording};
+use super::flags::Resources;
+use super::{running, wording};
 use crate::drawing::Board;
 use crate::failure::{bad_input, warn};
+use crate::position::PositionFlags;
 use crate::progress;
 
 /// After so many bad lines with no good one, the file is taken to be of another kind.
@@ -24,7 +25,7 @@ const MOST_BAD_LINES_FIRST: usize = 10;
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     #[command(flatten)]
-    start: Start,
+    position: PositionFlags,
     /// A file of positions, one JSON object a line with "rules" and "moves"; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     positions: Option<PathBuf>,
@@ -104,7 +105,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
             }
             describe(
                 &mut out,
-                Board::of(game).with_rows(flags.start.rows.chosen()),
+                Board::of(game).with_rows(flags.position.rows.chosen()),
                 game,
                 analysis.as_ref(),
             )
@@ -112,7 +113,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     };
     match &flags.positions {
         Some(path) => for_each_position(path, flags, &spinner, show),
-        None => Ok(show(&flags.admit(flags.start.game()?)?, "analyzing")?),
+        None => Ok(show(&flags.admit(flags.position.game()?)?, "analyzing")?),
     }
 }
 
@@ -126,7 +127,8 @@ fn for_each_position(
     let (name, mut good, mut bad) = (path.display(), 0, 0);
     for line in inarow_records::lines(path)? {
         let line = line?;
-        match positions::parse(&line.text, flags.start.rules).and_then(|game| flags.admit(game)) {
+        let game = inarow_records::parse_position(&line.text, flags.position.rules);
+        match game.map_err(bad_input).and_then(|game| flags.admit(game)) {
             Ok(game) => {
                 show(&game, &format!("line {}", line.number))?;
                 good += 1;

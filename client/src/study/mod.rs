@@ -5,14 +5,11 @@ mod bench;
 mod compare;
 mod flags;
 mod method;
-pub(crate) mod positions;
 mod proof;
 mod running;
 mod solve;
 mod tree;
 mod wording;
-
-pub(crate) use self::flags::Start;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

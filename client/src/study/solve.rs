@@ -6,15 +6,16 @@ use std::time::Duration;
 use anyhow::bail;
 use inarow_engine::Limits;
 
-use super::flags::{self, Resources, Start};
+use super::flags::{self, Resources};
 use super::method::{Algorithm, Method};
 use super::{compare, running, wording};
 use crate::drawing::Board;
+use crate::position::PositionFlags;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     #[command(flatten)]
-    start: Start,
+    position: PositionFlags,
     /// The search to run
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     algorithm: Algorithm,
@@ -35,7 +36,7 @@ pub(crate) struct Flags {
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let game = flags.start.game()?;
+    let game = flags.position.game()?;
     let stop = running::stop_on_interrupt()?;
     let limits = Limits { move_time: flags.timeout, stop, ..Limits::default() };
     if flags.compare {
@@ -59,7 +60,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         out,
         "{}\n{}",
         wording::situation(&game),
-        Board::of(&game).with_rows(flags.start.rows())
+        Board::of(&game).with_rows(flags.position.rows())
     )?;
     writeln!(out, "Result     {}", wording::outcome(result))?;
     if let Some(best) = attempt.best {

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
+use inarow_protocol::text::folded;
 use inarow_records::Splitter;
 use terminal_size::terminal_size;
 use textwrap::WordSplitter;
@@ -109,6 +110,28 @@ impl Console {
     }
 }
 
+/// Choices on numbered lines, each after a line break.
+pub(super) fn numbered(choices: &[String]) -> String {
+    (1..).zip(choices).map(|(number, choice)| format!("\n{number:>3}  {choice}")).collect()
+}
+
+/// Asks for one of the choices before a console is open, and gives its index. Enter takes the first.
+pub(super) fn pick(question: &str, choices: &[String]) -> anyhow::Result<usize> {
+    let mut out = io::stdout();
+    writeln!(out, "{question}{}", numbered(choices))?;
+    loop {
+        write!(out, "Which? 1 to {} [1] > ", choices.len())?;
+        out.flush()?;
+        let typed = lines(io::stdin()).next().map(|line| folded(&line));
+        match (typed.as_deref(), typed.as_ref().and_then(|typed| typed.parse().ok())) {
+            (Some(""), _) => return Ok(0),
+            (None | Some("q" | "quit"), _) => anyhow::bail!("no server was chosen"),
+            (_, Some(number)) if (1..=choices.len()).contains(&number) => return Ok(number - 1),
+            _ => {}
+        }
+    }
+}
+
 /// Breaks sentences between words. Boards and tables are indented, and are left as they are.
 pub(crate) fn wrapped(text: &str, width: usize) -> String {
     // The indent shows that a line goes on, so that chat cannot pass for the game's own words.
@@ -130,7 +153,7 @@ fn read_in_background() -> mpsc::Receiver<String> {
 }
 
 /// The lines that are typed, each cut to a bounded length.
-pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = String> {
+fn lines(input: impl Read) -> impl Iterator<Item = String> {
     let lines = Splitter::new(MAX_LINE).keeping_blank_lines().read(input);
     lines.map_while(Result::ok).map(|line| line.text)
 }

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{anyhow, bail};
 use inarow_protocol::client::{Address, Link};
-use inarow_protocol::text::{folded, printable};
+use inarow_protocol::text::printable;
 use inarow_protocol::{DEFAULT_PORT, MDNS_SERVICE};
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 use tokio::time::{Instant, timeout_at};
@@ -132,22 +132,9 @@ fn unlikeliness(ip: IpAddr) -> u8 {
 }
 
 fn choose(servers: &[Found]) -> anyhow::Result<usize> {
-    let line = |(number, found): (usize, &Found)| format!("\n{number:>3}  {}", found.label());
-    let list: String = (1..).zip(servers).map(line).collect();
+    let labels: Vec<String> = servers.iter().map(Found::label).collect();
     if console::input() == Input::Pipe {
-        bail!("there are several servers; give the address of one:{list}");
+        bail!("there are several servers; give the address of one:{}", console::numbered(&labels));
     }
-    let mut out = io::stdout();
-    writeln!(out, "There are several servers:{list}")?;
-    loop {
-        write!(out, "Which? 1 to {} [1] > ", servers.len())?;
-        out.flush()?;
-        let typed = console::lines(io::stdin()).next().context("no server was chosen")?;
-        match (folded(&typed).as_str(), folded(&typed).parse::<usize>()) {
-            ("", _) => return Ok(0),
-            ("q" | "quit", _) => bail!("no server was chosen"),
-            (_, Ok(number)) if (1..=servers.len()).contains(&number) => return Ok(number - 1),
-            _ => {}
-        }
-    }
+    console::pick("There are several servers:", &labels)
 }

@@ -11,7 +11,7 @@ use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
 use inarow_server::{Club, default_organiser_key};
 
 use super::settings::{Settings, fits_swap2};
-use super::words;
+use super::wording;
 use crate::drawing::RowsFlag;
 use crate::failure::{bad_input, warn};
 use crate::sparring::LevelChoice;
@@ -110,7 +110,7 @@ impl GameFlags {
         let seek = Seek::new().rules(self.rules).opponent(opponent).side(side).room(room);
         let seek =
             seek.clock(self.clock).start(start).opening((!opening.is_empty()).then_some(opening));
-        words::minutes_slip(self.clock).into_iter().for_each(warn);
+        wording::minutes_slip(self.clock).into_iter().for_each(warn);
         Ok(Settings { resume: self.resume, rows: self.rows.chosen(), ..self.bot.settings(seek) })
     }
 

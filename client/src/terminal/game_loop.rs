@@ -14,12 +14,12 @@ use tokio::sync::mpsc::Receiver;
 
 use super::background::{Signal, Signals, Thought};
 use super::console::{self, Console, Entry, Input};
-use super::memory::Memory;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::session::{Effect, Fault, Session};
 use super::settings::{ServerKind, Settings};
-use super::words;
+use crate::memory::Memory;
 use crate::sparring::{Ladder, history};
+use crate::words;
 
 /// How long a script's client tries to connect again. A person's tries until they quit.
 const SCRIPT_PATIENCE: Duration = Duration::from_secs(15);

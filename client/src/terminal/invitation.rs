@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use inarow_protocol::client::Address;
 use inarow_server::PageAddress;
 
-use super::words;
 use crate::drawing::BOLD;
+use crate::words;
 
 const UNREACHABLE: &str = "No other machine can reach this server.";
 

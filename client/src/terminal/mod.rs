@@ -10,13 +10,13 @@ mod game_loop;
 mod help;
 mod invitation;
 mod listings;
-mod memory;
+mod moved_server;
 mod saved_seat;
 mod session;
 mod settings;
 mod start;
 mod typed;
-pub(crate) mod words;
+mod wording;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -26,14 +26,13 @@ use inarow_protocol::v2::Seek;
 use inarow_protocol::{GameId, Opponent, Rules, Side};
 use inarow_server::Config;
 
-pub(crate) use self::console::lines;
 pub(crate) use self::flags::GameFlags;
 use self::flags::{BotFlags, ClubFlags, Name, Room, ServerFlags};
 use self::settings::{Goal, Settings};
 use self::start::Visitor;
 use crate::drawing::RowsFlag;
-use crate::keys::{self, KeyFlags};
-use crate::sparring::{self, GamesFlags, LevelChoice, ReviewFlags, Which};
+use crate::keys;
+use crate::sparring::{self, LevelChoice, Which};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -95,16 +94,6 @@ pub(crate) enum Command {
         #[command(flatten)]
         name: Name,
     },
-    /// Show the key that owns your name on servers, or take over another device's
-    #[command(after_help = "Examples:\n  inarow key\n  inarow key --use KEY")]
-    Key(KeyFlags),
-    /// List your finished games, and your score against each level
-    #[command(after_help = "Example:\n  inarow games --rules gomoku")]
-    Games(GamesFlags),
-    /// Show the mistakes in a game, and where it turned
-    #[command(after_help = "Examples:\n  inarow review\n  inarow review 12 --move 7\n  \
-        inarow review final.sgf")]
-    Review(ReviewFlags),
     /// Play a reviewed game again from where it turned, against the bot
     #[command(after_help = "Examples:\n  inarow replay\n  inarow replay 12 --move 7 --coach")]
     #[command(mut_arg("level", |flag| flag.help("The bot's level [default: the game's, else 5]")))]
@@ -158,9 +147,6 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
             let settings = Settings { goal, rows, ..Settings::default() };
             block_on(start::join(address, Visitor::new(&name, settings)))
         }
-        Command::Key(flags) => flags.run(),
-        Command::Games(flags) => flags.run(),
-        Command::Review(flags) => flags.run(),
         Command::Replay { which, mut bot, rows, name } => {
             let (game, level) = sparring::position_to_replay(&which, rows.chosen())?;
             bot.level = bot.level.or(level.map(LevelChoice::Fixed));
@@ -181,7 +167,7 @@ async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
     match Link::connect(&address).await {
         Ok(link) => {
             writeln!(io::stdout(), "Joining the server on this machine, at {address}.")?;
-            start::visit(link, &[], None, Visitor::new(&game.name, settings)).await
+            start::visit(link, &address, &[], None, Visitor::new(&game.name, settings)).await
         }
         Err(_) => {
             writeln!(

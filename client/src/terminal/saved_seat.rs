@@ -11,8 +11,7 @@ use std::time::Duration;
 use inarow_protocol::Token;
 use serde::{Deserialize, Serialize};
 
-use crate::keys;
-use crate::sparring::history::data_folder;
+use crate::data;
 
 /// A stopped server keeps its games for good, but one not seen for so long is not coming back.
 const LIFETIME: Duration = Duration::from_secs(30 * 86_400);
@@ -34,15 +33,17 @@ pub(super) struct SeatFile {
 }
 
 fn folder() -> anyhow::Result<PathBuf> {
-    Ok(data_folder()?.join("seats"))
+    data::path("seats")
 }
 
 impl SeatFile {
     pub(super) fn write(seat: SavedSeat) -> anyhow::Result<Self> {
         let folder = folder()?;
         fs::create_dir_all(&folder)?;
-        let path = folder.join(format!("{:016x}.json", fastrand::u64(..)));
-        let mut file = keys::private().write(true).create_new(true).open(&path)?;
+        // A temporary file is one that its owner alone can read.
+        let made =
+            tempfile::Builder::new().prefix("").rand_bytes(16).suffix(".json").tempfile_in(folder);
+        let (mut file, path) = made?.keep()?;
         file.lock()?;
         file.write_all(&serde_json::to_vec(&seat)?)?;
         Ok(Self { seat, path, _lock: file })

@@ -12,12 +12,12 @@ use super::console::{self, Input};
 use super::flags::Name;
 use super::game_loop::{self, Hosted};
 use super::invitation::{invitation, with_page};
-use super::memory::Memory;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::settings::{Goal, ServerKind, Settings};
-use super::{alarms, discovery};
+use super::{alarms, discovery, moved_server};
 use crate::failure::warn;
 use crate::keys;
+use crate::memory::Memory;
 
 /// Who comes to a server, and what for.
 pub(super) struct Visitor<'a> {
@@ -44,12 +44,14 @@ pub(super) async fn alone(name: &Name, settings: Settings) -> anyhow::Result<()>
 /// With no address, looks for a server.
 pub(super) async fn join(address: Option<Address>, visitor: Visitor<'_>) -> anyhow::Result<()> {
     if let Some(address) = address {
-        return visit(Link::connect(&address).await?, &[], None, visitor).await;
+        return visit(Link::connect(&address).await?, &address, &[], None, visitor).await;
     }
     let sockets = discovery::find().await?.sockets;
     let addresses: Vec<Address> = sockets.iter().map(|&socket| socket.into()).collect();
     let link = Link::connect_any(&addresses[0], &addresses[1..]).await?;
-    visit(link, &sockets, None, visitor).await
+    // Anyone can announce any address, so the key is the one for the address that answered.
+    let address = link.peer().unwrap_or(sockets[0]).into();
+    visit(link, &address, &sockets, None, visitor).await
 }
 
 pub(super) async fn host(
@@ -74,7 +76,8 @@ pub(super) async fn host(
         write!(anstream::stdout(), "{text}{secret}")?;
         (visitor.settings.invitation, visitor.organiser_key) = (Some(text), Some(key.clone()));
         let hosted = Hosted { server: &server, alarms };
-        visit(Link::local(server.link()), &[], Some(hosted), visitor).await
+        visit(Link::local(server.link()), &Address::this_machine(), &[], Some(hosted), visitor)
+            .await
     };
     let outcome = outcome.await;
     server.stop().await;
@@ -82,16 +85,17 @@ pub(super) async fn host(
 }
 
 /// Says hello, with the token of a game left unfinished on this server if there is one, and plays.
-/// `sockets` are all the addresses that the server is known by.
+/// `address` picks the key, and `sockets` are all that the server is known by.
 pub(super) async fn visit(
     link: Link,
+    address: &Address,
     sockets: &[SocketAddr],
     hosted: Option<Hosted<'_>>,
     Visitor { name, organiser_key, settings }: Visitor<'_>,
 ) -> anyhow::Result<()> {
     let (peer, is_script) = (link.peer(), console::input() == Input::Pipe);
     let is_watching = matches!(settings.goal, Goal::Watch(_));
-    let given = Memory::load().name_at(peer, &name.get());
+    let given = Memory::load().name_at(address, &name.get());
     let is_here = |seat: &SavedSeat| {
         let is_same_server =
             seat.server == peer || seat.server.is_some_and(|s| sockets.contains(&s));
@@ -105,19 +109,23 @@ pub(super) async fn visit(
         warn("you left a game unfinished on this server; --resume goes on with it");
         shows_key = false;
     }
-    let key = shows_key.then(keys::own).transpose().unwrap_or_else(|error| {
+    let key = shows_key.then(|| keys::own(address)).transpose().unwrap_or_else(|error| {
         warn(format!("{error:#}. With no key you play as a guest, unrated"));
         None
     });
+    let may_have_moved = key.is_some() && given.is_none() && peer.is_some() && !is_script;
     let asked = file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(name.get());
     let hello = Hello::new(VERSION, &asked).key(key).organiser(organiser_key.clone());
     let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
-    let connection = Connection::open_renaming(link, hello).await?;
+    let connection = match may_have_moved {
+        true => moved_server::open(link, address, hello).await?,
+        false => Connection::open_renaming(link, hello).await?,
+    };
 
     let welcome = connection.welcome();
     let name_taken = Some(asked).filter(|asked| asked != connection.name());
     if name_taken.is_some() {
-        Memory::change(|memory| memory.set_name_at(peer, &name.get(), connection.name()));
+        Memory::change(|memory| memory.set_name_at(address, &name.get(), connection.name()));
     }
     if organiser_key.is_some() && !welcome.organiser {
         anyhow::bail!("{} does not take that key for its organiser's", connection.place());

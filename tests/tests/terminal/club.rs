@@ -25,7 +25,8 @@ fn a_second_student_is_renamed_for_good_and_a_key_carries_a_name() {
     let visit = |home| run(home, &["join", &address, "--lobby", "--name", "student"], "");
     assert_in_order(&visit(&first), &["as student."]);
     assert_in_order(&visit(&second), &["student is someone else's here", "as student2."]);
-    run(&phone, &["key", "--use", "-"], &run(&first, &["key"], ""));
+    assert_in_order(&visit(&phone), &["as student3."]);
+    run(&phone, &["key", &address, "--use", "-"], &run(&first, &["key"], ""));
     assert_in_order(&visit(&phone), &["as student."]);
     organiser(&home, &address).types("free student\n").shows("The name student is free");
     assert_in_order(&visit(&second), &["as student2."]);
@@ -37,15 +38,47 @@ fn a_key_is_private_and_is_never_lost_or_guessed_at() {
     use std::fs;
     use std::os::unix::fs::PermissionsExt;
     let home = Home::new();
-    let (key, file) = (run(&home, &["key"], ""), home.join("data/inarow/key"));
+    let (key, file) = ("sixteen-or-more-letters", home.join("data/inarow/keys"));
+    let refusal = |arguments| {
+        let finished = Client::start(&home, arguments).finish();
+        assert_eq!(finished.status, Some(2));
+        finished.errors
+    };
+    run(&home, &["key", "den", "--use", key], "");
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
-    fs::write(&file, format!("\u{feff}{}\r\n\r\n", key.trim())).unwrap();
-    assert_eq!(Client::start(&home, &["key", "--use", "short"]).finish().status, Some(2));
-    assert_eq!(run(&home, &["key"], ""), key);
-    run(&home, &["key", "--use", "sixteen-or-more-letters"], "");
-    assert_eq!(fs::read_to_string(file.with_extension("old")).unwrap(), key);
+    fs::write(&file, format!("\u{feff}DEN\t{key}\r\n\r\n")).unwrap();
+    assert_in_order(&refusal(&["key", "--use", "short"]), &["holds no key"]);
+    assert_in_order(&refusal(&["key", "attic"]), &["no key for attic", "den"]);
+    assert_eq!(run(&home, &["key"], "").trim(), key);
+    run(&home, &["key", "--use", "another-of-that-length"], "");
+    assert_eq!(run(&home, &["key"], "").trim(), "another-of-that-length");
+    assert!(fs::read_to_string(&file).unwrap().contains(key));
     fs::write(&file, "damaged").unwrap();
-    assert_in_order(&Client::start(&home, &["key"]).finish().errors, &["key holds no key"]);
+    assert_in_order(&refusal(&["key", "den", "--use", key]), &["keys, line 1"]);
+    assert_eq!(fs::read_to_string(&file).unwrap(), "damaged");
+}
+
+#[test]
+fn what_one_server_is_told_owns_no_name_at_another() {
+    let (servers, [ada, stranger]) =
+        ([(); 2].map(|()| serve(&["--memory"])), [(); 2].map(|()| Home::new()));
+    let [club, other] = servers.each_ref().map(|(.., address)| address);
+    let visit = |home, address| run(home, &["join", address, "--lobby"], "");
+    for address in [club, other] {
+        assert_in_order(&visit(&ada, address), &["as ada."]);
+    }
+    run(&stranger, &["key", club, "--use", "-"], &run(&ada, &["key", other], ""));
+    assert_in_order(&visit(&stranger, club), &["as ada2."]);
+}
+
+#[test]
+fn an_organisers_key_file_is_read_as_powershell_saves_it() {
+    let (home, _server, address) = serve(&HOUSE);
+    let key = std::fs::read_to_string(home.join("club.key")).unwrap();
+    let text = format!("\u{feff}{}\r\n", key.trim());
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(home.join("club.key"), bytes).unwrap();
+    organiser(&home, &address).shows("help organiser");
 }
 
 #[test]

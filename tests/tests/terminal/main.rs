@@ -7,9 +7,9 @@ mod lan;
 mod manual;
 mod people;
 mod pipes;
-#[cfg(unix)]
 mod puzzles;
 mod review;
 mod rust_bot;
+#[cfg(unix)]
 mod screen;
 mod sparring;

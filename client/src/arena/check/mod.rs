@@ -16,7 +16,6 @@ use serde_json::{Value, json};
 use super::job;
 use super::players::{PatienceFlags, PlayerFlags};
 use crate::failure::bad_input;
-use crate::study::positions;
 
 const MAX_POSITIONS: u32 = 1_000_000;
 
@@ -83,8 +82,8 @@ fn read(path: &Path, rules: Rules) -> anyhow::Result<Vec<Game>> {
         if games.len() == MAX_POSITIONS as usize {
             return Err(at_line(format!("a file may hold at most {MAX_POSITIONS} positions")));
         }
-        games
-            .push(positions::parse(&line.text, rules).map_err(|cause| at_line(cause.to_string()))?);
+        let game = inarow_records::parse_position(&line.text, rules);
+        games.push(game.map_err(|cause| at_line(cause.to_string()))?);
     }
     Ok(games)
 }

@@ -12,7 +12,7 @@ use crate::drawing::{BOLD, columns};
 use crate::sparring::screen::{
     Diagram, better_mark, faint, fits, graph, paragraph, ranks, wrapped,
 };
-use crate::sparring::words;
+use crate::words;
 
 pub(super) const ORDERS: &str =
     "Type next, back, next mistake, a move's number, a cell to try, why, or help.";

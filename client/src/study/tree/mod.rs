@@ -13,8 +13,8 @@ use inarow_protocol::Game;
 use indicatif::ProgressBar;
 
 use self::spot::{Setting, Spot};
-use super::flags::Start;
 use super::wording;
+use crate::position::PositionFlags;
 use crate::progress;
 
 /// The most nodes drawn when a depth is asked for: room for all of tic-tac-toe.
@@ -25,7 +25,7 @@ const READABLE_NODES: usize = 100;
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     #[command(flatten)]
-    start: Start,
+    position: PositionFlags,
     /// The search to draw
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     algorithm: Search,
@@ -68,7 +68,7 @@ enum Format {
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
-    let game = flags.start.game()?;
+    let game = flags.position.game()?;
     let (depth, most_nodes) = match flags.depth.or(flags.horizon.map(usize::from)) {
         Some(depth) => (depth, MOST_NODES),
         None => (usize::MAX, READABLE_NODES),
@@ -101,7 +101,7 @@ fn draw<S: Scale>(
         max: game.position().turn(),
         has_windows: flags.algorithm == Search::AlphaBeta,
         is_cut_off: flags.horizon.is_some(),
-        rows: flags.start.rows(),
+        rows: flags.position.rows(),
     };
     let root = Spot { node: &tree.root, position: *game.position(), setting };
     let summary = summary(flags, game, &tree, root);

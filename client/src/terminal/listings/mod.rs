@@ -7,7 +7,7 @@ use inarow_protocol::v2::{
     Standing,
 };
 
-use super::words;
+use super::wording;
 use crate::drawing::columns;
 
 pub(super) fn lobby(Games { games, waiting, .. }: &Games) -> String {
@@ -17,7 +17,7 @@ pub(super) fn lobby(Games { games, waiting, .. }: &Games) -> String {
     } else {
         let row = |listed: &GameListing| {
             let GameListing { game, rules, x, o, plies, start, .. } = listed.clone();
-            [game.to_string(), words::terms(Some(rules), None, start), x, o, plies.to_string()]
+            [game.to_string(), wording::terms(Some(rules), None, start), x, o, plies.to_string()]
         };
         let rows: Vec<_> = games.iter().map(row).collect();
         text += &columns(["Game", "Rules", "X", "O", "Moves"], &rows);
@@ -27,8 +27,8 @@ pub(super) fn lobby(Games { games, waiting, .. }: &Games) -> String {
     }
     let or_any = |terms: String| if terms.is_empty() { "any".into() } else { terms };
     let row = |seek: &SeekListing| {
-        let rules = or_any(words::terms(seek.rules, None, seek.start));
-        [seek.name.clone(), rules, or_any(words::terms(None, seek.clock, None))]
+        let rules = or_any(wording::terms(seek.rules, None, seek.start));
+        [seek.name.clone(), rules, or_any(wording::terms(None, seek.clock, None))]
     };
     let rows: Vec<_> = waiting.iter().map(row).collect();
     text + columns(["Waiting", "Rules", "Clock"], &rows).trim_end()

@@ -5,7 +5,8 @@ use inarow_protocol::{Outcome, Side};
 
 use super::{mark, marks};
 use crate::drawing::{FAINT, columns};
-use crate::terminal::words;
+use crate::terminal::wording;
+use crate::words;
 
 /// The cross table of an arena or a long round robin shows each player's latest games.
 const MOST_RESULTS: usize = 40;
@@ -21,7 +22,7 @@ pub(in crate::terminal) fn format(format: Format) -> &'static str {
 
 /// `Swiss, 15,15,5,renju 5m+3, 5 rounds`.
 pub(in crate::terminal) fn terms(it: &Tournament) -> String {
-    let game = words::terms(Some(it.rules), Some(it.clock), it.start);
+    let game = wording::terms(Some(it.rules), Some(it.clock), it.start);
     let rounds = it.rounds.map(|rounds| format!(", {}", words::count(rounds.into(), "round")));
     format!("{}, {game}{}", format(it.format), rounds.unwrap_or_default())
 }

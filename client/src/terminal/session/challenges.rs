@@ -7,7 +7,7 @@ use super::answers::Then;
 use super::commands::FINISH_FIRST;
 use crate::drawing::BOLD;
 use crate::terminal::typed::GameTerms;
-use crate::terminal::words;
+use crate::terminal::wording;
 
 /// Beyond this many the oldest is forgotten, and can still be answered by name.
 const MOST_RECEIVED: usize = 100;
@@ -45,7 +45,7 @@ impl Session {
         if self.ignores(&from) {
             return self.send(Request::Decline(Challenger::new(from)));
         }
-        let terms = words::terms(Some(rules), clock, start);
+        let terms = wording::terms(Some(rules), clock, start);
         let side = you.map(|you| format!(", with you as {you}")).unwrap_or_default();
         let (accept, decline) = (format!("{BOLD}accept{BOLD:#}"), format!("{BOLD}decline{BOLD:#}"));
         self.notify(format!("{from} challenges you to {terms}{side}. Type {accept} or {decline}."));

@@ -11,7 +11,7 @@ use super::table::{Rematch, Table};
 use super::{Effect, Fault, Goal, Input, Phase, Session};
 use crate::drawing::BOLD;
 use crate::sparring::history::{self, Fate, Tally};
-use crate::terminal::words;
+use crate::words;
 
 /// The results against one opponent, in a row.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use inarow_protocol::{Cell, Level, Side};
 use super::table::Table;
 use super::{Effect, Session};
 use crate::drawing::{BOLD, stone};
-use crate::terminal::words;
+use crate::terminal::wording;
 
 const SWAP2: &str =
     "Swap2, for fairness: one player lays out three stones, the other picks a side.";
@@ -32,7 +32,7 @@ impl Session {
             Some(String::new()),
             table.tournament.map(|id| format!("A game of tournament {id}.")),
             Some(self.players(table, is_held)),
-            Some(words::rules(table.game.rules())),
+            Some(wording::rules(table.game.rules())),
             clock,
             rated,
             table.swap2.map(|_| SWAP2.into()),

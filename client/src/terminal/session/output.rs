@@ -82,7 +82,7 @@ impl Session {
         if let Some(asked) = self.settings.name_taken.take() {
             self.print(format!(
                 "The name {asked} is someone else's here, so you are {}.\n\
-                 To choose another: --name. If it is yours on another device: inarow help key.",
+                 To choose another: --name. If it is yours from elsewhere: inarow help key.",
                 self.welcome.name
             ));
         }

@@ -10,7 +10,7 @@ use super::table::{Practice, Table};
 use super::{Effect, Fault, Goal, Phase, Session, sentence};
 use crate::drawing::Board;
 use crate::terminal::settings::ServerKind;
-use crate::terminal::words;
+use crate::terminal::wording;
 
 /// How long a leaving player waits for the server to take the resignation.
 const FAREWELL: Duration = Duration::from_secs(2);
@@ -164,7 +164,7 @@ impl Session {
     pub(super) fn introduce_the_lobby(&mut self) {
         let Welcome { name, rules, clock, start, organiser, .. } = &self.welcome;
         let mut text = format!("You are in the lobby, as {name}.");
-        let house = words::terms(*rules, *clock, *start);
+        let house = wording::terms(*rules, *clock, *start);
         text.extend((!house.is_empty()).then(|| format!(" The house plays {house}.")));
         text += match organiser {
             true => {

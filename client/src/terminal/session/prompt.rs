@@ -7,7 +7,7 @@ use inarow_protocol::{Offer, Side};
 use super::table::{Rematch, Table};
 use super::{Goal, Greeting, Input, Phase, Session, swap2};
 use crate::drawing::{BOLD, FAINT, stone};
-use crate::terminal::words::minutes;
+use crate::terminal::wording::minutes;
 
 impl Session {
     pub(in crate::terminal) fn prompt(&self) -> String {

@@ -11,7 +11,7 @@ use super::{Fault, Goal, Greeting, Input, Phase, Session};
 use crate::drawing::BOLD;
 use crate::terminal::settings::fits_swap2;
 use crate::terminal::typed::GameTerms;
-use crate::terminal::words;
+use crate::terminal::wording;
 
 /// How often someone who wanted a person, and has none, looks for one who has come since.
 const LOOK_EVERY: Duration = Duration::from_secs(3);
@@ -73,7 +73,7 @@ impl Session {
     }
 
     pub(super) fn point_out_slip(&mut self, clock: Option<Clock>) {
-        if let Some(note) = words::minutes_slip(clock) {
+        if let Some(note) = wording::minutes_slip(clock) {
             self.print(format!("! {note}."));
         }
     }
@@ -183,7 +183,7 @@ impl Session {
             *name != self.welcome.name && !noticed.contains(name) && !self.ignores(name)
         };
         if let Some(seek) = waiting.iter().find(is_new).filter(|_| !is_shown) {
-            let command = format!("new {}", words::terms(seek.rules, seek.clock, seek.start));
+            let command = format!("new {}", wording::terms(seek.rules, seek.clock, seek.start));
             let (name, command) = (&seek.name, command.trim_end());
             self.notify(format!(
                 "{name} is waiting for a game. To play them: {BOLD}{command}{BOLD:#}"

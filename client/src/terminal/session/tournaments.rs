@@ -13,7 +13,8 @@ use super::{Goal, Session};
 use crate::drawing::BOLD;
 use crate::terminal::listings::tournament::{pairings, place, points, progress, standings, terms};
 use crate::terminal::typed::TournamentVerb;
-use crate::terminal::words;
+use crate::terminal::wording;
+use crate::words;
 
 const MOST_KNOWN: usize = 32;
 
@@ -236,7 +237,7 @@ impl Session {
         let it = self.entered()?;
         let state = match (it.state, self.until_next_round()) {
             (Stage::Open, _) => "waiting for the start".into(),
-            (_, Some(pause)) => format!("next round in {}", words::minutes(pause)),
+            (_, Some(pause)) => format!("next round in {}", wording::minutes(pause)),
             _ if it.format == Format::Arena => "waiting for an opponent".into(),
             _ => format!("waiting for round {} to end", it.round),
         };

@@ -5,10 +5,10 @@ use std::time::Duration;
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Clock, Rules};
 
-pub(super) use crate::sparring::words::{count, for_shell, how};
+use crate::words::count;
 
 /// The line that states the rules, and what is special about them.
-pub(crate) fn rules(rules: Rules) -> String {
+pub(super) fn rules(rules: Rules) -> String {
     let (width, height, run) = (rules.width(), rules.height(), rules.run());
     let line = format!(
         "Rules {rules}: on {width}x{height}, {run} in a row wins, across, down or diagonally."
