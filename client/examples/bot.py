@@ -52,11 +52,13 @@ def own_key(server: str) -> str:
     return hmac.new(KEY_FILE.read_bytes().strip(), server.encode(), "sha256").hexdigest()
 
 
-def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "") -> None:
+def play(events: TextIO, requests: TextIO, version: int = 2, name: str = "", tournament: str = "") -> bool:
+    """Plays until the other end is done. False if it does not speak this version of the wire."""
+
     def send(kind: str, /, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
-    send("hello", version=2, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
+    send("hello", version=version, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
     game: dict[str, Any] = {}
     dice = random.Random()
     for line in events:
@@ -64,7 +66,7 @@ def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "")
         if event["type"] == "welcome" and tournament:
             send("enter", tournament=int(tournament))
         elif event["type"] == "tournament" and event["state"] == "finished":
-            return
+            break
         elif event["type"] in ("welcome", "ended", "aborted") and not tournament:
             send("seek", opponent="human")
         elif event["type"] == "started":
@@ -74,9 +76,11 @@ def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "")
             game["moves"].append(event["cell"])
         elif event["type"] == "chosen":
             game["you"] = event["you"]
+        elif event.get("code") == "bad_version":
+            return False
         elif event["type"] == "error":
             print(event["message"], file=sys.stderr)
-            if event["code"] in ("name_taken", "no_such_tournament"):
+            if event["code"] in ("name_taken", "no_such_tournament") or tournament and version == 1:
                 sys.exit(1)
         step = event.get("swap2")
         if event["type"] in ("started", "moved", "chosen") and ACTOR.get(step, event.get("turn")) == game["you"]:
@@ -84,12 +88,16 @@ def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "")
                 send("choose", choice=dice.choice("xo"))
             else:
                 send("move", cell=choose(game["rules"], game["moves"], event.get("forbidden", []), dice))
+    return True
 
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         host, _, port = sys.argv[1].rpartition(":")
-        with socket.create_connection((host, int(port))) as server:
-            play(server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8"), *sys.argv[2:4])
+        for version in (2, 1):
+            with socket.create_connection((host, int(port))) as server:
+                events, requests = server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8")
+                if play(events, requests, version, *sys.argv[2:4]):
+                    break
     else:
         play(sys.stdin, sys.stdout)

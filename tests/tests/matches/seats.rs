@@ -1,11 +1,12 @@
 //! Scripts in a match, and programs at a server.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
 
 use inarow_protocol::wire::Encoding;
 use inarow_protocol::{Event, Opponent, Outcome, Reason, Request, Rules, Seek, Side};
-use inarow_tests::{Peer, ServerProcess, cell};
-use serde_json::json;
+use inarow_tests::{Peer, ServerProcess, cell, eventually};
+use serde_json::{Value, json};
 
 use crate::support::{Lab, PYTHON, ROOT, Running, each, players};
 
@@ -97,6 +98,26 @@ fn the_example_bot_meets_a_seated_engine_at_a_server() {
     let said = lab.run(&line, 0).out;
     assert_eq!(said.lines().filter(|line| line.contains(": won as ")).count(), 2, "{said}");
     assert_eq!(each(&lab.games("g"), "rules"), json!(["15,15,5", "15,15,5"]));
+}
+
+#[test]
+fn the_example_bot_falls_back_to_version_1() {
+    let (lab, listener) = (Lab::default(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let mut script = lab.0.command(&*PYTHON);
+    script
+        .arg(format!("{ROOT}/client/examples/bot.py"))
+        .arg(listener.local_addr().unwrap().to_string());
+    let _script = Running(script.spawn().unwrap());
+    listener.set_nonblocking(true).unwrap();
+    for version in [2, 1] {
+        let (mut stream, _) = eventually("a connection", || listener.accept().ok());
+        stream.set_nonblocking(false).unwrap();
+        let hello: Value =
+            BufReader::new(&stream).lines().next().unwrap().unwrap().parse().unwrap();
+        assert_eq!(hello["version"], version);
+        writeln!(stream, "{}", json!({"type": "error", "code": "bad_version", "message": ""}))
+            .unwrap();
+    }
 }
 
 fn challenge(server: &ServerProcess) -> Peer {
