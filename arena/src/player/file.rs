@@ -2,18 +2,22 @@
 
 use std::path::Path;
 
-use inarow_protocol::text::quoted;
+use inarow_protocol::text::{is_control, quoted};
 use toml::{Table, Value};
 
-use super::Spec;
+use super::{Spec, folder};
 use crate::bad_input;
 
 /// The most bytes in a file.
 const MAX_SIZE: usize = 1 << 20;
 const EXAMPLE: &str = r#"ada = "script:ada/bot.py""#;
 
-/// The players that a file lists, in its order. Its paths start from its own folder.
-pub fn read_players(path: &Path) -> anyhow::Result<Vec<Spec>> {
+/// The players that a file lists, in its order, or those in a folder. A file's paths start from its
+/// own folder.
+pub fn read_players(path: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<Spec>> {
+    if path.is_dir() {
+        return folder::players(path, warn);
+    }
     let in_file = |cause: String| bad_input(format!("{}: {cause}", path.display()));
     let (mut text, mut lines) = (String::new(), 0);
     for line in inarow_records::lines(path)? {
@@ -66,6 +70,10 @@ fn player(name: &str, entry: &Value, shared: &[(String, String)]) -> Result<Spec
             r#"write {EXAMPLE}, or a table that has player = "script:ada/bot.py""#
         ));
     };
+    // In double quotes, TOML takes the `\b` of `ada\bot.py` for a backspace.
+    if line.contains(is_control) {
+        return Err("a backslash starts an escape between double quotes: write / in a path".into());
+    }
     let mut spec: Spec = line.parse()?;
     for (key, value) in &own {
         spec.add_option(key, value)?;
@@ -124,6 +132,7 @@ mod tests {
             ("movtime = 1\n[players]", "'movtime' is no option"),
             ("[players]\na = bot", "line 2"),
             ("[players]\na = 'bot.py'", "player 'a': a player is"),
+            ("[players]\na = \"script:ada\\bot.py\"", "write / in a path"),
             ("[players.a]\nlevel = 2", "player 'a': write ada"),
             ("[players.a]\nplayer = 'random'\nlevel = 2", "no option 'level'"),
         ] {

@@ -24,6 +24,11 @@ const INTERPRETERS: [(&str, &str); 10] = [
     ("jar", "java,arg=-jar"),
 ];
 
+/// The words that run a source file with this ending, unless it is Python's.
+pub(super) fn interpreter_of(ending: &str) -> Option<&'static str> {
+    INTERPRETERS.iter().find(|(known, _)| *known == ending).map(|&(_, words)| words)
+}
+
 pub(super) fn is_interpreter(program: &Path) -> bool {
     let name = program.file_stem().unwrap_or_default().to_string_lossy();
     name.starts_with("python")
@@ -82,7 +87,6 @@ impl Spec {
         let found = self.find(&self.program, control).ok_or_else(|| self.not_found(control))?;
         let ending = found.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let runs_itself = cfg!(unix) && is_executable(&found) && names_its_interpreter(&found);
-        let interpreter = INTERPRETERS.iter().find(|(known, _)| *known == ending);
         if ending == "py" && !runs_itself {
             // On Windows, python3 is often only a link to the store.
             let pythons = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
@@ -92,7 +96,7 @@ impl Spec {
                 || bad_input(format!("{name} needs Python, and there is none on the PATH"));
             self.program = python.ok_or_else(missing)?;
             self.arguments.insert(0, found);
-        } else if let Some((_, words)) = interpreter.filter(|_| !runs_itself) {
+        } else if let Some(words) = interpreter_of(&ending).filter(|_| !runs_itself) {
             let kind = self.kind_word();
             return Err(bad_input(format!(
                 "{name} does not run by itself: write {kind}:{words},arg={name}"
@@ -133,6 +137,9 @@ impl Spec {
         let name = self.program.display().to_string();
         let words: Vec<&str> = name.split_whitespace().collect();
         let advice = match words[..] {
+            _ if self.program.is_dir() || name.contains('*') => {
+                ". For every program in a folder, write --players FOLDER".into()
+            }
             [first, _, ..] if self.find(first.as_ref(), control).is_some() => {
                 format!(
                     ". Each argument has arg=: write {}:{}",
@@ -182,11 +189,11 @@ fn names_its_interpreter(path: &Path) -> bool {
 }
 
 #[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|data| std::os::unix::fs::MetadataExt::mode(&data) & 0o111 != 0)
 }
 
 #[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
+pub(super) fn is_executable(_: &Path) -> bool {
     true
 }

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod file;
+mod folder;
 mod group;
 mod last_words;
 mod locate;

@@ -19,8 +19,8 @@ use crate::keys;
 pub(super) const EXAMPLES: &str = "\
 Examples:
   inarow bot --server 192.168.1.20 --player bot:level=3
-  inarow bot --server localhost --player pbrain:./pbrain-rapfi --room lab --games 10
-  inarow bot --server den.local --player script:mine.py --name mine-2 --tournament 1";
+  inarow bot --server localhost --player pbrain:./pbrain-rapfi --games 10
+  inarow bot --server den.local --player script:mine.py --tournament 1";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {

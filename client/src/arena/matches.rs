@@ -17,10 +17,10 @@ use super::players::{PatienceFlags, PlayerFlags};
 pub(super) const EXAMPLES: &str = "\
 Examples:
   inarow match bot random
-  inarow match script:mine.py bot:level=1 bot:level=2 bot:level=3 --gauntlet --rules gomoku
-  inarow match bot pbrain:./pbrain-rapfi --rules gomoku --movetime 100 --out games.jsonl
-  inarow match pbrain:./new pbrain:./old --rules gomoku --clock 2+0.02 --sprt 0,10
-  inarow match --players class.toml --rules standard --swap2 --out class.jsonl --resume";
+  inarow match script:mine.py bot:level=1 bot:level=2 --gauntlet --rules gomoku
+  inarow match bot pbrain:./pbrain-rapfi --rules gomoku --out games.jsonl
+  inarow match pbrain:new pbrain:old --rules gomoku --clock 2+0.02 --sprt 0,10
+  inarow match --players class --games 20 --out class.jsonl --resume";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {

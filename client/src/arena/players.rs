@@ -1,34 +1,48 @@
 //! The flags that name players, and that say how long the runner waits for them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use inarow_arena::{Patience, Spec, millis, read_players};
 
+use crate::failure::warn;
+
 pub(super) const HELP: &str = "\
-Players, with their options after commas (a comma in a value is written twice):
-  bot[:OPTION,...]          the built-in bot: level=1-5 nodes=N threads=N memory=MB
-  random[:OPTION,...]       any legal move
-  pbrain:PATH[,OPTION,...]  a Gomocup engine: nodes=N threads=N memory=MB info.KEY=VALUE board=yes
-  script:PATH[,OPTION,...]  a program that speaks JSON lines on its standard input and output
-  All take name=TEXT, movetime=MS and clock=60+1. The last two take arg=TEXT, once for each,
-  dir=FOLDER, env.KEY=VALUE and memory_limit=MB.";
+Players, with their options after commas, as in script:mine.py,name=ada:
+  bot          the built-in bot: level=1-5 nodes=N threads=N memory=MB
+  random       any legal move
+  script:PATH  a program that speaks JSON lines on standard input and output
+  pbrain:PATH  a Gomocup engine: nodes=N threads=N memory=MB info.KEY=VALUE
+               board=yes
+All take name=TEXT, movetime=MS and clock=60+1. The last two take arg=TEXT (once
+for each), dir=FOLDER, env.KEY=VALUE and memory_limit=MB. A comma in a value is
+written twice.";
 
 #[derive(clap::Args)]
 pub(super) struct PlayerFlags {
     /// The players, as below
-    #[arg(value_name = "PLAYER", required_unless_present = "players")]
+    #[arg(value_name = "PLAYER", required_unless_present = "players", value_parser = player)]
     typed: Vec<Spec>,
-    /// A TOML file of players, who come before any that are typed
-    #[arg(long, value_name = "FILE")]
+    /// A folder of programs, or a TOML file of players; they come before any that are typed
+    #[arg(long, value_name = "PATH")]
     players: Option<PathBuf>,
 }
 
 impl PlayerFlags {
     pub(super) fn read(self) -> anyhow::Result<Vec<Spec>> {
-        let listed = self.players.as_deref().map(read_players).transpose()?;
+        let listed = self.players.as_deref().map(|path| read_players(path, warn)).transpose()?;
         Ok(listed.into_iter().flatten().chain(self.typed).collect())
     }
+}
+
+fn player(text: &str) -> Result<Spec, String> {
+    text.parse().map_err(|cause| match Path::new(text) {
+        path if path.is_dir() => "for every program in a folder, write --players FOLDER".into(),
+        path if path.is_file() => {
+            format!("{cause}. --players FOLDER takes every program in a folder")
+        }
+        _ => cause,
+    })
 }
 
 #[derive(Clone, Copy, clap::Args)]

@@ -13,7 +13,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   inarow report shard-*.jsonl --sprt 0,10
   inarow report games.jsonl --lost-by new --sgf losses.sgf
-  inarow report class.jsonl --html results.html --csv grades.csv --losses losses";
+  inarow report class.jsonl --html class.html --csv grades.csv --losses losses";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {

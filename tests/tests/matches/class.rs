@@ -23,6 +23,32 @@ fn a_players_file_gives_names_folders_and_options() {
 }
 
 #[test]
+fn a_folder_gives_a_player_for_each_program_or_folder_and_takes_late_ones() {
+    let lab = Lab::default();
+    let files = [
+        "Zoe, B.py",
+        "ada/bot.py",
+        "ada/helper.py",
+        "gus/mine.py",
+        "two/a.py",
+        "two/b.py",
+        "__MACOSX/a.py",
+        "notes.txt",
+    ];
+    files.iter().for_each(|file| lab.script(&format!("class/{file}"), "return free[0]"));
+    let line = "match --players class --games 1 --movetime 20000 --out g --resume";
+    let errors = lab.run(line, 0).errors;
+    assert!(errors.lines().count() == 1 && errors.contains("two is left out"), "{errors}");
+    lab.script("class/bo.py", "return free[0]");
+    let summary = lab.summary(line);
+    assert_eq!(players(&summary, "name"), json!(["ada", "bo", "gus", "Zoe, B"]));
+    assert_eq!((players(&summary, "forfeits"), lab.games("g").len()), (json!([0, 0, 0, 0]), 6));
+    for players in ["class", "class/bo.py", "script:class", "script:class/*.py"] {
+        lab.refuses(&format!("check {players}"), "--players FOLDER");
+    }
+}
+
+#[test]
 fn late_entrants_play_only_the_missing_games() {
     let lab = Lab::default();
     let play = |names: &str, games: u32, out: &str| {

@@ -23,7 +23,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   inarow check script:minimax.py
   inarow check script:mine.py --rules 4,4,4 --sample 200
-  inarow check --players class.toml";
+  inarow check --players class";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
