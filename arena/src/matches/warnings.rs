@@ -10,15 +10,17 @@ use crate::Control;
 use crate::player::TimeControl;
 use crate::results::forfeit_kind;
 
-/// The most forfeits that get a warning each. The record file has the story of every one.
-const MAX_FORFEITS: u64 = 20;
+/// The most of a player's faults that get a warning each, so that one broken program hides no
+/// other. The record file has the story of every one.
+const MAX_FAULTS: usize = 3;
 /// A program is reported once it has taken this many times its time...
 const OVERSTEP: f64 = 1.5;
 /// ...and more than a few slow wakings could explain.
 const SLACK_MS: f64 = 50.0;
 
 pub(super) struct Warnings {
-    forfeits: u64,
+    /// By name, the faults that have been told.
+    faults: HashMap<String, Vec<String>>,
     /// By name, the timed programs that have not been reported.
     budgets: HashMap<String, Budget>,
     control: Control,
@@ -36,22 +38,24 @@ impl Warnings {
         let budgets = programs.map(|entrant| {
             (entrant.spec.name.clone(), Budget { time: entrant.time, given_ms: 0.0, taken_ms: 0.0 })
         });
-        Self { forfeits: 0, budgets: budgets.collect(), control: control.clone() }
+        Self { faults: HashMap::new(), budgets: budgets.collect(), control: control.clone() }
     }
 
     pub(super) fn consider(&mut self, saved: &SavedGame) {
-        if let Some(story) = forfeit_story(saved) {
-            self.forfeits += 1;
-            match self.forfeits {
-                1 => self.control.warn(format!("{story}\n{}", advice(saved.record.reason))),
-                ..=MAX_FORFEITS => self.control.warn(story),
-                count if count == MAX_FORFEITS + 1 => {
-                    self.control.warn("further forfeits are only counted");
-                }
-                _ => {}
-            }
-        }
+        self.consider_fault(saved);
         Side::BOTH.into_iter().for_each(|side| _ = self.consider_time(saved, side));
+    }
+
+    fn consider_fault(&mut self, saved: &SavedGame) -> Option<()> {
+        let (fault, loser) = (saved.fault.as_ref()?, saved.name(!saved.record.result.winner()?));
+        let (story, is_first) = (forfeit_story(saved)?, self.faults.is_empty());
+        let told = self.faults.entry(loser.into()).or_default();
+        if told.len() < MAX_FAULTS && !told.contains(fault) {
+            told.push(fault.clone());
+            let advice = is_first.then(|| format!("\n{}", advice(saved.record.reason)));
+            self.control.warn(story + &advice.unwrap_or_default());
+        }
+        Some(())
     }
 
     fn consider_time(&mut self, saved: &SavedGame, side: Side) -> Option<()> {

@@ -10,18 +10,33 @@ use super::{Decision, Grid, Sprt, Summary, Tally};
 
 /// The most rules or seeds that the heading lists.
 const MAX_LISTED: usize = 4;
+/// The columns of the standings that a narrow window loses, in this order.
+const LEAST_TELLING: [&[&str]; 3] = [&["As X", "As O"], &["Longest"], &["ms a move"]];
 const HEADING: Style = Style::new().bold();
 
 impl Summary {
-    /// The summary for people, with a terminal's escape codes for bold.
-    pub fn text(&self) -> String {
+    /// The summary for people, with a terminal's escape codes for bold. What would not fit in
+    /// `width` columns is left out, the least telling first.
+    pub fn text(&self, width: usize) -> String {
         if self.games() == 0 {
             return "No games were played.\n".into();
         }
-        let grids = [self.standings()].into_iter().chain(self.cross_table());
+        let (mut standings, mut notes) = (self.standings(), self.notes());
+        for titles in LEAST_TELLING {
+            if standings.width() > width {
+                standings.leave_out(titles);
+            }
+        }
+        let mut cross_table = self.cross_table();
+        if cross_table.take_if(|grid| grid.width() > width).is_some() {
+            notes.push(
+                "The cross table is too wide for this window; `report --html` has it.".into(),
+            );
+        }
+        let grids = [standings].into_iter().chain(cross_table);
         let mut parts: Vec<String> =
             [self.heading()].into_iter().chain(grids.map(aligned)).collect();
-        parts.extend(Some(self.notes().join("\n")).filter(|notes| !notes.is_empty()));
+        parts.extend(Some(notes.join("\n")).filter(|notes| !notes.is_empty()));
         parts.join("\n\n") + "\n"
     }
 
@@ -88,10 +103,29 @@ fn heading(tally: &Tally) -> String {
     format!("{games} of {}{seeds}, {duplicates}{adjudicated}", listed(&tally.rules))
 }
 
+impl Grid {
+    fn widths(&self) -> Vec<usize> {
+        let width = |column: usize| {
+            self.rows.iter().chain([&self.titles]).map(|row| row[column].width()).max()
+        };
+        (0..self.titles.len()).filter_map(width).collect()
+    }
+
+    /// With two spaces between columns.
+    fn width(&self) -> usize {
+        self.widths().iter().map(|width| width + 2).sum::<usize>() - 2
+    }
+
+    fn leave_out(&mut self, titles: &[&str]) {
+        while let Some(column) = self.titles.iter().position(|title| titles.contains(&&**title)) {
+            self.rows.iter_mut().chain([&mut self.titles]).for_each(|row| drop(row.remove(column)));
+        }
+    }
+}
+
 /// Columns that fit their contents: the first set left, the others right.
-fn aligned(Grid { titles, rows }: Grid) -> String {
-    let width = |column: usize| rows.iter().chain([&titles]).map(|row| row[column].width()).max();
-    let widths: Vec<usize> = (0..titles.len()).filter_map(width).collect();
+fn aligned(grid: Grid) -> String {
+    let (widths, Grid { titles, rows }) = (grid.widths(), grid);
     let line = |row: &Vec<String>| -> String {
         let cell = |(column, text): (usize, &String)| {
             let padding = " ".repeat(widths[column] - text.width());
@@ -172,7 +206,7 @@ mod tests {
 
     fn text(winners: &str) -> String {
         let tally = Tally::of_winners((1..).zip(winners.chars()));
-        anstream::adapter::strip_str(&Summary::new(tally, "0,5".parse().ok()).text()).to_string()
+        anstream::adapter::strip_str(&Summary::new(tally, "0,5".parse().ok()).text(80)).to_string()
     }
 
     #[test]
@@ -204,5 +238,32 @@ mod tests {
         }
         assert!(text("aaaa").contains("a won every game"));
         assert!(text("----").contains("Every game was drawn"));
+    }
+
+    #[test]
+    fn a_narrow_window_loses_columns_and_the_cross_table_and_no_row_wraps() {
+        let mut tally = Tally::of_winners((1..).zip("ab".chars()));
+        tally.list([
+            "a name that takes up room",
+            "c",
+            "d",
+            "e",
+            "f",
+            "g",
+            "h",
+            "i",
+            "j",
+            "k",
+            "l",
+            "m",
+            "n",
+            "o",
+        ]);
+        let summary = Summary::new(tally, None);
+        let [wide, narrow] = [usize::MAX, 80]
+            .map(|width| anstream::adapter::strip_str(&summary.text(width)).to_string());
+        assert!(wide.contains("As X") && wide.contains("Against"), "{wide}");
+        assert!(narrow.contains("Rating") && narrow.contains("too wide"), "{narrow}");
+        assert!(narrow.lines().all(|line| line.width() <= 80), "{narrow}");
     }
 }

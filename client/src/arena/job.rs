@@ -50,7 +50,9 @@ pub(super) fn run_until_signal<T>(
 }
 
 pub(super) fn print_summary(summary: &Summary, as_json: bool) -> anyhow::Result<()> {
-    let text = if as_json { summary.json().to_string() + "\n" } else { summary.text() };
+    let window = terminal_size::terminal_size_of(io::stdout());
+    let width = window.map_or(usize::MAX, |(width, _)| width.0.into());
+    let text = if as_json { summary.json().to_string() + "\n" } else { summary.text(width) };
     anstream::stdout().write_all(text.as_bytes())?;
     summary.warning().into_iter().for_each(warn);
     Ok(())

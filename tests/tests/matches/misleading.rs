@@ -116,3 +116,15 @@ fn an_engine_in_its_margin_is_told_of_no_time_below_zero() {
     lab.run(&format!("{line} --clock 0.01 --margin 20000 --concurrency 1 --log l"), 0);
     assert!(lab.read("l/1-ponder-1.log").contains("INFO time_left 0\n"));
 }
+
+#[test]
+fn each_players_fault_is_told_and_none_twice() {
+    let lab = Lab::default();
+    ["ada", "gus"].iter().for_each(|name| lab.script(&format!("class/{name}.py"), "return 'z9'"));
+    let errors = lab.run("match random --players class --games 3 --movetime 20000", 0).errors;
+    assert_eq!(
+        ["ada forfeits", "gus forfeits"].map(|words| errors.matches(words).count()),
+        [1, 1],
+        "{errors}"
+    );
+}
