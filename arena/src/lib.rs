@@ -12,6 +12,7 @@ mod hash;
 pub mod matches;
 pub mod online;
 mod player;
+mod proof;
 pub mod report;
 mod results;
 mod workers;
@@ -19,6 +20,7 @@ mod workers;
 pub use self::control::{Control, Listener};
 pub use self::player::{Patience, Spec, checked_name, millis, parse_players, read_players};
 pub use self::player::{read_engine_line, read_script_line};
+pub use self::proof::prove;
 pub use self::results::{Sprt, Summary};
 
 /// An error that is the user's to mend, and not a failure of the job.

@@ -1,12 +1,12 @@
 //! Says whether a move keeps a position's result, and if not, what kind of mistake it is.
 
-use inarow_engine::Limits;
 use inarow_engine::solver::Solver;
+use inarow_engine::{Engine, Limits, Options};
 use inarow_protocol::{BySide, Cell, Game, Outcome, Side};
 
 use super::{Answer, Failure};
-use crate::Control;
 use crate::player::{Fault, GameState};
+use crate::{Control, prove};
 
 const MEMORY: usize = 64 << 20;
 /// The nodes in which a position must be solved, if it is to be asked.
@@ -59,6 +59,8 @@ pub(super) struct Question {
 
 pub(super) struct Judge {
     solver: Solver,
+    /// For the rules that the solver does not know.
+    engine: Option<Engine>,
     limits: Limits,
 }
 
@@ -66,6 +68,7 @@ impl Judge {
     pub(super) fn new(control: &Control) -> Self {
         Self {
             solver: Solver::new(MEMORY, 1),
+            engine: None,
             limits: Limits { stop: control.stop(), ..Limits::default() },
         }
     }
@@ -73,8 +76,14 @@ impl Judge {
     /// The game as a question, if it is unfinished and so many nodes solve it.
     pub(super) fn question(&mut self, game: &Game, nodes: u64) -> Option<Question> {
         self.limits.nodes = Some(nodes);
-        let solution = self.solver.solve(game.position(), &self.limits)?;
-        Some(Question { game: game.clone(), outcome: solution.outcome, best: solution.best })
+        game.turn()?;
+        let (outcome, best) = if Solver::knows(game.rules()) {
+            self.solver.solve(game.position(), &self.limits).map(|it| (it.outcome, it.best))?
+        } else {
+            let new = || Engine::new(Options { memory: MEMORY, threads: 1 });
+            prove(self.engine.get_or_insert_with(new), game, &self.limits, &mut 0)?
+        };
+        Some(Question { game: game.clone(), outcome, best })
     }
 
     /// Whether the answer is right, unless the solver cannot tell in time.

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use inarow_engine::solver::Solver;
 use inarow_protocol::{Game, Rules};
 
 use super::judge::{Judge, NODES_TO_ASK, NODES_TO_JUDGE, Question};
@@ -36,19 +35,11 @@ impl Positions {
 
     pub(super) fn questions(&self, seed: u64, control: &Control) -> anyhow::Result<Vec<Question>> {
         let mut judge = Judge::new(control);
-        let mut solve = |game: &Game, nodes| match game.rules() {
-            rules if Solver::knows(rules) => {
-                Ok(game.turn().and_then(|_| judge.question(game, nodes)))
-            }
-            rules => {
-                Err(bad_input(format!("the solver does not know {rules}, so it cannot judge")))
-            }
-        };
         let mut questions = Vec::new();
         match *self {
             Self::Made(rules, None) if rules.area() <= TINY_BOARD => {
                 for game in every(rules) {
-                    questions.extend(solve(&game, NODES_TO_JUDGE)?);
+                    questions.extend(judge.question(&game, NODES_TO_JUDGE));
                 }
             }
             Self::Made(rules, wanted) => {
@@ -59,12 +50,12 @@ impl Positions {
                     if questions.len() == wanted || control.is_halted() {
                         break;
                     }
-                    questions.extend(solve(&game, NODES_TO_ASK)?);
+                    questions.extend(judge.question(&game, NODES_TO_ASK));
                 }
             }
             Self::Given(ref games) => {
                 for game in games {
-                    questions.extend(solve(game, NODES_TO_JUDGE)?);
+                    questions.extend(judge.question(game, NODES_TO_JUDGE));
                 }
                 if let left_out @ 1.. = games.len() - questions.len() {
                     control.warn(format!(

@@ -37,15 +37,22 @@ pub(super) fn with_progress<T>(
     if spinner.is_hidden() {
         return search(solver);
     }
-    let (progress, (running, ended)) = (solver.progress(), mpsc::channel::<()>());
+    let progress = solver.progress();
+    let show = || spinner.set_message(format!("{task}: {}", wording::nodes(progress.nodes())));
+    watched(REFRESH, show, || search(solver))
+}
+
+/// Does the work, while another thread calls `watch` at intervals.
+pub(super) fn watched<T>(every: Duration, watch: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+    let (running, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
-            while ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
-                spinner.set_message(format!("{task}: {}", wording::nodes(progress.nodes())));
+            while ended.recv_timeout(every) == Err(RecvTimeoutError::Timeout) {
+                watch();
             }
         });
         let _running = running;
-        search(solver)
+        work()
     })
 }
 

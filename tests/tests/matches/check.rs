@@ -65,6 +65,28 @@ fn a_larger_board_gets_a_sample_that_the_seed_repeats() {
     assert_ne!(grade, grades(&lab, &format!("{line} --seed 1"), 1));
 }
 
+#[test]
+fn the_other_rule_sets_are_judged_by_their_own_rules() {
+    let lab = Lab::default();
+    // The plain engine takes the last free cell, e7, which makes six. X's e1 makes five, as O's e3 does.
+    let moves = "a1 a3 b1 b3 c1 c3 d1 d3 b7 a7 c7 a5 d7 c5 f7 e5 g7 g5";
+    lab.write("p", json!({"moves": moves}).to_string());
+    for (rules, kinds) in [
+        ("7,7,5", json!([])),
+        ("7,7,5,exact", json!(["missed_win"])),
+        ("7,7,5,renju", json!(["illegal"])),
+    ] {
+        let found = &grades(
+            &lab,
+            &format!("@plain --rules {rules} --positions p"),
+            (kinds != json!([])).into(),
+        )[0];
+        assert_eq!(crate::support::each(found["failures"].as_array().unwrap(), "kind"), kinds);
+    }
+    let sample = &grades(&lab, "bot:nodes=20000 --rules 9,9,5,caro --sample 5", 0)[0];
+    assert_eq!(sample["positions"], 5);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_program_that_never_starts_is_given_up_on() {

@@ -29,7 +29,7 @@ Examples:
 pub(crate) struct Flags {
     #[command(flatten)]
     players: PlayerFlags,
-    /// tictactoe, gomoku, or WIDTH,HEIGHT,RUN
+    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
     #[arg(long, default_value = "tictactoe")]
     rules: Rules,
     /// Ask this many positions from random games [default: all on 3 by 3, and else 500]
