@@ -108,3 +108,10 @@ fn the_analysis_board_opens_on_any_position_and_refuses_a_forbidden_cell() {
     let renju = ["explore", "--rules", "renju", "--moves", "f8 b1 g8 c1 h6 d1 h7 e1"];
     assert_in_order(&run(&Home::new(), &renju, "h8\n"), &["h8 is forbidden"]);
 }
+
+#[test]
+fn a_forfeit_is_shown_with_what_the_program_did() {
+    let fields =
+        json!({"moves": ["b2", "a1"], "reason": "crash", "fault": "bot.py:8:\u{1b}IndexError"});
+    assert_in_order(&run(&with_a_game(fields), &["review", "g"], ""), &["bot.py:8:IndexError"]);
+}

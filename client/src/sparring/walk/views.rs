@@ -18,6 +18,7 @@ pub(super) const ORDERS: &str =
     "Type next, back, next mistake, a move's number, a cell to try, why, or help.";
 const KEY: &str = "! is better; 1, 2... follow.";
 const LONGEST_NAME: usize = 40;
+const LONGEST_FAULT: usize = 300;
 const RANKED: usize = 4;
 /// The lines of a gomoku board, which a panel may fill.
 const PANEL_HEIGHT: usize = 16;
@@ -53,7 +54,12 @@ impl Reviewed {
             false => result.extend(saved.reason().map(|reason| format!(" {}", words::how(reason)))),
         }
         let (rules, moves) = (saved.record.rules, count(self.verdicts.len() as u64, "move"));
-        paragraph(&format!("{number}{x} against {o}, {rules}, {moves}. {result}."))
+        let fault = saved.fault.as_deref().map(|fault| {
+            let fault: String = printable(fault).chars().take(LONGEST_FAULT).collect();
+            format!(" The fault: {fault}")
+        });
+        let fault = fault.unwrap_or_default();
+        paragraph(&format!("{number}{x} against {o}, {rules}, {moves}. {result}.{fault}"))
     }
 
     /// The lines of `top`, the mistakes nearest to move `ply`, and the graph.
