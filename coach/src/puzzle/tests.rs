@@ -128,3 +128,15 @@ fn a_failed_puzzle_rests_and_comes_back_and_only_first_attempts_are_rated() {
     assert_eq!(training.due(&Theme::ALL, 0).next(), Some((&puzzle("a1"), true)));
     assert_eq!((training.note(&puzzle("a1"), true, 0), training.waiting()), (0, 0));
 }
+
+#[test]
+fn a_puzzle_far_above_the_player_waits_for_their_rating() {
+    let mut training = Training::default();
+    training.add(Puzzle {
+        rating: 2000,
+        ..Puzzle::defence(&game("3,3,3", "a1"), "b2".parse().unwrap(), 6)
+    });
+    assert_eq!(training.due(&Theme::ALL, 0).count(), 0);
+    training.rating = 1500;
+    assert_eq!(training.due(&Theme::ALL, 0).count(), 1);
+}

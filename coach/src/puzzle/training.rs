@@ -10,6 +10,8 @@ const RATINGS: std::ops::RangeInclusive<i32> = 400..=3000;
 const STAKES: (u32, u32) = (160, 50);
 /// A failed puzzle comes back after so many others, or so many seconds.
 const REST: (u32, u64) = (3, 3600);
+/// A mistake whose puzzle is rated further above the player than this waits for them to get there.
+const REACH: i32 = 600;
 const MOST_WAITING: usize = 100;
 
 /// A player's rating, and the puzzles that they have yet to solve.
@@ -62,7 +64,10 @@ impl Training {
                 || now.saturating_sub(failed.at) >= REST.1
         };
         (self.waiting.iter().rev())
-            .filter(move |it| themes.contains(&it.puzzle.theme) && it.failed.is_none_or(has_rested))
+            .filter(move |it| themes.contains(&it.puzzle.theme))
+            .filter(move |it| {
+                it.failed.map_or(it.puzzle.rating <= self.rating.saturating_add(REACH), has_rested)
+            })
             .map(|it| (&it.puzzle, it.failed.is_some()))
     }
 
