@@ -35,6 +35,27 @@ pub(crate) fn is_trap(position: &Position, cell: Cell) -> bool {
     })
 }
 
+/// X's moves that would forbid X the cell on which it must block a four that O can make.
+pub(crate) fn steps_into_a_trap(position: &Position) -> Vec<Cell> {
+    let with = |position: &Position, stone| {
+        Position::set_up(position.rules(), position.stones().chain([stone]), Side::X).ok()
+    };
+    let steps = |(four, _): (Cell, Threat)| {
+        let threatened = with(position, (four, Side::O))?;
+        let &block = winning_cells(&threatened, Side::O).first()?;
+        let is_near = |cell: &Cell| {
+            cell.column().abs_diff(block.column()).max(cell.row().abs_diff(block.row())) <= 2
+        };
+        let forbids = |&cell: &Cell| {
+            !is_forbidden(position, cell)
+                && with(&threatened, (cell, Side::X)).is_some_and(|it| is_forbidden(&it, block))
+        };
+        Some(threatened.free_cells().filter(is_near).filter(forbids).collect::<Vec<_>>())
+    };
+    let fours = threats(position, Side::O).into_iter().filter(|&(_, made)| made == Threat::Four);
+    fours.filter(|_| position.turn() == Side::X).filter_map(steps).flatten().collect()
+}
+
 /// Whether `side` has an open three, and not only a cell where two fours cross.
 pub(crate) fn has_open_three(position: &Position, side: Side) -> bool {
     let is_straight = |fork: Cell| {
@@ -145,6 +166,20 @@ mod tests {
             let mut game = game(rules, moves);
             let last = game.undo().unwrap();
             assert_eq!(purpose(game.position(), last).as_deref(), said, "{moves}");
+        }
+    }
+
+    #[test]
+    fn a_stone_that_forbids_the_block_of_a_four_steps_into_a_trap() {
+        // O's h5 would make a four that only h8 blocks, where X has two stones on the row.
+        let game = game("renju", "f8 h4 g8 h6 h3 h7 i9 a1");
+        let steps = steps_into_a_trap(game.position());
+        assert!(steps.contains(&"j10".parse().unwrap()), "{steps:?}");
+        for cell in steps {
+            assert!(
+                is_trap(&game.position().after(cell).unwrap(), "h5".parse().unwrap()),
+                "{cell}"
+            );
         }
     }
 }

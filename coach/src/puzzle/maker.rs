@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use inarow_engine::{Engine, Limits, Value};
-use inarow_protocol::{Game, Level, Rules};
+use inarow_protocol::{Game, Level, Rules, Side};
 
 use super::theme::rating_of_length;
 use super::{Puzzle, Theme};
@@ -90,6 +90,9 @@ impl Maker {
         while game.ending().is_none() && game.moves().len() < LONGEST_GAME {
             self.positions += 1;
             let position = *game.position();
+            if self.themes == [Theme::Trap] {
+                leads.extend(trap_after(&game, engine, &for_a_look));
+            }
             let look = engine.choose(&position, Level::MAX, 0, &for_a_look);
             let Some(look) = look else { break };
             // Best play from a win on keeps the positions sharp, and makes one of every length.
@@ -119,6 +122,7 @@ impl Maker {
     fn draft(&self, engine: &mut Engine, lead: &Lead, limits: &Limits) -> Option<Puzzle> {
         let puzzle = match is_win(lead.choice.1) {
             true if self.themes == [Theme::Defence] => return None,
+            _ if self.themes == [Theme::Trap] && lead.game.turn() == Some(Side::X) => return None,
             true => {
                 let limits = scaled(limits, FOR_A_LOOK);
                 Puzzle::win(&mut Weigher::new(engine, &limits), &lead.game, lead.choice)?
@@ -132,6 +136,18 @@ impl Maker {
         self.themes.contains(&puzzle.theme)
             && (puzzle.rating - self.rating).abs() <= LEEWAY * self.games
     }
+}
+
+/// A game seldom holds a trap, so X is also made to walk into one beside the game.
+fn trap_after(game: &Game, engine: &mut Engine, limits: &Limits) -> Option<Lead> {
+    tactics::steps_into_a_trap(game.position()).into_iter().find_map(|cell| {
+        let mut game = game.clone();
+        game.play(cell).ok()?;
+        let look = engine.choose(game.position(), Level::MAX, 0, limits)?;
+        let Value::Win { plies } = look.value else { return None };
+        let is_trap = tactics::is_trap(game.position(), look.cell);
+        is_trap.then_some(Lead { game, choice: (look.cell, look.value), plies })
+    })
 }
 
 fn with_solutions(
