@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{arena, failure, keys, sparring, study, terminal};
+use crate::{arena, failure, keys, sparring, stack, study, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
@@ -49,13 +49,19 @@ enum Command {
 
 /// Runs `inarow` with the process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, game } = Cli::from_arg_matches(&with_short_help().get_matches())
-        .unwrap_or_else(|error| error.exit());
+    failure::exit_status(stack::run(run))
+}
+
+fn run() -> anyhow::Result<()> {
+    // A Windows shell leaves `shard-*.jsonl` for the program to expand.
+    let matches = with_short_help().get_matches_from(wild::args_os());
+    let Cli { command, game } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
     if let Ok(filter) = EnvFilter::try_from_default_env() {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     }
-    failure::exit_status(match command {
+    match command {
         None => terminal::run_default(&game),
         Some(Command::Terminal(command)) => terminal::run(*command),
         Some(Command::Sparring(command)) => sparring::run(command),
@@ -63,7 +69,7 @@ pub fn main() -> ExitCode {
         Some(Command::Study(command)) => study::run(command),
         Some(Command::Key(flags)) => flags.run(),
         Some(Command::Completions { shell }) => print_completions(shell),
-    })
+    }
 }
 
 fn with_short_help() -> clap::Command {

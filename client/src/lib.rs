@@ -10,6 +10,7 @@ mod memory;
 mod position;
 mod progress;
 mod sparring;
+mod stack;
 mod study;
 mod terminal;
 mod words;

@@ -66,7 +66,8 @@ impl Appender {
             let encoding = tail::encoding(&self.file)?;
             if encoding != UTF_8 {
                 let bytes = tail::encoded(&format!("\n{line}"), encoding);
-                self.file.seek(SeekFrom::End(0))?;
+                // Half of a character, from a write that was cut short, would put the rest out of step.
+                self.file.seek(SeekFrom::Start(length - length % 2))?;
                 return self.file.write_all(&bytes);
             }
             if self.mend_last_line(length)? == LastLine::Open {
@@ -155,6 +156,7 @@ mod tests {
         let utf16: Vec<u8> =
             format!("\u{feff}{whole}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(after_appending_to(&utf16), (vec![4, 5, 9], 0));
+        assert_eq!(after_appending_to(&[&utf16[..], b"\n\0{"].concat()), (vec![4, 5, 9], 0));
     }
 
     #[test]

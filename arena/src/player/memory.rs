@@ -64,7 +64,10 @@ fn watch(mut system: System, program: Pid, limit_mb: u64, excess_mb: &Weak<Atomi
 fn descendants(system: &System, program: Pid) -> Vec<Pid> {
     let (mut family, mut next) = (vec![program], 0);
     while let Some(&parent) = family.get(next) {
-        let is_child = |process: &&Process| process.parent() == Some(parent);
+        // On Windows an orphan keeps its parent's id, which a later process may have been given.
+        let born = system.process(parent).map_or(u64::MAX, Process::start_time);
+        let is_child =
+            |process: &&Process| process.parent() == Some(parent) && process.start_time() >= born;
         let children = system.processes().values().filter(is_child).map(Process::pid);
         family.extend(children.filter(|&child| child != program));
         next += 1;

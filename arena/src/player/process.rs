@@ -81,7 +81,9 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(errors_end);
         // Python holds back what it prints to a pipe, and a script that forgets to flush would hang.
-        command.env("PYTHONUNBUFFERED", "1").envs(spec.environment.iter().cloned());
+        command.env("PYTHONUNBUFFERED", "1");
+        // On Windows it would read a pipe in the system's code page, and fail on an opponent's name.
+        command.env("PYTHONIOENCODING", "utf-8").envs(spec.environment.iter().cloned());
         if let Some(folder) = &spec.folder {
             command.current_dir(folder);
         }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::failure;
+use crate::{failure, stack};
 
 /// inarow's engine for gomoku boards and match runners that speak the Gomocup protocol.
 ///
@@ -24,6 +24,7 @@ pub fn main() -> ExitCode {
     if io::stdin().is_terminal() {
         failure::warn("this program is for a gomoku board to run. Type END to leave it");
     }
-    let outcome = inarow_arena::brain::converse(io::stdin(), io::stdout().lock());
-    failure::exit_status(outcome.map_err(Into::into))
+    failure::exit_status(stack::run(|| {
+        Ok(inarow_arena::brain::converse(io::stdin(), io::stdout().lock())?)
+    }))
 }

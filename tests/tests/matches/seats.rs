@@ -44,6 +44,16 @@ fn a_python_file_runs_however_it_was_saved() {
 }
 
 #[test]
+fn a_script_reads_any_name_whatever_the_systems_code_page() {
+    let lab = Lab::default();
+    lab.script("mine.py", "return free[0]");
+    let mut command =
+        lab.command("match script:mine.py random:name=Łucja --games 1 --movetime 20000");
+    let output = command.env("PYTHONIOENCODING", "cp1252").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+}
+
+#[test]
 fn a_script_that_raises_is_shown_its_line() {
     let lab = Lab::default();
     lab.write("mine.py", "moves = []\nmoves[0]\n");

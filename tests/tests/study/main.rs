@@ -70,3 +70,14 @@ fn bad_flags_get_status_2_and_their_cause() {
         assert!(run.errors.contains(cause), "{line}: {}", run.errors);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_search_does_not_depend_on_the_first_threads_stack() {
+    let script =
+        r#"ulimit -s 128; exec "$0" analyze --rules gomoku --moves h8i9 --nodes 3000 --threads 1"#;
+    let home = Home::new();
+    assert!(
+        home.command("sh").args(["-c", script]).arg(inarow()).output().unwrap().status.success()
+    );
+}
