@@ -3,18 +3,29 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use inarow_protocol::Rules;
 use tracing_subscriber::EnvFilter;
 
+use crate::words::for_shell;
 use crate::{arena, failure, keys, sparring, stack, study, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
-const FIRST_FLAGS: [&str; 3] = ["rules", "level", "name"];
+const FIRST_FLAGS: [(&str, &str); 3] = [
+    ("rules", "tictactoe, gomoku, renju, or a board like 7,6,4"),
+    ("level", "The bot's level, from 1, the easiest"),
+    ("name", "What other players see"),
+];
 
-const ABOUT: &str = "\
-K-in-a-row in a terminal, from tic-tac-toe to gomoku and renju.
-With no command, it joins the server on this machine if there is one, or else plays the bot.";
+const ABOUT: &str = "K-in-a-row in a terminal, from tic-tac-toe to gomoku and renju.";
+const USAGE: &str = "inarow COMMAND [OPTIONS]
+       inarow [OPTIONS]    joins this machine's server, or else plays the bot";
+const MORE: &str = "\
+More commands, each with its page, as in `inarow help match`:
+  Programs: match, check, report, bot, bench.  Servers: watch, key.
+  Study: games, replay, explore, analyze, solve, tree.  Shells: completions.";
 
 #[derive(Parser)]
 #[command(name = "inarow", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
@@ -54,9 +65,10 @@ pub fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     // A Windows shell leaves `shard-*.jsonl` for the program to expand.
-    let matches = with_short_help().get_matches_from(wild::args_os());
-    let Cli { command, game } =
-        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = with_short_help().try_get_matches_from(wild::args_os());
+    let Cli { command, game } = matches
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+        .unwrap_or_else(|error| with_tip(error).exit());
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
     if let Ok(filter) = EnvFilter::try_from_default_env() {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
@@ -74,21 +86,26 @@ fn run() -> anyhow::Result<()> {
 
 fn with_short_help() -> clap::Command {
     let is_first = |command: &clap::Command| FIRST_COMMANDS.contains(&command.get_name());
-    let cli = Cli::command();
-    let others = cli.get_subcommands().filter(|command| !is_first(command));
-    let others = others.map(clap::Command::get_name).collect::<Vec<_>>().join(", ");
-    let more = format!(
-        "More commands: {others}\nEach has its page, with all its flags: inarow help play\n\n\
-         Example:\n  inarow --rules gomoku --level 2"
-    );
+    let cli = Cli::command().override_usage(USAGE).after_help(MORE);
     let cli = cli.mut_subcommands(|command| {
         let is_hidden = !is_first(&command);
         command.hide(is_hidden)
     });
-    cli.after_help(more).mut_args(|flag| {
-        let is_hidden = !FIRST_FLAGS.contains(&flag.get_id().as_str());
-        flag.hide(is_hidden)
+    cli.mut_args(|flag| match FIRST_FLAGS.iter().find(|(id, _)| flag.get_id() == id) {
+        Some(&(_, help)) => flag.help(help),
+        None => flag.hide(true),
     })
+}
+
+/// The prompt takes `new gomoku`, so people try `inarow play gomoku`.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    let stray = error.get(ContextKind::InvalidArg).or(error.get(ContextKind::InvalidSubcommand));
+    if let Some(word) = stray.map(ToString::to_string).filter(|word| word.parse::<Rules>().is_ok())
+    {
+        let tip = format!("for that game, write --rules {}", for_shell(&word));
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
@@ -96,4 +113,29 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "inarow", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_page_of_help_fits_a_small_window_and_names_every_command() {
+        let help = with_short_help().term_width(80).render_help().to_string();
+        assert!(help.lines().count() <= 23, "{help}");
+        for command in Cli::command().get_subcommands() {
+            assert!(
+                help.split([' ', ',', '.']).any(|word| word == command.get_name()),
+                "{command}"
+            );
+        }
+    }
+
+    #[test]
+    fn no_example_wraps_in_a_small_window() {
+        for command in Cli::command().get_subcommands() {
+            let examples = command.get_after_help().unwrap().to_string();
+            assert!(examples.lines().all(|line| line.len() <= 80), "{examples}");
+        }
+    }
 }

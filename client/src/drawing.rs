@@ -29,7 +29,7 @@ pub(crate) fn stone(side: Side) -> String {
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub(crate) struct RowsFlag {
-    /// up draws row 1 at the bottom, down at the top [default: down in freestyle, else up]
+    /// up puts row 1 at the bottom [default: down in freestyle]
     #[arg(long, value_name = "up|down")]
     rows: Option<Rows>,
 }

@@ -42,13 +42,13 @@ impl Name {
 /// What matters only when the opponent is the bot.
 #[derive(Args)]
 pub(crate) struct BotFlags {
-    /// The bot's level: 1 (easiest) to 5, or auto to follow your results [default: 5]
+    /// 1 is the easiest; auto follows your results [default: 5]
     #[arg(long, value_name = "1-5|auto")]
     pub(super) level: Option<LevelChoice>,
-    /// Against the bot, speak up after a move that throws away a win or a draw
+    /// Against the bot, speak up after a mistake
     #[arg(long)]
     coach: bool,
-    /// Fix the bot's choices, so that the same moves get the same answers
+    /// Make the bot answer the same moves in the same way
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -66,16 +66,18 @@ pub(crate) struct GameFlags {
     /// other player's, else tictactoe]
     #[arg(long)]
     rules: Option<Rules>,
-    /// Your side; x moves first, and opens in swap2 [default: against the bot the side to move, else by lot]
+    #[command(flatten)]
+    bot: BotFlags,
+    /// Your side; x moves first, and opens in swap2
     #[arg(long, value_name = "x|o")]
     side: Option<Side>,
-    /// Seconds for each player, plus seconds added with each move, like 60+1; 5m+3 is 5 minutes
-    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    /// Seconds each, plus seconds a move; 5m+3 is five minutes
+    #[arg(long, value_name = "60+1")]
     clock: Option<Clock>,
     /// Start after these moves, like "h8 i9 g7"
     #[arg(long)]
     moves: Option<String>,
-    /// Open fairly: one player lays out three stones, and the other picks a side
+    /// One player lays out three stones, the other picks a side
     #[arg(long, conflicts_with = "moves")]
     swap2: bool,
     /// Start from an even opening
@@ -83,11 +85,9 @@ pub(crate) struct GameFlags {
     balanced: bool,
     #[command(flatten)]
     rows: RowsFlag,
-    /// Go on with a game left unfinished on this server, without asking
+    /// Go on with an unfinished game without asking
     #[arg(long)]
     resume: bool,
-    #[command(flatten)]
-    bot: BotFlags,
     #[command(flatten)]
     pub(super) name: Name,
 }

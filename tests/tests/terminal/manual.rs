@@ -101,10 +101,3 @@ fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
         }
     }
 }
-
-#[test]
-fn the_first_page_of_help_is_short_and_names_the_other_commands() {
-    let help = run(&Home::new(), &["--help"], "");
-    assert!(help.lines().count() <= 30, "{help}");
-    assert_in_order(&help, &["  play", "--rules", "More commands:", "match", "completions"]);
-}

@@ -50,6 +50,8 @@ fn wrong_usage_is_status_2_with_the_cause() {
         (&["--rules", "4,4,3", "--moves", "h8"], "on 4,4,3"),
         (&["play", "--moves", "a1 a2 b1 b2 c1"], "that game is over"),
         (&["play", "--level", "9"], "not a level"),
+        (&["play", "gomoku"], "write --rules gomoku"),
+        (&["renju"], "write --rules renju"),
         (&["play", "--swap2"], "add --rules standard"),
         (&["play", "--name", " "], "1 to 24 characters"),
         (&["join", "two words"], "not an address"),
