@@ -20,4 +20,6 @@ pub use arena::brain::main as brain_main;
 #[doc(hidden)]
 pub use cli::main;
 #[doc(hidden)]
+pub use keys::parse_line as parse_key_line;
+#[doc(hidden)]
 pub use terminal::parse_prompt_line;

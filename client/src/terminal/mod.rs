@@ -157,8 +157,9 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     }
 }
 
-/// Reads a line as the prompt does, for the fuzzer.
+/// Reads a line as the prompts of a table and of a review do, for the fuzzer.
 pub fn parse_prompt_line(line: &str, rules: Option<Rules>) -> Result<(), String> {
+    sparring::Order::parse(line);
     typed::parse(line, rules).map(drop)
 }
 
