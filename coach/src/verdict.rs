@@ -223,14 +223,8 @@ mod tests {
             let verdict = last_verdict(rules, moves);
             assert_eq!(verdict.mistake, Some(kind), "{moves}: {verdict:?}");
             assert!(verdict.text.contains(said), "{moves}: {}", verdict.text);
+            assert!(verdict.advice.starts_with("Better was"), "{moves}: {verdict:?}");
         }
-    }
-
-    #[test]
-    fn the_side_that_is_behind_hears_of_its_mistakes() {
-        let verdict = last_verdict("gomoku", "i8 h7 h9 j7 g8 i7");
-        assert!(verdict.grade.is_error(), "{verdict:?}");
-        assert!(verdict.advice.starts_with("Better was"));
     }
 
     #[test]

@@ -98,9 +98,11 @@ fn an_open_three_that_was_left_comes_back_as_a_defence() {
 
 #[test]
 fn a_blunder_whose_proof_comes_later_is_there_to_be_punished() {
-    let game = game("gomoku", "i8 h7 h9 j7 g8 i7");
-    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 6, &limits()).unwrap();
-    assert!(puzzle.task().starts_with("Your i7 leads to this."), "{puzzle:?}");
+    let (mut engine, limits) = (engine(), limits());
+    let after = game("gomoku", "h8 a1 i9 a15 g9 o1");
+    let puzzle = Puzzle::punishment(&mut Weigher::new(&mut engine, &limits), after).unwrap();
+    let puzzle = Puzzle { played: "o1".parse().ok(), ..puzzle };
+    assert!(puzzle.task().starts_with("Your o1 leads to this."), "{puzzle:?}");
     assert_eq!(solve(&puzzle).ending().map(|ending| ending.result), Some(Outcome::X));
 }
 

@@ -44,9 +44,11 @@ fn stop_ends_one_search_with_its_move_and_end_ends_the_next_with_none() {
     let mut brain = start(&lab, "START 15\nINFO timeout_turn 86000000\nTURN 7,7\n");
     let mut lines = BufReader::new(brain.0.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut input = brain.0.stdin.take().unwrap();
-    input.write_all(b"yxstop\nTURN 0,0\n").unwrap();
+    input.write_all(b"yxstop\nRESTART\nTURN 7,7\n").unwrap();
     assert!(lines.any(|line| line.contains(',')));
-    assert!(lines.any(|line| line.starts_with("MESSAGE depth 4-")), "the next search goes on");
+    let depth =
+        |line: &str| line.strip_prefix("MESSAGE depth ")?.split_once('-')?.0.parse::<u8>().ok();
+    assert!(lines.any(|line| depth(&line) > Some(3)), "the next search goes on");
     input.write_all(b"END\n").unwrap();
     assert!(lines.all(|line| line.starts_with("MESSAGE") && !line.contains("value")));
     assert!(brain.0.wait().unwrap().success());

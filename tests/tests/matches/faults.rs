@@ -14,7 +14,7 @@ fn a_faulty_engine_forfeits_every_game_for_the_true_reason() {
         ("@outside", "--movetime 20000", "illegal", "-1,3, which is off the board"),
         ("@refuse", "--movetime 86000000", "illegal", "having said: ERROR no"),
         ("@mute", "--startup 100", "time", "did not answer RECTSTART 7,6 in 100 ms"),
-        ("@ponder", "--movetime 50 --margin 10", "time", "no move in 60 ms"),
+        ("@stuck", "--movetime 50 --margin 10", "time", "no move in 60 ms"),
         ("@ponder", "--clock 0.2+0.01 --margin 100", "time", "no move in"),
     ] {
         let lab = Lab::default();
@@ -96,7 +96,7 @@ fn no_engine_or_child_of_one_outlives_the_runner_however_it_ends() {
         until(|| lab.0.join("pids").exists());
         let pids = lab.read("pids");
         assert!(pids.split(' ').all(is_alive));
-        crate::support::signal(signal, runner.0.id());
+        inarow_tests::signal(runner.0.id(), signal);
         assert_eq!(runner.0.wait().unwrap().code(), status);
         until(|| !pids.split(' ').any(is_alive));
         assert_eq!(lab.read("g"), "", "a game that was cut short is no game");

@@ -73,8 +73,10 @@ fn a_program_that_cannot_be_run_as_written_is_told_what_to_type() {
 mod signals {
     use std::time::Duration;
 
+    use inarow_tests::signal;
+
     use super::*;
-    use crate::support::{Running, signal, until};
+    use crate::support::{Running, until};
 
     fn waiting_for_a_move(lab: &Lab, flags: &str) -> Running {
         let runner = lab.start(&format!("match @waiting random --rules 7,6,5 --out g {flags}"));
@@ -87,7 +89,8 @@ mod signals {
         let lab = Lab::default();
         let mut runner = waiting_for_a_move(&lab, "--games 1 --movetime 60000");
         // Both go in one shell, so that a busy machine cannot part them by much.
-        signal("TERM", format!("{}; sleep 0.1; kill {}", lab.read("asked"), runner.0.id()));
+        let both = format!("kill {}; sleep 0.1; kill {}", lab.read("asked"), runner.0.id());
+        assert!(lab.0.command("sh").args(["-c", &both]).status().unwrap().success());
         assert_eq!((runner.0.wait().unwrap().code(), lab.read("g")), (Some(1), String::new()));
     }
 
@@ -95,10 +98,10 @@ mod signals {
     fn a_pause_is_charged_to_nobody() {
         let lab = Lab::default();
         let mut runner = waiting_for_a_move(&lab, "--games 1 --clock 2+1 --margin 0");
-        signal("STOP", runner.0.id());
+        signal(runner.0.id(), "STOP");
         // The pause is what is tested, and has to outlast the clock.
         std::thread::sleep(Duration::from_millis(2500));
-        signal("CONT", runner.0.id());
+        signal(runner.0.id(), "CONT");
         lab.write("go", "");
         assert!(runner.0.wait().unwrap().success());
         let game = &lab.games("g")[0];

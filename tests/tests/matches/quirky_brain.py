@@ -63,6 +63,8 @@ class Brain:
             Path("pid.new").rename("asked")
             while not Path("go").exists():
                 time.sleep(0.01)
+        if self.quirk == "stuck":
+            time.sleep(600)
         if self.quirk == "ponder":
             time.sleep(0.2)
         while self.quirk == "flood":

@@ -44,21 +44,20 @@ fn swap2_takes_every_path_with_every_kind_of_player_and_through_a_server() {
     let server = ServerProcess::start(&lab.0, &["--memory"]);
     let field = "random @script @inarow,nodes=200 bot:nodes=200";
     let line = format!("match {field} --rules 9,9,5,exact --swap2 --seed 1 --movetime 20000");
-    let summary = lab.summary(&format!("{line} --games 10 --gauntlet --out g"));
+    let summary = lab.summary(&format!("{line} --games 6 --gauntlet --out g"));
     assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0, 0]));
     assert_eq!(players(&lab.summary("report g"), "name"), players(&summary, "name"));
-    let games = lab.games("g");
-    let paths: HashSet<_> =
-        games.iter().map(|game| format!("{} {}", game["opening"], game["swap2"])).collect();
-    assert_eq!(paths.len(), 4, "{paths:?}");
-    for game in &games {
+    for game in &lab.games("g") {
         let opener = &game[game["swap2"]["opener"].as_str().unwrap()];
         assert_eq!(opener == "random", game["game"].as_u64().unwrap() % 2 == 1, "{game}");
     }
-    let line = "match random random --rules 6,6,5,exact --swap2 --seed 1 --games 6 --draw-after 9";
+    let line = "match random random --rules 6,6,5,exact --swap2 --seed 1 --games 24 --draw-after 6";
     lab.run(&format!("{line} --out here"), 0);
     lab.run(&format!("{line} --out there --server {}", server.address()), 0);
     assert_eq!(lab.games("here"), lab.games("there"));
+    let path = |game: &serde_json::Value| format!("{} {}", game["opening"], game["swap2"]);
+    let paths: HashSet<_> = lab.games("here").iter().map(path).collect();
+    assert_eq!(paths.len(), 4, "{paths:?}");
     assert_eq!(each(&lab.games("here")[..1], "adjudicated"), json!([true]));
 }
 

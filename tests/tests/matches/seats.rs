@@ -13,7 +13,7 @@ use crate::support::{Lab, PYTHON, ROOT, Running, each, players};
 #[test]
 fn the_example_bot_beats_random_moves_and_repeats_with_the_seed() {
     let lab = Lab::default();
-    let line = "match @script random --rules 7,6,4 --games 12 --seed 1 --clock 60+1";
+    let line = "match @script random --rules 7,6,4 --empty-board --games 12 --seed 1 --clock 60+1";
     let summary = lab.summary(&format!("{line} --concurrency 1 --out one"));
     assert!(summary["players"][0]["wins"].as_u64() > Some(9), "{summary}");
     assert_eq!(players(&summary, "forfeits"), json!([0, 0]));
@@ -80,18 +80,22 @@ fn a_script_stays_in_step_when_games_end_off_the_board() {
 #[cfg(unix)]
 #[test]
 fn a_script_may_resign_and_forfeits_for_nonsense() {
-    for (answer, reason) in [
-        (r#"{"type":"resign"}"#, "resign"),
-        (r#"{"type":"move","cell":"z9"}"#, "illegal"),
-        (r#"{"type":"move","cell":"??"}"#, "illegal"),
-        (r#"{"type":"move","cell":"a1","ply":9}"#, "illegal"),
+    // A move that is refused may be sent again, so only the end of its time settles it.
+    for (answer, time, reason) in [
+        (r#"{"type":"resign"}"#, 20_000, "resign"),
+        (r#"{"type":"move","cell":"z9"}"#, 20_000, "illegal"),
+        (r#"{"type":"move","cell":"??"}"#, 1500, "illegal"),
+        (r#"{"type":"move","cell":"a1","ply":9}"#, 1500, "illegal"),
     ] {
         let lab = Lab::default();
         lab.write(
             "script",
             format!("echo '{{\"type\":\"seek\"}}'; read _; echo '{answer}'; cat >&2"),
         );
-        lab.run("match script:sh,arg=script random --games 1 --movetime 400 --out g", 0);
+        lab.run(
+            &format!("match script:sh,arg=script random --games 1 --movetime {time} --out g"),
+            0,
+        );
         assert_eq!(each(&lab.games("g"), "reason"), json!([reason]), "{answer}");
     }
 }

@@ -5,9 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
-use inarow_tests::{Home, PATIENCE, inarow};
+use inarow_tests::{Home, eventually, inarow};
 use serde_json::Value;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -121,17 +120,7 @@ impl Lab {
 /// Waits for something that another process does and does not announce.
 #[track_caller]
 pub fn until(mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
-
-/// Sends a signal, by its name, to a process that the test started.
-pub fn signal(name: &str, process: impl std::fmt::Display) {
-    let kill = format!("kill -s {name} {process}");
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    eventually("the change", || holds().then_some(()));
 }
 
 /// One field of each object.

@@ -19,7 +19,8 @@ fn a_mistake_comes_back_as_a_puzzle_and_again_after_it_is_failed() {
 
 #[test]
 fn a_seed_poses_the_puzzles_that_its_json_solves() {
-    let (home, flags) = (Home::new(), ["puzzle", "--seed", "1", "--theme", "one", "--count", "2"]);
+    let (home, flags) =
+        (Home::new(), ["puzzle", "--rules=5,4,4", "--seed=1", "--theme=one", "--count=2"]);
     let puzzles = json_lines(&run(&home, &[&flags[..], &["--json"]].concat(), ""));
     let [first, second] = [0, 1].map(|index| puzzles[index]["solutions"][0].as_str().unwrap());
     let output = run(&home, &flags, &format!("{first}\ny\n{second}\n"));
