@@ -5,9 +5,9 @@
 
 use std::net::IpAddr;
 
-use axum::http::HeaderMap;
-use axum::http::header::{HOST, ORIGIN};
-use axum::http::uri::Authority;
+use hyper::HeaderMap;
+use hyper::header::{HOST, ORIGIN};
+use hyper::http::uri::Authority;
 
 /// Endings that the public DNS does not hand out, so that no outsider owns a name under them.
 const PRIVATE_ENDINGS: [&str; 7] =

@@ -1,18 +1,39 @@
 //! HTTP on one connection, in bounded time and memory, for the page and for the metrics.
 
 use std::convert::Infallible;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use axum::Router;
-use axum::http::header::CONNECTION;
-use axum::http::{HeaderValue, StatusCode};
+use bytes::Bytes;
+use http_body_util::Full;
+use hyper::body::Incoming;
+use hyper::header::{ALLOW, CONNECTION, CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
+use hyper::service::service_fn;
+use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::limits::{HTTP_HEAD_TIME, MAX_HTTP_HEAD};
+
+pub(crate) type Request = hyper::Request<Incoming>;
+pub(crate) type Response = hyper::Response<Full<Bytes>>;
+
+/// What the players' port answers over HTTP.
+pub(crate) type Routes = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
+
+pub(crate) fn found(media_type: &'static str, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    response
+}
+
+pub(crate) fn refused(status: StatusCode, why: &str) -> Response {
+    let mut response = found("text/plain; charset=utf-8", format!("{why}\n"));
+    *response.status_mut() = status;
+    response
+}
 
 /// Whether a connection's first bytes could open an HTTP request.
 pub(super) fn may_open_a_request(first: &[u8]) -> bool {
@@ -25,17 +46,20 @@ pub(super) fn may_open_a_request(first: &[u8]) -> bool {
 /// Answers requests, whose bodies nothing reads, until the connection ends or switches protocols.
 /// After a switch it returns the bytes that were read beyond the last request. The caller bounds
 /// the time in all, which a client that does not read would stretch.
-pub(crate) async fn serve(
+pub(crate) async fn serve<Answer: Future<Output = Response>>(
     stream: impl AsyncRead + AsyncWrite + Unpin,
-    routes: Router,
+    answer: impl Fn(Request) -> Answer,
     most_requests: u32,
 ) -> Option<Vec<u8>> {
-    let routes = TowerToHyperService::new(routes);
     let (answered, switched) = (&AtomicU32::new(0), &AtomicBool::new(false));
-    let service = service_fn(|request| {
-        let answer = routes.call(request);
+    let service = service_fn(|request: Request| {
+        let only_reads = matches!(*request.method(), Method::GET | Method::HEAD);
+        let answer = only_reads.then(|| answer(request));
         Box::pin(async move {
-            let Ok(mut response) = answer.await;
+            let mut response = match answer {
+                Some(answer) => answer.await,
+                None => wrong_method(),
+            };
             if response.status() == StatusCode::SWITCHING_PROTOCOLS {
                 switched.store(true, Relaxed);
             } else if answered.fetch_add(1, Relaxed) + 1 >= most_requests {
@@ -54,4 +78,10 @@ pub(crate) async fn serve(
     let rest = connection.without_shutdown().await.ok()?.read_buf;
     // A copy, since a slice would hold on to the whole buffer for as long as the player stays.
     switched.load(Relaxed).then(|| rest.to_vec())
+}
+
+fn wrong_method() -> Response {
+    let mut response = refused(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
+    response.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
+    response
 }

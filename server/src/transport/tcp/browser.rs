@@ -5,13 +5,14 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
-use axum::Router;
 use tokio::io::AsyncWrite;
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedWriteHalf;
 
+use crate::transport::http::Routes;
+
 pub(super) struct Web {
-    pub(super) routes: Router,
+    pub(super) routes: Routes,
     pub(super) writer: SharedWriter,
 }
 

@@ -4,12 +4,12 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use axum::Router;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::socket::Socket as PlayerSocket;
 use crate::message::Inbox;
+use crate::transport::http::Routes;
 
 /// Connections that the system holds until they are accepted, for a class that joins at once.
 const BACKLOG: i32 = 4096;
@@ -74,7 +74,7 @@ pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
     }
 }
 
-pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, page: Option<Router>) {
+pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, page: Option<Routes>) {
     loop {
         let stream = accept(&listener).await;
         if let Err(cause) = tune(&stream) {

@@ -72,8 +72,9 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         self.post(Message::Speaks(conn, Dialect::carried_by(Carrier::Http))).await;
         let first = Cursor::new(std::mem::take(&mut self.buffer));
         let stream = io::join(first.chain(&mut self.stream), writer);
+        let answer = move |request| std::future::ready(routes(&request));
         // Boxed, so that its buffers are gone while the player stays.
-        let Some(early) = Box::pin(http::serve(stream, routes, MAX_HTTP_REQUESTS)).await else {
+        let Some(early) = Box::pin(http::serve(stream, answer, MAX_HTTP_REQUESTS)).await else {
             return Box::pin(self.give_up(Input::Closed(conn, Departure::Left))).await;
         };
         let inbox = self.inbox.clone();

@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use bytes::{Buf, Bytes, BytesMut};
 use futures_util::future::BoxFuture;
 use inarow_protocol::v2::Event;
@@ -22,6 +21,7 @@ use super::reader;
 use crate::hub::{ConnId, Origin};
 use crate::message::{Inbox, Message, next_conn};
 use crate::transport::dialect::Carrier;
+use crate::transport::http::Routes;
 use crate::transport::{Dialect, Outlet, SharedEvent, websocket};
 
 /// How long a socket that is being closed has to take its last events.
@@ -48,7 +48,7 @@ impl Socket {
     pub(super) async fn open(
         stream: TcpStream,
         inbox: &Inbox,
-        page: Option<Router>,
+        page: Option<Routes>,
     ) -> Result<(), SendError<()>> {
         // One that is gone already has no address.
         let Ok(peer) = stream.peer_addr() else { return Ok(()) };
