@@ -41,6 +41,10 @@ fn dates_are_local_and_take_in_both_ends() {
         ("JST-9", &["--since", "2026-03-14", "--until", "2026-03-14"], 15, 38),
         ("UTC0", &["--since", "2026-03-14 19:00"], 43, 72),
         ("JST-9", &["--until", "2026-03-13T05:00Z"], 1, 5),
+        ("JST-9", &["--until", "2026-03-13 05:00+01:00"], 1, 4),
+        ("JST-9", &["--until", "2026-03-13 05:00+00:00"], 1, 5),
+        // The clocks go forward on this day, which has 23 hours.
+        ("CET-1CEST,M3.2.6,M10.5.0/3", &["--since", "2026-03-14", "--until", "2026-03-14"], 23, 45),
     ] {
         let mut command = home.command(inarow_server());
         let output = command.args(["export", "--db", "db"]).args(flags).env("TZ", zone).output();
