@@ -8,7 +8,8 @@ use inarow_protocol::v2::{
 };
 use inarow_protocol::{Clock, Rules, Side};
 
-use super::games::{GamePlan, Participant, opened};
+use super::games::{GamePlan, Participant};
+use super::house::opened;
 use super::io::{Handled, Refusal};
 use super::pairing::by_lot;
 use super::{ConnId, Hub, Terms, names};
@@ -54,9 +55,7 @@ impl Hub {
     pub(super) fn challenge(&mut self, conn: ConnId, challenge: Challenge) -> Handled {
         self.check_free(conn)?;
         let house = self.context.settings.house;
-        let rules = challenge.rules.or(house.rules).unwrap_or_default();
-        let start = challenge.start.unwrap_or(house.start_for(rules));
-        opened(rules, start, &[], 0)?;
+        let (rules, start) = house.game_for(challenge.rules, challenge.start)?;
         let look = names::look(&challenge.to);
         let receivers = self.receivers(&look, conn);
         let Some(&receiver) = receivers.first() else {

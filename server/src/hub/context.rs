@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use inarow_protocol::v2::{Event, Start};
-use inarow_protocol::{Clock, GameId, Rules};
+use inarow_protocol::GameId;
+use inarow_protocol::v2::Event;
 
 use super::addresses::Addresses;
 use super::connection::Seat;
 use super::io::{GameEnd, Handled};
 use super::timers::Timers;
-use super::{Action, Change, ConnId, KeyHash, MemberId, Register, Registered};
+use super::{Action, Change, ConnId, House, KeyHash, MemberId, Register, Registered};
 use crate::rate::Moment;
 
 /// What the hub needs of the server's configuration.
@@ -21,21 +21,6 @@ pub(crate) struct Settings {
     pub(crate) max_connections: usize,
     pub(crate) house: House,
     pub(crate) organiser: KeyHash,
-}
-
-/// The game that is played when the players name no other.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct House {
-    pub(crate) rules: Option<Rules>,
-    pub(crate) clock: Option<Clock>,
-    pub(crate) start: Start,
-}
-
-impl House {
-    /// The house's start goes with the house's rules alone.
-    pub(super) fn start_for(&self, rules: Rules) -> Start {
-        if rules == self.rules.unwrap_or_default() { self.start } else { Start::Plain }
-    }
 }
 
 /// Counts for whoever runs the server.

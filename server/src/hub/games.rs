@@ -1,12 +1,12 @@
 //! The one way in which a game starts, and the one in which the hub hears of its end.
 
 use inarow_protocol::v2::Start;
-use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side};
+use inarow_protocol::{BySide, Game, GameId, Level, Side};
 
 use super::connection::{Doing, Holder, Seat};
-use super::io::{Handled, Refusal};
+use super::io::Handled;
 use super::table::{Occupant, Spectators, Table};
-use super::{ConnId, House, Hub, LiveGame, MemberId, Stakes, Terms, names};
+use super::{ConnId, Hub, LiveGame, MemberId, Stakes, Terms, names};
 
 /// Someone who is to play.
 #[derive(Clone, Debug)]
@@ -33,37 +33,6 @@ impl GamePlan {
     pub(super) fn new(game: Game, terms: Terms, players: [Participant; 2], first: Side) -> Self {
         let terms = Terms { opening: game.moves().len(), ..terms };
         Self { game, terms, players, first, spectators: Spectators::default() }
-    }
-}
-
-/// The game before its first move, which must leave something to play for.
-pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> Handled<Game> {
-    if start != Start::Plain && !given.is_empty() {
-        return Err(Refusal::bad("give either an opening or a way to start, not both"));
-    }
-    let moves = match start {
-        Start::Plain => given.to_vec(),
-        Start::Swap2 if rules.run() >= 5 => Vec::new(),
-        Start::Swap2 => return Err(Refusal::bad("swap2 needs rules with five or more in a row")),
-        Start::Balanced => inarow_engine::book_opening(rules, seed).ok_or_else(|| {
-            Refusal::bad(format!("the server has no even openings for {rules}: give one yourself"))
-        })?,
-        _ => return Err(Refusal::bad("start with plain, swap2 or balanced")),
-    };
-    let fault = match Game::from_moves(rules, &moves) {
-        Ok(game) if game.ending().is_none() => return Ok(game),
-        Ok(_) => "its last move ends the game".to_owned(),
-        Err(cause) => cause.to_string(),
-    };
-    Err(Refusal::bad(format!("give an opening that can be played on {rules}: {fault}")))
-}
-
-impl House {
-    /// Says why the house's game cannot be played, if it cannot.
-    pub(crate) fn check(&self) -> Result<(), String> {
-        opened(self.rules.unwrap_or_default(), self.start, &[], 0)
-            .map(drop)
-            .map_err(|it| it.message)
     }
 }
 

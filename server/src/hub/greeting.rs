@@ -1,25 +1,17 @@
-//! Arriving: `hello`, whose name is whose, and the way back to a seat.
+//! Arriving: room for a connection, its `hello`, and the way back to a seat.
 
-use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Request, Welcome};
+use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Request, Welcome};
 use inarow_protocol::{GameId, WIRE_VERSION, version_1_can_show};
 
 use super::connection::{Doing, Guest, Holder, Seat, Stranger};
+use super::identity::{Identity, kind_of};
 use super::io::{Handled, Refusal};
 use super::timers::Timer;
-use super::{Change, ConnId, Hub, KeyHash, Looks, Member, MemberId, Origin, Person};
-use super::{Sanction, Secret, names};
+use super::{ConnId, Hub, KeyHash, Member, Origin, Person, Sanction, Secret, names};
 use crate::limits::{HELLO_TIME, MAX_CONNECTIONS_PER_ADDRESS};
 use crate::rate::Bucket;
 
 const HELLO_EXAMPLE: &str = r#"{"type":"hello","version":2,"name":"ada"}"#;
-
-/// Whom a `hello` turns out to come from.
-enum Identity {
-    Keyless(String),
-    Member(Member),
-    /// The first key to use a name, or the first since it was freed.
-    Newcomer(Member),
-}
 
 impl Hub {
     pub(super) fn admit(&mut self, conn: ConnId, origin: Origin, secret: Secret) {
@@ -120,60 +112,6 @@ impl Hub {
         Ok(())
     }
 
-    fn identify(&mut self, hello: &Hello) -> Handled<Identity> {
-        let name = names::player(&hello.name)?;
-        let looks = Looks::of(&name);
-        let found = self.context.past()?.member(&looks)?;
-        let Some(key) = hello.key.as_ref().map(KeyHash::of) else {
-            let is_owned = found.is_some_and(|member| member.key.is_some());
-            return Ok(Identity::Keyless(if is_owned { self.unowned(&name)? } else { name }));
-        };
-        let (key, kind) = (Some(key), kind_of(hello));
-        match found {
-            Some(member) if member.key == key => Ok(Identity::Member(member)),
-            Some(Member { key: Some(_), name, .. }) => {
-                let message = format!("the name {name} belongs to someone else: choose another");
-                Err(Refusal::new(ErrorCode::NameTaken, message))
-            }
-            Some(freed) => Ok(Identity::Newcomer(Member { key, kind, ..freed })),
-            None => {
-                let id = MemberId(self.last.member + 1);
-                Ok(Identity::Newcomer(Member { id, name, looks, key, kind, sanction: None }))
-            }
-        }
-    }
-
-    /// The name with a number that makes it nobody's.
-    fn unowned(&mut self, name: &str) -> Handled<String> {
-        let mut number = 2;
-        while self.is_owned(&names::numbered(name, number))? {
-            // Whoever has taken the small numbers cannot make the search long.
-            number = if number < 9 { number + 1 } else { self.rng.u32(10..1_000_000) };
-        }
-        Ok(names::numbered(name, number))
-    }
-
-    pub(super) fn is_owned(&self, name: &str) -> Handled<bool> {
-        let member = self.context.register().member(&Looks::of(name))?;
-        Ok(member.is_some_and(|member| member.key.is_some()))
-    }
-
-    /// Gives a name its owner. Whoever is using it without the key plays on under another.
-    fn enrol(&mut self, member: Member) {
-        self.last.member = self.last.member.max(member.id.0);
-        let others: Vec<_> = self.guests.named(&member.looks.plain).map(|(conn, _)| conn).collect();
-        for conn in others {
-            self.drop_challenges(conn);
-            if let Ok(name) = self.unowned(&member.name)
-                && let Some(guest) = self.guests.remove(conn)
-            {
-                let look = names::look(&name);
-                self.guests.insert(conn, Guest { name, look, member: None, ..guest });
-            }
-        }
-        self.context.keep(Change::Member(Box::new(member)));
-    }
-
     /// Whether a token leads anywhere that this version of the wire can follow.
     fn honours(&self, secret: Secret, version: u32) -> bool {
         let game = match self.holders.get(&secret) {
@@ -261,12 +199,4 @@ fn checked(request: Request) -> Handled<Hello> {
         return Err(Refusal::closing(ErrorCode::BadMessage, fault.to_string()));
     }
     Ok(hello)
-}
-
-fn kind_of(hello: &Hello) -> Kind {
-    match hello.kind {
-        Some(Kind::Program | Kind::Bot) => Kind::Program,
-        Some(Kind::Screen) if hello.key.is_none() => Kind::Screen,
-        _ => Kind::Person,
-    }
 }

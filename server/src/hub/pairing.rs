@@ -4,7 +4,8 @@ use inarow_protocol::v2::{ErrorCode, Seek, Start, Waiting};
 use inarow_protocol::{Opponent, Rules, Side, Variant, version_1_can_show};
 
 use super::connection::Doing;
-use super::games::{GamePlan, Participant, opened};
+use super::games::{GamePlan, Participant};
+use super::house::opened;
 use super::io::{Handled, Refusal};
 use super::seeks::{OpenSeek, Queue, Reach};
 use super::timers::Timer;
@@ -78,7 +79,7 @@ impl Hub {
     fn game_for(&self, one: &OpenSeek, other: &OpenSeek) -> (Rules, Start) {
         let house = self.context.settings.house;
         let is_old = [one, other].iter().any(|seek| seek.reach.version_1 == Some(true));
-        let usual = house.rules.unwrap_or_default();
+        let usual = house.rules_for(None);
         let usual =
             if is_old { usual.with_variant(Variant::Freestyle).unwrap_or(usual) } else { usual };
         let rules = one.rules.or(other.rules).unwrap_or(usual);

@@ -25,7 +25,7 @@ impl Hub {
     }
 
     pub(super) fn ratings(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
-        let rules = rules.or(self.context.settings.house.rules).unwrap_or_default();
+        let rules = self.context.settings.house.rules_for(rules);
         let players = self.context.past()?.ratings(rules, self.guests[conn].member)?;
         self.answer(conn, Ratings::new(rules, players))
     }

@@ -79,7 +79,7 @@ impl Hub {
     }
 
     pub(super) fn progress(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
-        let rules = rules.or(self.context.settings.house.rules).unwrap_or_default();
+        let rules = self.context.settings.house.rules_for(rules);
         let levels: Vec<_> = self.rungs(conn, rules)?.iter().rev().map(|rung| rung.level).collect();
         let mistakes = self.notebook(conn)?.mistakes();
         self.answer(conn, Progress::new(rules, levels, mistakes))

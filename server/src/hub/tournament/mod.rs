@@ -7,6 +7,7 @@ mod round_robin;
 mod rounds;
 mod standings;
 mod swiss;
+mod terms;
 
 use std::collections::VecDeque;
 use std::time::Duration;

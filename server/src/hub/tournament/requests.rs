@@ -7,17 +7,11 @@ use inarow_protocol::v2::{
 };
 
 use super::standings::Detail;
+use super::terms::checked_head;
 use super::{Entrant, Tournament};
-use crate::hub::games::opened;
 use crate::hub::io::{Handled, Refusal};
-use crate::hub::{ConnId, Entry, Hub, MemberId, SavedTournament, TournamentHead};
-use crate::limits::{
-    LONGEST_ARENA, LONGEST_PAUSE, MAX_ENTRANTS, MAX_ROUND_ROBIN, MAX_ROUNDS, MAX_TOURNAMENTS,
-};
-
-/// Time to see the last result and the standings.
-const USUAL_PAUSE: Duration = Duration::from_secs(15);
-const USUAL_ARENA_PAUSE: Duration = Duration::from_secs(3);
+use crate::hub::{ConnId, Entry, Hub, MemberId, SavedTournament};
+use crate::limits::{MAX_ENTRANTS, MAX_ROUND_ROBIN, MAX_TOURNAMENTS};
 
 impl Hub {
     pub(in crate::hub) fn create_tournament(
@@ -25,7 +19,8 @@ impl Hub {
         conn: ConnId,
         terms: &CreateTournament,
     ) -> Handled {
-        let head = self.checked_head(terms)?;
+        let id = TournamentId(self.last.tournament + 1);
+        let head = checked_head(id, terms, self.context.settings.house)?;
         if self.tournaments.values().filter(|it| !it.is_finished()).count() >= MAX_TOURNAMENTS {
             let message = format!("{MAX_TOURNAMENTS} tournaments are not finished: stop one first");
             return Err(Refusal::new(ErrorCode::Crowded, message));
@@ -36,54 +31,6 @@ impl Hub {
         tournament.keep(&mut self.context);
         self.tournaments.insert(head.id, tournament);
         self.answer_with(conn, head.id)
-    }
-
-    fn checked_head(&self, terms: &CreateTournament) -> Handled<TournamentHead> {
-        let (house, format) = (self.context.settings.house, terms.format);
-        let rules = terms.rules.or(house.rules).unwrap_or_default();
-        let start = terms.start.unwrap_or(house.start_for(rules));
-        opened(rules, start, &[], 0)?;
-        let clock = (terms.clock.or(house.clock))
-            .ok_or_else(|| Refusal::bad("give the tournament a clock, like 5m+3"))?;
-        let fault = match (format, terms.rounds, terms.minutes) {
-            (Format::Swiss, Some(rounds), None) if !(1..=MAX_ROUNDS).contains(&rounds) => {
-                format!("a Swiss has 1 to {MAX_ROUNDS} rounds")
-            }
-            (Format::Swiss, _, None)
-            | (Format::RoundRobin, None, None)
-            | (Format::Arena, None, _) => String::new(),
-            (Format::RoundRobin | Format::Arena, Some(_), _) => {
-                "only a Swiss takes a number of rounds".into()
-            }
-            (Format::Swiss | Format::RoundRobin, ..) => {
-                "only an arena takes a number of minutes".into()
-            }
-            _ => "choose swiss, round_robin or arena".into(),
-        };
-        if !fault.is_empty() {
-            return Err(Refusal::bad(fault));
-        }
-        let time = |seconds: f64, longest: Duration, fault: &str| {
-            let time = Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= longest);
-            time.ok_or_else(|| Refusal::bad(fault))
-        };
-        let pause = terms.pause.map(|it| time(it, LONGEST_PAUSE, "pause for 0 seconds to a day"));
-        let length =
-            |it: f64| time(60.0 * it, LONGEST_ARENA, "let an arena run for a year at most");
-        let usual_pause = if format == Format::Arena { USUAL_ARENA_PAUSE } else { USUAL_PAUSE };
-        Ok(TournamentHead {
-            id: TournamentId(self.last.tournament + 1),
-            format,
-            rules,
-            clock,
-            start,
-            pause: pause.transpose()?.unwrap_or(usual_pause),
-            rounds: terms.rounds,
-            time_left: terms.minutes.map(length).transpose()?,
-            stage: Stage::Open,
-            round: 0,
-            stopping: false,
-        })
     }
 
     pub(in crate::hub) fn start_tournament(&mut self, conn: ConnId, id: TournamentId) -> Handled {
