@@ -37,7 +37,10 @@ impl GamePlan {
 }
 
 impl Hub {
-    pub(super) fn start_game(&mut self, plan: GamePlan) -> GameId {
+    pub(super) fn start_game(&mut self, mut plan: GamePlan) -> GameId {
+        if plan.terms.auto_level {
+            self.choose_level(&mut plan);
+        }
         let GamePlan { game, terms, players, first, spectators } = plan;
         self.last.game += 1;
         let id = GameId(self.last.game);
@@ -87,14 +90,7 @@ impl Hub {
             table.offer_rematch(side, context)
         })?;
         if let Some(table) = agreed.and_then(|finished| self.tables.remove(&finished)) {
-            let mut plan = table.into_rematch();
-            // The bot has the second seat. If the past cannot be read, its level stays.
-            if plan.terms.auto_level
-                && let Ok(level) = self.auto_level(conn, plan.game.rules(), &plan.terms, plan.first)
-            {
-                plan.players[1] = Participant::Bot(level);
-            }
-            self.start_game(plan);
+            self.start_game(table.into_rematch());
         }
         Ok(())
     }

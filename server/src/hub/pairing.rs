@@ -116,12 +116,7 @@ impl Hub {
         let [coach, auto_level] = [first.coach, first.auto_level].map(|it| it && second.is_none());
         let terms = Terms { clock, start, private, seed, coach, auto_level, ..Terms::default() };
         let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
-        let level = if auto_level {
-            self.auto_level(first.conn, rules, &terms, side)?
-        } else {
-            first.level
-        };
-        let opponent = second.map_or(Participant::Bot(level), |s| Participant::Guest(s.conn));
+        let opponent = second.map_or(Participant::Bot(first.level), |s| Participant::Guest(s.conn));
         self.start_game(GamePlan::new(
             game,
             terms,

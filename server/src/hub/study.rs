@@ -4,12 +4,13 @@ use inarow_coach::ladder::{self, Rung};
 use inarow_protocol::v2::{
     Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, Start,
 };
-use inarow_protocol::{Cell, Game, GameId, Level, Rules, Side, Symmetry};
+use inarow_protocol::{Cell, Game, GameId, Rules, Symmetry};
 
 use super::connection::Doing;
+use super::games::{GamePlan, Participant};
 use super::io::{Handled, Refusal};
 use super::table::{Table, check_legal};
-use super::{Action, Change, ConnId, Errand, Hub, Terms};
+use super::{Action, Change, ConnId, Errand, Hub};
 use crate::limits::{MAX_DEVICES, MAX_STUDY_JOBS};
 use crate::study::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
 
@@ -85,20 +86,19 @@ impl Hub {
         self.answer(conn, Progress::new(rules, levels, mistakes))
     }
 
-    /// The level at which a player who is about to have this side scores about half.
-    pub(super) fn auto_level(
-        &mut self,
-        conn: ConnId,
-        rules: Rules,
-        terms: &Terms,
-        side: Side,
-    ) -> Handled<Level> {
-        let start = if terms.start == Start::Plain {
-            ladder::Footing::As(side)
-        } else {
-            ladder::Footing::Even
+    /// Sets the bot to the level at which its opponent scores about half. If their past cannot be
+    /// read it stays as it is, and the log says why.
+    pub(super) fn choose_level(&mut self, plan: &mut GamePlan) {
+        let (conn, side, level) = match &mut plan.players {
+            [Participant::Guest(conn), Participant::Bot(level)] => (*conn, plan.first, level),
+            [Participant::Bot(level), Participant::Guest(conn)] => (*conn, !plan.first, level),
+            _ => return,
         };
-        Ok(ladder::next_level(&self.rungs(conn, rules)?, start))
+        let is_plain = plan.terms.start == Start::Plain;
+        let footing = if is_plain { ladder::Footing::As(side) } else { ladder::Footing::Even };
+        if let Ok(rungs) = self.rungs(conn, plan.game.rules()) {
+            *level = ladder::next_level(&rungs, footing);
+        }
     }
 
     fn rungs(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<Rung>> {
