@@ -9,7 +9,7 @@ use inarow_protocol::{Cell, Game, GameId, Rules, Symmetry};
 use super::connection::Doing;
 use super::games::{GamePlan, Participant};
 use super::io::{Handled, Refusal};
-use super::table::{Table, check_legal};
+use super::table::{Table, play_legal};
 use super::{Action, Change, ConnId, Errand, Hub};
 use crate::limits::{MAX_DEVICES, MAX_STUDY_JOBS};
 use crate::study::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
@@ -48,10 +48,7 @@ impl Hub {
 
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
         let mut game = Game::new(asked.rules);
-        for &cell in &asked.moves {
-            check_legal(&game, cell)?;
-            game.play(cell).map_err(|cause| Refusal::bad(cause.to_string()))?;
-        }
+        asked.moves.iter().try_for_each(|&cell| play_legal(&mut game, cell))?;
         self.check_not_being_played(&game)?;
         self.start_job(conn, Job::Analyze(game))
     }
@@ -75,7 +72,7 @@ impl Hub {
         let puzzle = self.desks.get(&conn).and_then(|desk| desk.puzzle.clone());
         let puzzle =
             puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
-        cell.map_or(Ok(()), |cell| check_legal(puzzle.game(), cell))?;
+        cell.map_or(Ok(()), |cell| play_legal(&mut puzzle.game().clone(), cell))?;
         self.start_job(conn, Job::Attempt(puzzle, cell))
     }
 

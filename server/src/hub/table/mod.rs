@@ -16,7 +16,7 @@ use self::bot::Mind;
 pub(super) use self::occupants::Occupant;
 use self::occupants::Presence;
 use self::offers::Offers;
-pub(super) use self::play::check_legal;
+pub(super) use self::play::play_legal;
 pub(super) use self::spectators::Spectators;
 use super::clocks::Clocks;
 use super::connection::{ConnId, Seat};

@@ -1,7 +1,7 @@
 //! Moves, turns and takebacks.
 
 use inarow_protocol::v2::{Ended, ErrorCode, Moved, Undone};
-use inarow_protocol::{Cell, Game, MoveError, Side};
+use inarow_protocol::{Cell, Game, MoveError, Reason, Side};
 
 use super::occupants::Presence;
 use super::{Phase, Table};
@@ -11,12 +11,17 @@ use crate::hub::timers::Timer;
 use crate::study::forbidden;
 
 /// The referee would let a foul lose the game. Here it is refused, like a taken cell.
-pub(in crate::hub) fn check_legal(game: &Game, cell: Cell) -> Handled {
-    let (code, fault) = match (game.position().after(cell), game.position().foul(cell)) {
-        (Err(cause @ MoveError::Occupied(_)), _) => (ErrorCode::Occupied, cause.to_string()),
-        (Err(cause), _) => (ErrorCode::OffBoard, cause.to_string()),
-        (_, Some(foul)) => (ErrorCode::Forbidden, format!("{cell} makes {foul}, which X may not")),
-        (_, None) => return Ok(()),
+pub(in crate::hub) fn play_legal(game: &mut Game, cell: Cell) -> Handled {
+    let (code, fault) = match game.play(cell) {
+        Ok(()) if game.ending().is_none_or(|end| end.reason != Reason::Illegal) => return Ok(()),
+        Ok(()) => {
+            game.undo();
+            let foul = game.position().foul(cell).map_or("a foul".into(), |it| it.to_string());
+            (ErrorCode::Forbidden, format!("{cell} makes {foul}, which X may not"))
+        }
+        Err(cause @ MoveError::Occupied(_)) => (ErrorCode::Occupied, cause.to_string()),
+        Err(cause @ MoveError::OffBoard { .. }) => (ErrorCode::OffBoard, cause.to_string()),
+        Err(cause @ MoveError::GameOver(_)) => return Err(Refusal::bad(cause.to_string())),
     };
     Err(Refusal::new(code, format!("{fault}: choose another cell")))
 }
@@ -42,8 +47,7 @@ impl Table {
             return Err(Refusal::not_allowed("choose your side before you move"));
         }
         let colour = self.game.position().turn();
-        check_legal(&self.game, cell)?;
-        self.game.play(cell).map_err(|cause| Refusal::bad(cause.to_string()))?;
+        play_legal(&mut self.game, cell)?;
 
         context.tally.moves += 1;
         if let Some(step) = swap2 {
