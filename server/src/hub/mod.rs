@@ -50,7 +50,7 @@ use self::organiser::Sanctions;
 pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 pub(crate) use self::saved::*;
 use self::seeks::Seeks;
-use self::study::Desk;
+use self::study::Study;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
@@ -64,7 +64,7 @@ pub(crate) struct Hub {
     challenges: Challenges,
     followers: Followers,
     sanctions: Sanctions,
-    desks: HashMap<ConnId, Desk>,
+    studies: HashMap<ConnId, Study>,
     /// The connections whose jobs wait or are being worked on.
     studying: HashSet<ConnId>,
     tables: HashMap<GameId, Box<Table>>,
@@ -91,7 +91,7 @@ impl Hub {
             challenges: Challenges::default(),
             followers: Followers::default(),
             sanctions: Sanctions::default(),
-            desks: HashMap::new(),
+            studies: HashMap::new(),
             studying: HashSet::new(),
             tables: HashMap::new(),
             tournaments: BTreeMap::new(),

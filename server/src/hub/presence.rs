@@ -30,7 +30,7 @@ impl Hub {
             self.drop_challenges(conn);
             self.followers.remove(conn);
             self.stop_job(conn);
-            self.desks.remove(&conn);
+            self.studies.remove(&conn);
             self.guests.remove(conn);
             origin
         } else {

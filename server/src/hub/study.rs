@@ -19,7 +19,7 @@ const TELLING_STONES: usize = 4;
 
 /// One connection's study.
 #[derive(Debug, Default)]
-pub(super) struct Desk {
+pub(super) struct Study {
     /// The number of its latest job, which alone is heard.
     serial: u64,
     puzzle: Option<PuzzleInPlay>,
@@ -69,7 +69,7 @@ impl Hub {
     }
 
     pub(super) fn attempt(&mut self, conn: ConnId, cell: Option<Cell>) -> Handled {
-        let puzzle = self.desks.get(&conn).and_then(|desk| desk.puzzle.clone());
+        let puzzle = self.studies.get(&conn).and_then(|study| study.puzzle.clone());
         let puzzle =
             puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
         cell.map_or(Ok(()), |cell| play_legal(&mut puzzle.game().clone(), cell))?;
@@ -106,7 +106,7 @@ impl Hub {
     fn notebook(&mut self, conn: ConnId) -> Handled<Notebook> {
         Ok(match self.guests[conn].member {
             Some(member) => self.context.past()?.notebook(member)?,
-            None => self.desks.get(&conn).map(|desk| desk.notebook.clone()).unwrap_or_default(),
+            None => self.studies.get(&conn).map(|study| study.notebook.clone()).unwrap_or_default(),
         })
     }
 
@@ -157,11 +157,11 @@ impl Hub {
             ));
         }
         self.studying.insert(conn);
-        let desk = self.desks.entry(conn).or_default();
-        desk.serial += 1;
+        let study = self.studies.entry(conn).or_default();
+        study.serial += 1;
         self.context
             .actions
-            .push(Action::Study(Errand { conn, serial: desk.serial }, Box::new(job)));
+            .push(Action::Study(Errand { conn, serial: study.serial }, Box::new(job)));
         Ok(())
     }
 
@@ -174,7 +174,7 @@ impl Hub {
     /// A job's next step goes to the back of the queue, so all get their turns.
     pub(super) fn hear_job(&mut self, errand: Errand, output: Option<Box<Output>>) {
         let Errand { conn, serial } = errand;
-        if self.desks.get(&conn).is_none_or(|desk| desk.serial != serial)
+        if self.studies.get(&conn).is_none_or(|study| study.serial != serial)
             || !self.studying.remove(&conn)
         {
             return;
@@ -191,7 +191,7 @@ impl Hub {
 
     fn deliver(&mut self, conn: ConnId, Output { mut event, note, puzzle, .. }: Output) {
         if matches!(event, Some(Event::Puzzle(_))) {
-            self.desks.entry(conn).or_default().puzzle = puzzle;
+            self.studies.entry(conn).or_default().puzzle = puzzle;
         }
         // A notebook that cannot be read is left as it is, and the log says why.
         if let Some(note) = note
@@ -205,7 +205,7 @@ impl Hub {
             }
             match self.guests[conn].member {
                 Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
-                None => self.desks.entry(conn).or_default().notebook = notebook,
+                None => self.studies.entry(conn).or_default().notebook = notebook,
             }
         }
         event.into_iter().for_each(|event| self.context.send(conn, event));

@@ -9,8 +9,8 @@ use rusqlite::Connection;
 
 use super::error::{Fault, Loss, StoreError, using};
 use super::export::{Selection, read_game};
-use super::finished::FinishedGames;
-use super::{check, copy, read_only, rows};
+use super::scan::FinishedGames;
+use super::{check, copy, finished, read_only};
 
 /// A server's database, opened for reading. Nothing here changes it, whatever its format.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ impl Archive {
 
     /// Every finished game, in the order of their numbers. Damaged ones are an error in their place.
     pub fn records(&self) -> impl Iterator<Item = Result<Record, StoreError>> {
-        let games = FinishedGames::new(&self.connection, &self.path, rows::read_finished);
+        let games = FinishedGames::new(&self.connection, &self.path, finished::read);
         games.map(|game| using(&self.path, || game))
     }
 

@@ -6,7 +6,7 @@ use inarow_records::{SavedGame, Swap2};
 use rusqlite::{Error, Result, Row};
 
 use super::columns::{count, flag, level, optional_count, optional_parsed, optional_variant};
-use super::rows;
+use super::finished;
 
 /// Some of a database's finished games. The default is all of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub(super) fn read_game(row: &Row) -> Result<SavedGame> {
         // An arena has no rounds.
         round: if_stored(row.get("round"))?.filter(|&round: &u32| round > 0),
         rated: if_stored(flag(row, "rated"))?.unwrap_or_default(),
-        ..rows::read_finished(row)?.into()
+        ..finished::read(row)?.into()
     })
 }
 

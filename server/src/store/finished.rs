@@ -1,116 +1,116 @@
-//! Going through the finished games in order, past whatever is damaged.
+//! The rows of finished games.
 
-use std::collections::VecDeque;
-use std::path::Path;
+use inarow_protocol::v2::{PastGame, Rated, Start, TournamentId};
+use inarow_protocol::{BySide, Game, GameId, Record};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
-use rusqlite::{Connection, Row};
+use super::columns::*;
+use super::ratings;
+use crate::hub::{Finished, MemberId, PastEntry};
 
-use super::error::{Fault, Loss};
-use super::salvage::Salvage;
-
-/// Games read in one go. A reader that took longer would keep the server's log from shrinking.
-const BATCH: u32 = 1000;
-
-/// Each game as `read` makes it, with a [`Fault::Lost`] in the place of those that are lost.
-pub(super) struct FinishedGames<'a, T> {
-    connection: &'a Connection,
-    path: &'a Path,
-    read: fn(&Row) -> rusqlite::Result<T>,
-    ready: VecDeque<Result<T, Fault>>,
-    /// The number of the last game in `ready` or before it.
-    after: i64,
-    is_done: bool,
-    salvage: Option<Salvage>,
+/// The standings follow by a trigger.
+pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
+    let Finished { record, terms, opener, players, stakes } = finished;
+    let members = players.map(|player| player.member());
+    let rated = match members.x.zip(members.o).filter(|_| stakes.rated) {
+        Some((x, o)) => Some(ratings::rate(database, BySide { x, o }, record)?),
+        None => None,
+    };
+    let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), \
+        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    database.prepare_cached(insert)?.execute(params![
+        record.game.cast_signed(),
+        record.rules.to_string(),
+        record.x,
+        record.o,
+        spelled(&record.moves),
+        word(record.result),
+        word(record.reason),
+        players.x.level().or(players.o.level()).map(level_number),
+        stakes.ranked,
+        terms.clock.map(|clock| clock.to_string()),
+        terms.opening as u16,
+        word(terms.start.unless_plain()),
+        word(Some(opener).filter(|_| terms.start == Start::Swap2)),
+        terms.private,
+        terms.tournament.map(|id| id.0.cast_signed()),
+        terms.round,
+        member_number(members.x),
+        member_number(members.o),
+        rated.is_some(),
+        rated.as_ref().map(|it| it.ratings.x),
+        rated.as_ref().map(|it| it.ratings.o),
+        rated.as_ref().map(|it| it.change.x),
+        rated.as_ref().map(|it| it.change.o),
+        terms.auto_level,
+    ])?;
+    Ok(())
 }
 
-impl<'a, T> FinishedGames<'a, T> {
-    pub(super) fn new(
-        connection: &'a Connection,
-        path: &'a Path,
-        read: fn(&Row) -> rusqlite::Result<T>,
-    ) -> Self {
-        let ready = VecDeque::new();
-        Self { connection, path, read, ready, after: 0, is_done: false, salvage: None }
-    }
-
-    fn read_batch(&mut self) -> Result<(), Fault> {
-        let select = "SELECT * FROM finished WHERE id > ? ORDER BY id";
-        let mut select = self.connection.prepare_cached(select)?;
-        let (mut rows, start) = (select.query([self.after])?, self.after);
-        let (mut in_order, mut unreadable) = (0, Vec::new());
-        while let Some(row) = rows.next()? {
-            let id: i64 = row.get("id")?;
-            let Ok(game) = (self.read)(row) else {
-                unreadable.push(id);
-                continue;
-            };
-            // A damaged number is out of order, and the next batch must not start from it.
-            in_order = if id > self.after { in_order + 1 } else { 0 };
-            match in_order {
-                0 => self.ready.push_back(Err(Fault::Lost(Loss::default()))),
-                BATCH.. => return Ok(()),
-                _ => {}
-            }
-            self.lose(&mut unreadable, id);
-            self.ready.push_back(Ok(game));
-            self.after = id.max(start);
-        }
-        self.lose(&mut unreadable, i64::MAX);
-        self.is_done = true;
-        Ok(())
-    }
-
-    /// The numbers of unreadable rows may be damaged too, so they are kept between their neighbours.
-    fn lose(&mut self, unreadable: &mut Vec<i64>, next: i64) {
-        for id in unreadable.drain(..) {
-            let id = id.min(next.saturating_sub(1)).max(self.after.saturating_add(1));
-            self.ready.push_back(Err(Fault::Lost(Loss::of(1, id, id))));
-        }
-    }
-
-    /// SQLite stops at a damaged page, so the next one that holds games is found without it.
-    fn pass_damage(&mut self) -> Result<(), Fault> {
-        let salvage = match &mut self.salvage {
-            Some(salvage) => salvage,
-            none => none.insert(Salvage::scan(self.path)?),
-        };
-        let Some((last, games)) = salvage.page_after(self.after, self.read) else {
-            return Err(Fault::Lost(Loss::after(self.after)));
-        };
-        for (id, game) in games {
-            if id > self.after + 1 {
-                let loss = self.loss(self.after + 1, id - 1);
-                self.ready.push_back(Err(Fault::Lost(loss)));
-            }
-            self.ready.push_back(Ok(game));
-            self.after = id;
-        }
-        self.after = last;
-        Ok(())
-    }
-
-    /// A game that is still in progress is not lost.
-    fn loss(&self, first: i64, last: i64) -> Loss {
-        let count = "SELECT count(*) FROM playing WHERE id BETWEEN ? AND ?";
-        let playing = self.connection.query_row(count, (first, last), |row| row.get(0));
-        Loss::of((last - first + 1).abs_diff(playing.unwrap_or(0)), first, last)
-    }
+/// For a game against the bot that goes on after its end.
+pub(super) fn remove(database: &Connection, GameId(id): GameId) -> Result<()> {
+    database
+        .prepare_cached("DELETE FROM finished WHERE id = ?")?
+        .execute([id.cast_signed()])
+        .map(drop)
 }
 
-impl<T> Iterator for FinishedGames<'_, T> {
-    type Item = Result<T, Fault>;
+/// It reads a row of any format.
+pub(super) fn read(row: &Row) -> Result<Record> {
+    Ok(Record {
+        game: count(row, "id")?,
+        rules: parsed(row, "rules")?,
+        x: row.get("x")?,
+        o: row.get("o")?,
+        moves: moves(row)?,
+        result: variant(row, "result")?,
+        reason: variant(row, "reason")?,
+    })
+}
 
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() && !self.is_done {
-            let outcome = match self.read_batch() {
-                Err(Fault::Damaged(_)) => self.pass_damage(),
-                outcome => outcome,
-            };
-            if let Err(fault) = outcome {
-                self.ready.push_back(Err(fault));
-                self.is_done = true;
-            }
-        }
-        self.ready.pop_front()
-    }
+fn read_past(row: &Row) -> Result<PastEntry> {
+    let Record { game, rules, x, o, moves, result, reason } = read(row)?;
+    let replayed = Game::from_moves(rules, &moves).map_err(damaged)?;
+    let game =
+        PastGame::new(GameId(game), rules, x, o, moves, result, reason, count(row, "ended_at")?)
+            .line(replayed.ending().and_then(|ending| ending.line.clone()))
+            .opening(row.get::<_, Option<u16>>("opening")?.unwrap_or_default())
+            .start(optional_variant::<Start>(row, "start")?)
+            .clock(optional_parsed::<inarow_protocol::Clock>(row, "clock")?)
+            .level(level(row)?)
+            .rated(flag(row, "rated")? == Some(true))
+            .tournament(optional_count(row, "tournament")?.map(TournamentId));
+    let members = BySide { x: member(row, "x_member")?, o: member(row, "o_member")? };
+    // Format 1 does not say which of its games were in rooms.
+    Ok(PastEntry { game, private: flag(row, "private")?.unwrap_or(true), members })
+}
+
+pub(super) fn past_game(database: &Connection, GameId(id): GameId) -> Result<Option<PastEntry>> {
+    let mut select = database.prepare_cached("SELECT * FROM finished WHERE id = ?")?;
+    select.query_row([id.cast_signed()], read_past).optional()
+}
+
+pub(super) fn history(
+    database: &Connection,
+    member: MemberId,
+    GameId(before): GameId,
+    count: u32,
+) -> Result<Vec<PastEntry>> {
+    let select = "SELECT * FROM finished WHERE id IN ( \
+          SELECT * FROM (SELECT id FROM finished WHERE x_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
+          UNION \
+          SELECT * FROM (SELECT id FROM finished WHERE o_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
+        ) ORDER BY id DESC LIMIT ?3";
+    let values = (member.0.cast_signed(), i64::try_from(before).unwrap_or(i64::MAX), count);
+    database.prepare_cached(select)?.query_map(values, read_past)?.collect()
+}
+
+pub(super) fn rated(database: &Connection, game: GameId) -> Result<Option<Rated>> {
+    let select =
+        "SELECT x_rating, o_rating, x_change, o_change FROM finished WHERE id = ? AND rated";
+    let read = |row: &Row| {
+        let pair = |at| Result::<_>::Ok(BySide::<i32> { x: row.get(at)?, o: row.get(at + 1)? });
+        Ok(Rated::new(game, pair(0)?, pair(2)?))
+    };
+    database.prepare_cached(select)?.query_row([game.0.cast_signed()], read).optional()
 }

@@ -1,6 +1,7 @@
 //! The SQLite file in which games outlive the server.
 
 mod archive;
+mod changes;
 mod check;
 mod checkpoint;
 mod columns;
@@ -17,10 +18,11 @@ mod playing;
 mod ratings;
 mod read_only;
 mod register;
-mod rows;
 mod salvage;
+mod scan;
 mod study;
 mod tournaments;
+mod unheard;
 mod wal;
 
 pub use self::archive::Archive;

@@ -7,15 +7,15 @@ use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
 use rusqlite::Connection;
 
+use super::changes::{apply, apply_in_memory};
 use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
-use super::{members, playing, ratings, rows, study, tournaments};
+use super::{finished, members, playing, ratings, study, tournaments, unheard};
 use crate::hub::{
     Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
-use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
 use crate::study::Notebook;
 
 /// More than the statements that there are.
@@ -76,75 +76,12 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
     })
 }
 
-fn apply(database: &Connection, change: &Change) -> rusqlite::Result<()> {
-    match change {
-        Change::Progress(progress) => playing::write_progress(database, progress),
-        Change::Playing(game) => {
-            playing::write(database, game)?;
-            rows::remove_finished(database, game.id)
-        }
-        Change::Finished(game) => {
-            rows::write_finished(database, game)?;
-            playing::remove(database, GameId(game.record.game))
-        }
-        &Change::Aborted(game) => playing::abort(database, game),
-        &Change::Unheard(game, side, person) => rows::write_unheard(database, game, side, person),
-        &Change::Lapsed(game, side) => rows::write_lapsed(database, game, side),
-        &Change::Heard(game, side) => rows::write_heard(database, game, side),
-        Change::Member(member) => members::write(database, member),
-        Change::Notebook(member, notebook) => study::write_notebook(database, *member, notebook),
-        Change::Tournament(head) => tournaments::write_head(database, head),
-        Change::Entry(id, place, entry) => tournaments::write_entry(database, *id, *place, entry),
-        Change::Pairing(id, pairing) => tournaments::write_pairing(database, *id, pairing),
-    }
-}
-
-/// No restart will ask for a game in progress, and the past is kept within bounds.
-fn write_in_memory(database: &Connection, changes: &[Change]) -> rusqlite::Result<()> {
-    let matters = |change: &&Change| match change {
-        // Only a game that is unranked can have been finished before.
-        Change::Playing(game) => !game.stakes.ranked,
-        Change::Progress(_) | Change::Aborted(_) => false,
-        _ => true,
-    };
-    if !changes.iter().any(|change| matters(&change)) {
-        return Ok(());
-    }
-    let transaction = database.unchecked_transaction()?;
-    for change in changes.iter().filter(matters) {
-        match change {
-            Change::Playing(game) => rows::remove_finished(database, game.id)?,
-            Change::Finished(game) => {
-                rows::write_finished(database, game)?;
-                if game.record.game.is_multiple_of(GAMES_IN_MEMORY / 20) {
-                    forget(database, game.record.game.saturating_sub(GAMES_IN_MEMORY))?;
-                }
-            }
-            _ => apply(database, change)?,
-        }
-    }
-    transaction.commit()
-}
-
-/// Drops the games up to this one, which stay counted, and the worst of the standings.
-fn forget(database: &Connection, game: u64) -> rusqlite::Result<()> {
-    database.execute_batch(&format!(
-        "UPDATE finished SET ranked = 0 WHERE id <= {game};
-         DELETE FROM finished WHERE id <= {game};
-         DELETE FROM unheard WHERE game <= {game};
-         DELETE FROM pairings WHERE tournament = (SELECT max(id) FROM tournaments WHERE format = 'arena')
-             AND serial < (SELECT max(serial) FROM pairings) - {GAMES_IN_MEMORY};
-         DELETE FROM standings WHERE name IN (SELECT name FROM standings
-             ORDER BY 2 * wins + draws DESC, losses, name LIMIT -1 OFFSET {NAMES_IN_MEMORY});"
-    ))
-}
-
 impl Register for Store {
     fn write(&mut self, changes: &[Change]) -> Registered<()> {
         let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
         Ok(using(&self.path, || match &self.lock {
             Some(lock) => file::commit(&self.connection, lock, all),
-            None => Ok(write_in_memory(&self.connection, changes)?),
+            None => Ok(apply_in_memory(&self.connection, changes)?),
         })?)
     }
 
@@ -169,19 +106,19 @@ impl Register for Store {
     }
 
     fn rated(&self, game: GameId) -> Registered<Option<Rated>> {
-        self.read(|database| rows::rated(database, game))
+        self.read(|database| finished::rated(database, game))
     }
 
     fn history(&self, member: MemberId, before: GameId, count: u32) -> Registered<Vec<PastEntry>> {
-        self.read(|database| rows::history(database, member, before, count))
+        self.read(|database| finished::history(database, member, before, count))
     }
 
     fn past_game(&self, game: GameId) -> Registered<Option<PastEntry>> {
-        self.read(|database| rows::past_game(database, game))
+        self.read(|database| finished::past_game(database, game))
     }
 
     fn unheard(&self, person: Person) -> Registered<Option<Unheard>> {
-        self.read(|database| rows::unheard(database, person))
+        self.read(|database| unheard::latest(database, person))
     }
 
     fn notebook(&self, member: MemberId) -> Registered<Notebook> {

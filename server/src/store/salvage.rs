@@ -10,7 +10,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params_from_iter};
 
 use super::error::Fault;
-use super::{file, leaf, rows, wal};
+use super::{file, finished, leaf, wal};
 
 /// SQLite's default, which every database of ours has. The header that says so may be gone.
 const PAGE: usize = 4096;
@@ -46,7 +46,7 @@ impl Salvage {
         let select = schema.query_row(select, [], |row| row.get(0))?;
         let mut salvage = Self { files, pages: BTreeMap::new(), schema, select };
         for place in places.into_values() {
-            let is_game = |row: &(i64, Vec<Value>)| salvage.read(row, rows::read_finished).is_ok();
+            let is_game = |row: &(i64, Vec<Value>)| salvage.read(row, finished::read).is_ok();
             if let Some((last, _)) = salvage.rows(place).into_iter().rfind(is_game) {
                 salvage.pages.insert(last, place);
             }

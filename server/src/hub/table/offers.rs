@@ -12,17 +12,17 @@ const KINDS: [Offer; 3] = [Offer::Draw, Offer::Undo, Offer::Rematch];
 
 /// Where each kind of offer stands.
 #[derive(Debug, Default)]
-pub(super) struct Offers([Talk; KINDS.len()]);
+pub(super) struct Offers([OfferState; KINDS.len()]);
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Talk {
+struct OfferState {
     open: Option<Side>,
     /// The number of moves at which each side may offer again.
     barred_until: BySide<u16>,
 }
 
 impl Offers {
-    fn of(&mut self, what: Offer) -> &mut Talk {
+    fn of(&mut self, what: Offer) -> &mut OfferState {
         &mut self.0[what as usize]
     }
 
@@ -31,7 +31,7 @@ impl Offers {
     }
 
     pub(super) fn swap_sides(&mut self) {
-        self.0.iter_mut().for_each(|talk| talk.barred_until = talk.barred_until.swapped());
+        self.0.iter_mut().for_each(|state| state.barred_until = state.barred_until.swapped());
     }
 }
 
@@ -99,18 +99,18 @@ impl Table {
     fn open_offer(&mut self, what: Offer, by: Side, context: &mut Context) -> Handled {
         // The bot cannot be pestered, and a rematch lapses only when a player leaves the table.
         let patient = self.has_bot() || what == Offer::Rematch;
-        let talk = self.offers.of(what);
-        if talk.open.is_some() {
+        let state = self.offers.of(what);
+        if state.open.is_some() {
             let message = "you have made that offer already: wait for the answer";
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
-        let wait = usize::from(talk.barred_until[by]).saturating_sub(self.game.moves().len());
+        let wait = usize::from(state.barred_until[by]).saturating_sub(self.game.moves().len());
         if wait > 0 && !patient {
             let moves = if wait == 1 { "move" } else { "moves" };
             let message = format!("that offer was not taken: ask again after {wait} more {moves}");
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
-        talk.open = Some(by);
+        state.open = Some(by);
         self.tell(!by, Offered::new(what, by), context);
         Ok(())
     }
@@ -118,10 +118,10 @@ impl Table {
     /// Closes every open offer. Those that were made to `decliner` are reported as declined.
     pub(super) fn lapse_offers(&mut self, decliner: Option<Side>, context: &mut Context) {
         for what in KINDS {
-            let talk = self.offers.of(what);
-            let Some(by) = talk.open.take() else { continue };
+            let state = self.offers.of(what);
+            let Some(by) = state.open.take() else { continue };
             if decliner.is_some() {
-                talk.barred_until[by] = (self.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
+                state.barred_until[by] = (self.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
             }
             if decliner == Some(!by) {
                 self.tell(by, Declined::new(what), context);

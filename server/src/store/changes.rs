@@ -1,0 +1,71 @@
+//! Writing the hub's changes, to a file or to tables in memory.
+
+use inarow_protocol::GameId;
+use rusqlite::Connection;
+
+use super::{finished, members, playing, study, tournaments, unheard};
+use crate::hub::Change;
+use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
+
+pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<()> {
+    match change {
+        Change::Progress(progress) => playing::write_progress(database, progress),
+        Change::Playing(game) => {
+            playing::write(database, game)?;
+            finished::remove(database, game.id)
+        }
+        Change::Finished(game) => {
+            finished::write(database, game)?;
+            playing::remove(database, GameId(game.record.game))
+        }
+        &Change::Aborted(game) => playing::abort(database, game),
+        &Change::Unheard(game, side, person) => unheard::write(database, game, side, person),
+        &Change::Lapsed(game, side) => unheard::lapse(database, game, side),
+        &Change::Heard(game, side) => unheard::remove(database, game, side),
+        Change::Member(member) => members::write(database, member),
+        Change::Notebook(member, notebook) => study::write_notebook(database, *member, notebook),
+        Change::Tournament(head) => tournaments::write_head(database, head),
+        Change::Entry(id, place, entry) => tournaments::write_entry(database, *id, *place, entry),
+        Change::Pairing(id, pairing) => tournaments::write_pairing(database, *id, pairing),
+    }
+}
+
+/// No restart will ask for a game in progress, and the past is kept within bounds.
+pub(super) fn apply_in_memory(database: &Connection, changes: &[Change]) -> rusqlite::Result<()> {
+    let matters = |change: &&Change| match change {
+        // Only a game that is unranked can have been finished before.
+        Change::Playing(game) => !game.stakes.ranked,
+        Change::Progress(_) | Change::Aborted(_) => false,
+        _ => true,
+    };
+    if !changes.iter().any(|change| matters(&change)) {
+        return Ok(());
+    }
+    let transaction = database.unchecked_transaction()?;
+    for change in changes.iter().filter(matters) {
+        match change {
+            Change::Playing(game) => finished::remove(database, game.id)?,
+            Change::Finished(game) => {
+                finished::write(database, game)?;
+                if game.record.game.is_multiple_of(GAMES_IN_MEMORY / 20) {
+                    forget(database, game.record.game.saturating_sub(GAMES_IN_MEMORY))?;
+                }
+            }
+            _ => apply(database, change)?,
+        }
+    }
+    transaction.commit()
+}
+
+/// Drops the games up to this one, which stay counted, and the worst of the standings.
+fn forget(database: &Connection, game: u64) -> rusqlite::Result<()> {
+    database.execute_batch(&format!(
+        "UPDATE finished SET ranked = 0 WHERE id <= {game};
+         DELETE FROM finished WHERE id <= {game};
+         DELETE FROM unheard WHERE game <= {game};
+         DELETE FROM pairings WHERE tournament = (SELECT max(id) FROM tournaments WHERE format = 'arena')
+             AND serial < (SELECT max(serial) FROM pairings) - {GAMES_IN_MEMORY};
+         DELETE FROM standings WHERE name IN (SELECT name FROM standings
+             ORDER BY 2 * wins + draws DESC, losses, name LIMIT -1 OFFSET {NAMES_IN_MEMORY});"
+    ))
+}

@@ -1,0 +1,116 @@
+//! Going through the finished games in order, past whatever is damaged.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use rusqlite::{Connection, Row};
+
+use super::error::{Fault, Loss};
+use super::salvage::Salvage;
+
+/// Games read in one go. A reader that took longer would keep the server's log from shrinking.
+const BATCH: u32 = 1000;
+
+/// Each game as `read` makes it, with a [`Fault::Lost`] in the place of those that are lost.
+pub(super) struct FinishedGames<'a, T> {
+    connection: &'a Connection,
+    path: &'a Path,
+    read: fn(&Row) -> rusqlite::Result<T>,
+    ready: VecDeque<Result<T, Fault>>,
+    /// The number of the last game in `ready` or before it.
+    after: i64,
+    is_done: bool,
+    salvage: Option<Salvage>,
+}
+
+impl<'a, T> FinishedGames<'a, T> {
+    pub(super) fn new(
+        connection: &'a Connection,
+        path: &'a Path,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Self {
+        let ready = VecDeque::new();
+        Self { connection, path, read, ready, after: 0, is_done: false, salvage: None }
+    }
+
+    fn read_batch(&mut self) -> Result<(), Fault> {
+        let select = "SELECT * FROM finished WHERE id > ? ORDER BY id";
+        let mut select = self.connection.prepare_cached(select)?;
+        let (mut rows, start) = (select.query([self.after])?, self.after);
+        let (mut in_order, mut unreadable) = (0, Vec::new());
+        while let Some(row) = rows.next()? {
+            let id: i64 = row.get("id")?;
+            let Ok(game) = (self.read)(row) else {
+                unreadable.push(id);
+                continue;
+            };
+            // A damaged number is out of order, and the next batch must not start from it.
+            in_order = if id > self.after { in_order + 1 } else { 0 };
+            match in_order {
+                0 => self.ready.push_back(Err(Fault::Lost(Loss::default()))),
+                BATCH.. => return Ok(()),
+                _ => {}
+            }
+            self.lose(&mut unreadable, id);
+            self.ready.push_back(Ok(game));
+            self.after = id.max(start);
+        }
+        self.lose(&mut unreadable, i64::MAX);
+        self.is_done = true;
+        Ok(())
+    }
+
+    /// The numbers of unreadable rows may be damaged too, so they are kept between their neighbours.
+    fn lose(&mut self, unreadable: &mut Vec<i64>, next: i64) {
+        for id in unreadable.drain(..) {
+            let id = id.min(next.saturating_sub(1)).max(self.after.saturating_add(1));
+            self.ready.push_back(Err(Fault::Lost(Loss::of(1, id, id))));
+        }
+    }
+
+    /// SQLite stops at a damaged page, so the next one that holds games is found without it.
+    fn pass_damage(&mut self) -> Result<(), Fault> {
+        let salvage = match &mut self.salvage {
+            Some(salvage) => salvage,
+            none => none.insert(Salvage::scan(self.path)?),
+        };
+        let Some((last, games)) = salvage.page_after(self.after, self.read) else {
+            return Err(Fault::Lost(Loss::after(self.after)));
+        };
+        for (id, game) in games {
+            if id > self.after + 1 {
+                let loss = self.loss(self.after + 1, id - 1);
+                self.ready.push_back(Err(Fault::Lost(loss)));
+            }
+            self.ready.push_back(Ok(game));
+            self.after = id;
+        }
+        self.after = last;
+        Ok(())
+    }
+
+    /// A game that is still in progress is not lost.
+    fn loss(&self, first: i64, last: i64) -> Loss {
+        let count = "SELECT count(*) FROM playing WHERE id BETWEEN ? AND ?";
+        let playing = self.connection.query_row(count, (first, last), |row| row.get(0));
+        Loss::of((last - first + 1).abs_diff(playing.unwrap_or(0)), first, last)
+    }
+}
+
+impl<T> Iterator for FinishedGames<'_, T> {
+    type Item = Result<T, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.is_done {
+            let outcome = match self.read_batch() {
+                Err(Fault::Damaged(_)) => self.pass_damage(),
+                outcome => outcome,
+            };
+            if let Err(fault) = outcome {
+                self.ready.push_back(Err(fault));
+                self.is_done = true;
+            }
+        }
+        self.ready.pop_front()
+    }
+}
