@@ -57,15 +57,39 @@ pub(super) fn apply_in_memory(database: &Connection, changes: &[Change]) -> rusq
     transaction.commit()
 }
 
-/// Drops the games up to this one, which stay counted, and the worst of the standings.
+/// Drops the games up to this one, which stay counted, with their pairings in arenas, and the
+/// worst of the standings.
 fn forget(database: &Connection, game: u64) -> rusqlite::Result<()> {
     database.execute_batch(&format!(
         "UPDATE finished SET ranked = 0 WHERE id <= {game};
          DELETE FROM finished WHERE id <= {game};
          DELETE FROM unheard WHERE game <= {game};
-         DELETE FROM pairings WHERE tournament = (SELECT max(id) FROM tournaments WHERE format = 'arena')
-             AND serial < (SELECT max(serial) FROM pairings) - {GAMES_IN_MEMORY};
+         DELETE FROM pairings WHERE game <= {game} AND is_over
+             AND tournament IN (SELECT id FROM tournaments WHERE format = 'arena');
          DELETE FROM standings WHERE name IN (SELECT name FROM standings
              ORDER BY 2 * wins + draws DESC, losses, name LIMIT -1 OFFSET {NAMES_IN_MEMORY});"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_memory_every_arena_loses_its_old_pairings_and_no_others() {
+        let mut database = Connection::open_in_memory().unwrap();
+        crate::store::file::create(&mut database).unwrap();
+        let fill = "INSERT INTO tournaments \
+            SELECT column1, column2, '3,3,3', '60', 'plain', 0, NULL, NULL, 'running', 0, 0 \
+            FROM (VALUES (1, 'swiss'), (2, 'arena'), (3, 'arena')); \
+            INSERT INTO pairings SELECT column1, column2, 0, 0, 1, column3, 'x', 1 \
+            FROM (VALUES (1, 1, 1), (2, 1, 2), (2, 9000, 9001), (3, 1, 9002))";
+        database.execute_batch(fill).unwrap();
+        forget(&database, 4000).unwrap();
+        let games = "SELECT group_concat(game ORDER BY game) FROM pairings";
+        assert_eq!(
+            database.query_row(games, [], |row| row.get(0)).ok(),
+            Some("1,9001,9002".to_owned())
+        );
+    }
 }
