@@ -99,6 +99,7 @@ impl Hub {
             rng: fastrand::Rng::with_seed(seed),
             context: Context::new(settings, register),
         };
+        hub.restore_house(&kept);
         kept.games.into_iter().for_each(|game| hub.restore_game(game));
         kept.tournaments.into_iter().for_each(|saved| hub.restore_tournament(saved));
         hub

@@ -8,6 +8,7 @@ use inarow_protocol::{
 };
 
 use super::connection::{KeyHash, Secret};
+use super::house::House;
 use super::names::Looks;
 use crate::study::Notebook;
 
@@ -195,6 +196,7 @@ pub(crate) enum Change {
     /// That player's seat is no longer held.
     Lapsed(GameId, Side),
     Heard(GameId, Side),
+    House(House),
     Member(Box<Member>),
     Notebook(MemberId, Box<Notebook>),
     Tournament(Box<TournamentHead>),
@@ -214,6 +216,13 @@ pub(crate) struct LastNumbers {
 #[derive(Debug, Default)]
 pub(crate) struct Kept {
     pub(crate) last: LastNumbers,
+    pub(crate) house: House,
     pub(crate) games: Vec<LiveGame>,
     pub(crate) tournaments: Vec<SavedTournament>,
+}
+
+impl Kept {
+    pub(super) fn has_unfinished_play(&self) -> bool {
+        !self.games.is_empty() || self.tournaments.iter().any(|it| it.head.stage != Stage::Finished)
+    }
 }

@@ -3,7 +3,7 @@
 use inarow_protocol::GameId;
 use rusqlite::Connection;
 
-use super::{finished, members, playing, study, tournaments, unheard};
+use super::{finished, house, members, playing, study, tournaments, unheard};
 use crate::hub::Change;
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
 
@@ -22,6 +22,7 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
         &Change::Unheard(game, side, person) => unheard::write(database, game, side, person),
         &Change::Lapsed(game, side) => unheard::lapse(database, game, side),
         &Change::Heard(game, side) => unheard::remove(database, game, side),
+        &Change::House(game) => house::write(database, game),
         Change::Member(member) => members::write(database, member),
         Change::Notebook(member, notebook) => study::write_notebook(database, *member, notebook),
         Change::Tournament(head) => tournaments::write_head(database, head),

@@ -65,6 +65,10 @@ CREATE INDEX finished_by_o ON finished (o_member) WHERE o_member IS NOT NULL;
 CREATE TABLE last_aborted (game INTEGER NOT NULL) STRICT;
 INSERT INTO last_aborted VALUES (0);
 
+-- The house's game, for a server that is started again without its flags.
+CREATE TABLE house (rules TEXT, clock TEXT, start TEXT NOT NULL) STRICT;
+INSERT INTO house VALUES (NULL, NULL, 'plain');
+
 -- Results that a player has yet to hear.
 CREATE TABLE unheard (
     game   INTEGER NOT NULL,

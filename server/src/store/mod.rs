@@ -12,6 +12,7 @@ mod export;
 mod file;
 mod finished;
 mod header;
+mod house;
 mod leaf;
 mod members;
 mod playing;

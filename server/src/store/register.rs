@@ -11,7 +11,7 @@ use super::changes::{apply, apply_in_memory};
 use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
-use super::{finished, members, playing, ratings, study, tournaments, unheard};
+use super::{finished, house, members, playing, ratings, study, tournaments, unheard};
 use crate::hub::{
     Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
@@ -71,6 +71,7 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
     })?;
     Ok(Kept {
         last,
+        house: house::load(database),
         games: playing::load(database)?,
         tournaments: tournaments::load_latest(database)?,
     })

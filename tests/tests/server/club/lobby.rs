@@ -1,12 +1,13 @@
 //! The house's game, the list of who is here, challenges, chat and `abort`.
 
 use inarow_protocol::v2::{
-    AboutGame, Activity, Challenge, Challenger, ErrorCode, Event, Follow, Request, Say, Seek,
+    AboutGame, Activity, Challenge, Challenger, ErrorCode, Event, Follow, Format, Request, Say,
+    Seek, Start,
 };
 use inarow_protocol::{Opponent, Rules};
-use inarow_tests::{PeerV2, next};
+use inarow_tests::{PeerV2, member, next};
 
-use super::{Club, challenge, clock, play};
+use super::{Club, challenge, clock, play, terms};
 use crate::export;
 
 fn heard(peer: &mut PeerV2) -> Vec<String> {
@@ -33,6 +34,25 @@ fn the_houses_game_is_for_all_who_name_none() {
         let started = challenge(&mut club.guest("cy"), &mut club.guest("di"), Challenge::new("di"));
         assert_eq!((started.rules, started.clock), house);
     }
+}
+
+#[test]
+fn the_houses_game_outlives_its_flags_for_as_long_as_play_is_unfinished() {
+    let mut club =
+        Club::each(&["--rules", "standard", "--swap2", "--clock", "10m"]).next().unwrap();
+    let about = club.create(terms(Format::Swiss));
+    let restart_with = |club: &mut Club, flags: &[&'static str]| {
+        club.flags = [&["--organiser-key", "key"], flags].concat();
+        club.kill_and_restart();
+        let welcome = club.connect().hello(member("ada"));
+        (welcome.rules, welcome.clock, welcome.start)
+    };
+    let house = (Some(Rules::STANDARD), Some(clock()), Some(Start::Swap2));
+    assert_eq!(restart_with(&mut club, &[]), house);
+    assert_eq!(restart_with(&mut club, &["--rules", "renju"]), (Some(Rules::RENJU), None, None));
+    assert_eq!(restart_with(&mut club, &[]), (Some(Rules::RENJU), None, None));
+    club.organise(Request::StopTournament(about));
+    assert_eq!(restart_with(&mut club, &[]), (None, None, None));
 }
 
 #[test]
