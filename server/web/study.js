@@ -72,9 +72,6 @@ link.listen({
   },
   analysis(analysis) {
     if (`${analysis.moves}` === `${study.asked}`) update(study, { analysis, asked: undefined });
-    // The server does one job for a player at a time, so trying a move has broken the review off.
-    if (isReview() && !study.asked && study.review?.done === false)
-      link.send({ type: "review", game: study.review.game });
   },
   error: ({ message }) => update(study, { asked: undefined, problem: capital(message) }),
 });

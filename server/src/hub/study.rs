@@ -22,6 +22,8 @@ const TELLING_STONES: usize = 4;
 pub(super) struct Study {
     /// The number of its latest job, which alone is heard.
     serial: u64,
+    /// A review as it was before its present step, to go on with after an analysis.
+    review: Option<Box<ReviewJob>>,
     puzzle: Option<PuzzleInPlay>,
     /// For a guest with no key. A member's is in the register.
     notebook: Notebook,
@@ -156,17 +158,25 @@ impl Hub {
                 "the coach is busy: try again in a moment",
             ));
         }
+        self.queue_step(conn, Box::new(job));
+        Ok(())
+    }
+
+    fn queue_step(&mut self, conn: ConnId, job: Box<Job>) {
         self.studying.insert(conn);
         let study = self.studies.entry(conn).or_default();
         study.serial += 1;
-        self.context
-            .actions
-            .push(Action::Study(Errand { conn, serial: study.serial }, Box::new(job)));
-        Ok(())
+        match &*job {
+            Job::Review(review) => study.review = Some(review.clone()),
+            Job::Analyze(_) => {}
+            _ => study.review = None,
+        }
+        self.context.actions.push(Action::Study(Errand { conn, serial: study.serial }, job));
     }
 
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         if self.studying.remove(&conn) {
+            self.studies.entry(conn).or_default().review = None;
             self.context.actions.push(Action::StopStudy(conn));
         }
     }
@@ -174,17 +184,15 @@ impl Hub {
     /// A job's next step goes to the back of the queue, so all get their turns.
     pub(super) fn hear_job(&mut self, errand: Errand, output: Option<Box<Output>>) {
         let Errand { conn, serial } = errand;
-        if self.studies.get(&conn).is_none_or(|study| study.serial != serial)
-            || !self.studying.remove(&conn)
-        {
-            return;
-        }
+        let latest = self.studies.get_mut(&conn).filter(|study| study.serial == serial);
+        let Some(study) = latest.filter(|_| self.studying.remove(&conn)) else { return };
+        let review = study.review.take();
         let Some(mut output) = output else {
             return self.refuse(conn, Refusal::not_allowed("the coach found no answer: ask again"));
         };
-        if let Some(rest) = output.rest.take() {
-            self.studying.insert(conn);
-            self.context.actions.push(Action::Study(errand, rest));
+        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
+        if let Some(next) = output.rest.take().or(set_aside.map(Job::Review).map(Box::new)) {
+            self.queue_step(conn, next);
         }
         self.deliver(conn, *output);
     }

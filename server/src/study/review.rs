@@ -10,7 +10,7 @@ use super::{Job, Note, Output, told};
 /// The most puzzles that are looked for in one game.
 const LEADS: usize = 3;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ReviewJob {
     /// What every part repeats.
     head: v2::Review,

@@ -4,12 +4,17 @@ use inarow_engine::{Engine, Stop};
 
 use super::*;
 
+/// Takes one step of a job, and says whether there was any.
+fn step(rig: &mut Rig, engine: &mut Engine) -> bool {
+    let Some((_, (errand, job))) = rig.jobs.pop_first() else { return false };
+    let output = job.step(engine, &inarow_coach::limits(&Stop::default()));
+    rig.handle(Input::Studied(errand, output.map(Box::new)));
+    true
+}
+
 fn work(rig: &mut Rig) {
-    let (mut engine, limits) =
-        (Engine::new(Default::default()), inarow_coach::limits(&Stop::default()));
-    while let Some((_, (errand, job))) = rig.jobs.pop_first() {
-        rig.handle(Input::Studied(errand, job.step(&mut engine, &limits).map(Box::new)));
-    }
+    let mut engine = Engine::new(Default::default());
+    while step(rig, &mut engine) {}
 }
 
 #[test]
@@ -39,6 +44,28 @@ fn a_missed_win_is_reviewed_counted_once_and_comes_back_as_a_puzzle() {
     work(&mut rig);
     rig.hear(ada, "puzzle", json!({"state": "solved", "line": ["a1", "b1", "c1"]}));
     rig.is_refused(ada, "attempt", json!({}), "not_allowed");
+}
+
+#[test]
+fn a_review_goes_on_from_where_an_analysis_broke_in() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({}));
+    rig.play([ada, bob], "a1 a2 b1 b2 c1");
+    rig.say(ada, "review", json!({"game": 1}));
+    step(&mut rig, &mut Engine::new(Default::default()));
+    rig.mail.clear();
+    for cell in ["b2", "c3"] {
+        rig.say(ada, "analyze", json!({"rules": "3,3,3", "moves": [cell]}));
+    }
+    work(&mut rig);
+    rig.hear(ada, "analysis", json!({"moves": ["c3"]}));
+    for ply in 2..=5 {
+        assert_eq!(rig.hear(ada, "review", json!({"done": ply == 5}))["verdicts"][0]["ply"], ply);
+    }
+    rig.say(ada, "analyze", json!({"rules": "3,3,3", "moves": []}));
+    work(&mut rig);
+    rig.hear(ada, "analysis", json!({}));
+    rig.hears_nothing(ada);
 }
 
 #[test]
