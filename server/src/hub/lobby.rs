@@ -64,7 +64,7 @@ impl Hub {
     /// A member on several devices is listed once, with the most that they are doing.
     pub(super) fn players(&self) -> Players {
         let everyone = self.guests.in_order();
-        let count = everyone.len() as u32;
+        let unlisted = everyone.len().saturating_sub(MAX_PLAYERS_LISTED);
         let (mut players, mut last_member) = (Vec::<PlayerListing>::new(), None);
         for (_, guest) in everyone.take(MAX_PLAYERS_LISTED) {
             let listing = self.player_listing(guest);
@@ -82,7 +82,8 @@ impl Hub {
             }
             last_member = guest.member;
         }
-        Players::new(players).count(count)
+        let count = players.len() + unlisted;
+        Players::new(players).count(count as u32)
     }
 
     fn player_listing(&self, guest: &Guest) -> PlayerListing {

@@ -211,7 +211,7 @@ fn followers_hear_of_a_list_only_when_it_has_changed() {
     assert_eq!(rig.skip_to(screen, "players")["count"], 0);
     rig.wait(1.0);
     rig.mail.clear();
-    rig.member("ada");
+    let _on_two_devices = [rig.member("ada"), rig.member("ada")];
     rig.wait(10.0);
     rig.hear(screen, "players", json!({"count": 1}));
     rig.hears_nothing(screen);
