@@ -116,6 +116,8 @@ impl Hub {
         for end in ended {
             if end.aborted {
                 self.clear_table(end.game);
+            } else {
+                self.keep_last_look(end.game);
             }
             let players = || [end.conns.x, end.conns.o].into_iter().flatten();
             if end.rated

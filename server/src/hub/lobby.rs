@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use inarow_protocol::GameId;
 use inarow_protocol::v2::{
-    Activity, Boards, ErrorCode, Event, Follow, Games, PlayerListing, Players, SeekListing, Start,
+    Activity, ErrorCode, Event, Follow, Games, PlayerListing, Players, SeekListing, Start,
 };
 
+use super::boards::JustEnded;
 use super::connection::{Doing, Guest};
 use super::io::{Handled, Refusal};
 use super::seeks::OpenSeek;
 use super::timers::Timer;
 use super::{ConnId, Hub};
-use crate::limits::{LOBBY_REFRESH, MAX_BOARDS, MAX_FOLLOWERS, MAX_LISTED, MAX_PLAYERS_LISTED};
+use crate::limits::{LOBBY_REFRESH, MAX_FOLLOWERS, MAX_LISTED, MAX_PLAYERS_LISTED};
 use crate::rate::Bucket;
 
 /// Those who hear the lobby.
@@ -23,6 +24,7 @@ pub(super) struct Followers {
     /// when it has changed something.
     lists: Vec<Event>,
     boards: Vec<Event>,
+    pub(super) just_ended: JustEnded,
     pub(super) chat: Bucket,
 }
 
@@ -33,6 +35,10 @@ impl Followers {
 
     pub(super) fn remove(&mut self, conn: ConnId) {
         self.all.remove(&conn);
+    }
+
+    pub(super) fn has_screen(&self) -> bool {
+        self.all.values().any(|follow| follow.boards)
     }
 
     fn wanting(&self, wants: fn(&Follow) -> bool) -> Vec<ConnId> {
@@ -98,15 +104,6 @@ impl Hub {
             .game(game.filter(|game| self.context.listed.contains(game)))
             .organiser(guest.organiser)
             .muted(guest.muted)
-    }
-
-    /// A tournament's games first, its top boards first, and then games between people.
-    fn boards(&self) -> Boards {
-        let newest = self.context.listed.iter().rev().take(MAX_LISTED);
-        let mut tables: Vec<_> = newest.map(|game| &self.tables[game]).collect();
-        tables.sort_by_key(|table| (table.tournament().is_none(), table.has_bot(), table.id()));
-        let boards = tables.iter().take(MAX_BOARDS).map(|table| table.board(self.context.now));
-        Boards::new(boards.collect::<Vec<_>>())
     }
 
     fn lists(&self) -> Vec<Event> {

@@ -5,6 +5,7 @@
 //! present in memory, and asks its [`Register`] about the past.
 
 mod addresses;
+mod boards;
 mod challenges;
 mod chat;
 mod clocks;

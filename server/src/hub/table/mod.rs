@@ -18,6 +18,7 @@ use self::occupants::Presence;
 use self::offers::Offers;
 pub(super) use self::play::play_legal;
 pub(super) use self::spectators::Spectators;
+pub(super) use self::view::Prominence;
 use super::clocks::Clocks;
 use super::connection::{ConnId, Seat};
 use super::context::Context;
@@ -139,7 +140,7 @@ impl Table {
     /// Adds the game to those in progress.
     fn count_in(&self, context: &mut Context) {
         context.tally.playing += 1;
-        if !self.terms.private {
+        if self.is_public() {
             context.listed.insert(self.id);
         }
         context.addresses.update(self.bot_user(), |held| held.bot_games += 1);

@@ -1,13 +1,16 @@
 //! A table as players, spectators and the lobby are shown it.
 
 use inarow_protocol::v2::{GameListing, Started};
-use inarow_protocol::{BySide, Side};
+use inarow_protocol::{BySide, GameId, Side};
 
 use super::{Phase, Table};
 use crate::hub::ConnId;
 use crate::hub::context::Context;
 use crate::rate::Moment;
 use crate::study::forbidden;
+
+/// Sorts a tournament's games first, its top boards first, and then games between people.
+pub(in crate::hub) type Prominence = (bool, bool, GameId);
 
 impl Table {
     pub(in crate::hub) fn listing(&self) -> GameListing {
@@ -20,7 +23,19 @@ impl Table {
 
     pub(in crate::hub) fn board(&self, now: Moment) -> GameListing {
         let listing = self.listing().moves(self.game.moves().to_vec());
-        listing.left_ms(self.left_ms(now)).turn(self.actor())
+        let listing = listing.left_ms(self.left_ms(now));
+        match &self.phase {
+            Phase::Ended(ended) => listing.result(ended.result).line(ended.line.clone()),
+            _ => listing.turn(self.actor()),
+        }
+    }
+
+    pub(in crate::hub) fn is_public(&self) -> bool {
+        !self.terms.private
+    }
+
+    pub(in crate::hub) fn prominence(&self) -> Prominence {
+        (self.terms.tournament.is_none(), self.has_bot(), self.id)
     }
 
     /// Shows the table as it stands to one who has just come to it.

@@ -218,6 +218,26 @@ fn followers_hear_of_a_list_only_when_it_has_changed() {
 }
 
 #[test]
+fn a_screen_keeps_a_public_game_for_a_moment_after_its_end() {
+    let mut rig = Rig::new();
+    let screen = rig.member("screen");
+    rig.say(screen, "follow", json!({"boards": true}));
+    for seek in [json!({"room": "attic"}), json!({})] {
+        let players = rig.table(seek);
+        rig.play(players, X_WINS);
+        players.into_iter().for_each(|conn| rig.hang_up(conn));
+    }
+    rig.mail.clear();
+    rig.wait(7.0);
+    let games = rig.hear(screen, "boards", json!({}))["games"].take();
+    let shown = ["game", "result", "line", "turn"].map(|field| &games[0][field]);
+    assert_eq!(json!([shown, games[1]]), json!([[2, "x", ["a1", "b1", "c1"], null], null]));
+    rig.hears_nothing(screen);
+    rig.wait(1.0);
+    rig.hear(screen, "boards", json!({"games": []}));
+}
+
+#[test]
 fn a_sanction_follows_the_name_and_the_machine_until_it_is_lifted() {
     let mut rig = Rig::new();
     let host = rig.organiser();
