@@ -85,11 +85,11 @@ pub struct Flags {
     #[arg(long, value_name = "ADDR", default_value_t = DEFAULT_ADDRESS, value_parser = address)]
     listen: SocketAddr,
 
-    /// Listen on every interface, and announce the server over mDNS
+    /// Serve the whole network, and not this machine alone
     #[arg(long)]
     lan: bool,
 
-    /// How long a seek for any opponent waits for a person before it gets the bot
+    /// How long a player waits for a person before the bot plays
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     bot_after: Duration,
 
@@ -98,7 +98,7 @@ pub struct Flags {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     bot_time: u32,
 
-    /// How many of the bot's games think at once [default: all cores but one, at most 8]
+    /// Searches at once [default: all cores but one, at most 8]
     #[arg(long, value_name = "N")]
     bot_threads: Option<NonZeroUsize>,
 
@@ -106,7 +106,7 @@ pub struct Flags {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     grace: Duration,
 
-    /// The SQLite file that keeps the games [default: server.db in the data directory]
+    /// Keeps the games [default: server.db in the data directory]
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
 
@@ -114,7 +114,7 @@ pub struct Flags {
     #[arg(long, conflicts_with = "db")]
     memory: bool,
 
-    /// Past this many connections, a newcomer is told that the server is busy
+    /// Past this many, the server is busy
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CONNECTIONS)]
     max_connections: NonZeroUsize,
 

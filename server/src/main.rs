@@ -1,152 +1,24 @@
 //! The `inarow-server` program.
 
 mod announce;
+mod cli;
 mod logging;
 mod period;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand};
 use inarow_protocol::text::printable;
-use inarow_protocol::v2::Start;
-use inarow_protocol::{Clock, Rules};
-use inarow_server::{
-    Archive, Club, Config, Flags, Selection, Server, StartError, StoreError, default_database,
-    default_organiser_key, stop_signal,
-};
+use inarow_server::{Archive, Config, Server, StartError, StoreError, stop_signal};
 
 use self::announce::announce;
-use self::logging::{Log, LogFormat};
-use self::period::{Period, period};
-
-/// Pairs players, seats the bot, and referees k-in-a-row over TCP
-#[derive(Parser)]
-#[command(name = "inarow-server", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Examples:
-  inarow-server                  serve this machine alone
-  inarow-server --lan            serve the LAN, where `inarow join` finds it
-  inarow-server export > games.jsonl")]
-struct Cli {
-    #[command(flatten)]
-    flags: Flags,
-
-    #[command(flatten)]
-    club: ClubFlags,
-
-    /// How to write the log on standard error; RUST_LOG sets its level
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    log_format: LogFormat,
-
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "For a club")]
-struct ClubFlags {
-    /// The house's rules, for players who name none: gomoku, standard, renju, caro, or like 7,6,4
-    #[arg(long, value_name = "RULES")]
-    rules: Option<Rules>,
-
-    /// The house's clock: 5m+3 is five minutes each, and three seconds a move
-    #[arg(long, value_name = "CLOCK")]
-    clock: Option<Clock>,
-
-    /// Open the house's games by swap2
-    #[arg(long)]
-    swap2: bool,
-
-    /// Whoever has this file's text organises; made if missing [default: in the data directory]
-    #[arg(long, value_name = "FILE")]
-    organiser_key: Option<PathBuf>,
-
-    /// Serve no page to browsers
-    #[arg(long)]
-    no_web: bool,
-
-    /// A public DNS name under which browsers may open the page; may be given more than once
-    #[arg(long, value_name = "NAME", conflicts_with = "no_web")]
-    web_name: Vec<String>,
-}
-
-impl ClubFlags {
-    fn club(self) -> Club {
-        if let Some(clock) = self.clock.filter(|clock| clock.looks_like_minutes()) {
-            tracing::warn!("--clock {clock} is in seconds: for minutes write an m, as in 5m+3");
-        }
-        Club::default()
-            .rules(self.rules)
-            .clock(self.clock)
-            .start(self.swap2.then_some(Start::Swap2))
-            .organiser_key_file(self.organiser_key.unwrap_or_else(default_organiser_key))
-            .web(!self.no_web)
-            .web_names(self.web_name)
-    }
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Write the finished games to standard output, as a record file
-    #[command(after_help = "Examples:
-  inarow-server export --db club.db > games.jsonl
-  inarow-server export --since 2026-03-14 --until 2026-03-14
-  inarow-server export --tournament 3")]
-    Export(Export),
-    /// Copy the database to a new file, even while a server uses it
-    #[command(after_help = "Example:\n  inarow-server backup --db club.db friday.db")]
-    Backup {
-        #[command(flatten)]
-        database: Database,
-        /// The file to make
-        file: PathBuf,
-    },
-    /// Put a backup in the database's place, and keep what it replaces
-    #[command(after_help = "Example:\n  inarow-server restore friday.db --db club.db")]
-    Restore {
-        #[command(flatten)]
-        database: Database,
-        /// A file that `backup` made; it is left as it is
-        backup: PathBuf,
-    },
-}
-
-#[derive(Args)]
-struct Export {
-    #[command(flatten)]
-    database: Database,
-
-    /// Only games that ended on this day or later, in local time: 2026-03-14 or "2026-03-14 19:30"
-    #[arg(long, value_name = "DATE", value_parser = period)]
-    since: Option<Period>,
-
-    /// Only games that ended on this day or earlier
-    #[arg(long, value_name = "DATE", value_parser = period)]
-    until: Option<Period>,
-
-    /// Only the games of this tournament
-    #[arg(long, value_name = "N")]
-    tournament: Option<u64>,
-}
-
-#[derive(Args)]
-struct Database {
-    /// The server's SQLite file [default: server.db in the data directory]
-    #[arg(long, value_name = "FILE")]
-    db: Option<PathBuf>,
-}
-
-impl Database {
-    fn path(self) -> PathBuf {
-        self.db.unwrap_or_else(default_database)
-    }
-}
+use self::cli::{ClubFlags, Command, Export};
+use self::logging::Log;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = cli::parse();
     let Some(command) = cli.command else {
         let log = Log::start(cli.log_format);
         let outcome = serve(cli.flags.config(), cli.club, &log);
@@ -183,12 +55,7 @@ fn complain(outcome: &Result<()>) {
 }
 
 fn export(flags: Export) -> Result<()> {
-    let first = flags.since.map_or(i64::MIN, |since| *since.start());
-    let last = flags.until.map_or(i64::MAX, |until| *until.end());
-    if first > last {
-        Cli::command().error(ErrorKind::ArgumentConflict, "--since is later than --until").exit();
-    }
-    let selection = Selection::default().ended(first..=last).tournament(flags.tournament);
+    let selection = flags.selection();
     Ok(Archive::open(&flags.database.path())?.export(&selection, io::stdout().lock())?)
 }
 
