@@ -41,7 +41,9 @@ fn status(outcome: &Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let store_error = match error.downcast_ref() {
         Some(StartError::Store(error)) => Some(error),
-        Some(StartError::House(_) | StartError::OrganiserKey { .. }) => return ExitCode::from(2),
+        Some(StartError::House { .. } | StartError::OrganiserKey { .. }) => {
+            return ExitCode::from(2);
+        }
         _ => error.downcast_ref(),
     };
     ExitCode::from(if store_error.is_some_and(StoreError::is_bad_file) { 2 } else { 1 })

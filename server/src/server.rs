@@ -48,8 +48,12 @@ pub enum StartError {
         cause: io::Error,
     },
     /// The house's game cannot be played.
-    #[error("the house's game cannot be played: {0}")]
-    House(String),
+    #[error("the house's game cannot be played: {why}")]
+    #[non_exhaustive]
+    House {
+        /// What is wrong with it.
+        why: String,
+    },
 }
 
 fn advice(cause: &io::Error, flag: &str) -> String {
@@ -89,7 +93,7 @@ impl Server {
 
     /// Starts a server that has a house game, an organiser or a page.
     pub async fn start_club(config: Config, club: Club) -> Result<Self, StartError> {
-        club.house.check().map_err(StartError::House)?;
+        club.house.check().map_err(|why| StartError::House { why })?;
         let players = config.address().map(|at| listen(at, config.lan, "--listen")).transpose()?;
         let scrapers = config.metrics.map(|at| listen(at, false, "--metrics")).transpose()?;
         let (store, kept) = match &config.storage {
