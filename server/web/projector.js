@@ -74,16 +74,18 @@ const pageStart = (rows, each) => (room.page % Math.max(1, Math.ceil(rows / each
 
 /** @param {(typeof room.games)[number]} game @param {number} place */
 function liveBoard(game, place) {
-  const { rules, moves = [] } = game;
+  const { rules, moves = [], result, line } = game;
   const player = (/** @type {Side} */ side) =>
     h(
       "div.player",
-      { class: game.turn === side && "acts" },
+      { class: (game.turn === side || result === side) && "acts" },
       stone(rules, side),
       h("strong.grow", h("bdi", game[side])),
-      clock(game, side, game.turn === side),
+      result
+        ? h("strong", result === "draw" ? "Draw" : result === side && "Won")
+        : clock(game, side, game.turn === side),
     );
-  boards[place].draw({ rules, moves });
+  boards[place].draw({ rules, moves, line });
   return h(
     "figure",
     h("div.fit", boards[place].element),
@@ -132,7 +134,7 @@ function view() {
       ]
     : ladderCard();
   return h(
-    "div.projector",
+    "main.projector",
     { class: games.length === 0 && "idle" },
     h(
       "header",
@@ -144,8 +146,8 @@ function view() {
         ? h("p.empty", dotted(`${count} here`, counted(playing, "game")))
         : h("p.warning", { role: "alert" }, "The server does not answer. Reconnecting…"),
     ),
-    games.length > 0 && h("main.boards", { class: `of-${games.length}` }, games.map(liveBoard)),
-    tables && h("aside.stack", tables),
+    games.length > 0 && h("div.boards", { class: `of-${games.length}` }, games.map(liveBoard)),
+    tables && h("div.stack.tables", tables),
   );
 }
 

@@ -56,6 +56,8 @@ export interface Ending {
 export interface GameListing extends Game, Turn {
   plies: number;
   moves?: string[];
+  result?: Outcome;
+  line?: string[];
 }
 
 export interface PastGame extends Game, Ending {
