@@ -48,11 +48,6 @@ export function followLobby(lists) {
   if (lists !== followsLists && link.send({ type: "follow", lists })) followsLists = lists;
 }
 
-function stopAsking() {
-  room.seeking = undefined;
-  room.challenged = "";
-}
-
 room.chat.note("Everyone in the lobby reads this chat.");
 
 link.listen({
@@ -60,29 +55,25 @@ link.listen({
     followsLists = undefined;
     // The server forgets a seek with its connection.
     if (room.seeking && !seated) seek(lastSeek);
-    else stopAsking();
-    room.challenges = [];
+    else room.seeking = undefined;
+    Object.assign(room, { challenges: [], challenged: "" });
   },
   players: ({ players, count }) => Object.assign(room, { players, count }),
   games: ({ games, waiting }) => Object.assign(room, { games, seeks: waiting }),
   tournaments: ({ tournaments }) => Object.assign(room, { tournaments }),
   waiting({ bot_after_ms }) {
     if (!room.seeking) go("play");
-    stopAsking();
     room.seeking = {
       ...lastSeek,
       botAt: bot_after_ms === undefined ? undefined : after(bot_after_ms),
     };
   },
-  cancelled: stopAsking,
+  cancelled: () => Object.assign(room, { seeking: undefined, challenged: "" }),
   started({ you }) {
-    stopAsking();
-    if (you) room.challenges = [];
+    room.seeking = undefined;
+    if (you) Object.assign(room, { challenges: [], challenged: "" });
   },
-  challenge_sent({ to }) {
-    stopAsking();
-    room.challenged = to;
-  },
+  challenge_sent: ({ to }) => Object.assign(room, { challenged: to }),
   challenge_declined({ by }) {
     room.challenged = "";
     notify(`${by} did not take up your challenge.`);
