@@ -25,12 +25,12 @@ function hero() {
   }
   if (seeking) {
     const until = seeking.room
-      ? `Your friend sets up a game in the private room “${seeking.room}”.`
+      ? `You are in the room “${seeking.room}”. Your friend taps Other game, then Join a room, and gives that name.`
       : seeking.botAt
         ? ["If nobody comes, the bot plays you in ", countdown(seeking.botAt), "."]
         : "The game starts as soon as someone takes it up.";
     return [
-      h("small", termsText({ ...app.me, rules: houseRules(), ...seeking })),
+      h("small", termsText(seeking.rules ? { ...app.me, ...seeking } : {})),
       h(
         "h1",
         { role: "status" },

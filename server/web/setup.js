@@ -153,17 +153,26 @@ class Draft {
 
 export function setUpSeek() {
   const draft = new Draft("seek");
-  const room = { type: "text", maxlength: 24, placeholder: "Optional: your friend types the same" };
+  const { values } = draft;
+  const room = { type: "text", maxlength: 24, required: true, pattern: ".*\\S.*" };
   draft.open(
     "Set up a game",
     "Look for an opponent",
     () => [
-      draft.termsFields(!app.me?.clock),
-      draft.sideField(),
-      draft.input("Private room", "room", room),
+      draft.chips("Opponent", "company", [
+        ["anyone", "Anyone"],
+        ["host", "Open a private room"],
+        ["guest", "Join a room"],
+      ]),
+      values.company !== "anyone" && draft.input("The room’s name", "room", room),
+      values.company !== "guest" && [draft.termsFields(!app.me?.clock), draft.sideField()],
     ],
-    () =>
-      seek({ ...draft.game(), opponent: "human", room: draft.values.room?.trim() || undefined }),
+    () => {
+      // One who joins asks for nothing, and so gets the game of the one who opened the room.
+      const game = values.company === "guest" ? {} : draft.game();
+      const name = values.company === "anyone" ? undefined : values.room.trim();
+      seek({ ...game, opponent: "human", room: name });
+    },
   );
 }
 
