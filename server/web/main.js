@@ -14,7 +14,7 @@ import { followLobby, room } from "./room.js";
 import { settingsScreen } from "./settings.js";
 import { analysisScreen, reviewScreen } from "./study.js";
 import { tableScreen } from "./table.js";
-import { tournamentScreen, tournamentsScreen } from "./tournaments.js";
+import { tournamentScreen, tournamentsScreen, waitingGame } from "./tournaments.js";
 import { button, icon, linkButton } from "./widgets.js";
 import { capital, dotted, termsText } from "./words.js";
 
@@ -96,6 +96,10 @@ function banners() {
       h("span.dots", h("i"), h("i"), h("i")),
       `${entry.problem || "The connection is lost."} Reconnecting.${kept}`,
     );
+  }
+  if (waitingGame()) {
+    const resign = button("Resign and go", () => ask({ type: "resign" }), { class: "danger" });
+    return banner("Your round has begun, and waits only a moment", resign);
   }
   if (isPlaying()) {
     const elsewhere = name !== "table" && name !== "play";

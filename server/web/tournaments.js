@@ -1,10 +1,11 @@
 // The list of tournaments, and one tournament with its standings and cross table.
 
-import { app, ask, closeDialog, go, link, openDialog, route } from "./app.js";
+import { app, ask, closeDialog, go, link, notify, openDialog, route } from "./app.js";
 import { h } from "./dom.js";
-import { isPlaying } from "./game.js";
+import { isPlaying, seat } from "./game.js";
 import { room } from "./room.js";
 import { setUpTournament } from "./setup.js";
+import { signal } from "./signal.js";
 import { currentMeetings, follow, progress, scoreText, standingsTable } from "./standings.js";
 import { button, card, empty, linkButton, list, row } from "./widgets.js";
 import { counted, dotted, stageText, termsText, tournamentName } from "./words.js";
@@ -25,11 +26,25 @@ const load = (tournament) => void link.send({ type: "tournament", tournament });
 /** @param {number} id */
 const isShown = (id) => route().name === "tournament" && route().id === id;
 
+/** The number of a tournament’s game that waits while this player is in another. */
+export function waitingGame() {
+  if (!isPlaying() || seat.game?.tournament) return undefined;
+  const isMine = (/** @type {Meeting} */ { x, o, over }) => !over && [x, o].includes(app.me?.name);
+  return [...followed.values()].flatMap(currentMeetings).find(isMine)?.game;
+}
+
+function answerCall() {
+  if (!seat.game?.level) return signal("call");
+  notify("Your round has begun, so your game against the bot is given up.");
+  link.send({ type: "resign" });
+}
+
 link.listen({
   tournament(event) {
     const id = event.tournament;
-    const before = followed.get(id);
+    const [before, wasCalled] = [followed.get(id), waitingGame()];
     followed.set(id, follow(event, before));
+    if (waitingGame() && !wasCalled) answerCall();
     if (creating && !before) go(`tournament/${id}`);
     creating &&= Boolean(before);
     // The last results of a round may come only with the whole cross table.
@@ -79,7 +94,9 @@ function advice({ tournament, state, players, format }) {
     return state === "open" ? "Enter now to play from the start." : "You can still enter.";
   if (state === "open")
     return "You are in. Your first game opens by itself when the organiser starts.";
-  return `You are in. Stay on this page: your next game opens by itself${format === "arena" ? "" : " with the next round"}.`;
+  return format === "arena"
+    ? "You are in. Your next game opens by itself, unless you are playing another."
+    : "You are in. Your next game opens by itself with the next round.";
 }
 
 /** @param {Followed} shown */
