@@ -81,7 +81,8 @@ export const termsText = (terms) =>
 /** @param {Game & { you?: Side }} game @param {Ending} ending @returns {[string, string]} */
 export function endingText(game, { result, reason, note }) {
   if (result === "draw") {
-    return ["Draw", note ?? (reason === "full" ? "No move is left." : "The players agreed.")];
+    const why = { full: "No move is left.", abandoned: "Neither player came back." }[reason];
+    return ["Draw", note ?? why ?? "The players agreed."];
   }
   const who = (/** @type {Side} */ side) => (side === game.you ? "You" : game[side]);
   const loser = who(other(result));
@@ -89,7 +90,7 @@ export function endingText(game, { result, reason, note }) {
     line: `${sideName(game.rules, result)} made ${parseRules(game.rules).run} in a row.`,
     resign: `${loser} resigned.`,
     time: `${loser} ran out of time.`,
-    abandoned: `${loser} did not come back in time.`,
+    abandoned: `${loser} left, and did not come back.`,
   }[reason];
   return [`${who(result)} won`, note ?? why ?? `${loser} forfeited.`];
 }
