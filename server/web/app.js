@@ -75,6 +75,25 @@ export function ask(request) {
   return sent;
 }
 
+/** What to say once the server has done as the organiser asked. */
+let awaited = "";
+
+/** Sends an organiser’s request, and says so once it is done. @param {Request} request @param {string} outcome */
+export function order(request, outcome) {
+  if (ask(request)) awaited = outcome;
+  closeDialog();
+}
+
+link.listen({
+  done() {
+    if (awaited) notify(awaited);
+    awaited = "";
+  },
+  error() {
+    awaited = "";
+  },
+});
+
 /** @param {string} title @param {() => Child} view */
 export const openDialog = (title, view) => update(app, { dialog: { title, view } });
 

@@ -58,7 +58,8 @@ link.listen({
     } else {
       if (code === "name_taken") carryKey();
       changeName();
-      entry.problem = problem;
+      const own = " If it is yours, give its key below, or ask the organiser to free it.";
+      entry.problem = code === "name_taken" ? problem + own : problem;
     }
   },
 });

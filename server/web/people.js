@@ -1,6 +1,6 @@
 // Who is here, the lobby's chat, and what can be done about one person.
 
-import { app, ask, closeDialog, openDialog, redraw } from "./app.js";
+import { app, closeDialog, openDialog, order, redraw } from "./app.js";
 import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
 import { invitationView, loadInvitation } from "./invitation.js";
@@ -38,8 +38,9 @@ export function toggleSilence(name) {
 
 /** @param {Player} player */
 function openPerson({ name, state, muted }) {
-  const order = (/** @type {Request} */ request) => () =>
-    ask({ ...request, name }) && closeDialog();
+  const does = (/** @type {Request} */ request, /** @type {string} */ outcome) => () =>
+    order({ ...request, name }, `${name} ${outcome}`);
+  const keptOut = "is kept out. To let them back in, tap your own name at the top.";
   openDialog(name, () =>
     h(
       "div.stack",
@@ -49,12 +50,12 @@ function openPerson({ name, state, muted }) {
       app.me?.organiser && [
         h("h3", "As the organiser"),
         muted
-          ? button("Let them speak again", order({ type: "pardon" }))
-          : button("Mute for everyone", order({ type: "mute" })),
+          ? button("Let them speak again", does({ type: "pardon" }, "may speak again."))
+          : button("Mute for everyone", does({ type: "mute" }, "is muted.")),
         state === "playing" &&
           h("small", "Sent away now, they lose the game that they are playing."),
-        button("Send away", order({ type: "kick" }), { class: "danger" }),
-        button("Send away and keep out", order({ type: "kick", keep_out: true }), {
+        button("Send away", does({ type: "kick" }, "is sent away."), { class: "danger" }),
+        button("Send away and keep out", does({ type: "kick", keep_out: true }, keptOut), {
           class: "danger",
         }),
       ],

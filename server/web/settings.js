@@ -1,6 +1,6 @@
 // The player's name and key, their preferences, and the organiser's other tools.
 
-import { app, ask, link, notify, redraw } from "./app.js";
+import { app, order, redraw } from "./app.js";
 import { h } from "./dom.js";
 import { changeName } from "./entry.js";
 import { isPlaying } from "./game.js";
@@ -10,21 +10,8 @@ import { button, card, chips, field, form, list, row } from "./widgets.js";
 
 /** @import { Screen } from "./app.js" */
 
-/** What to say once the server has done as the organiser asked. */
-let awaited = "";
-
-link.listen({
-  done() {
-    if (awaited) notify(awaited);
-    awaited = "";
-  },
-  error() {
-    awaited = "";
-  },
-});
-
 function organiserCard() {
-  const order = (/** @type {string} */ type, /** @type {string} */ label) =>
+  const submit = (/** @type {string} */ type, /** @type {string} */ label) =>
     h("button.button", { name: "type", value: type }, label);
   return card(
     "Organiser",
@@ -35,16 +22,16 @@ function organiserCard() {
     h("a.button", { href: "/projector", target: "_blank" }, "Open the projector’s page"),
     form(
       "form.stack",
-      ({ type, name }) => {
-        awaited =
-          type === "pardon" ? `${name} may come in and speak.` : `The name ${name} is free.`;
-        ask({ type, name });
-      },
+      ({ type, name }) =>
+        order(
+          { type, name },
+          type === "pardon" ? `${name} may come in and speak.` : `The name ${name} is free.`,
+        ),
       field(
         "Someone who is kept out, or has lost their key",
         h("input", { name: "name", required: true, placeholder: "Name" }),
       ),
-      h("div.actions", order("pardon", "Let back in"), order("free_name", "Free the name")),
+      h("div.actions", submit("pardon", "Let back in"), submit("free_name", "Free the name")),
     ),
   );
 }

@@ -101,13 +101,17 @@ function advice({ tournament, state, players, format }) {
 
 /** @param {Followed} shown */
 function actions({ tournament, state }) {
-  const send = (/** @type {string} */ type) => () => ask({ type, tournament }) && closeDialog();
+  const send = (/** @type {string} */ type) => () => ask({ type, tournament });
+  const end = () => {
+    if (ask({ type: "stop_tournament", tournament })) notify("No more games will start.");
+    closeDialog();
+  };
   const stop = () =>
     openDialog("End the tournament?", () =>
       h(
         "div.stack",
         h("p", "Games in progress are played out, and then the standings are final."),
-        button("End it", send("stop_tournament"), { class: "danger" }),
+        button("End it", end, { class: "danger" }),
       ),
     );
   const organises = app.me?.organiser;
