@@ -59,7 +59,11 @@ impl Hub {
             closes: refusal.closes || refusal.code == ErrorCode::Storage,
             ..refusal
         };
-        let identity = self.identify(&hello).map_err(closing)?;
+        let organiser = [&hello.key, &hello.organiser]
+            .into_iter()
+            .flatten()
+            .any(|key| KeyHash::of(key) == self.context.settings.organiser);
+        let identity = self.identify(&hello, organiser).map_err(closing)?;
         let (name, member) = match &identity {
             Identity::Keyless(name) => (name.clone(), None),
             Identity::Member(member) | Identity::Newcomer(member) => {
@@ -67,10 +71,6 @@ impl Hub {
             }
         };
         let look = names::look(&name);
-        let organiser = [&hello.key, &hello.organiser]
-            .into_iter()
-            .flatten()
-            .any(|key| KeyHash::of(key) == self.context.settings.organiser);
         let sanction = match &identity {
             _ if organiser => None,
             Identity::Member(member) => member.sanction,

@@ -5,6 +5,7 @@ use inarow_protocol::v2::{ErrorCode, Hello, Kind};
 use super::connection::Guest;
 use super::io::{Handled, Refusal};
 use super::{Change, Hub, KeyHash, Looks, Member, MemberId, names};
+use crate::limits::MAX_DEVICES;
 
 /// Whom a `hello` turns out to come from.
 pub(super) enum Identity {
@@ -15,7 +16,7 @@ pub(super) enum Identity {
 }
 
 impl Hub {
-    pub(super) fn identify(&mut self, hello: &Hello) -> Handled<Identity> {
+    pub(super) fn identify(&mut self, hello: &Hello, organiser: bool) -> Handled<Identity> {
         let name = names::player(&hello.name)?;
         let looks = Looks::of(&name);
         let found = self.context.past()?.member(&looks)?;
@@ -26,6 +27,10 @@ impl Hub {
         let (key, kind) = (Some(key), kind_of(hello));
         match found {
             Some(member) if member.key == key => Ok(Identity::Member(member)),
+            // A host who opens the organiser's link is one person, whose browser has another key.
+            Some(member) if organiser && self.is_organising(&member) => {
+                Ok(Identity::Member(member))
+            }
             Some(Member { key: Some(_), name, .. }) => {
                 let message = format!("the name {name} belongs to someone else: choose another");
                 Err(Refusal::new(ErrorCode::NameTaken, message))
@@ -36,6 +41,11 @@ impl Hub {
                 Ok(Identity::Newcomer(Member { id, name, looks, key, kind, sanction: None }))
             }
         }
+    }
+
+    fn is_organising(&self, member: &Member) -> bool {
+        let mut named = self.guests.named(&member.looks.plain).take(MAX_DEVICES);
+        named.any(|(_, guest)| guest.organiser && guest.member == Some(member.id))
     }
 
     /// The name with a number that makes it nobody's.

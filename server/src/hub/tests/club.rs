@@ -38,6 +38,17 @@ fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
 }
 
 #[test]
+fn the_organisers_link_lets_into_the_name_that_is_organising_and_no_other() {
+    let mut rig = Rig::new();
+    let (_host, _ada, phone) = (rig.organiser(), rig.member("ada"), rig.connect());
+    let hello = |name, organiser: Option<&str>| json!({"version": 2, "name": name, "key": key_of("phone"), "organiser": organiser});
+    rig.is_refused(phone, "hello", hello("host", None), "name_taken");
+    rig.is_refused(phone, "hello", hello("ada", Some(ORGANISER)), "name_taken");
+    rig.say(phone, "hello", hello("host", Some(ORGANISER)));
+    rig.hear(phone, "welcome", json!({"name": "host", "organiser": true}));
+}
+
+#[test]
 fn version_1_gets_as_much_of_the_houses_game_as_it_can_read() {
     let house =
         House { rules: Some(Rules::RENJU), clock: "60+1".parse().ok(), start: Start::Swap2 };
