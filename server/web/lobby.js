@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
 import { chatCard, invite, peopleCard } from "./people.js";
 import { room, seek } from "./room.js";
-import { setUpSeek, setUpSparring } from "./setup.js";
+import { setUpSeek, setUpSparring, usualLevel } from "./setup.js";
 import { countdown } from "./time.js";
 import { tournamentRow } from "./tournaments.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
@@ -46,11 +46,12 @@ function hero() {
     ];
   }
   const rules = houseRules();
+  const game = { rules, clock: app.me?.clock, start: app.me?.start ?? "plain" };
   return [
     h("small", dotted("The house’s game", ...conditions(app.me ?? {}))),
     h("h1", rulesName(rules)),
     h("p", rulesText(rules)),
-    button("Play", () => seek({ rules, clock: app.me?.clock, start: app.me?.start ?? "plain" }), {
+    button("Play", () => seek({ ...game, level: usualLevel() }), {
       class: "primary large",
       icon: "play",
     }),

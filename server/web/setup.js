@@ -11,6 +11,7 @@ import { BIAS, clockName, FORMATS, GOMOKU, RULE_SETS, rulesName, rulesText } fro
 /** @import { Child, Props } from "./dom.js" */
 
 const CLOCKS = ["60+1", "180+2", "300+3", "600+5"];
+const FIRST_LEVEL = "2";
 const LEVELS = ["a child", "a beginner", "a casual player", "a club player", "full strength"];
 
 /** @type {Record<string, string>} */
@@ -187,8 +188,11 @@ export function setUpChallenge(to) {
   );
 }
 
+/** The level that the player last picked. */
+export const usualLevel = () => Number(saved.forms.bot?.level ?? FIRST_LEVEL);
+
 export function setUpSparring() {
-  const draft = new Draft("bot", { clock: "", level: "2", pace: "fixed", coach: "on" });
+  const draft = new Draft("bot", { clock: "", level: FIRST_LEVEL, pace: "fixed", coach: "on" });
   const { values } = draft;
   const label = () => `Level ${values.level}: ${LEVELS[Math.round(Number(values.level)) - 1]}`;
   draft.open(
