@@ -99,7 +99,7 @@ function banners() {
   }
   if (waitingGame()) {
     const resign = button("Resign and go", () => ask({ type: "resign" }), { class: "danger" });
-    return banner("Your round has begun, and waits only a moment", resign);
+    return banner("Your round has begun", resign);
   }
   if (isPlaying()) {
     const elsewhere = name !== "table" && name !== "play";

@@ -75,16 +75,16 @@ const pageStart = (rows, each) => (room.page % Math.max(1, Math.ceil(rows / each
 /** @param {(typeof room.games)[number]} game @param {number} place */
 function liveBoard(game, place) {
   const { rules, moves = [], result, line } = game;
-  const player = (/** @type {Side} */ side) =>
-    h(
+  const player = (/** @type {Side} */ side) => {
+    const outcome = result === "draw" ? "Draw" : result === side && "Won";
+    return h(
       "div.player",
       { class: (game.turn === side || result === side) && "acts" },
       stone(rules, side),
       h("strong.grow", h("bdi", game[side])),
-      result
-        ? h("strong", result === "draw" ? "Draw" : result === side && "Won")
-        : clock(game, side, game.turn === side),
+      result ? outcome && h("span.clock", outcome) : clock(game, side, game.turn === side),
     );
+  };
   boards[place].draw({ rules, moves, line });
   return h(
     "figure",

@@ -160,9 +160,9 @@ export function setUpSeek() {
     "Set up a game",
     "Look for an opponent",
     () => [
-      draft.chips("Opponent", "company", [
+      draft.chips("Opponent, or a private room", "company", [
         ["anyone", "Anyone"],
-        ["host", "Open a private room"],
+        ["host", "Open a room"],
         ["guest", "Join a room"],
       ]),
       values.company !== "anyone" && draft.input("The room’s name", "room", room),
