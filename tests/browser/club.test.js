@@ -57,6 +57,62 @@ test("the organiser runs a tournament from the page, and the projector follows i
   for (const secret of [server.organiserKey, key, token]) assert.ok(!shown.includes(secret));
 });
 
+test("a round robin calls its players from other games, and the room sees who won", async (t) => {
+  const server = await Server.start(t, "--clock", "10m", "--grace", "600");
+  const screen = await Guest.open(t, server, PROJECTOR, "/projector");
+  await screen.page.getByRole("main").getByText("Scan to play").waitFor();
+  const olga = await server.script("olga", { organiser: server.organiserKey });
+  olga.send("create_tournament", { format: "round_robin" });
+  const [ada, bob] = [
+    await Guest.join(t, server, "ada", PHONE),
+    await Guest.join(t, server, "bob"),
+  ];
+  for (const guest of [ada, bob]) {
+    await guest.press("Enter");
+    await guest.sees("You are in");
+    await guest.tab("Play");
+  }
+  await ada.press("Play the bot", "Start");
+  await ada.sees("level 2");
+  await seatAgainstScript(bob, server, {}, "cy");
+
+  olga.send("start_tournament", { tournament: 1 });
+  await bob.press("Resign and go");
+  await ada.page.getByRole("group", { name: "bob" }).waitFor();
+  await bob.page.getByRole("group", { name: "ada" }).waitFor();
+  const lastLook = screen.page
+    .getByRole("figure")
+    .filter({ has: screen.page.locator(".board-won") });
+  await Promise.all([
+    play([ada, bob], "a1 a2 b1 b2 c1"),
+    lastLook.filter({ hasText: /adaWon/ }).waitFor(),
+  ]);
+  await bob.press("Standings");
+  await bob.sees("ada won");
+});
+
+test("an arena pairs a guest again and again until the organiser ends it", async (t) => {
+  const server = await Server.start(t);
+  const olga = await organise(t, server);
+  await olga.tab("Tournaments");
+  await olga.press("New tournament");
+  await olga.pick("Arena");
+  await olga.page.getByLabel("Pause").fill("0");
+  await olga.press("Open for entries", "Start");
+  const [ada, bob] = [await Guest.join(t, server, "ada", PHONE), await server.script("bob")];
+  await ada.press("Enter");
+  bob.send("enter", { tournament: 1 });
+  await bob.hears("started");
+  bob.send("resign");
+  await bob.hears("started");
+  await olga.press("End", "End it");
+  await olga.page.getByRole("dialog").waitFor({ state: "hidden" });
+  await olga.press("Watch", "End game", "ada wins");
+  await ada.press("Standings");
+  await ada.page.getByRole("row", { name: "1 ada 2 2-0-0" }).waitFor();
+  await ada.sees("Finished");
+});
+
 test("names and chat stay text, wherever they are shown", async (t) => {
   const server = await Server.start(t);
   const name = "<b id=bold>eve";
@@ -134,6 +190,23 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
   await olga.press("End game", "cy wins");
   assert.equal((await cy.hears("ended")).result, "o");
 
-  await olga.press("Lobby", "More about ada", "Send away");
-  await ada.control("Join again here").waitFor();
+  await olga.press("Lobby", "More about ada", "Send away and keep out");
+  await ada.press("Join again here");
+  await ada.sees("keeps you out");
+  await olga.press("olga");
+  await olga.page.getByPlaceholder("Name").fill("ada");
+  await olga.press("Let back in");
+  await olga.sees("ada may come in");
+  await ada.press("Join again here");
+  await ada.sees("The house’s game");
+
+  await ada.page.close();
+  const newPhone = await Guest.open(t, server, PHONE);
+  await newPhone.page.getByLabel("Your name").fill("ada");
+  await newPhone.press("Join");
+  await newPhone.sees("ask the organiser to free it");
+  await olga.press("Free the name");
+  await olga.sees("The name ada is free");
+  await newPhone.press("Join");
+  await newPhone.sees("The house’s game");
 });

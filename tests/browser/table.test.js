@@ -27,6 +27,37 @@ test("two browsers meet in two taps each, play, talk and play again", async (t) 
   await o.seesCell("a1");
 });
 
+test("a friend joins a room by its name, and gets the game that it was opened with", async (t) => {
+  const server = await Server.start(t);
+  const [ada, bob] = [
+    await Guest.join(t, server, "ada", PHONE),
+    await Guest.join(t, server, "bob"),
+  ];
+  for (const [guest, room, choices] of [
+    [ada, "attic", ["Open a room", "Caro"]],
+    [bob, "Attic ", ["Join a room"]],
+  ]) {
+    await guest.press("Other game");
+    await guest.pick(...choices);
+    await guest.page.getByLabel("The room’s name").fill(room);
+    await guest.press("Look for an opponent");
+  }
+  await bob.page.getByRole("heading", { name: "Caro" }).waitFor();
+  await ada.page.getByRole("group", { name: "bob" }).waitFor();
+});
+
+test("a seek stays in sight beside a challenge, and after it", async (t) => {
+  const server = await Server.start(t, "--bot-after", "0.1");
+  const [ada, bob] = [await Guest.join(t, server, "ada"), await server.script("bob")];
+  await ada.press("Other game", "Look for an opponent", "Challenge bob", "Send the challenge");
+  await ada.sees("Waiting for bob to answer");
+  bob.send("decline", { from: "ada" });
+  await ada.page.getByText("Waiting for bob to answer").waitFor({ state: "hidden" });
+  await ada.sees("Looking for an opponent");
+  await ada.press("Cancel", "Play");
+  await ada.sees("level 2");
+});
+
 test("a browser plays the terminal", async (t) => {
   const server = await Server.start(t);
   const ada = await Guest.join(t, server, "ada", PHONE);
