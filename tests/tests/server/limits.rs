@@ -118,11 +118,7 @@ fn running_out_of_file_descriptors_only_delays_newcomers() {
     let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
     rlimit::prlimit(server.id() as i32, rlimit::Resource::NOFILE, Some((32, 32)), None).unwrap();
     let crowd: Vec<_> = (0..40).map(|_| Peer::connect(server.address(), Json)).collect();
-    let deadline = std::time::Instant::now() + inarow_tests::PATIENCE;
-    while !server.log().contains("cannot accept") {
-        assert!(std::time::Instant::now() < deadline);
-        x.expect_nothing();
-    }
+    server.logs("cannot accept");
     play(&mut x, &mut o, "b2 a1");
     drop(crowd);
     server.player(Json, "cy").expect_nothing();

@@ -1,4 +1,4 @@
-//! `kill -9` at random moments of a tournament, whose players move as fast as they can.
+//! `kill -9` at random moments of a tournament.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc;
@@ -29,7 +29,7 @@ struct Player {
 
 impl Player {
     /// Plays until the server dies, and tells of each move that it sees.
-    fn play(&mut self, mut peer: PeerV2, moved: &mpsc::Sender<Progress>) -> Option<()> {
+    fn play(&mut self, mut peer: PeerV2, moved: &mpsc::SyncSender<Progress>) -> Option<()> {
         let mut side = None;
         loop {
             let seen = match peer.try_recv()? {
@@ -44,7 +44,7 @@ impl Player {
                 Event::Moved(played) => {
                     let seen = self.seen.get_mut(&played.game.0).unwrap();
                     seen.game.play(played.cell).unwrap();
-                    moved.send(Progress::Moved).unwrap();
+                    moved.send(Progress::Moved).ok()?;
                     seen
                 }
                 Event::Ended(ended) => {
@@ -79,7 +79,8 @@ fn play_and_kill(club: &mut Club, players: &mut [Player], moves: u32) {
         peer
     };
     let peers: Vec<_> = players.iter_mut().map(arrive).collect();
-    let (moved, progress) = mpsc::channel();
+    // The players wait for each move to be counted, so a slow count cannot let them finish.
+    let (moved, progress) = mpsc::sync_channel(0);
     thread::scope(|scope| {
         for (player, peer) in players.iter_mut().zip(peers) {
             scope.spawn(|| player.play(peer, &moved));
@@ -87,6 +88,7 @@ fn play_and_kill(club: &mut Club, players: &mut [Player], moves: u32) {
         let mut news = (0..moves).map(|_| progress.recv_timeout(PATIENCE));
         let last = news.find(|news| *news != Ok(Progress::Moved));
         club.server.kill();
+        drop(progress);
         assert!(!matches!(last, Some(Err(_))), "the tournament is stuck");
     });
     club.kill_and_restart();

@@ -122,12 +122,11 @@ fn one_who_does_not_show_up_forfeits() {
     for club in Club::each(&["--grace", "0.05"]) {
         let about = club.create(terms(Format::RoundRobin));
         drop(club.enter(&about, "a"));
-        let mut field = Field::start(&club, &about, "b");
+        let _stays = Field::start(&club, &about, "b");
         let last = eventually("the end", || {
             Some(club.tournament(&about)).filter(|now| now.state == Stage::Finished)
         });
         assert_eq!((&*last.players[0].name, last.players[0].points), ("b", 1.0));
-        field.players.get_mut("b").unwrap().news();
     }
 }
 
