@@ -105,9 +105,8 @@ test("an arena pairs a guest again and again until the organiser ends it", async
   await bob.hears("started");
   bob.send("resign");
   await bob.hears("started");
-  await olga.press("End", "End it");
-  await olga.page.getByRole("dialog").waitFor({ state: "hidden" });
-  await olga.press("Watch", "End game", "ada wins");
+  await olga.page.getByRole("row", { name: "1 ada 1 1-0-0" }).waitFor();
+  await olga.press("End", "End it", "Watch", "End game", "ada wins");
   await ada.press("Standings");
   await ada.page.getByRole("row", { name: "1 ada 2 2-0-0" }).waitFor();
   await ada.sees("Finished");
