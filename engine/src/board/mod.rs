@@ -11,6 +11,8 @@ mod steps;
 mod tests;
 mod threats;
 
+use std::ops::Range;
+
 use inarow_protocol::{Position, Rules, Side, Variant};
 
 pub(crate) use layout::{Code, Layout};
@@ -23,24 +25,27 @@ pub(crate) use threats::Situation;
 /// A cell's four lines as each side sees them, indexed by side and direction.
 pub(crate) type Lines = [[Code; 4]; 2];
 
-/// What a move did to one cell: enough to undo it, and to update an evaluation later.
+/// A cell as one move left it. A move adds states and changes none, so an evaluation can catch up
+/// later, and keep what it has worked out for each.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub(crate) struct Change {
-    pub(crate) lines_before: Lines,
-    classes_before: [u16; 2],
-    pub(crate) codes_after: [Code; 2],
+pub(crate) struct State {
+    pub(crate) lines: Lines,
+    /// By side, a nibble for each direction.
+    classes: [u16; 2],
+    shapes: [u8; 2],
     spot: Spot,
-    shapes_before: [u8; 2],
-    shapes_after: [u8; 2],
+    /// The number of the cell's state before the move.
+    pub(crate) previous: u16,
+    /// The line that the move changed.
     pub(crate) direction: u8,
 }
 
-impl Change {
-    /// The greater of the two sides' shapes, before and after.
+impl State {
+    /// The greater of the two sides' shapes.
     #[inline]
-    pub(crate) fn top_shapes(&self) -> [Shape; 2] {
-        [self.shapes_before, self.shapes_after].map(|[x, o]| Shape(x.max(o)))
+    pub(crate) fn top_shape(&self) -> Shape {
+        Shape(self.shapes[0].max(self.shapes[1]))
     }
 }
 
@@ -48,8 +53,10 @@ impl Change {
 #[derive(Clone, Copy, Default)]
 struct Frame {
     key: u64,
-    /// Where the changes that led here end in the journal.
-    journal_end: usize,
+    /// Where the states that led here end.
+    states_end: usize,
+    /// Which of the board's moves led here. No two have the same.
+    serial: u64,
 }
 
 static STONE_KEYS: [[u64; Spot::COUNT]; 2] = {
@@ -67,9 +74,8 @@ const TURN_KEY: u64 = crate::mix(u64::MAX);
 #[repr(C, align(64))]
 pub(crate) struct Board {
     shapes: [[u8; Spot::COUNT]; 2],
-    lines: [Lines; Spot::COUNT],
-    /// A nibble for each direction.
-    classes: [[u16; 2]; Spot::COUNT],
+    /// The number of each cell's present state.
+    latest: [u16; Spot::COUNT],
     steps: [Step; 64],
     /// By side.
     tables: [&'static LineTable; 2],
@@ -81,18 +87,20 @@ pub(crate) struct Board {
     free: usize,
     ply: usize,
     frames: Vec<Frame>,
-    journal: Vec<Change>,
+    /// Those of the root in the cells' order, and then those of each move since.
+    states: Vec<State>,
+    moves_made: u64,
 }
 
 impl Board {
     pub(crate) fn new(position: &Position) -> Self {
         let rules = position.rules();
         let layout = Layout::of(rules);
-        let most_changes = 1 + 8 * layout.reach as usize;
+        // Of two cells in each other's view, only the first to be played changes the other.
+        let most_states = rules.area() * (2 + 4 * layout.reach as usize);
         let mut board = Self {
             shapes: [[Shape::TAKEN.0; Spot::COUNT]; 2],
-            lines: [Lines::default(); Spot::COUNT],
-            classes: [[0; 2]; Spot::COUNT],
+            latest: std::array::from_fn(|at| at as u16),
             steps: steps(rules),
             tables: Side::BOTH.map(|side| LineTable::of(rules, side)),
             rules,
@@ -103,7 +111,8 @@ impl Board {
             free: 0,
             ply: 0,
             frames: vec![Frame::default(); rules.area() + 1],
-            journal: vec![Change::default(); rules.area() * most_changes],
+            states: vec![State::default(); most_states],
+            moves_made: 0,
         };
         board.load(position);
         board
@@ -118,19 +127,34 @@ impl Board {
             // With no stone in view, the two sides' tables agree.
             let nibbles = codes.iter().rev().map(|&code| u16::from(self.tables[0].class(code).0));
             let classes = nibbles.fold(0, |packed, class| packed << 4 | class);
-            (self.lines[at], self.classes[at]) = ([codes; 2], [classes; 2]);
-            self.shapes.iter_mut().for_each(|shapes| shapes[at] = Shape::of_classes(classes).0);
+            let (shapes, spot) = ([Shape::of_classes(classes).0; 2], Spot::new(at));
+            self.settle(State {
+                lines: [codes; 2],
+                classes: [classes; 2],
+                shapes,
+                spot,
+                ..State::default()
+            });
         }
         let mut key = if position.turn() == Side::X { 0 } else { TURN_KEY };
-        self.free = rules.area();
+        (self.free, self.frames[0].states_end) = (rules.area(), rules.area());
         for (cell, side) in position.stones() {
             let spot = Spot::of(rules, cell);
             (self.turn, self.ply) = (side, 0);
             self.play(spot);
+            self.changes(1).for_each(|number| self.settle(self.states[number]));
             key ^= STONE_KEYS[side as usize][spot.index()];
         }
         (self.root, self.turn, self.ply) = (*position, position.turn(), 0);
-        self.frames[0].key = key;
+        self.moves_made += 1;
+        (self.frames[0].key, self.frames[0].serial) = (key, self.moves_made);
+    }
+
+    /// Makes a state its cell's at the root.
+    fn settle(&mut self, state: State) {
+        let at = state.spot.index();
+        (self.states[at], self.latest[at]) = (state, at as u16);
+        [self.shapes[0][at], self.shapes[1][at]] = state.shapes;
     }
 
     /// Puts a stone of the side to move on a free cell.
@@ -145,47 +169,43 @@ impl Board {
     fn play_as<const MINE: usize, const THEIRS: usize>(&mut self, spot: Spot) {
         debug_assert!(self.is_free(spot));
         let tables = self.tables;
-        let [x, o] = self.lines[spot.index()];
+        let [x, o] = *self.lines(spot);
         let mut in_view = (0..4).fold(0_u64, |cells, direction| {
             let free = tables[0].free(x[direction]) | tables[0].free(o[direction]);
             cells | u64::from(free) << (16 * direction)
         });
-        let start = self.frames[self.ply].journal_end;
-        let journal_end = start + 1 + in_view.count_ones() as usize;
-        self.frames[self.ply + 1] = Frame { key: self.key_after(spot), journal_end };
+        let start = self.frames[self.ply].states_end;
+        let states_end = start + 1 + in_view.count_ones() as usize;
+        self.moves_made += 1;
+        self.frames[self.ply + 1] =
+            Frame { key: self.key_after(spot), states_end, serial: self.moves_made };
 
-        let Self { shapes, lines, classes, steps, journal, .. } = self;
-        let before =
-            |spot: Spot, lines: &[Lines; Spot::COUNT], classes_before, shapes_before| Change {
-                lines_before: lines[spot.index()],
-                classes_before,
-                shapes_before,
-                spot,
-                ..Change::default()
-            };
+        let Self { shapes, latest, steps, states, .. } = self;
+        let (earlier, added) = states[..states_end].split_at_mut(start);
         let at = spot.index();
-        journal[start] = before(spot, lines, classes[at], [shapes[0][at], shapes[1][at]]);
+        let previous = std::mem::replace(&mut latest[at], start as u16);
+        added[0] = earlier[usize::from(previous)];
+        (added[0].shapes, added[0].previous) = ([Shape::TAKEN.0; 2], previous);
         (shapes[0][at], shapes[1][at]) = (Shape::TAKEN.0, Shape::TAKEN.0);
-        for change in &mut journal[start + 1..journal_end] {
+        for (state, number) in added[1..].iter_mut().zip(start + 1..states_end) {
             let index = in_view.trailing_zeros() as usize % 64;
             in_view &= in_view.wrapping_sub(1);
             let (Step { offset, bit, beyond }, direction) = (steps[index], index / 16);
-            let seen = spot.offset(offset);
-            let at = seen.index();
-            let mut entry = before(seen, lines, classes[at], [shapes[0][at], shapes[1][at]]);
-            entry.direction = direction as u8;
+            let at = spot.offset(offset).index();
+            let previous = std::mem::replace(&mut latest[at], number as u16);
+            let before = &earlier[usize::from(previous)];
+            *state = *before;
+            (state.previous, state.direction) = (previous, direction as u8);
             for (side, hidden) in [(MINE, 0), (THEIRS, beyond)] {
-                let old = lines[at][side][direction];
+                let old = before.lines[side][direction];
                 let sees_stone = old & beyond != 0;
                 let code = old & !hidden | std::hint::select_unpredictable(sees_stone, bit, 0);
                 let class = u16::from(tables[side].class(code).0) << (4 * direction);
-                let packed = classes[at][side] & !(15 << (4 * direction)) | class;
+                let packed = before.classes[side] & !(15 << (4 * direction)) | class;
                 let shape = Shape::of_classes(packed).0;
-                (lines[at][side][direction], classes[at][side]) = (code, packed);
-                shapes[side][at] = shape;
-                (entry.codes_after[side], entry.shapes_after[side]) = (code, shape);
+                (state.lines[side][direction], state.classes[side]) = (code, packed);
+                (state.shapes[side], shapes[side][at]) = (shape, shape);
             }
-            *change = entry;
         }
         (self.turn, self.ply, self.free) = (!self.turn, self.ply + 1, self.free - 1);
     }
@@ -193,16 +213,22 @@ impl Board {
     /// The move that led here, unless this is the root.
     #[inline]
     pub(crate) fn last_move(&self) -> Option<Spot> {
-        (self.ply > 0).then(|| self.changes(self.ply)[0].spot)
+        (self.ply > 0).then(|| self.move_to(self.ply))
+    }
+
+    /// The move that led to `ply`.
+    #[inline]
+    fn move_to(&self, ply: usize) -> Spot {
+        self.states[self.changes(ply).start].spot
     }
 
     /// Takes back the last move.
     pub(crate) fn undo(&mut self) {
-        let changes = self.frames[self.ply - 1].journal_end..self.frames[self.ply].journal_end;
-        for change in &self.journal[changes] {
-            let at = change.spot.index();
-            (self.lines[at], self.classes[at]) = (change.lines_before, change.classes_before);
-            [self.shapes[0][at], self.shapes[1][at]] = change.shapes_before;
+        for state in &self.states[self.changes(self.ply)] {
+            let at = state.spot.index();
+            self.latest[at] = state.previous;
+            [self.shapes[0][at], self.shapes[1][at]] =
+                self.states[usize::from(state.previous)].shapes;
         }
         (self.turn, self.ply, self.free) = (!self.turn, self.ply - 1, self.free + 1);
     }
@@ -236,13 +262,13 @@ impl Board {
     /// The Zobrist hash of the position.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        self.key_at(self.ply)
+        self.frames[self.ply].key
     }
 
-    /// The hash of the position so many moves from the root, on the way to this one.
+    /// A number that changes whenever the way to `ply` is played anew.
     #[inline]
-    pub(crate) fn key_at(&self, ply: usize) -> u64 {
-        self.frames[ply].key
+    pub(crate) fn serial(&self, ply: usize) -> u64 {
+        self.frames[ply].serial
     }
 
     #[inline]
@@ -250,16 +276,28 @@ impl Board {
         self.key() ^ STONE_KEYS[self.turn as usize][spot.index()] ^ TURN_KEY
     }
 
-    /// What the move that led to `ply` changed; the cell that was played comes first.
+    /// The numbers of the states that the move to `ply` added; the cell that was played comes first.
     #[inline]
-    pub(crate) fn changes(&self, ply: usize) -> &[Change] {
-        &self.journal[self.frames[ply - 1].journal_end..self.frames[ply].journal_end]
+    pub(crate) fn changes(&self, ply: usize) -> Range<usize> {
+        self.frames[ply - 1].states_end..self.frames[ply].states_end
     }
 
-    /// Meaningful only while the cell is free.
+    /// Every state that there is room for, by its number.
+    #[inline]
+    pub(crate) fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// The number of a cell's present state.
+    #[inline]
+    pub(crate) fn latest(&self, spot: Spot) -> usize {
+        self.latest[spot.index()].into()
+    }
+
+    /// Those of a taken cell are as they were when it was played.
     #[inline]
     pub(crate) fn lines(&self, spot: Spot) -> &Lines {
-        &self.lines[spot.index()]
+        &self.states[self.latest(spot)].lines
     }
 
     /// What a stone of `side` would make on each of a free cell's lines.

@@ -86,7 +86,7 @@ impl Board {
         }
         // Threes that hang on further threes are rare enough to leave to the referee.
         let mover = |ply: usize| if ply % 2 == 1 { self.root.turn() } else { !self.root.turn() };
-        let played = (1..=self.ply).map(|ply| (self.changes(ply)[0].spot, mover(ply)));
+        let played = (1..=self.ply).map(|ply| (self.move_to(ply), mover(ply)));
         let played = played.chain([(first, Side::X)]);
         let stones = played.map(|(spot, side)| (spot.cell(self.rules), side));
         Position::set_up(self.rules, self.root.stones().chain(stones), Side::X)

@@ -1,10 +1,10 @@
-//! Runs the network along the search's path. A move changes only the cells in its view, so the
-//! pool is updated from the board's journal, and only when it is needed.
+//! Runs the network along the search's path. A move changes one line of each cell in its view, so
+//! their sums and the pool are updated from the board's states, and only when they are needed.
 
 use fearless_simd::{Level, Simd, dispatch};
-use inarow_protocol::{Rules, Side};
+use inarow_protocol::Side;
 
-use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, POOL_SCALE, Sum};
+use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, POOL_SCALE, StoredSum, Sum};
 use super::rows::RowOf;
 use super::{LOGIT_SCALE, Ranked};
 use crate::Value;
@@ -19,53 +19,73 @@ const POLICY_ONE: i32 = 256;
 struct Pool {
     /// Whole numbers, few enough for an `f32` to hold exactly.
     totals: Stored<CHANNEL_BLOCKS>,
-    /// The position that they were computed for.
-    key: Option<u64>,
+    /// The board's serial for the position that they were computed for.
+    serial: u64,
 }
 
-/// The pools of the positions from the root to the board's.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct CellSum(StoredSum);
+
+/// What one side to move sees of the positions from the root to the board's.
+struct Outlook {
+    network: &'static Network,
+    /// By ply.
+    pools: Vec<Pool>,
+    /// By the number of the board's state, not yet clipped. It grows within its capacity.
+    sums: Vec<CellSum>,
+}
+
 pub(crate) struct Accumulator<R> {
     /// By the side to move.
-    networks: [&'static Network; 2],
+    outlooks: [Outlook; 2],
     rows: R,
     level: Level,
-    /// By ply and side.
-    pools: Vec<[Pool; 2]>,
     /// The last hidden layer, since a position's moves are mostly ranked just after it is evaluated.
-    last_hidden: (Option<u64>, Stored<HIDDEN_BLOCKS>),
+    last_hidden: (u64, Stored<HIDDEN_BLOCKS>),
 }
 
 impl<R: RowOf> Accumulator<R> {
-    pub(super) fn new(networks: [&'static Network; 2], rows: R, rules: Rules) -> Self {
-        let pools = vec![Default::default(); rules.area() + 1];
-        Self { networks, rows, level: Level::new(), pools, last_hidden: Default::default() }
+    pub(super) fn new(networks: [&'static Network; 2], rows: R, board: &Board) -> Self {
+        let outlooks = networks.map(|network| Outlook {
+            network,
+            pools: vec![Pool::default(); board.rules().area() + 1],
+            sums: Vec::with_capacity(board.states().len()),
+        });
+        Self { outlooks, rows, level: Level::new(), last_hidden: Default::default() }
     }
 
     pub(super) fn set_root(&mut self, board: &Board) {
-        dispatch!(self.level, simd => for side in Side::BOTH {
+        let root = &board.states()[..board.rules().area()];
+        dispatch!(self.level, simd => for (outlook, side) in self.outlooks.iter_mut().zip(Side::BOTH) {
             let mut totals = Floats::zero(simd);
-            for spot in board.spots_of_either(board.in_play()) {
-                let sum = self.networks[side as usize].sum(simd, self.rows, board.lines(spot), side);
-                totals = totals + sum.clipped(ONE).to_floats();
+            outlook.sums.clear();
+            for state in root {
+                let sum = outlook.network.sum(simd, self.rows, &state.lines, side);
+                outlook.sums.push(CellSum(sum.stored()));
+                if state.top_shape() >= board.in_play() {
+                    totals = totals + sum.clipped(ONE).to_floats();
+                }
             }
-            self.pools[0][side as usize].totals = totals.stored();
+            outlook.pools[0].totals = totals.stored();
         });
     }
 
     pub(super) fn evaluate(&mut self, board: &Board) -> i32 {
-        let head = &self.networks[board.turn() as usize].head;
+        let head = &self.outlooks[board.turn() as usize].network.head;
         let worth = dispatch!(self.level, simd => head.worth(simd, self.hidden(simd, board)).1);
         (worth * Value::ESTIMATE_SCALE as f32) as i32
     }
 
     pub(super) fn rank(&mut self, board: &Board, spots: Spots, moves: &mut Vec<Ranked>) {
         const PER_LOGIT: i32 = POLICY_ONE * ONE as i32 / LOGIT_SCALE;
-        let (network, rows) = (self.networks[board.turn() as usize], self.rows);
         dispatch!(self.level, simd => {
-            let policy = network.head.policy.apply(simd, &self.hidden(simd, board).stored());
+            let hidden = self.hidden(simd, board).stored();
+            let Outlook { network, sums, .. } = &self.outlooks[board.turn() as usize];
+            let policy = network.head.policy.apply(simd, &hidden);
             let weights = Sum::from_floats(policy * POLICY_ONE as f32);
             for spot in spots {
-                let sum = network.sum(simd, rows, board.lines(spot), board.turn());
+                let sum = Sum::load(simd, &sums[board.latest(spot)].0);
                 moves.push(Ranked::new(spot, sum.clipped(ONE).dot(weights) / PER_LOGIT));
             }
         });
@@ -73,41 +93,50 @@ impl<R: RowOf> Accumulator<R> {
 
     #[inline(always)]
     fn hidden<S: Simd>(&mut self, simd: S, board: &Board) -> Floats<S, HIDDEN_BLOCKS> {
-        if self.last_hidden.0 == Some(board.key()) {
+        let serial = board.serial(board.ply());
+        if self.last_hidden.0 == serial {
             return Floats::load(simd, &self.last_hidden.1);
         }
-        let side = board.turn() as usize;
-        let is_known = |ply: usize| self.pools[ply][side].key == Some(board.key_at(ply));
+        let outlook = &mut self.outlooks[board.turn() as usize];
+        let is_known = |ply: usize| outlook.pools[ply].serial == board.serial(ply);
         let known = (1..board.ply() + 1).rev().find(|&ply| is_known(ply)).unwrap_or(0);
-        let mut totals = Floats::load(simd, &self.pools[known][side].totals);
         for ply in known + 1..board.ply() + 1 {
-            totals = totals + self.gain(simd, board, ply).to_floats();
-            self.pools[ply][side] = Pool { totals: totals.stored(), key: Some(board.key_at(ply)) };
+            let gain = outlook.gain(simd, self.rows, board, ply).to_floats();
+            let totals = Floats::load(simd, &outlook.pools[ply - 1].totals) + gain;
+            outlook.pools[ply] = Pool { totals: totals.stored(), serial: board.serial(ply) };
         }
+        let totals = Floats::<S, CHANNEL_BLOCKS>::load(simd, &outlook.pools[board.ply()].totals);
         let inputs = (totals * (POOL_SCALE / f32::from(ONE))).stored();
-        let hidden = self.networks[side].head.hidden.apply(simd, &inputs).at_least(0.0);
-        self.last_hidden = (Some(board.key()), hidden.stored());
+        let hidden = outlook.network.head.hidden.apply(simd, &inputs).at_least(0.0);
+        self.last_hidden = (serial, hidden.stored());
         hidden
     }
+}
 
-    /// What the move that led to `ply` added to the pool of the side that is now to move.
+impl Outlook {
+    /// Works out the sums that the move to `ply` changed, and what they add to the pool.
     #[inline(always)]
-    fn gain<S: Simd>(&self, simd: S, board: &Board, ply: usize) -> Sum<S> {
-        let (rows, mover, in_play) = (self.rows, board.turn(), board.in_play());
-        let network = self.networks[mover as usize];
+    fn gain<S: Simd>(&mut self, simd: S, rows: impl RowOf, board: &Board, ply: usize) -> Sum<S> {
+        let (mover, in_play, changes) = (board.turn(), board.in_play(), board.changes(ply));
+        if self.sums.len() < changes.end {
+            self.sums.resize(changes.end, CellSum(Default::default()));
+        }
+        let (earlier, sums) = self.sums.split_at_mut(changes.start);
+        let (earlier_states, states) = board.states()[..changes.end].split_at(changes.start);
         let mut gain = Sum::zero(simd);
-        for change in board.changes(ply) {
+        for (state, stored) in states.iter().zip(sums) {
+            let (previous, direction) = (usize::from(state.previous), usize::from(state.direction) % 4);
+            let (before, mut sum) = (&earlier_states[previous], Sum::load(simd, &earlier[previous].0));
             // A cell that is out of play is clipped to nothing.
-            let [was, is] = change.top_shapes().map(|shape| ONE * i16::from(shape >= in_play));
-            let before = network.sum(simd, rows, &change.lines_before, mover);
-            let (direction, mut after) = (usize::from(change.direction) % 4, before);
+            gain = gain - sum.clipped(ONE * i16::from(before.top_shape() >= in_play));
             for (whose, side) in [mover as usize, !mover as usize].into_iter().enumerate() {
-                let old = rows.row_of(side, change.lines_before[side][direction]);
-                let new = rows.row_of(side, change.codes_after[side]);
-                after = after - network.row(simd, whose, direction, old)
-                    + network.row(simd, whose, direction, new);
+                let old = rows.row_of(side, before.lines[side][direction]);
+                let new = rows.row_of(side, state.lines[side][direction]);
+                sum = sum - self.network.row(simd, whose, direction, old)
+                    + self.network.row(simd, whose, direction, new);
             }
-            gain = gain + after.clipped(is) - before.clipped(was);
+            stored.0 = sum.stored();
+            gain = gain + sum.clipped(ONE * i16::from(state.top_shape() >= in_play));
         }
         gain
     }
@@ -116,7 +145,7 @@ impl<R: RowOf> Accumulator<R> {
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
-    use inarow_protocol::{Game, Variant};
+    use inarow_protocol::{Game, Rules, Variant};
 
     use super::*;
     use crate::board::Spot;
@@ -124,7 +153,7 @@ mod tests {
     use crate::eval::{Evaluator, Model};
 
     fn evaluator(board: &Board, level: Level) -> Evaluator {
-        let mut evaluator = Evaluator::new(Model::shipped(board.rules()), board.rules());
+        let mut evaluator = Evaluator::new(Model::shipped(board.rules()), board);
         match &mut evaluator {
             Evaluator::Freestyle(accumulator) => accumulator.level = level,
             Evaluator::Variant(accumulator) => accumulator.level = level,

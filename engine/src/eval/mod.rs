@@ -6,7 +6,7 @@ pub(crate) mod patterns;
 pub(crate) mod rows;
 mod weights;
 
-use inarow_protocol::{Rules, Variant};
+use inarow_protocol::Variant;
 
 use crate::board::{Board, Spot, Spots};
 use accumulator::Accumulator;
@@ -46,14 +46,14 @@ pub(crate) enum Evaluator {
 }
 
 impl Evaluator {
-    pub(crate) fn new(model: Model, rules: Rules) -> Self {
+    pub(crate) fn new(model: Model, board: &Board) -> Self {
         match model {
             Model::Patterns(weights) => Self::Patterns(weights),
             Model::Networks(Networks { variant: Variant::Freestyle, by_mover }) => {
-                Self::Freestyle(Box::new(Accumulator::new(by_mover, Direct, rules)))
+                Self::Freestyle(Box::new(Accumulator::new(by_mover, Direct, board)))
             }
             Model::Networks(Networks { variant, by_mover }) => {
-                Self::Variant(Box::new(Accumulator::new(by_mover, Shared::of(variant), rules)))
+                Self::Variant(Box::new(Accumulator::new(by_mover, Shared::of(variant), board)))
             }
         }
     }

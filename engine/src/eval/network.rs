@@ -29,6 +29,7 @@ pub(crate) const ONE: i16 = 960;
 pub(crate) const POOL_SCALE: f32 = 0.25;
 
 pub(super) type Sum<S> = Shorts<S, { CHANNELS / 32 }>;
+pub(super) type StoredSum = [[i16; 32]; CHANNELS / 32];
 
 /// A dense layer: a row of weights for each input, and then the biases.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -83,7 +84,7 @@ impl Head {
 #[repr(C, align(64))]
 pub(crate) struct Network {
     /// By whose line it is (the mover's first), straight or diagonal, and the code's row.
-    pub(crate) rows: [[[[[i16; 32]; CHANNELS / 32]; CODES]; 2]; 2],
+    pub(crate) rows: [[[StoredSum; CODES]; 2]; 2],
     pub(crate) head: Head,
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct Guesser {
 impl Guesser {
     pub(crate) fn new(position: &Position) -> Self {
         let (rules, board) = (position.rules(), Board::new(position));
-        let mut evaluator = Evaluator::new(Model::shipped(rules), rules);
+        let mut evaluator = Evaluator::new(Model::shipped(rules), &board);
         evaluator.set_root(&board);
         Self { board, evaluator, stones: position.stones().map(|(cell, _)| cell).collect() }
     }

@@ -53,9 +53,10 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub(crate) fn new(rules: Rules, model: Model) -> Box<Self> {
+        let board = Board::new(&Position::new(rules));
         Box::new(Self {
-            board: Board::new(&Position::new(rules)),
-            evaluator: Evaluator::new(model, rules),
+            evaluator: Evaluator::new(model, &board),
+            board,
             history: History::new(rules),
             moves: Vec::with_capacity(rules.area() * (rules.area() + 1) / 2),
             tuning: Tuning::SHIPPED,

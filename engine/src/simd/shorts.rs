@@ -26,6 +26,15 @@ impl<S: Simd, const BLOCKS: usize> Shorts<S, BLOCKS> {
         row
     }
 
+    #[inline(always)]
+    pub(crate) fn stored(self) -> [[i16; 32]; BLOCKS] {
+        let mut stored = [[0; 32]; BLOCKS];
+        for (block, stored) in self.0.into_iter().zip(&mut stored) {
+            block.store_array(stored);
+        }
+        stored
+    }
+
     /// Rounds towards zero.
     #[inline(always)]
     pub(crate) fn from_floats<const TWICE: usize>(floats: Floats<S, TWICE>) -> Self {

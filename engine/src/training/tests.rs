@@ -94,12 +94,13 @@ fn the_rounded_network_in_the_search_agrees_with_the_float_one() {
         let rows: &mut [f32] = cast_slice_mut(&mut learner.fit.rows.0);
         rows.iter_mut().for_each(|weight| *weight += (rng.f32() - 0.5) / 50.0);
         let model = Model::Networks(Networks::made(variant, |_| rounded(&learner.fit)));
-        let (mut evaluator, mut compared) = (Evaluator::new(model, rules), 0);
+        let mut board = Board::new(Game::new(rules).position());
+        let (mut evaluator, mut compared) = (Evaluator::new(model, &board), 0);
         for game in &games {
             let mut samples = learner.samples(&[game]).into_iter();
             let mut played = Game::new(rules);
             for note in &game.notes {
-                let board = Board::new(played.position());
+                board.load(played.position());
                 let is_sampled = note.kind != games::Kind::Unsearched
                     && !samples::choices(&board).is_empty()
                     && (variant != Variant::Renju || board.turn() == mover);
