@@ -13,15 +13,6 @@ use inarow_protocol::Rules;
 use crate::files::{read_games, read_weights, write_weights};
 use crate::style::style;
 
-/// Self-play has search numbers of its own, so that tuning the bot's does not change the weights.
-const SEARCH: &str = "\
-    calm_cost=11,threatened_cost=4,doubt_cost=8,gap_reduction=12,\
-    late_reduction=12,cut_reduction=10,principal_relief=15,deficit_reduction=12,\
-    slack=20,threatened_slack=16,losing_slack=48,threat_horizon=10,\
-    lead_margin=15,lead_margin_a_ply=72,threatened_lead_margin=160,deficit_margin=90,\
-    deficit_margin_a_ply=148,history_logit=90,killer_logit=64,counter_logit=25,\
-    other_history_logit=35,aspiration=34,sharp_depth=-99";
-
 /// Games are saved in batches of this many.
 const BATCH: u64 = 200;
 
@@ -68,7 +59,7 @@ impl Course {
         let (number, Generation { games, nodes, fit }) = (self.played.len(), generation);
         let [games_path, weights_path] =
             ["games", "weights"].map(|kind| self.folder.join(format!("{kind}-{number}.bin")));
-        let style = style(&format!("{SEARCH},nodes={nodes}"), self.rules, self.weights)?;
+        let style = style(&format!("nodes={nodes}"), self.rules, self.weights)?;
         let count = if weights_path.exists() { 0 } else { games };
         self.played.push(self.play(&games_path, style, count)?);
         self.weights = kept(&weights_path, || self.fit(fit).map_err(Error::msg))?;

@@ -11,8 +11,8 @@ use crate::mix;
 use crate::openings::scattered;
 use crate::search::Search;
 
-/// Past this, a game is mostly a draw being filled in.
-const MOST_MOVES: usize = 110;
+/// Where games are broken off. A long one is mostly a draw being filled in, so few need be long.
+const MOST_MOVES: [usize; 4] = [45, 55, 65, 120];
 /// An opening worse than this, in points, is drawn again.
 const MOST_LOPSIDED: i32 = 260;
 /// A search looks at poor moves too, so the evaluation has to meet some.
@@ -23,10 +23,11 @@ pub fn self_play(style: Style, rules: Rules, seed: u64) -> PlayedGame {
     let mut rng = Rng::with_seed(mix(seed));
     let mut player = Player::new(style, rules);
     let mut game = fair_opening(style, rules, &mut rng);
+    let most_moves = MOST_MOVES[rng.usize(..MOST_MOVES.len())];
     let unsearched = |spot| Note { spot, kind: Kind::Unsearched, points: 0 };
     let mut notes: Vec<_> =
         game.moves().iter().map(|&cell| unsearched(Spot::of(rules, cell))).collect();
-    while game.ending().is_none() && game.moves().len() < MOST_MOVES {
+    while game.ending().is_none() && game.moves().len() < most_moves {
         let mut search = player.search(game.position(), rng.u64(..));
         let best = search.best_move();
         let points = best.score.points();

@@ -67,17 +67,23 @@ pub fn duel(styles: [Style; 2], opening: &Game, tally: &mut Tally) {
     }
 }
 
-/// A proven win ends the game, and so does a long level spell.
+/// A win that is proven, or that both expect, ends the game. So does a long level spell.
 fn winner(players: &mut [Player; 2], first: Side, mut game: Game) -> Option<Side> {
-    const LEVEL_POINTS: i32 = 25;
-    let mut level_moves = 0;
+    const LEVEL_POINTS: i32 = 40;
+    const SURE_POINTS: i32 = 500;
+    let (mut level_moves, mut last_points) = (0, 0);
     while let Some(side) = game.turn() {
         let best = players[usize::from(side != first)].search(game.position(), 0).best_move();
         if best.score.is_proven_win() {
             return Some(side);
         }
-        level_moves = if best.score.points().abs() < LEVEL_POINTS { level_moves + 1 } else { 0 };
-        if game.moves().len() + 4 * level_moves > 130 && game.moves().len() > 70 {
+        let points = best.score.points();
+        if points >= SURE_POINTS && last_points <= -SURE_POINTS {
+            return Some(side);
+        }
+        last_points = points;
+        level_moves = if points.abs() < LEVEL_POINTS { level_moves + 1 } else { 0 };
+        if game.moves().len() + 4 * level_moves > 85 && game.moves().len() > 45 {
             return None;
         }
         game.play(best.spot.cell(game.rules())).expect("the search picks a free cell");
