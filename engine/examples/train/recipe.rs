@@ -22,9 +22,9 @@ const FREESTYLE: [Generation; 6] = [
 const FOR_PATTERNS: usize = 3;
 
 /// The variants with weights of their own, which go on from freestyle's for so many generations.
-const VARIANTS: [(Rules, usize); 2] = [(Rules::RENJU, 2), (Rules::CARO, 2)];
+const VARIANTS: [(Rules, usize); 2] = [(Rules::RENJU, 3), (Rules::CARO, 2)];
 
-pub const ONWARD: Generation = Generation { games: 1200, nodes: 500, fit: Fit::Onward };
+pub const ONWARD: Generation = Generation { games: 4000, nodes: 800, fit: Fit::Onward };
 
 /// Writes every file of weights to `out`.
 pub fn run(work: &Path, out: &Path) -> Result<()> {

@@ -69,6 +69,12 @@ impl LineTable {
         Class(self.classes[usize::from(code)])
     }
 
+    /// By code, for a loop that must not look for them each time.
+    #[inline]
+    pub(super) fn classes(&self) -> &[u8; CODES] {
+        &self.classes
+    }
+
     /// The free cells in view.
     #[inline]
     pub(super) fn free(&self, code: Code) -> Code {

@@ -6,6 +6,7 @@ mod line;
 mod renju;
 mod shape;
 mod spot;
+mod state;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -19,35 +20,10 @@ pub(crate) use layout::{Code, Layout};
 pub(crate) use line::{Class, LineTable};
 pub(crate) use shape::Shape;
 pub(crate) use spot::{Spot, Spots};
+use state::Touch;
+pub(crate) use state::{Lines, State};
 use steps::{Step, empty_lines, steps};
 pub(crate) use threats::Situation;
-
-/// A cell's four lines as each side sees them, indexed by side and direction.
-pub(crate) type Lines = [[Code; 4]; 2];
-
-/// A cell as one move left it. A move adds states and changes none, so an evaluation can catch up
-/// later, and keep what it has worked out for each.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(crate) struct State {
-    pub(crate) lines: Lines,
-    /// By side, a nibble for each direction.
-    classes: [u16; 2],
-    shapes: [u8; 2],
-    spot: Spot,
-    /// The number of the cell's state before the move.
-    pub(crate) previous: u16,
-    /// The line that the move changed.
-    pub(crate) direction: u8,
-}
-
-impl State {
-    /// The greater of the two sides' shapes.
-    #[inline]
-    pub(crate) fn top_shape(&self) -> Shape {
-        Shape(self.shapes[0].max(self.shapes[1]))
-    }
-}
 
 /// The position after some number of moves from the root.
 #[derive(Clone, Copy, Default)]
@@ -77,6 +53,8 @@ pub(crate) struct Board {
     /// The number of each cell's present state.
     latest: [u16; Spot::COUNT],
     steps: [Step; 64],
+    /// By the side that moves, and then as the steps.
+    touches: [[Touch; 64]; 2],
     /// By side.
     tables: [&'static LineTable; 2],
     rules: Rules,
@@ -95,13 +73,15 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn new(position: &Position) -> Self {
         let rules = position.rules();
-        let layout = Layout::of(rules);
+        let (layout, steps) = (Layout::of(rules), steps(rules));
         // Of two cells in each other's view, only the first to be played changes the other.
         let most_states = rules.area() * (2 + 4 * layout.reach as usize);
         let mut board = Self {
             shapes: [[Shape::TAKEN.0; Spot::COUNT]; 2],
             latest: std::array::from_fn(|at| at as u16),
-            steps: steps(rules),
+            steps,
+            touches: Side::BOTH
+                .map(|side| std::array::from_fn(|at| Touch::new(steps[at], at / 16, side))),
             tables: Side::BOTH.map(|side| LineTable::of(rules, side)),
             rules,
             is_renju: rules.variant() == Variant::Renju,
@@ -127,14 +107,7 @@ impl Board {
             // With no stone in view, the two sides' tables agree.
             let nibbles = codes.iter().rev().map(|&code| u16::from(self.tables[0].class(code).0));
             let classes = nibbles.fold(0, |packed, class| packed << 4 | class);
-            let (shapes, spot) = ([Shape::of_classes(classes).0; 2], Spot::new(at));
-            self.settle(State {
-                lines: [codes; 2],
-                classes: [classes; 2],
-                shapes,
-                spot,
-                ..State::default()
-            });
+            self.settle(State::empty(Spot::new(at), codes, classes));
         }
         let mut key = if position.turn() == Side::X { 0 } else { TURN_KEY };
         (self.free, self.frames[0].states_end) = (rules.area(), rules.area());
@@ -154,22 +127,14 @@ impl Board {
     fn settle(&mut self, state: State) {
         let at = state.spot.index();
         (self.states[at], self.latest[at]) = (state, at as u16);
-        [self.shapes[0][at], self.shapes[1][at]] = state.shapes;
+        [self.shapes[0][at], self.shapes[1][at]] = state.shapes.map(|shape| shape.0);
     }
 
     /// Puts a stone of the side to move on a free cell.
     pub(crate) fn play(&mut self, spot: Spot) {
-        match self.turn {
-            Side::X => self.play_as::<0, 1>(spot),
-            Side::O => self.play_as::<1, 0>(spot),
-        }
-    }
-
-    #[inline]
-    fn play_as<const MINE: usize, const THEIRS: usize>(&mut self, spot: Spot) {
         debug_assert!(self.is_free(spot));
         let tables = self.tables;
-        let [x, o] = *self.lines(spot);
+        let [x, o] = Side::BOTH.map(|side| self.lines(spot).of(side));
         let mut in_view = (0..4).fold(0_u64, |cells, direction| {
             let free = tables[0].free(x[direction]) | tables[0].free(o[direction]);
             cells | u64::from(free) << (16 * direction)
@@ -180,32 +145,27 @@ impl Board {
         self.frames[self.ply + 1] =
             Frame { key: self.key_after(spot), states_end, serial: self.moves_made };
 
-        let Self { shapes, latest, steps, states, .. } = self;
+        let Self { shapes, latest, touches, states, turn, .. } = self;
+        let (touches, classes) = (&touches[*turn as usize], tables.map(LineTable::classes));
         let (earlier, added) = states[..states_end].split_at_mut(start);
-        let at = spot.index();
-        let previous = std::mem::replace(&mut latest[at], start as u16);
-        added[0] = earlier[usize::from(previous)];
-        (added[0].shapes, added[0].previous) = ([Shape::TAKEN.0; 2], previous);
+        let (at, mut number) = (spot.index(), start as u16);
+        let previous = std::mem::replace(&mut latest[at], number);
+        added[0].take(&earlier[usize::from(previous)]);
+        added[0].previous = previous;
         (shapes[0][at], shapes[1][at]) = (Shape::TAKEN.0, Shape::TAKEN.0);
-        for (state, number) in added[1..].iter_mut().zip(start + 1..states_end) {
-            let index = in_view.trailing_zeros() as usize % 64;
-            in_view &= in_view.wrapping_sub(1);
-            let (Step { offset, bit, beyond }, direction) = (steps[index], index / 16);
-            let at = spot.offset(offset).index();
-            let previous = std::mem::replace(&mut latest[at], number as u16);
-            let before = &earlier[usize::from(previous)];
-            *state = *before;
-            (state.previous, state.direction) = (previous, direction as u8);
-            for (side, hidden) in [(MINE, 0), (THEIRS, beyond)] {
-                let old = before.lines[side][direction];
-                let sees_stone = old & beyond != 0;
-                let code = old & !hidden | std::hint::select_unpredictable(sees_stone, bit, 0);
-                let class = u16::from(tables[side].class(code).0) << (4 * direction);
-                let packed = before.classes[side] & !(15 << (4 * direction)) | class;
-                let shape = Shape::of_classes(packed).0;
-                (state.lines[side][direction], state.classes[side]) = (code, packed);
-                (state.shapes[side], shapes[side][at]) = (shape, shape);
-            }
+        for state in &mut added[1..] {
+            let touch = &touches[in_view.trailing_zeros() as usize % 64];
+            (in_view, number) = (in_view & in_view.wrapping_sub(1), number + 1);
+            let at = spot.offset(touch.offset).index();
+            let previous = std::mem::replace(&mut latest[at], number);
+            state.touch(&earlier[usize::from(previous)], touch, classes);
+            state.previous = previous;
+        }
+        // In a loop of its own, more cells wait for their tables at a time.
+        for state in &mut added[1..] {
+            state.reshape();
+            let at = state.spot.index();
+            [shapes[0][at], shapes[1][at]] = state.shapes.map(|shape| shape.0);
         }
         (self.turn, self.ply, self.free) = (!self.turn, self.ply + 1, self.free - 1);
     }
@@ -218,7 +178,7 @@ impl Board {
 
     /// The move that led to `ply`.
     #[inline]
-    fn move_to(&self, ply: usize) -> Spot {
+    pub(crate) fn move_to(&self, ply: usize) -> Spot {
         self.states[self.changes(ply).start].spot
     }
 
@@ -228,7 +188,7 @@ impl Board {
             let at = state.spot.index();
             self.latest[at] = state.previous;
             [self.shapes[0][at], self.shapes[1][at]] =
-                self.states[usize::from(state.previous)].shapes;
+                self.states[usize::from(state.previous)].shapes.map(|shape| shape.0);
         }
         (self.turn, self.ply, self.free) = (!self.turn, self.ply - 1, self.free + 1);
     }
@@ -302,7 +262,7 @@ impl Board {
 
     /// What a stone of `side` would make on each of a free cell's lines.
     pub(crate) fn classes(&self, side: Side, spot: Spot) -> [Class; 4] {
-        self.lines(spot)[side as usize].map(|code| self.tables[side as usize].class(code))
+        self.lines(spot).of(side).map(|code| self.tables[side as usize].class(code))
     }
 
     pub(crate) fn lines_of_class(&self, side: Side, spot: Spot, class: Class) -> usize {

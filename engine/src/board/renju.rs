@@ -56,7 +56,7 @@ impl Board {
 
     /// The lines on which a stone of X would make a three that it may extend to a straight four.
     pub(crate) fn true_threes(&self, spot: Spot) -> usize {
-        let (table, codes) = (self.tables[0], self.lines(spot)[0]);
+        let (table, codes) = (self.tables[0], self.lines(spot).of(Side::X));
         let is_three = |&direction: &usize| {
             let cells = u64::from(table.straight_fours(codes[direction])) << (16 * direction);
             self.seen_from(spot, cells).any(|next| self.may_extend(spot, next, direction))
@@ -70,7 +70,7 @@ impl Board {
         }
         let fours = self.classes(Side::X, spot).into_iter().filter(|&class| class >= Class::FOUR);
         fours.count() > 1
-            || self.lines(spot)[0].into_iter().any(|code| self.tables[0].is_foul(code))
+            || self.lines(spot).of(Side::X).into_iter().any(|code| self.tables[0].is_foul(code))
             || self.lines_of_class(Side::X, spot, Class::OPEN_THREE) > 1
                 && self.true_threes(spot) > 1
     }

@@ -4,7 +4,7 @@ use super::Class;
 
 /// The classes of a cell's best and second-best line. A greater shape is a greater threat, so
 /// "every cell that makes a four" is one comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Shape(pub(super) u8);
 
 /// The shape for each way of packing four classes into four nibbles.
@@ -48,6 +48,11 @@ impl Shape {
     /// The least shape that has a line of this class.
     pub(crate) const fn with(best: Class) -> Self {
         Self::new(best, Class::DEAD)
+    }
+
+    /// The least shape of a cell that shares a possible winning line with a stone.
+    pub(crate) const fn in_play(run: u8) -> Self {
+        Self::with(Class::lacking(run - 2))
     }
 
     #[inline]

@@ -72,6 +72,21 @@ impl Spots {
         self.filled == 0
     }
 
+    /// The spots in runs, which two loops go through more quickly than one.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> impl Iterator<Item = impl Iterator<Item = Spot>> {
+        let places = |mut bits: u64| {
+            std::iter::from_fn(move || {
+                let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+                bits &= bits.wrapping_sub(1);
+                place
+            })
+        };
+        places(self.filled.into()).map(move |word| {
+            places(self.words[word % 8]).map(move |bit| Spot::new(word * 64 + bit))
+        })
+    }
+
     #[inline]
     pub(crate) fn union(mut self, other: &Self) -> Self {
         self.words.iter_mut().zip(other.words).for_each(|(word, more)| *word |= more);

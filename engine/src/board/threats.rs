@@ -97,10 +97,9 @@ impl Board {
         self.legal(self.turn, self.free_spots())
     }
 
-    /// The least shape of a cell that shares a possible winning line with a stone.
     #[inline]
     pub(crate) fn in_play(&self) -> Shape {
-        Shape::with(Class::lacking(self.rules.run() - 2))
+        Shape::in_play(self.rules.run())
     }
 
     /// The moves to consider when nothing is forced: the cells in play, or else every legal one.
@@ -177,7 +176,7 @@ impl Board {
         spot: Spot,
         select: impl Fn(&LineTable, Code) -> Code,
     ) -> Seen<'_> {
-        let (table, codes) = (self.tables[side as usize], self.lines(spot)[side as usize]);
+        let (table, codes) = (self.tables[side as usize], self.lines(spot).of(side));
         let selected = codes.into_iter().rev().map(|code| u64::from(select(table, code)));
         self.seen_from(spot, selected.fold(0, |cells, more| cells << 16 | more))
     }

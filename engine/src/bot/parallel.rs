@@ -9,8 +9,8 @@ use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
 
 /// The main search's move, and the nodes that the helpers added to its own.
 ///
-/// Helpers only fill the table. Each has another seed, which sends it down other lines first. One
-/// whose thread cannot start is done without.
+/// Helpers only fill the table. A thread puts off the moves that another has claimed there, which
+/// shares the work out. A helper whose thread cannot start is done without.
 pub(super) fn best_move<'a>(
     main: &mut Search<'a>,
     helpers: &mut [Box<Worker>],

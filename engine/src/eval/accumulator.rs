@@ -4,14 +4,25 @@
 use fearless_simd::{Level, Simd, dispatch};
 use inarow_protocol::Side;
 
-use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, POOL_SCALE, StoredSum, Sum};
+use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, Outputs, RUN, StoredSum, Sum};
 use super::rows::RowOf;
-use super::{LOGIT_SCALE, Ranked};
+use super::{Judgement, LOGIT_SCALE, Ranked, Unrest};
 use crate::Value;
-use crate::board::{Board, Spots};
+use crate::board::{Board, Shape, Spots};
 use crate::simd::{Floats, Stored};
 
-const POLICY_ONE: i32 = 256;
+/// A logit is the product of a clipped sum and the policy, less so many bits.
+const POLICY_BITS: u32 = 12;
+
+/// Where a cell's sum is clipped, by its greater shape. One that is out of play comes to nothing.
+static CEILINGS: [i16; 256] = {
+    let (mut ceilings, mut shape) = ([0; 256], Shape::in_play(RUN).index());
+    while shape < ceilings.len() {
+        ceilings[shape] = ONE;
+        shape += 1;
+    }
+    ceilings
+};
 
 /// One position as one side sees it.
 #[derive(Clone, Copy, Default)]
@@ -63,7 +74,7 @@ impl<R: RowOf> Accumulator<R> {
             for state in root {
                 let sum = outlook.network.sum(simd, self.rows, &state.lines, side);
                 outlook.sums.push(CellSum(sum.stored()));
-                if state.top_shape() >= board.in_play() {
+                if state.top_shape >= board.in_play() {
                     totals = totals + sum.clipped(ONE).to_floats();
                 }
             }
@@ -71,22 +82,28 @@ impl<R: RowOf> Accumulator<R> {
         });
     }
 
-    pub(super) fn evaluate(&mut self, board: &Board) -> i32 {
+    pub(super) fn evaluate(&mut self, board: &Board) -> Judgement {
         let head = &self.outlooks[board.turn() as usize].network.head;
-        let worth = dispatch!(self.level, simd => head.worth(simd, self.hidden(simd, board)).1);
-        (worth * Value::ESTIMATE_SCALE as f32) as i32
+        let Outputs { worth, unrest } =
+            dispatch!(self.level, simd => head.outputs(simd, self.hidden(simd, board)).1);
+        Judgement {
+            points: (worth * Value::ESTIMATE_SCALE as f32) as i32,
+            unrest: Unrest::of(unrest),
+        }
     }
 
     pub(super) fn rank(&mut self, board: &Board, spots: Spots, moves: &mut Vec<Ranked>) {
-        const PER_LOGIT: i32 = POLICY_ONE * ONE as i32 / LOGIT_SCALE;
+        const POLICY_ONE: f32 = (LOGIT_SCALE << POLICY_BITS) as f32 / ONE as f32;
         dispatch!(self.level, simd => {
             let hidden = self.hidden(simd, board).stored();
             let Outlook { network, sums, .. } = &self.outlooks[board.turn() as usize];
             let policy = network.head.policy.apply(simd, &hidden);
-            let weights = Sum::from_floats(policy * POLICY_ONE as f32);
-            for spot in spots {
-                let sum = Sum::load(simd, &sums[board.latest(spot)].0);
-                moves.push(Ranked::new(spot, sum.clipped(ONE).dot(weights) / PER_LOGIT));
+            let weights = Sum::from_floats(policy * POLICY_ONE);
+            for word in spots.words() {
+                for spot in word {
+                    let sum = Sum::load(simd, &sums[board.latest(spot)].0);
+                    moves.push(Ranked::new(spot, sum.clipped(ONE).dot(weights) >> POLICY_BITS));
+                }
             }
         });
     }
@@ -106,8 +123,7 @@ impl<R: RowOf> Accumulator<R> {
             outlook.pools[ply] = Pool { totals: totals.stored(), serial: board.serial(ply) };
         }
         let totals = Floats::<S, CHANNEL_BLOCKS>::load(simd, &outlook.pools[board.ply()].totals);
-        let inputs = (totals * (POOL_SCALE / f32::from(ONE))).stored();
-        let hidden = outlook.network.head.hidden.apply(simd, &inputs).at_least(0.0);
+        let hidden = outlook.network.hidden(simd, totals);
         self.last_hidden = (serial, hidden.stored());
         hidden
     }
@@ -117,26 +133,26 @@ impl Outlook {
     /// Works out the sums that the move to `ply` changed, and what they add to the pool.
     #[inline(always)]
     fn gain<S: Simd>(&mut self, simd: S, rows: impl RowOf, board: &Board, ply: usize) -> Sum<S> {
-        let (mover, in_play, changes) = (board.turn(), board.in_play(), board.changes(ply));
+        let changes = board.changes(ply);
+        let tables = [0, 1].map(|side| self.network.rows_of(side, board.turn()));
         if self.sums.len() < changes.end {
             self.sums.resize(changes.end, CellSum(Default::default()));
         }
         let (earlier, sums) = self.sums.split_at_mut(changes.start);
         let (earlier_states, states) = board.states()[..changes.end].split_at(changes.start);
-        let mut gain = Sum::zero(simd);
+        let (mut gain, earlier_states) = (Sum::zero(simd), &earlier_states[..earlier.len()]);
         for (state, stored) in states.iter().zip(sums) {
-            let (previous, direction) = (usize::from(state.previous), usize::from(state.direction) % 4);
-            let (before, mut sum) = (&earlier_states[previous], Sum::load(simd, &earlier[previous].0));
-            // A cell that is out of play is clipped to nothing.
-            gain = gain - sum.clipped(ONE * i16::from(before.top_shape() >= in_play));
-            for (whose, side) in [mover as usize, !mover as usize].into_iter().enumerate() {
-                let old = rows.row_of(side, before.lines[side][direction]);
-                let new = rows.row_of(side, state.lines[side][direction]);
-                sum = sum - self.network.row(simd, whose, direction, old)
-                    + self.network.row(simd, whose, direction, new);
+            let (previous, direction) = (usize::from(state.previous), usize::from(state.direction));
+            let (before, mut sum) =
+                (&earlier_states[previous], Sum::load(simd, &earlier[previous].0));
+            gain = gain - sum.clipped(CEILINGS[before.top_shape.index()]);
+            for (side, table) in tables.into_iter().enumerate() {
+                let old = rows.slanted_row(side, &before.lines, direction);
+                let new = rows.slanted_row(side, &state.lines, direction);
+                sum = sum - Sum::load(simd, &table[old]) + Sum::load(simd, &table[new]);
             }
             stored.0 = sum.stored();
-            gain = gain + sum.clipped(ONE * i16::from(state.top_shape() >= in_play));
+            gain = gain + sum.clipped(CEILINGS[state.top_shape.index()]);
         }
         gain
     }
@@ -149,7 +165,6 @@ mod tests {
 
     use super::*;
     use crate::board::Spot;
-    use crate::eval::network::RUN;
     use crate::eval::{Evaluator, Model};
 
     fn evaluator(board: &Board, level: Level) -> Evaluator {
@@ -190,7 +205,7 @@ mod tests {
                     fresh.rank(&fresh_board, board.candidates(), &mut expected);
                     assert_eq!(ranked, expected, "seed {seed}");
                     assert_eq!(updated.evaluate(&board), fresh.evaluate(&fresh_board));
-                    evaluations.insert(updated.evaluate(&board));
+                    evaluations.insert(updated.evaluate(&board).points);
                 }
             }
         }

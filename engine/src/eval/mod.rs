@@ -17,6 +17,34 @@ pub(crate) use weights::{Model, Networks};
 /// The units in which a move is `e` times as likely as another.
 pub(crate) const LOGIT_SCALE: i32 = 64;
 
+/// What the evaluation makes of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Judgement {
+    /// Its worth to the side to move, in the points of [`crate::Value::Estimate`].
+    pub(crate) points: i32,
+    pub(crate) unrest: Unrest,
+}
+
+/// How far a search is likely to move an evaluation, in eight steps of about a third more each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Unrest(pub(crate) u8);
+
+impl Unrest {
+    pub(crate) const USUAL: Self = Self(4);
+
+    #[inline(always)]
+    fn of(logarithm: f32) -> Self {
+        const STEP: f32 = 0.3;
+        Self(((logarithm / STEP + f32::from(Self::USUAL.0) + 0.5) as u8).min(7))
+    }
+
+    /// The steps above the usual, from -4 to 3.
+    #[inline]
+    pub(crate) fn excess(self) -> i32 {
+        i32::from(self.0) - i32::from(Self::USUAL.0)
+    }
+}
+
 /// A move and its logit, in one word that sorts by the logit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ranked(i32);
@@ -67,11 +95,12 @@ impl Evaluator {
         }
     }
 
-    /// The position's worth to the side to move, in the points of [`crate::Value::Estimate`].
     #[inline]
-    pub(crate) fn evaluate(&mut self, board: &Board) -> i32 {
+    pub(crate) fn evaluate(&mut self, board: &Board) -> Judgement {
         match self {
-            Self::Patterns(weights) => weights.evaluate(board),
+            Self::Patterns(weights) => {
+                Judgement { points: weights.evaluate(board), unrest: Unrest::USUAL }
+            }
             Self::Freestyle(accumulator) => accumulator.evaluate(board),
             Self::Variant(accumulator) => accumulator.evaluate(board),
         }

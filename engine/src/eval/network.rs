@@ -65,39 +65,87 @@ pub(crate) struct Head {
     pub(crate) deep_worth: Stored<DEEP_BLOCKS>,
     pub(crate) worth: Stored<HIDDEN_BLOCKS>,
     pub(crate) policy: Layer<{ HIDDEN + 1 }, CHANNEL_BLOCKS>,
+    pub(crate) deep_unrest: Stored<DEEP_BLOCKS>,
+    pub(crate) unrest: Stored<HIDDEN_BLOCKS>,
 }
 
+/// What the head says of a position.
+pub(crate) struct Outputs {
+    /// The logit of the mover's expected score.
+    pub(crate) worth: f32,
+    /// The logarithm of how far a search is likely to move the worth, over [`USUAL_MISS`].
+    pub(crate) unrest: f32,
+}
+
+/// The logits by which a search moves the worth of an ordinary position.
+#[cfg(any(test, feature = "training"))]
+pub(crate) const USUAL_MISS: f32 = 0.45;
+
 impl Head {
-    /// The deep layer, and the logit of the mover's expected score.
+    /// The deep layer, and what follows from it.
     #[inline(always)]
-    pub(crate) fn worth<S: Simd>(
+    pub(crate) fn outputs<S: Simd>(
         &self,
         simd: S,
         hidden: Floats<S, HIDDEN_BLOCKS>,
-    ) -> (Floats<S, DEEP_BLOCKS>, f32) {
+    ) -> (Floats<S, DEEP_BLOCKS>, Outputs) {
         let deep = self.deep.apply(simd, &hidden.stored()).at_least(0.0);
-        (deep, hidden.dot(&self.worth) + deep.dot(&self.deep_worth))
+        let worth = hidden.dot(&self.worth) + deep.dot(&self.deep_worth);
+        (deep, Outputs { worth, unrest: hidden.dot(&self.unrest) + deep.dot(&self.deep_unrest) })
+    }
+}
+
+/// For each two channels, each hidden unit's weights for the two.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct QuickHidden([[[i16; 32]; HIDDEN_BLOCKS]; CHANNELS / 2]);
+
+impl QuickHidden {
+    const WEIGHT_ONE: f32 = 2048.0;
+    /// Leaves room in an `i16` for 270 cells with a channel at its clip.
+    const TOTAL_SCALE: f32 = 0.125;
+
+    #[cfg(any(test, feature = "training"))]
+    pub(crate) fn of(head: &Head) -> Self {
+        use std::array::from_fn;
+        let weight = |input: usize, block: usize, unit: usize| {
+            (head.hidden.0[input][block][unit] * Self::WEIGHT_ONE).round() as i16
+        };
+        Self(from_fn(|pair| {
+            from_fn(|block| from_fn(|lane| weight(2 * pair + lane % 2, block, lane / 2)))
+        }))
     }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Network {
-    /// By whose line it is (the mover's first), straight or diagonal, and the code's row.
-    pub(crate) rows: [[[StoredSum; CODES]; 2]; 2],
+    /// By whose line it is (the mover's first), and by the code's row: straight, then diagonal.
+    pub(crate) rows: [[StoredSum; 2 * CODES]; 2],
     pub(crate) head: Head,
+    /// The head's hidden layer, which takes the longest, in whole numbers.
+    pub(crate) quick_hidden: QuickHidden,
 }
 
 impl Network {
+    /// The hidden layer, for the totals of the cells' clipped sums.
     #[inline(always)]
-    pub(super) fn row<S: Simd>(
+    pub(super) fn hidden<S: Simd>(
         &self,
         simd: S,
-        whose: usize,
-        direction: usize,
-        row: usize,
-    ) -> Sum<S> {
-        Sum::load(simd, &self.rows[whose][direction / 2][row])
+        totals: Floats<S, CHANNEL_BLOCKS>,
+    ) -> Floats<S, HIDDEN_BLOCKS> {
+        const SCALE: f32 =
+            POOL_SCALE / ONE as f32 / QuickHidden::TOTAL_SCALE / QuickHidden::WEIGHT_ONE;
+        let inputs = Sum::from_floats(totals * QuickHidden::TOTAL_SCALE);
+        let biases = Floats::load(simd, &self.head.hidden.0[CHANNELS]);
+        (inputs.times(&self.quick_hidden.0) * SCALE + biases).at_least(0.0)
+    }
+
+    /// Those of one side's lines, the straight ones first.
+    #[inline(always)]
+    pub(super) fn rows_of(&self, side: usize, mover: Side) -> &[StoredSum; 2 * CODES] {
+        &self.rows[side ^ mover as usize]
     }
 
     /// A cell's sum, not yet clipped.
@@ -110,9 +158,10 @@ impl Network {
         mover: Side,
     ) -> Sum<S> {
         let mut sum = Sum::zero(simd);
-        for (whose, side) in [mover as usize, !mover as usize].into_iter().enumerate() {
-            for (direction, &code) in lines[side].iter().enumerate() {
-                sum = sum + self.row(simd, whose, direction, rows.row_of(side, code));
+        for side in 0..2 {
+            for direction in 0..4 {
+                let row = rows.slanted_row(side, lines, direction);
+                sum = sum + Sum::load(simd, &self.rows_of(side, mover)[row]);
             }
         }
         sum

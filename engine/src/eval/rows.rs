@@ -6,11 +6,17 @@ use std::sync::OnceLock;
 use inarow_protocol::{Rules, Side, Variant};
 
 use super::network::CODES;
-use crate::board::{Class, Code, Layout, LineTable};
+use crate::board::{Class, Code, Layout, LineTable, Lines};
 
 /// Turns a side's code into a row, below [`CODES`].
 pub(crate) trait RowOf: Copy {
     fn row_of(self, side: usize, code: Code) -> usize;
+
+    /// The row of one of a cell's lines, with the diagonal ones after all the straight.
+    #[inline(always)]
+    fn slanted_row(self, side: usize, lines: &Lines, direction: usize) -> usize {
+        direction / 2 % 2 * CODES + self.row_of(side, lines.code(side, direction))
+    }
 }
 
 /// In freestyle a code is its own row.

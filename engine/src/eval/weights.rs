@@ -1,6 +1,6 @@
 //! The files of weights, and those that are built in.
 //!
-//! A file starts with a line of text such as `inarow weights 1 renju`: the format's version, and
+//! A file starts with a line of text such as `inarow weights 2 renju`: the format's version, and
 //! what the weights are for, which is `patterns` or a variant of five in a row. Then come the
 //! numbers, little-endian. Renju has two networks, for X to move and for O.
 
@@ -8,13 +8,13 @@ use std::sync::{LazyLock, OnceLock};
 
 use inarow_protocol::{Rules, Side, Variant};
 
-use super::network::{self, Network};
+use super::network::{self, CODES, Network};
 use super::patterns::PatternWeights;
 use super::rows::RowMap;
 
 const MAGIC: &str = "inarow weights";
 /// Changes with the network's shape, and with the order of a variant's rows.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const PATTERNS: &str = "patterns";
 
 /// A set of fitted weights.
@@ -129,12 +129,12 @@ impl Networks {
         let freestyle = self.by_mover[0];
         Self::made(variant, |mover| {
             let mut network = bytemuck::zeroed_box::<Network>();
-            network.head = freestyle.head;
+            (network.head, network.quick_hidden) = (freestyle.head, freestyle.quick_hidden);
             for (whose, side) in [mover, !mover].into_iter().enumerate() {
                 for (row, likeness) in RowMap::of(variant, side).likenesses.iter().enumerate() {
-                    for slant in 0..2 {
-                        network.rows[whose][slant][row] =
-                            freestyle.rows[whose][slant][usize::from(likeness.freestyle)];
+                    for slant in [0, CODES] {
+                        network.rows[whose][slant + row] =
+                            freestyle.rows[whose][slant + usize::from(likeness.freestyle)];
                     }
                 }
             }
@@ -160,8 +160,8 @@ mod tests {
         }
         for (bytes, cause) in [
             (&b""[..], "not a file of inarow's weights"),
-            (b"inarow weights 2 renju\n", "version \"2\""),
-            (b"inarow weights 1 pente\n", "for \"pente\""),
+            (b"inarow weights 1 renju\n", "version \"1\""),
+            (b"inarow weights 2 pente\n", "for \"pente\""),
         ] {
             assert!(Model::from_bytes(bytes).is_err_and(|error| error.contains(cause)), "{cause}");
         }

@@ -68,7 +68,7 @@ impl Guesser {
         }
         let points = match board.situation() {
             _ if moves.len() < count => i32::MAX,
-            Situation::Calm => self.evaluator.evaluate(board).abs(),
+            Situation::Calm => self.evaluator.evaluate(board).points.abs(),
             _ => i32::MAX - 1,
         };
         moves.iter().for_each(|_| board.undo());

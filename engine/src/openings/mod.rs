@@ -134,10 +134,13 @@ mod tests {
     #[test]
     fn openings_made_without_a_search_are_mostly_even_to_one() {
         let (rules, mut engine) = (Rules::new(19, 19, 5).unwrap(), Engine::new(Options::default()));
-        let even = (0..40).filter(|&index| {
-            let game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
-            imbalance(&mut engine, game.position(), &Limits::nodes(2000)) < 150
-        });
-        assert!(even.count() >= 28);
+        let mut even = |games: &mut dyn Iterator<Item = Game>| {
+            let limits = Limits::nodes(1000);
+            games.filter(|game| imbalance(&mut engine, game.position(), &limits) < 150).count()
+        };
+        let picked = |index| Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
+        let picked = even(&mut (0..100).map(picked));
+        let random = even(&mut (0..100).map(|seed| scattered(rules, &mut Rng::with_seed(seed))));
+        assert!(picked >= 60 && picked > 2 * random, "{picked} of 100, and {random} at random");
     }
 }

@@ -6,6 +6,34 @@ use crate::board::{Class, Shape, Situation, Spot, Spots};
 /// A four that makes less than this on its other lines leads to no further four.
 const PROMISING: Shape = Shape::new(Class::FOUR, Class::THREE);
 
+/// How far a look for a win by fours may go.
+#[derive(Clone, Copy)]
+struct Reach {
+    /// The count of nodes at which it gives up.
+    last_node: u64,
+    /// In a thorough look, how many more fours may be idle: not led to by the four before them, or
+    /// leading to none by themselves.
+    idle_fours: Option<u8>,
+}
+
+/// The positions in which a thorough look has found nothing, since fours come in any order.
+pub(super) struct DeadEnds {
+    keys: Box<[u64; 1 << 13]>,
+    /// Whether a four was left out for being idle.
+    has_left_out: bool,
+}
+
+impl DeadEnds {
+    pub(super) fn new() -> Self {
+        Self { keys: bytemuck::zeroed_box(), has_left_out: false }
+    }
+
+    /// Notes a position that is about to be searched, and says whether it is new.
+    fn insert(&mut self, key: u64) -> bool {
+        std::mem::replace(&mut self.keys[key as usize % self.keys.len()], key) != key
+    }
+}
+
 impl Search<'_> {
     /// The first move and the score of a win by fours, for a mover who faces no four.
     #[inline]
@@ -20,23 +48,64 @@ impl Search<'_> {
         if starts.is_empty() {
             return None;
         }
-        let last_node = self.nodes.saturating_add(self.fours_nodes);
+        let reach =
+            Reach { last_node: self.nodes.saturating_add(self.fours_nodes), idle_fours: None };
         let quick = starts.into_iter().find_map(|spot| Some((spot, self.four_three(spot)?)));
-        quick.or_else(|| {
-            starts.into_iter().find_map(|spot| Some((spot, self.four(spot, last_node)?)))
-        })
+        quick.or_else(|| self.any_four(starts, reach))
+    }
+
+    /// The same with any fours at all, the plainest wins first. It leaves its line in the table.
+    pub(super) fn long_win_by_fours(&mut self, nodes: u64) -> Option<(Spot, Score)> {
+        let (attacker, last_node) = (self.board.turn(), self.nodes.saturating_add(nodes));
+        let fours = self.board.spots(attacker, Shape::FOUR);
+        if fours.is_empty() {
+            return None;
+        }
+        self.dead_ends.keys.fill(0);
+        for idle_fours in 0..u8::MAX {
+            self.dead_ends.has_left_out = false;
+            let promising = self.board.spots(attacker, PROMISING);
+            let found = self.any_four(promising, Reach { last_node, idle_fours: Some(idle_fours) });
+            if found.is_some() || !self.dead_ends.has_left_out || self.nodes >= last_node {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// Tries the fours of `first`, and in a thorough look the idle ones too.
+    #[inline]
+    fn any_four(&mut self, first: Spots, reach: Reach) -> Option<(Spot, Score)> {
+        let among = |search: &mut Self, mut fours: Spots, reach| {
+            fours.find_map(|spot| Some((spot, search.four(spot, reach)?)))
+        };
+        let Some(idle_fours) = reach.idle_fours else { return among(self, first, reach) };
+        if !self.dead_ends.insert(self.board.key().wrapping_add(idle_fours.into())) {
+            return None;
+        }
+        let (spot, score) = among(self, first, reach).or_else(|| {
+            let fours = self.board.spots(self.board.turn(), Shape::FOUR);
+            let idle: Spots = fours.filter(|&spot| !first.contains(spot)).collect();
+            self.dead_ends.has_left_out |= idle_fours == 0 && !idle.is_empty();
+            among(self, idle, Reach { idle_fours: Some(idle_fours.checked_sub(1)?), ..reach })
+        })?;
+        let mut entry = self.new_entry();
+        entry.prove(spot, score.to_table(self.board.ply()));
+        self.table.put(self.board.key(), entry);
+        Some((spot, score))
     }
 
     /// The next move of a win by fours in any position, if so many nodes find one.
     pub(crate) fn next_four(&mut self, nodes: u64) -> Option<Spot> {
         let (attacker, last_node) = (self.board.turn(), self.nodes.saturating_add(nodes));
+        let reach = Reach { last_node, idle_fours: None };
         self.fours_nodes = nodes;
         match self.board.situation() {
             Situation::Win | Situation::Fork => self.only_move(),
             Situation::Full | Situation::Lost => None,
             Situation::Block(_) | Situation::Blocks => self.board.blocks().find(|&block| {
                 self.board.shape(attacker, block) >= Shape::FOUR
-                    && self.four(block, last_node).is_some()
+                    && self.four(block, reach).is_some()
             }),
             Situation::Threatened | Situation::Calm => Some(self.win_by_fours()?.0),
         }
@@ -76,7 +145,7 @@ impl Search<'_> {
     }
 
     /// Plays a four and each forced reply, and goes on from there.
-    fn four(&mut self, spot: Spot, last_node: u64) -> Option<Score> {
+    fn four(&mut self, spot: Spot, reach: Reach) -> Option<Score> {
         let (board, attacker) = (&*self.board, self.board.turn());
         if board.is_crowded() || board.is_foul(attacker, spot) {
             return None;
@@ -88,37 +157,41 @@ impl Search<'_> {
             (replies.next()?, replies.next())
         };
         let forks = |reply| board.shape(!attacker, reply) >= Shape::FORK;
-        if self.nodes >= last_node || forks(reply) || other_reply.is_some_and(forks) {
+        if self.nodes >= reach.last_node
+            || self.stopped
+            || forks(reply)
+            || other_reply.is_some_and(forks)
+        {
             return None;
         }
         self.play(spot);
-        let mut score = self.after_reply(spot, reply, last_node);
+        let mut score = self.after_reply(spot, reply, reach);
         if let (Some(first), Some(reply)) = (score, other_reply) {
-            score = self.after_reply(spot, reply, last_node).map(|second| second.min(first));
+            score = self.after_reply(spot, reply, reach).map(|second| second.min(first));
         }
         self.board.undo();
         score
     }
 
     #[inline]
-    fn after_reply(&mut self, four: Spot, reply: Spot, last_node: u64) -> Option<Score> {
+    fn after_reply(&mut self, four: Spot, reply: Spot, reach: Reach) -> Option<Score> {
         let defender = self.board.turn();
         // A reply that makes a four must be blocked, and the block must be a four in its turn.
         let block = self.board.stoppers(defender, reply).next();
         self.play(reply);
         let score = match block {
             Some(block) if self.board.shape(!defender, block) >= Shape::FOUR => {
-                self.four(block, last_node)
+                self.four(block, reach)
             }
             Some(_) => None,
-            None => self.follow_up(four, last_node),
+            None => self.follow_up(four, reach),
         };
         self.board.undo();
         score
     }
 
     /// Tries the fours that the stone on `last` has made possible.
-    fn follow_up(&mut self, last: Spot, last_node: u64) -> Option<Score> {
+    fn follow_up(&mut self, last: Spot, reach: Reach) -> Option<Score> {
         let (board, attacker) = (&*self.board, self.board.turn());
         let can_fork = board.top_shape(attacker) >= Shape::FORK
             && !board.is_crowded()
@@ -135,6 +208,6 @@ impl Search<'_> {
                 fours.insert(spot);
             }
         }
-        fours.find_map(|spot| self.four(spot, last_node))
+        Some(self.any_four(fours, reach)?.1)
     }
 }

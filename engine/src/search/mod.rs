@@ -1,5 +1,6 @@
 //! The bot's search: negamax with α-β, guided by threats and by the evaluation's ranking of moves.
 
+mod branches;
 mod budget;
 mod fours;
 mod line;
@@ -23,6 +24,7 @@ pub(crate) use tuning::Tuning;
 
 use crate::board::{Board, Spot};
 use crate::eval::{Evaluator, Model, Ranked};
+use fours::DeadEnds;
 use order::History;
 
 /// One ply, in the units of depth. Likely moves cost less than this, and unlikely ones more.
@@ -46,6 +48,7 @@ pub(crate) struct Worker {
     board: Board,
     evaluator: Evaluator,
     history: History,
+    dead_ends: DeadEnds,
     /// The untried moves of every position from the root to the board's, end to end.
     moves: Vec<Ranked>,
     pub(crate) tuning: Tuning,
@@ -58,6 +61,7 @@ impl Worker {
             evaluator: Evaluator::new(model, &board),
             board,
             history: History::new(rules),
+            dead_ends: DeadEnds::new(),
             moves: Vec::with_capacity(rules.area() * (rules.area() + 1) / 2),
             tuning: Tuning::SHIPPED,
         })
@@ -75,7 +79,7 @@ impl Worker {
         budget: Budget,
         seed: u64,
     ) -> Search<'a> {
-        let Self { board, evaluator, history, moves, tuning } = self;
+        let Self { board, evaluator, history, dead_ends, moves, tuning } = self;
         board.load(position);
         evaluator.set_root(board);
         history.clear();
@@ -87,6 +91,7 @@ impl Worker {
             board,
             evaluator,
             history,
+            dead_ends,
             moves,
             tuning: *tuning,
             table,
@@ -105,6 +110,7 @@ pub(crate) struct Search<'a> {
     board: &'a mut Board,
     evaluator: &'a mut Evaluator,
     history: &'a mut History,
+    dead_ends: &'a mut DeadEnds,
     moves: &'a mut Vec<Ranked>,
     table: &'a Transpositions,
     tuning: Tuning,

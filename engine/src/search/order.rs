@@ -5,7 +5,7 @@ use inarow_protocol::Rules;
 use super::transpositions::MAX_COST;
 use super::{PLY, Search};
 use crate::board::{Spot, Spots};
-use crate::eval::{LOGIT_SCALE, Ranked};
+use crate::eval::{LOGIT_SCALE, Ranked, Unrest};
 
 const HISTORY_BITS: u32 = 10;
 const FULL_HISTORY: i32 = 1 << HISTORY_BITS;
@@ -27,6 +27,8 @@ pub(super) struct History {
     killers: Vec<Option<Spot>>,
     /// The last move that cut off in answer to each of the other side's.
     answers: [[Option<Spot>; Spot::COUNT]; 2],
+    /// The best move of the position that was last searched at each ply.
+    pub(super) replies: Vec<Option<Spot>>,
 }
 
 impl History {
@@ -34,6 +36,7 @@ impl History {
         Self {
             by_side: [[0; Spot::COUNT]; 2],
             killers: vec![None; rules.area() + 1],
+            replies: vec![None; rules.area() + 1],
             answers: [[None; Spot::COUNT]; 2],
         }
     }
@@ -48,7 +51,7 @@ impl History {
 /// A position's untried moves, which lie at the end of the search's list from `start`.
 #[derive(Clone, Copy)]
 pub(super) struct Ranking {
-    start: usize,
+    pub(super) start: usize,
     top_logit: i32,
     /// The depth that the best move costs: little where the choice is obvious.
     pub(super) cost: i32,
@@ -76,7 +79,7 @@ pub(super) fn log2_sixteenths(number: i32) -> i32 {
 
 impl Search<'_> {
     /// Lists and ranks the moves of a position in which nothing is forced at once.
-    pub(super) fn rank_moves(&mut self, pressure: Pressure, depth: i32) -> Ranking {
+    pub(super) fn rank_moves(&mut self, pressure: Pressure, depth: i32, unrest: Unrest) -> Ranking {
         let threatened = pressure != Pressure::None;
         let spots = match pressure {
             Pressure::Four => self.board.blocks(),
@@ -87,24 +90,8 @@ impl Search<'_> {
         };
         let start = self.moves.len();
         self.evaluator.rank(self.board, spots, self.moves);
-        let (tuning, moves) = (&self.tuning, &mut self.moves[start..]);
-        let history = &self.history.by_side[self.board.turn() as usize];
-        let killer = self.history.killers[self.board.ply()];
-        let turn = self.board.turn() as usize;
-        let answer =
-            self.board.last_move().and_then(|last| self.history.answers[turn][last.index()]);
-        let other_history = &self.history.by_side[1 - turn];
-        let mut top_logit = i32::MIN;
-        for ranked in moves.iter_mut() {
-            let spot = ranked.spot();
-            let logit = ranked.logit()
-                + ((i32::from(history[spot.index()]) * tuning.history_logit) >> HISTORY_BITS)
-                + ((i32::from(other_history[spot.index()]) * tuning.other_history_logit)
-                    >> HISTORY_BITS)
-                + i32::from(answer == Some(spot)) * tuning.counter_logit
-                + i32::from(killer == Some(spot)) * tuning.killer_logit;
-            (*ranked, top_logit) = (Ranked::new(spot, logit), top_logit.max(logit));
-        }
+        let top_logit = self.nudge(start);
+        let (tuning, moves) = (&self.tuning, &self.moves[start..]);
         let likelihood = |ranked: &Ranked| {
             let step = (top_logit - ranked.logit()) as usize / (LOGIT_SCALE as usize / 8);
             LIKELIHOODS[step.min(LIKELIHOODS.len() - 1)]
@@ -115,10 +102,38 @@ impl Search<'_> {
             (log2_sixteenths(total) - log2_sixteenths(LIKELIHOODS[0])) * tuning.doubt_cost / 23;
         let base = if threatened { tuning.threatened_cost } else { tuning.calm_cost };
         let is_complete = threatened || self.exhaustive || moves.len() == self.board.free_count();
+        let cost = (base + doubt - unrest.excess() * tuning.unrest_relief).clamp(1, MAX_COST);
         if self.board.ply() == 0 {
             self.shuffle_equals(start);
         }
-        Ranking { start, top_logit, cost: (base + doubt).clamp(1, MAX_COST), is_complete }
+        Ranking { start, top_logit, cost, is_complete }
+    }
+
+    /// Adds what the search has learned to the logits from `start` on, and returns the greatest.
+    #[inline]
+    fn nudge(&mut self, start: usize) -> i32 {
+        let Self { board, history, tuning, moves, .. } = self;
+        let (ply, turn) = (board.ply(), board.turn() as usize);
+        let answer = board.last_move().and_then(|last| history.answers[turn][last.index()]);
+        let [killer, answer] =
+            [history.killers[ply], answer].map(|spot| spot.map_or(Spot::COUNT, Spot::index));
+        // A cell's state is numbered after the last move that it was in line with.
+        let [by_last, by_own] =
+            [0, 1].map(|ago| if ply > ago { board.changes(ply - ago).start } else { usize::MAX });
+        let mut top_logit = i32::MIN;
+        for ranked in &mut moves[start..] {
+            let (spot, at) = (ranked.spot(), ranked.spot().index());
+            let lately = i32::from(history.by_side[turn][at]) * tuning.history_logit
+                + i32::from(history.by_side[1 - turn][at]) * tuning.other_history_logit;
+            let logit = ranked.logit()
+                + (lately >> HISTORY_BITS)
+                + i32::from((by_own..by_last).contains(&board.latest(spot)))
+                    * tuning.follow_up_logit
+                + i32::from(at == answer) * tuning.counter_logit
+                + i32::from(at == killer) * tuning.killer_logit;
+            (*ranked, top_logit) = (Ranked::new(spot, logit), top_logit.max(logit));
+        }
+        top_logit
     }
 
     /// Only a better score replaces the best move, so of equal moves the first tried is played.
@@ -143,9 +158,21 @@ impl Search<'_> {
         Some((ranked.spot(), ranking.top_logit - ranked.logit()))
     }
 
-    /// Drops the moves that trail the first by more than `gap`; says whether there were any.
+    /// The cell that refuted the last move tried may be the one to take.
     #[inline]
-    pub(super) fn drop_unlikely(&mut self, ranking: Ranking, gap: i32) -> bool {
+    pub(super) fn promote_reply(&mut self, ranking: Ranking) {
+        let Some(spot) = self.history.replies[self.board.ply() + 1].take() else { return };
+        if let Some(ranked) =
+            self.moves[ranking.start..].iter_mut().find(|ranked| ranked.spot() == spot)
+        {
+            let logit = ranked.logit() + self.tuning.reply_logit;
+            *ranked = Ranked::new(spot, logit.min(ranking.top_logit));
+        }
+    }
+
+    /// Drops the moves that trail the first by more than `gap`.
+    #[inline]
+    pub(super) fn drop_unlikely(&mut self, ranking: Ranking, gap: i32) {
         let (least, before) = (ranking.top_logit.saturating_sub(gap), self.moves.len());
         let mut kept = ranking.start;
         for index in ranking.start..before {
@@ -154,7 +181,6 @@ impl Search<'_> {
             kept += usize::from(ranked.logit() >= least);
         }
         self.moves.truncate(kept);
-        kept < before
     }
 
     /// Credits or blames a move of the side to move.

@@ -5,9 +5,15 @@ use super::order::Pressure;
 use super::transpositions::MAX_DEPTH;
 use super::{PLY, Score, Search};
 use crate::board::{Shape, Situation, Spot};
+use crate::eval::Unrest;
 
 /// Deep enough for any proof that time allows, and within what the table can store.
 pub(super) const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
+
+/// After so many nodes, and whenever they have tripled, the root gets a thorough look for a win by
+/// fours, with one part in so many of the nodes that have been spent.
+const FIRST_LONG_LOOK: u64 = 1000;
+const LONG_LOOK_PARTS: u64 = 8;
 
 /// A move, its score, and the depth in plies of the last search that finished.
 #[derive(Clone, Copy, Debug)]
@@ -31,13 +37,12 @@ impl Search<'_> {
         if let Some(spot) = self.only_move() {
             return self.glance_at(spot);
         }
-        if !self.exhaustive
-            && self.board.situation() != Situation::Blocks
-            && let Some((spot, score)) = self.win_by_fours()
-        {
+        let has_choice = !self.exhaustive && self.board.situation() != Situation::Blocks;
+        if has_choice && let Some((spot, score)) = self.win_by_fours() {
             return ScoredMove { spot, score, depth: 1 };
         }
         let mut best = ScoredMove { spot: self.likeliest_move(), score: Score::DRAW, depth: 0 };
+        let mut next_long_look = FIRST_LONG_LOOK;
         self.begin_first_depth();
         for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
             let score = self.aspire(best.score, plies);
@@ -49,8 +54,14 @@ impl Search<'_> {
                 break;
             }
             (best.score, best.depth) = (score, self.depth_reached(plies));
+            if has_choice && self.nodes >= next_long_look && !self.is_final(score) {
+                if let Some((spot, score)) = self.long_win_by_fours(self.nodes / LONG_LOOK_PARTS) {
+                    (best.spot, best.score) = (spot, score);
+                }
+                next_long_look = 3 * self.nodes;
+            }
             hear(self, best);
-            if self.is_final(score) || !self.may_go_deeper() {
+            if self.is_final(best.score) || !self.may_go_deeper() {
                 break;
             }
         }
@@ -89,7 +100,7 @@ impl Search<'_> {
             Situation::Threatened => Pressure::Three,
             _ => Pressure::None,
         };
-        let ranking = self.rank_moves(pressure, MAX_DEPTH);
+        let ranking = self.rank_moves(pressure, MAX_DEPTH, Unrest::USUAL);
         let likeliest = self.next_move(ranking);
         self.moves.clear();
         likeliest.expect("a root that is not forced has a move").0

@@ -1,13 +1,15 @@
 //! Holds the search to plain minimax and to the solver.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use inarow_protocol::{Game, Rules, parse_moves};
 
 use super::{Budget, FIRST_DEPTH_NODES, Transpositions, Worker};
-use crate::board::Spot;
+use crate::board::{Board, Shape, Situation, Spot};
 use crate::eval::Model;
 use crate::solver::Solver;
-use crate::testing::{minimax, random_game, random_rules};
+use crate::testing::{clustered_game, minimax, random_game, random_rules, variant_rules};
 use crate::{Limits, Value, opening};
 
 #[test]
@@ -108,4 +110,58 @@ fn a_first_depth_that_explodes_is_stopped_and_still_names_a_move() {
     });
     let most = nodes.max().unwrap();
     assert!((FIRST_DEPTH_NODES..FIRST_DEPTH_NODES + 300).contains(&most), "{most} nodes");
+}
+
+/// Whether the mover wins with at most so many fours, by trying every one against every answer.
+fn wins_by_any_fours(board: &mut Board, fours: u64, failed: &mut HashSet<u64>) -> bool {
+    let (attacker, situation) = (board.turn(), board.situation());
+    let moves = match situation {
+        Situation::Win | Situation::Fork => return true,
+        Situation::Lost | Situation::Full => return false,
+        _ if fours == 0 || failed.contains(&(board.key() ^ fours)) => return false,
+        Situation::Block(_) | Situation::Blocks => board.blocks(),
+        Situation::Threatened | Situation::Calm => board.legal_spots(),
+    };
+    let moves: Vec<_> = moves.filter(|&spot| board.shape(attacker, spot) >= Shape::FOUR).collect();
+    let wins = moves.into_iter().any(|four| {
+        board.play(four);
+        let wins = board.situation() != Situation::Win
+            && board.blocks().all(|block| {
+                board.play(block);
+                let wins = wins_by_any_fours(board, fours - 1, failed);
+                board.undo();
+                wins
+            });
+        board.undo();
+        wins
+    });
+    if !wins {
+        failed.insert(board.key() ^ fours);
+    }
+    wins
+}
+
+#[test]
+fn the_thorough_look_finds_the_wins_by_fours_that_trying_all_finds() {
+    let (mut beyond_the_quick_look, mut missed) = (0, 0);
+    for seed in 0..6000 {
+        let rules = variant_rules(seed, 11, 11);
+        let game = clustered_game(&mut Rng::with_seed(seed), rules, 18 + seed as usize % 13);
+        let mut board = Board::new(game.position());
+        if ![Situation::Calm, Situation::Threatened].contains(&board.situation()) {
+            continue;
+        }
+        let (mut worker, table) =
+            (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
+        let mut search = worker.search(game.position(), &table, Budget::new(&Limits::default()), 0);
+        let quick = search.win_by_fours().is_some();
+        let found = quick || search.long_win_by_fours(u64::MAX).is_some();
+        let exists = wins_by_any_fours(&mut board, 30, &mut HashSet::new());
+        assert!(exists || !found, "seed {seed}: a win that is none");
+        assert!(found || !exists || !rules.is_freestyle(), "seed {seed}: a win is missed");
+        beyond_the_quick_look += usize::from(found && !quick);
+        missed += usize::from(exists && !found);
+    }
+    assert!(beyond_the_quick_look >= 20, "only {beyond_the_quick_look} needed the thorough look");
+    assert!(missed <= 2, "{missed} wins were missed under the variants");
 }

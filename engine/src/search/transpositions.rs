@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::board::Spot;
+use crate::eval::Unrest;
 use crate::simd;
 
 /// How a stored score relates to the true one.
@@ -23,6 +24,7 @@ pub(super) struct Entry {
     pub(super) best: Option<Spot>,
     /// The static evaluation, in points.
     pub(super) evaluation: i16,
+    pub(super) unrest: Unrest,
     /// The depth that the position's best move costs; 0 until its moves have been ranked.
     pub(super) cost: i32,
     /// Whether a win by fours has been looked for.
@@ -34,10 +36,26 @@ const AGES: u64 = 8;
 pub(super) const MAX_DEPTH: i32 = 2047;
 pub(super) const MAX_COST: i32 = 63;
 
+impl Bound {
+    pub(super) fn is_at_least(self) -> bool {
+        matches!(self, Self::Lower | Self::Exact)
+    }
+
+    pub(super) fn is_at_most(self) -> bool {
+        matches!(self, Self::Upper | Self::Exact)
+    }
+}
+
 impl Entry {
+    /// Records a win by fours.
+    pub(super) fn prove(&mut self, best: Spot, score: i16) {
+        (self.best, self.bound) = (Some(best), Bound::Lower);
+        (self.score, self.depth) = (score, MAX_DEPTH - 1);
+    }
+
     fn pack(self, age: u64) -> u64 {
         u64::from(self.score as u16)
-            | u64::from(self.evaluation as u16) << 16
+            | u64::from((self.evaluation << 3) as u16 | u16::from(self.unrest.0)) << 16
             | (self.best.map_or(NO_SPOT, Spot::index) as u64) << 32
             | (self.depth.clamp(0, MAX_DEPTH) as u64) << 41
             | (self.cost as u64) << 52
@@ -50,7 +68,8 @@ impl Entry {
         let best = (data >> 32) as usize & NO_SPOT;
         Self {
             score: data as i16,
-            evaluation: (data >> 16) as i16,
+            evaluation: (data >> 16) as i16 >> 3,
+            unrest: Unrest((data >> 16) as u8 % 8),
             best: (best != NO_SPOT).then_some(Spot::new(best)),
             depth: (data >> 41) as i32 & MAX_DEPTH,
             cost: (data >> 52) as i32 & MAX_COST,
@@ -85,6 +104,18 @@ struct Bucket([Slot; 4]);
 pub(crate) struct Transpositions {
     buckets: Vec<Bucket>,
     age: u64,
+    /// The keys of some positions that are being searched, for other threads to do something else.
+    claims: [[AtomicU64; 32]; 8],
+}
+
+/// Says that a position is being searched, until it is dropped.
+pub(super) struct Claim<'a>(&'a AtomicU64);
+
+impl Drop for Claim<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
 }
 
 impl Transpositions {
@@ -117,6 +148,25 @@ impl Transpositions {
     #[inline]
     fn bucket(&self, key: u64) -> Option<&Bucket> {
         self.buckets.get(((u128::from(key) * self.buckets.len() as u128) >> 64) as usize)
+    }
+
+    #[inline]
+    fn claim_for(&self, key: u64) -> &AtomicU64 {
+        let claims = self.claims.as_flattened();
+        &claims[key as usize % claims.len()]
+    }
+
+    /// Claims may overwrite each other, which costs only work.
+    #[inline]
+    pub(super) fn claim(&self, key: u64) -> Claim<'_> {
+        let claim = self.claim_for(key);
+        claim.store(key, Relaxed);
+        Claim(claim)
+    }
+
+    #[inline]
+    pub(super) fn is_claimed(&self, key: u64) -> bool {
+        self.claim_for(key).load(Relaxed) == key
     }
 
     #[inline]

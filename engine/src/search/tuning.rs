@@ -20,42 +20,48 @@ macro_rules! tuning {
 
 tuning! {
     /// The depth that the best-looking move costs when it is the only likely one.
-    calm_cost = 15, step 3;
+    calm_cost = 14, step 3;
     threatened_cost = 2, step 3;
     /// Its further cost for each nat of doubt that it is the best.
     doubt_cost = 10, step 3;
+    /// What it costs less for each step of unrest above the usual.
+    unrest_relief = 2, step 1;
     /// The reduction for each nat by which a move is less likely than the first.
-    gap_reduction = 20, step 3;
+    gap_reduction = 19, step 3;
     /// The reduction for each doubling of the moves tried, at a depth of eight plies.
     late_reduction = 14, step 4;
     /// The reduction where a cut-off is expected.
-    cut_reduction = 4, step 6;
+    cut_reduction = 10, step 6;
     /// The reduction that the principal variation is spared.
-    principal_relief = 16, step 6;
+    principal_relief = 12, step 6;
     /// The reduction for each 256 points by which the evaluation falls short of alpha.
     deficit_reduction = 10, step 5;
     /// How far below zero a move's depth may fall before it is pruned.
-    slack = 22, step 8;
+    slack = 29, step 8;
     threatened_slack = 2, step 10;
     /// More slack while every move tried has lost.
     losing_slack = 44, step 16;
     /// How far past the horizon an open three is still answered.
-    threat_horizon = 15, step 10;
+    threat_horizon = 24, step 10;
     /// The lead over beta that ends the search of a position, and its growth with each ply.
     lead_margin = 16, step 30;
-    lead_margin_a_ply = 40, step 20;
-    threatened_lead_margin = 260, step 60;
+    lead_margin_a_ply = 36, step 20;
+    threatened_lead_margin = 340, step 60;
     /// The deficit under alpha that ends it, and its growth with each ply.
-    deficit_margin = 72, step 60;
-    deficit_margin_a_ply = 242, step 40;
+    deficit_margin = 45, step 60;
+    deficit_margin_a_ply = 225, step 40;
     /// The logit added for a full history of cut-offs, and for the last cut-off at this ply.
     history_logit = 150, step 32;
     killer_logit = 24, step 32;
     /// The same for the last cut-off in answer to this move, and for the other side's history.
-    counter_logit = 72, step 32;
+    counter_logit = 105, step 32;
     other_history_logit = 56, step 32;
+    /// The same for the cell that refuted the last move tried, and for one in line with the mover's
+    /// last stone.
+    reply_logit = 110, step 48;
+    follow_up_logit = 30, step 16;
     /// Up to this depth, only the cells that make something are ranked.
-    sharp_depth = 40, step 0;
+    sharp_depth = 24, step 0;
     /// The half-width of the first aspiration window.
-    aspiration = 30, step 15;
+    aspiration = 22, step 15;
 }

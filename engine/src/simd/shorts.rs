@@ -66,6 +66,31 @@ impl<S: Simd, const BLOCKS: usize> Shorts<S, BLOCKS> {
         self
     }
 
+    /// The product with a matrix that has, for each two lanes, each output's weights for the two.
+    #[inline(always)]
+    pub(crate) fn times<const PAIRS: usize, const OUT: usize>(
+        self,
+        matrix: &[[[i16; 32]; OUT]; PAIRS],
+    ) -> Floats<S, OUT> {
+        const { assert!(PAIRS == 16 * BLOCKS) };
+        let (simd, mut pairs) = (self.0[0].simd, [[0; 16]; BLOCKS]);
+        for (block, pairs) in self.0.into_iter().zip(&mut pairs) {
+            block.bitcast::<i32x16<S>>().store_array(pairs);
+        }
+        let mut sums = [i32x16::splat(simd, 0); OUT];
+        for (&pair, weights) in pairs.as_flattened().iter().zip(matrix) {
+            let pair = i32x16::splat(simd, pair).bitcast::<i16x32<S>>();
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                *sum += pair.pairwise_dot_product(i16x32::load_array_ref(simd, weights));
+            }
+        }
+        let mut floats = Floats::zero(simd);
+        for (block, sum) in floats.0.iter_mut().zip(sums) {
+            *block = sum.to_float();
+        }
+        floats
+    }
+
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> i32 {
         let mut sum = i32x16::splat(self.0[0].simd, 0);

@@ -4,9 +4,10 @@ use bytemuck::Zeroable;
 use fastrand::Rng;
 use fearless_simd::prelude::*;
 
-use super::samples::{Sample, choice_loss, worth_loss};
+use super::samples::{Sample, choice_loss, miss, unrest_loss, worth_loss};
 use crate::eval::network::{
-    CHANNEL_BLOCKS, CHANNELS, CODES, DEEP_BLOCKS, HIDDEN, HIDDEN_BLOCKS, Head, Layer, POOL_SCALE,
+    CHANNEL_BLOCKS, CHANNELS, CODES, DEEP_BLOCKS, HIDDEN, HIDDEN_BLOCKS, Head, Layer, Outputs,
+    POOL_SCALE,
 };
 use crate::simd::{Floats, Stored};
 
@@ -16,6 +17,11 @@ pub(super) type CellRows = [u16; 8];
 
 pub(super) const ROWS: usize = 4 * CODES;
 const MOST_CELLS: usize = 400;
+/// The weight of the unrest's loss beside the worth's.
+pub(super) const UNREST_WEIGHT: f32 = 0.02;
+
+/// Of the worth, the moves and the unrest.
+pub(super) type Losses<T> = [T; 3];
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
@@ -43,8 +49,7 @@ pub(super) struct Activations {
     hidden: Stored<HIDDEN_BLOCKS>,
     deep: Stored<DEEP_BLOCKS>,
     policy: Row,
-    /// The logit of the mover's expected score.
-    pub(super) worth: f32,
+    pub(super) outputs: Outputs,
 }
 
 impl Fit {
@@ -55,6 +60,7 @@ impl Fit {
             deep: Layer(std::array::from_fn(|_| random(rng, 0.2))),
             deep_worth: random(rng, 0.1),
             policy: Layer(std::array::from_fn(|_| random(rng, 0.05))),
+            ..Head::zeroed()
         };
         head.hidden.0[CHANNELS] = [[0.1; _]; _];
         head.policy.0[HIDDEN] = random(rng, 0.5);
@@ -69,24 +75,28 @@ impl Fit {
         }
     }
 
-    /// The worth's loss and the moves'; with `learn`, their slopes are added up too.
+    /// The losses; with `learn`, their slopes are added up too.
     #[inline(always)]
     pub(super) fn pass<S: Simd>(
         &mut self,
         simd: S,
         sample: &Sample<CellRows>,
         learn: bool,
-    ) -> [f32; 2] {
+    ) -> Losses<f32> {
         let activations = self.forward(simd, sample);
-        let (worth, worth_slope) = worth_loss(activations.worth, sample.target);
+        let outputs = &activations.outputs;
+        let (worth, worth_slope) = worth_loss(outputs.worth, sample.target);
+        let (unrest, unrest_slope) =
+            unrest_loss(outputs.unrest, miss(outputs.worth, sample.target));
         let choice = sample.best.map_or(0.0, |best| choice_loss(&mut self.logits, best));
         if sample.best.is_none() {
             self.logits.clear();
         }
         if learn {
-            self.backward(simd, sample, &activations, worth_slope);
+            let slopes = Outputs { worth: worth_slope, unrest: UNREST_WEIGHT * unrest_slope };
+            self.backward(simd, sample, &activations, slopes);
         }
-        [worth, choice]
+        [worth, choice, unrest]
     }
 
     #[inline(always)]
@@ -105,7 +115,7 @@ impl Fit {
         let pool = (pool * POOL_SCALE).stored();
         let hidden = self.head.hidden.apply(simd, &pool).at_least(0.0);
         let policy = self.head.policy.apply(simd, &hidden.stored());
-        let (deep, worth) = self.head.worth(simd, hidden);
+        let (deep, outputs) = self.head.outputs(simd, hidden);
         self.logits.clear();
         for sum in &self.sums.0[..sample.choices] {
             self.logits.push(policy.dot(sum));
@@ -115,7 +125,7 @@ impl Fit {
             hidden: hidden.stored(),
             deep: deep.stored(),
             policy: policy.stored(),
-            worth,
+            outputs,
         }
     }
 
@@ -125,7 +135,7 @@ impl Fit {
         simd: S,
         sample: &Sample<CellRows>,
         activations: &Activations,
-        worth_slope: f32,
+        Outputs { worth: worth_slope, unrest: unrest_slope }: Outputs,
     ) {
         let Activations { pool, hidden, deep, policy, .. } = activations;
         let (head, slopes) = (&self.head, &mut self.head_slopes);
@@ -136,11 +146,15 @@ impl Fit {
         }
         (Floats::load(simd, hidden) * worth_slope).add_to(&mut slopes.worth);
         (Floats::load(simd, deep) * worth_slope).add_to(&mut slopes.deep_worth);
-        let deep_slope = Floats::load(simd, &head.deep_worth) * worth_slope;
+        (Floats::load(simd, hidden) * unrest_slope).add_to(&mut slopes.unrest);
+        (Floats::load(simd, deep) * unrest_slope).add_to(&mut slopes.deep_unrest);
+        let deep_slope = Floats::load(simd, &head.deep_worth) * worth_slope
+            + Floats::load(simd, &head.deep_unrest) * unrest_slope;
         let deep_slope = where_unclipped(deep_slope, deep, f32::INFINITY);
         let hidden_slope = back(&head.deep, &mut slopes.deep, hidden, deep_slope)
             + back(&head.policy, &mut slopes.policy, hidden, policy_slope)
-            + Floats::load(simd, &head.worth) * worth_slope;
+            + Floats::load(simd, &head.worth) * worth_slope
+            + Floats::load(simd, &head.unrest) * unrest_slope;
         let hidden_slope = where_unclipped(hidden_slope, hidden, f32::INFINITY);
         let pool_slope = back(&head.hidden, &mut slopes.hidden, pool, hidden_slope) * POOL_SCALE;
         let policy = Floats::load(simd, policy);

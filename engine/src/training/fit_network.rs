@@ -6,13 +6,13 @@ use fearless_simd::{Level, dispatch};
 use inarow_protocol::{Rules, Side, Variant};
 
 use super::adam::Adam;
-use super::backprop::{CellRows, Fit, ROWS, Rows};
+use super::backprop::{CellRows, Fit, Losses, ROWS, Rows};
 use super::games::PlayedGame;
 use super::parts::Parts;
 use super::player::Weights;
 use super::samples::{Sample, samples};
 use crate::board::{Board, Spot};
-use crate::eval::network::{CHANNELS, CODES, Head, Network, ONE, RUN};
+use crate::eval::network::{CHANNELS, CODES, Head, Network, ONE, QuickHidden, RUN};
 use crate::eval::rows::{Direct, RowOf, Shared};
 use crate::eval::{Model, Networks};
 use crate::simd::prefetch;
@@ -36,7 +36,7 @@ impl Schedule {
     /// For a network that starts at random.
     pub const AFRESH: Self = Self { epochs: 6, rate: 0.003, decay: 0.05, choice_weight: 0.12 };
     /// For one that starts from fitted weights.
-    pub const ONWARD: Self = Self { epochs: 3, rate: 0.001, ..Self::AFRESH };
+    pub const ONWARD: Self = Self { epochs: 2, rate: 0.0004, ..Self::AFRESH };
 }
 
 /// Weights for these rules, fitted to the games of their variant, from `start` or else at random.
@@ -101,12 +101,11 @@ impl Learner {
             let games = games.filter(|(index, _)| index.is_multiple_of(HELD_OUT) == held_out);
             games.map(|(_, &game)| game).collect::<Vec<_>>()
         });
-        let [worth, choice] = self.losses(&held_out);
-        report(format!("at the start, held out: worth {worth:.5}, choice {choice:.4}"));
+        report(format!("at the start, held out: {}", told(self.losses(&held_out))));
         let (mut done, work) = (0.0, (self.schedule.epochs * training.len()) as f32);
         for epoch in 1..=self.schedule.epochs {
             self.rng.shuffle(&mut training);
-            let (mut seen, mut count) = ([0.0; 2], 0);
+            let (mut seen, mut count) = (Losses::default(), 0);
             for window in training.chunks(WINDOW) {
                 let mut samples = self.samples(window);
                 self.rng.shuffle(&mut samples);
@@ -117,17 +116,15 @@ impl Learner {
                 }
                 count += samples.len();
             }
-            let [worth, choice] = seen.map(|loss| loss / count as f64);
-            let [unseen_worth, unseen_choice] = self.losses(&held_out);
-            report(format!(
-                "epoch {epoch}, {count} positions: worth {worth:.5}, held out {unseen_worth:.5}; choice {choice:.4}, held out {unseen_choice:.4}"
-            ));
+            let [seen, unseen] =
+                [seen.map(|loss| loss / count as f64), self.losses(&held_out)].map(told);
+            report(format!("epoch {epoch}, {count} positions: {seen}; held out: {unseen}"));
         }
     }
 
-    /// The mean losses of the worth and of the moves.
-    pub(super) fn losses(&mut self, games: &[&PlayedGame]) -> [f64; 2] {
-        let (mut losses, mut count) = ([0.0; 2], 0);
+    /// The means.
+    pub(super) fn losses(&mut self, games: &[&PlayedGame]) -> Losses<f64> {
+        let (mut losses, mut count) = (Losses::default(), 0);
         for window in games.chunks(WINDOW) {
             let samples = self.samples(window);
             self.pass(&samples, false, &mut losses);
@@ -145,7 +142,7 @@ impl Learner {
     }
 
     /// Adds the samples' losses to `losses`.
-    fn pass(&mut self, samples: &[Sample<CellRows>], learn: bool, losses: &mut [f64; 2]) {
+    fn pass(&mut self, samples: &[Sample<CellRows>], learn: bool, losses: &mut Losses<f64>) {
         dispatch!(Level::new(), simd => for (index, sample) in samples.iter().enumerate() {
             if let Some(next) = samples.get(index + 1) {
                 next.cells.iter().step_by(4).for_each(prefetch);
@@ -171,18 +168,22 @@ impl Learner {
     }
 }
 
+fn told([worth, choice, unrest]: Losses<f64>) -> String {
+    format!("worth {worth:.5}, choice {choice:.4}, unrest {unrest:.4}")
+}
+
 pub(super) fn cell_rows(rows: impl RowOf) -> impl Fn(&Board, Spot) -> CellRows {
     move |board, spot| {
         std::array::from_fn(|line| {
             let side = board.turn() as usize ^ (line / 4);
-            (line / 2 * CODES + rows.row_of(side, board.lines(spot)[side][line % 4])) as u16
+            (line / 4 * 2 * CODES + rows.slanted_row(side, board.lines(spot), line % 4)) as u16
         })
     }
 }
 
 pub(super) fn rounded(fit: &Fit) -> Box<Network> {
     let mut network = bytemuck::zeroed_box::<Network>();
-    network.head = fit.head;
+    (network.head, network.quick_hidden) = (fit.head, QuickHidden::of(&fit.head));
     let rounded: &mut [i16] = cast_slice_mut(&mut network.rows);
     for (rounded, weight) in rounded.iter_mut().zip(fit.rows.0.as_flattened().as_flattened()) {
         // Eight rows must add up without overflow.

@@ -6,6 +6,7 @@ use inarow_protocol::{Position, Side};
 use super::games::{Kind, PlayedGame};
 use crate::Value;
 use crate::board::{Board, Situation, Spot, Spots};
+use crate::eval::network::USUAL_MISS;
 
 /// How much of a position's target comes from the game that followed and not from its own search.
 const HINDSIGHT: f32 = 0.7;
@@ -96,6 +97,21 @@ fn targets(game: &PlayedGame) -> Vec<f32> {
 pub(super) fn worth_loss(logit: f32, target: f32) -> (f32, f32) {
     let error = 1.0 / (1.0 + (-logit.clamp(-14.0, 14.0)).exp()) - target;
     (error * error, error)
+}
+
+/// The logits between a worth and its target. Past odds of 30 to 1 all are alike.
+#[inline(always)]
+pub(super) fn miss(logit: f32, target: f32) -> f32 {
+    const SURE: f32 = 3.4;
+    (logit.clamp(-SURE, SURE) - (target / (1.0 - target)).ln().clamp(-SURE, SURE)).abs()
+}
+
+/// The loss of an unrest, as the logarithm of an exponential distribution's mean, and its slope.
+#[inline(always)]
+pub(super) fn unrest_loss(unrest: f32, miss: f32) -> (f32, f32) {
+    // The floor keeps positions that are sure from drawing the unrest down without end.
+    let surprise = (miss + 0.05) / USUAL_MISS * (-unrest.clamp(-3.0, 3.0)).exp();
+    (unrest + surprise, 1.0 - surprise)
 }
 
 /// The cross-entropy of a softmax against its best entry. Each logit is replaced by its slope.

@@ -5,13 +5,13 @@ use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 use inarow_protocol::{Game, Rules, Side, Variant};
 
-use super::backprop::{CellRows, Fit};
+use super::backprop::{CellRows, Fit, UNREST_WEIGHT};
 use super::fit_network::{Learner, rounded};
 use super::samples::Sample;
 use super::*;
 use crate::Value;
 use crate::board::{Board, Situation};
-use crate::eval::network::Head;
+use crate::eval::network::{Head, Outputs};
 use crate::eval::{Evaluator, LOGIT_SCALE, Model, Networks};
 
 const RULE_SETS: [Rules; 4] = [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];
@@ -23,17 +23,20 @@ fn games(rules: Rules, count: u64) -> Vec<PlayedGame> {
 }
 
 /// The loss whose slopes the trainer follows, worked out from its outputs alone.
-fn loss(fit: &mut Fit, sample: &Sample<CellRows>) -> f64 {
-    let (worth, logits) = outputs(fit, sample);
+/// The miss that the unrest learns from is held still.
+fn loss(fit: &mut Fit, sample: &Sample<CellRows>, miss: f32) -> f64 {
+    let (Outputs { worth, unrest }, logits) = outputs(fit, sample);
     let likelihoods = logits.iter().map(|&logit| f64::from(logit).exp());
     let choice = likelihoods.sum::<f64>().ln() - f64::from(logits[sample.best.unwrap()]);
     let worth = f64::from(worth).exp().ln_1p() - f64::from(sample.target * worth);
-    worth + f64::from(Schedule::AFRESH.choice_weight) * choice
+    worth
+        + f64::from(Schedule::AFRESH.choice_weight) * choice
+        + f64::from(UNREST_WEIGHT * samples::unrest_loss(unrest, miss).0)
 }
 
-fn outputs(fit: &mut Fit, sample: &Sample<CellRows>) -> (f32, Vec<f32>) {
-    let worth = dispatch!(Level::new(), simd => fit.forward(simd, sample).worth);
-    (worth, fit.logits.clone())
+fn outputs(fit: &mut Fit, sample: &Sample<CellRows>) -> (Outputs, Vec<f32>) {
+    let outputs = dispatch!(Level::new(), simd => fit.forward(simd, sample).outputs);
+    (outputs, fit.logits.clone())
 }
 
 #[test]
@@ -50,10 +53,13 @@ fn slopes_equal_finite_differences() {
     let mut learner = Learner::new(Variant::Freestyle, Side::X, None, Schedule::AFRESH);
     let samples = learner.samples(&games(Rules::GOMOKU, 2).iter().collect::<Vec<_>>());
     let (fit, mut checked) = (&mut learner.fit, [0; 2]);
+    // These start at zero, where no slope would pass through them.
+    (fit.head.unrest, fit.head.deep_unrest) = (fit.head.worth, fit.head.deep_worth);
     for sample in samples.iter().filter(|sample| sample.best.is_some()).take(2) {
         (fit.head_slopes, fit.row_slopes) = (Head::zeroed(), bytemuck::zeroed_box());
         dispatch!(Level::new(), simd => fit.pass(simd, sample, true));
-        let level = loss(fit, sample);
+        let miss = samples::miss(outputs(fit, sample).0.worth, sample.target);
+        let level = loss(fit, sample, miss);
         for (group, (weights, slopes)) in groups.into_iter().enumerate() {
             let is_used =
                 |index: usize| sample.cells.as_flattened().contains(&((index / 64) as u16));
@@ -62,7 +68,7 @@ fn slopes_equal_finite_differences() {
                 let (weight, slope) = (weights(fit)[index], f64::from(slopes(fit)[index]));
                 let [up, down] = [NUDGE, -NUDGE].map(|nudge| {
                     weights(fit)[index] = weight + nudge;
-                    (loss(fit, sample) - level) / f64::from(nudge)
+                    (loss(fit, sample, miss) - level) / f64::from(nudge)
                 });
                 weights(fit)[index] = weight;
                 // Where a clip lies within the nudge, the two sides differ and bracket the slope.
@@ -106,10 +112,11 @@ fn the_rounded_network_in_the_search_agrees_with_the_float_one() {
                     && (variant != Variant::Renju || board.turn() == mover);
                 let sample = is_sampled.then(|| samples.next().unwrap());
                 if let Some(sample) = sample.filter(|_| board.situation() == Situation::Calm) {
-                    let ((worth, logits), mut ranked) =
+                    let ((Outputs { worth, .. }, logits), mut ranked) =
                         (outputs(&mut learner.fit, &sample), Vec::new());
                     evaluator.set_root(&board);
-                    let points = evaluator.evaluate(&board) as f32 / Value::ESTIMATE_SCALE as f32;
+                    let points =
+                        evaluator.evaluate(&board).points as f32 / Value::ESTIMATE_SCALE as f32;
                     assert!((points - worth).abs() < 0.1, "{rules}: {points} and {worth}");
                     evaluator.rank(&board, board.candidates(), &mut ranked);
                     assert_eq!(ranked.len(), logits.len());
