@@ -11,11 +11,11 @@ use crate::mix;
 use crate::search::{Score, ScoredMove, Search};
 
 /// The positions that levels 4 to 4.8 look ahead at.
-const NODES_FROM_FOUR: [u64; 5] = [7000, 12_000, 20_500, 35_000, 60_000];
+const NODES_FROM_FOUR: [u64; 5] = [4000, 9000, 20_000, 45_000, 100_000];
 /// The chance that a move of levels 2 to 2.8 is thought about as at level 3.
-const CARE_FROM_TWO: [f64; 5] = [0.0, 0.17, 0.37, 0.58, 0.79];
+const CARE_FROM_TWO: [f64; 5] = [0.0, 0.23, 0.45, 0.66, 0.84];
 /// The chance that a move of levels 3 to 3.8 is searched as at level 4.
-const CARE_FROM_THREE: [f64; 5] = [0.0, 0.2, 0.42, 0.62, 0.82];
+const CARE_FROM_THREE: [f64; 5] = [0.0, 0.19, 0.38, 0.58, 0.8];
 
 /// What a level notices on one move.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl Skill {
             1 => (0, Eye::beginner(step as f64 / 5.0)),
             2 if !takes_care(CARE_FROM_TWO) => (0, Eye::beginner(1.0)),
             3 if takes_care(CARE_FROM_THREE) => (NODES_FROM_FOUR[0], Eye::Whole),
-            2 | 3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
+            2 | 3 => (7000, Eye::Practised { moves: 3, blur: 0.3 }),
             4 => (NODES_FROM_FOUR[step], Eye::Whole),
             _ => return None,
         };
