@@ -22,7 +22,7 @@ const FREESTYLE: [Generation; 6] = [
 const FOR_PATTERNS: usize = 3;
 
 /// The variants with weights of their own, which go on from freestyle's for so many generations.
-const VARIANTS: [(Rules, usize); 2] = [(Rules::RENJU, 3), (Rules::CARO, 2)];
+const VARIANTS: [(Rules, usize); 2] = [(Rules::RENJU, 5), (Rules::CARO, 6)];
 
 pub const ONWARD: Generation = Generation { games: 4000, nodes: 800, fit: Fit::Onward };
 
