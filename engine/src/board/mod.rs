@@ -178,7 +178,7 @@ impl Board {
 
     /// The move that led to `ply`.
     #[inline]
-    pub(crate) fn move_to(&self, ply: usize) -> Spot {
+    fn move_to(&self, ply: usize) -> Spot {
         self.states[self.changes(ply).start].spot
     }
 

@@ -21,7 +21,7 @@ impl Lines {
     /// By direction.
     #[inline(always)]
     pub(super) fn of(&self, side: Side) -> [Code; 4] {
-        self.0.map(|codes| (codes >> (16 * side as usize)) as Code)
+        std::array::from_fn(|direction| self.code(side as usize, direction))
     }
 }
 

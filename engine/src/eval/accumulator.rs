@@ -74,9 +74,7 @@ impl<R: RowOf> Accumulator<R> {
             for state in root {
                 let sum = outlook.network.sum(simd, self.rows, &state.lines, side);
                 outlook.sums.push(CellSum(sum.stored()));
-                if state.top_shape >= board.in_play() {
-                    totals = totals + sum.clipped(ONE).to_floats();
-                }
+                totals = totals + sum.clipped(CEILINGS[state.top_shape.index()]).to_floats();
             }
             outlook.pools[0].totals = totals.stored();
         });
