@@ -6,9 +6,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use inarow_protocol::Rules;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use tracing_subscriber::EnvFilter;
 
 use crate::words::for_shell;
 use crate::{arena, failure, keys, sparring, stack, study, terminal};
@@ -72,11 +70,8 @@ fn run() -> anyhow::Result<()> {
         .and_then(|matches| Cli::from_arg_matches(&matches))
         .unwrap_or_else(|error| with_tip(error).exit());
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
-    if let Some(targets) = std::env::var("RUST_LOG").ok().and_then(|it| it.parse::<Targets>().ok())
-    {
-        let log =
-            tracing_subscriber::fmt().with_max_level(Level::TRACE).with_writer(std::io::stderr);
-        log.finish().with(targets).init();
+    if let Ok(filter) = EnvFilter::try_from_default_env() {
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     }
     match command {
         None => terminal::run_default(&game),

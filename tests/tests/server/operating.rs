@@ -85,6 +85,14 @@ fn logs_hold_no_token_and_no_control_character_and_can_be_json() {
 }
 
 #[test]
+fn a_log_level_that_makes_no_sense_is_named_and_stops_nothing() {
+    let home = Home::new();
+    let mut command = home.command(inarow_server());
+    command.arg("--listen=127.0.0.1:0").env("RUST_LOG", "hub=loud");
+    assert!(ServerProcess::spawn(&home, &mut command).logs("hub=loud").contains("ignoring"));
+}
+
+#[test]
 fn metrics_count_what_happened_and_are_all_in_the_manual() {
     let home = Home::new();
     let mut server = ServerProcess::start(&home, &["--metrics", "127.0.0.1:0"]);
