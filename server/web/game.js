@@ -10,11 +10,13 @@ import { BIAS, GOMOKU, rulesText } from "./words.js";
 
 /** @import { BySide, Ending, Hint, Offer, Started, Turn, Verdict } from "./wire.js" */
 
+/** @typedef {{ forfeitsAt: number, stopsTheClock: boolean }} Absence */
+
 /**
  * @typedef {object} Local
  * @property {number} heard When `left_ms` was true.
  * @property {ChatLog} chat
- * @property {Partial<BySide>} away When each absent player forfeits.
+ * @property {{ x?: Absence, o?: Absence }} away
  * @property {Ending} [ending]
  * @property {BySide} [change] Of the ratings.
  * @property {Offer} [offered] By the opponent.
@@ -31,12 +33,18 @@ import { BIAS, GOMOKU, rulesText } from "./words.js";
 /** @type {{ game?: TableGame }} */
 export const seat = {};
 
-/** Whose clock runs. In swap2 that is not the colour of the next stone. @param {TableGame} game */
+/** Who must act. In swap2 that is not the colour of the next stone. @param {TableGame} game */
 export function actor({ ending, swap2, turn }) {
   if (ending) return undefined;
   return swap2
     ? /** @type {const} */ ({ open: "x", choose: "o", add: "o", choose_again: "x" })[swap2]
     : turn;
+}
+
+/** Whose clock runs. @param {TableGame} game */
+export function running(game) {
+  const side = actor(game);
+  return side && game.away[side]?.stopsTheClock ? undefined : side;
 }
 
 export const isPlaying = () => Boolean(seat.game?.you && !seat.game.ending);
@@ -126,10 +134,10 @@ link.listen({
   }),
 
   ended: atTable((game, ending) => {
-    const running = actor(game);
-    if (game.left_ms && running) {
-      const left = ending.reason === "time" ? 0 : game.left_ms[running] - (after(0) - game.heard);
-      game.left_ms = { ...game.left_ms, [running]: left };
+    const side = running(game);
+    if (game.left_ms && side) {
+      const left = ending.reason === "time" ? 0 : game.left_ms[side] - (after(0) - game.heard);
+      game.left_ms = { ...game.left_ms, [side]: left };
     }
     Object.assign(game, { ending, away: {}, resigning: false });
     game.pending = game.offered = game.asked = game.hint = game.forbidden = undefined;
@@ -154,10 +162,13 @@ link.listen({
     notify(`${text} was declined.`);
   }),
 
-  away: atTable((game, { side, grace_ms }) =>
-    Object.assign(game.away, { [side]: after(grace_ms) }),
-  ),
-  back: atTable((game, { side }) => delete game.away[side]),
+  away: atTable((game, { side, grace_ms, awaited }) => {
+    game.away[side] = { forfeitsAt: after(grace_ms), stopsTheClock: awaited };
+  }),
+  back: atTable((game, { side }) => {
+    if (actor(game) === side && !running(game)) game.heard = after(0);
+    delete game.away[side];
+  }),
   chat: atTable((game, line) => line.lobby || game.chat.add(line)),
   hint: atTable(
     (game, hint) => hint.ply === game.moves.length + 1 && Object.assign(game, { hint }),

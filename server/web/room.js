@@ -43,6 +43,8 @@ export function seek(wanted) {
 /** @type {boolean | undefined} */
 let followsLists;
 
+export const seesLists = () => Boolean(followsLists);
+
 /** Asks for the lobby's chat, and for its lists only while they are in sight. @param {boolean} lists */
 export function followLobby(lists) {
   if (lists !== followsLists && link.send({ type: "follow", lists })) followsLists = lists;

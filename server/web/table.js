@@ -3,7 +3,7 @@
 import { app, ask, closeDialog, link, notify, openDialog, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
-import { actor, isMyTurn, isPlaying, seat } from "./game.js";
+import { actor, isMyTurn, isPlaying, running, seat } from "./game.js";
 import { confirmation, stage } from "./stage.js";
 import { clock, countdown } from "./time.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
@@ -50,10 +50,10 @@ function playerBar(game, side) {
     h(
       "small.grow",
       away
-        ? h("span.warning", "away, forfeits in ", countdown(away))
+        ? h("span.warning", "away, forfeits in ", countdown(away.forfeitsAt))
         : dotted(isBot && `level ${level}`, ratings && `${ratings[side]} ${gain ?? ""}`),
     ),
-    clock(game, side, acts) ?? (acts && h("span.to-move", "to move")),
+    clock(game, side, running(game) === side) ?? (acts && h("span.to-move", "to move")),
   );
 }
 

@@ -3,7 +3,7 @@
 import { app, ask, closeDialog, go, link, notify, openDialog, route } from "./app.js";
 import { h } from "./dom.js";
 import { isPlaying, seat } from "./game.js";
-import { room } from "./room.js";
+import { room, seesLists } from "./room.js";
 import { setUpTournament } from "./setup.js";
 import { signal } from "./signal.js";
 import { currentMeetings, follow, progress, scoreText, standingsTable } from "./standings.js";
@@ -45,6 +45,8 @@ link.listen({
     const [before, wasCalled] = [followed.get(id), waitingGame()];
     followed.set(id, follow(event, before));
     if (waitingGame() && !wasCalled) answerCall();
+    if (!before && event.state === "open" && !seesLists() && !hasEntered(id))
+      notify(`${tournamentName(event)} is open for entries.`);
     if (creating && !before) go(`tournament/${id}`);
     creating &&= Boolean(before);
     // The last results of a round may come only with the whole cross table.
@@ -65,14 +67,14 @@ const hasEntered = (id) =>
 
 /** @param {Tournament} listed */
 export function tournamentRow(listed) {
-  const { tournament, state, entrants } = listed;
+  const { tournament, state, entrants, stopping } = listed;
   const to = `tournament/${tournament}`;
   const enter = () => ask({ type: "enter", tournament }) && go(to);
   return row(
     tournament,
     h("a", { href: `#${to}` }, tournamentName(listed)),
     dotted(stageText(listed), counted(entrants, "player"), termsText(listed)),
-    state === "finished" || hasEntered(tournament)
+    state === "finished" || stopping || hasEntered(tournament)
       ? linkButton("Standings", to)
       : button("Enter", enter, { class: "primary" }),
   );
@@ -88,8 +90,9 @@ function winners(players) {
 }
 
 /** @param {Followed} shown */
-function advice({ tournament, state, players, format }) {
+function advice({ tournament, state, players, format, stopping }) {
   if (state === "finished") return winners(players);
+  if (stopping) return "No more games will start. The standings are final when these end.";
   if (!hasEntered(tournament))
     return state === "open" ? "Enter now to play from the start." : "You can still enter.";
   if (state === "open")
@@ -103,7 +106,7 @@ function advice({ tournament, state, players, format }) {
 function actions({ tournament, state }) {
   const send = (/** @type {string} */ type) => () => ask({ type, tournament });
   const end = () => {
-    if (ask({ type: "stop_tournament", tournament })) notify("No more games will start.");
+    ask({ type: "stop_tournament", tournament });
     closeDialog();
   };
   const stop = () =>
@@ -161,7 +164,7 @@ export const tournamentScreen = {
         h("h1", tournamentName(shown)),
         h("strong", progress(shown)),
         h("p", { role: "status" }, advice(shown)),
-        shown.state !== "finished" && actions(shown),
+        shown.state !== "finished" && !shown.stopping && actions(shown),
       ),
       card(
         "Standings",

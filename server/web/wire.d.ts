@@ -133,6 +133,7 @@ export interface Tournament extends Terms {
   rounds?: number;
   next_round_ms?: number;
   ends_in_ms?: number;
+  stopping: boolean;
 }
 
 export interface Candidate {
@@ -217,7 +218,7 @@ export interface Events {
   rated: { game: number; ratings: BySide; change: BySide };
   offered: { what: Offer; by: Side };
   declined: { what: Offer };
-  away: { side: Side; grace_ms: number };
+  away: { side: Side; grace_ms: number; awaited: boolean };
   back: { side: Side };
   chat: Chat;
   games: { games: GameListing[]; waiting: (Terms & { name: string })[] };

@@ -100,8 +100,9 @@ export const tournamentName = ({ format, tournament }) =>
   `${FORMATS[format] ?? "Tournament"} #${tournament}`;
 
 /** @param {Tournament} tournament */
-export function stageText({ state, round, rounds }) {
+export function stageText({ state, round, rounds, stopping }) {
   if (state === "open") return "Open for entries";
   if (state === "finished") return "Finished";
+  if (stopping) return "Last games";
   return round ? `Round ${round}${rounds ? ` of ${rounds}` : ""}` : "Under way";
 }

@@ -57,6 +57,15 @@ test("the organiser runs a tournament from the page, and the projector follows i
   for (const secret of [server.organiserKey, key, token]) assert.ok(!shown.includes(secret));
 });
 
+test("a guest at a board hears of a new tournament", async (t) => {
+  const server = await Server.start(t, "--clock", "10m");
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  await play([ada, await seatAgainstScript(ada, server)], "a1 b2");
+  const olga = await server.script("olga", { organiser: server.organiserKey });
+  olga.send("create_tournament", { format: "swiss" });
+  await ada.sees("is open for entries");
+});
+
 test("a round robin calls its players from other games, and the room sees who won", async (t) => {
   const server = await Server.start(t, "--clock", "10m", "--grace", "600");
   const screen = await Guest.open(t, server, PROJECTOR, "/projector");

@@ -24,6 +24,18 @@ for (const signal of ["SIGKILL", "SIGTERM"]) {
   });
 }
 
+test("after a restart the clock of a player who is not back stands still", async (t) => {
+  const server = await Server.start(t, "--clock", "10m");
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  await play([ada, await seatAgainstScript(ada, server)], "a1 b2 c3");
+  const runningClocks = ada.page.locator(".clock[data-until]");
+  await runningClocks.waitFor();
+  await server.stop("SIGKILL");
+  await server.start();
+  await ada.sees("away, forfeits in");
+  assert.equal(await runningClocks.count(), 0);
+});
+
 test("a link that falls silent is noticed and made anew", async (t) => {
   const server = await Server.start(t);
   const ada = await Guest.open(t, server, PHONE);

@@ -124,7 +124,7 @@ messages! {
         #[serde(with = "rows")]
         players: Vec<PlayerListing>,
     ) {
-        /// The number of connections, of which a long list names only the first.
+        /// The number of players, of whom a long list names only the first.
         count: u32,
     }
 

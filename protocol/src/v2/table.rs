@@ -209,7 +209,10 @@ messages! {
         side: Side,
         /// Milliseconds until that player forfeits.
         grace_ms: u64,
-    ) {}
+    ) {
+        /// Whether their clock waits for them, as after a restart or at the start of a round.
+        awaited: bool,
+    }
 
     /// A seat that is taken again.
     Back(

@@ -118,6 +118,8 @@ messages! {
         next_round_ms: Option<u64>,
         /// Milliseconds until an arena stops pairing.
         ends_in_ms: Option<u64>,
+        /// Whether the organiser has stopped it, and its last games are being played out.
+        stopping: bool,
     }
 
     /// One line of a tournament's standings.

@@ -41,6 +41,10 @@ impl Followers {
         self.all.values().any(|follow| follow.boards)
     }
 
+    pub(super) fn without_lists(&self) -> Vec<ConnId> {
+        self.wanting(|follow| !follow.lists)
+    }
+
     fn wanting(&self, wants: fn(&Follow) -> bool) -> Vec<ConnId> {
         self.all.iter().filter(|(_, follow)| wants(follow)).map(|(&conn, _)| conn).collect()
     }

@@ -31,6 +31,7 @@ pub(in crate::terminal) fn progress(it: &Tournament) -> String {
     match (it.state, it.rounds, it.ends_in_ms) {
         (Stage::Open, ..) => "open".into(),
         (Stage::Finished, ..) => "finished".into(),
+        _ if it.stopping => "last games".into(),
         (_, _, Some(ms)) => format!("{} left", words::count(ms.div_ceil(60_000), "minute")),
         _ if it.round == 0 => "running".into(),
         (_, Some(rounds), _) => format!("round {} of {rounds}", it.round),

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use inarow_protocol::v2::{Event, Moved, Undone};
+use inarow_protocol::v2::{Away, Event, Moved, Undone};
 use inarow_protocol::{Cell, GameId, Offer, Side};
 
-use super::table::{Rematch, Table};
+use super::table::{Absence, Rematch, Table};
 use super::{Input, Session};
 use crate::drawing::{BOLD, side_style, stone};
 use crate::terminal::listings;
@@ -51,7 +51,7 @@ impl Session {
             Event::Waiting(waiting) => self.on_waiting(waiting.bot_after_ms),
             Event::Offered(offered) => self.on_offered(offered.what, offered.by),
             Event::Declined(declined) => self.on_declined(declined.what),
-            Event::Away(away) => self.on_away(away.side, Duration::from_millis(away.grace_ms)),
+            Event::Away(away) => self.on_away(&away),
             Event::Back(back) => self.on_back(back.side),
             Event::Chat(chat) => self.on_chat(chat),
             Event::Games(games) => self.notice_newcomers(&games.waiting, is_answer),
@@ -143,18 +143,22 @@ impl Session {
         self.notify(text);
     }
 
-    fn on_away(&mut self, side: Side, grace: Duration) {
-        let (now, grace) = (self.now, grace.min(LONGEST_COUNTDOWN));
+    fn on_away(&mut self, &Away { side, grace_ms, awaited, .. }: &Away) {
+        let (now, grace) = (self.now, Duration::from_millis(grace_ms).min(LONGEST_COUNTDOWN));
         let Some(table) = self.table_mut() else { return };
-        table.away[side] = Some(now + grace);
+        table.away[side] = Some(Absence { forfeits_at: now + grace, stops_the_clock: awaited });
         let (name, seconds) = (&table.names[side], grace.as_secs_f64().ceil());
-        let text = format!("{name} has lost the connection, and has {seconds} s to come back.");
+        let text = match awaited {
+            true => format!("{name} is not at the board yet, and has {seconds} s to come."),
+            false => format!("{name} has lost the connection, and has {seconds} s to come back."),
+        };
         self.notify(text);
     }
 
     fn on_back(&mut self, side: Side) {
+        let now = self.now;
         let Some(table) = self.table_mut() else { return };
-        if table.away[side].take().is_some() {
+        if table.welcome_back(side, now) {
             let text = format!("{} is back.", table.names[side]);
             self.notify(text);
         }

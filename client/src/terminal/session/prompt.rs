@@ -78,7 +78,7 @@ impl Session {
             let name = table.name(side);
             let left = table.time_left(side, self.now);
             notes.extend(left.map(|left| format!("{name} {}", minutes(left))));
-            let grace = table.away[side].map(|until| until.saturating_duration_since(self.now));
+            let grace = table.grace_left(side, self.now);
             notes.extend(grace.map(|grace| format!("{name} away {}", minutes(grace))));
         }
         if notes.is_empty() {
@@ -92,9 +92,8 @@ impl Session {
     pub(super) fn next_tick(&self) -> Option<Instant> {
         let is_shown = self.input == Input::Terminal && self.greeting == Greeting::Done;
         let table = self.table().filter(|table| table.ending.is_none());
-        let graces = table.into_iter().flat_map(|table| [table.away.x, table.away.o]).flatten();
-        (graces.map(|until| until.saturating_duration_since(self.now)))
-            .chain(table.and_then(|table| table.time_left(table.actor()?, self.now)))
+        (Side::BOTH.into_iter().filter_map(|side| table?.grace_left(side, self.now)))
+            .chain(table.and_then(|table| table.time_left(table.running()?, self.now)))
             .chain(self.until_next_round())
             .filter(|left| is_shown && !left.is_zero())
             .map(|left| self.now + Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1))

@@ -35,6 +35,13 @@ pub(super) enum Rematch {
     Off,
 }
 
+/// A seat that is held for its player.
+#[derive(Clone, Copy)]
+pub(super) struct Absence {
+    pub(super) forfeits_at: Instant,
+    pub(super) stops_the_clock: bool,
+}
+
 /// It reads as its [`Mirror`], which only the server's events change.
 pub(super) struct Table {
     mirror: Mirror,
@@ -46,8 +53,7 @@ pub(super) struct Table {
     /// The other player's offer, while it stands.
     pub(super) offer: Option<Offer>,
     pub(super) rematch: Rematch,
-    /// When each absent player will forfeit.
-    pub(super) away: BySide<Option<Instant>>,
+    pub(super) away: BySide<Option<Absence>>,
     /// Whether we are asking the player about going on with this game.
     pub(super) is_found_again: bool,
     /// When the mirror's times were the times left.
@@ -87,8 +93,25 @@ impl Table {
     }
 
     pub(super) fn time_left(&self, side: Side, now: Instant) -> Option<Duration> {
-        let spent = if self.actor() == Some(side) { now - self.timed_at } else { Duration::ZERO };
+        let spent = if self.running() == Some(side) { now - self.timed_at } else { Duration::ZERO };
         Some(Duration::from_millis(self.left_ms?[side]).saturating_sub(spent))
+    }
+
+    /// The side whose time passes.
+    pub(super) fn running(&self) -> Option<Side> {
+        self.actor().filter(|&side| !self.away[side].is_some_and(|away| away.stops_the_clock))
+    }
+
+    pub(super) fn grace_left(&self, side: Side, now: Instant) -> Option<Duration> {
+        Some(self.away[side]?.forfeits_at.saturating_duration_since(now))
+    }
+
+    /// Says whether that player had been away.
+    pub(super) fn welcome_back(&mut self, side: Side, now: Instant) -> bool {
+        if self.actor() == Some(side) && self.running().is_none() {
+            self.timed_at = now;
+        }
+        self.away[side].take().is_some()
     }
 
     pub(super) fn awaits_our_move(&self) -> bool {

@@ -164,7 +164,7 @@ impl Session {
         if self.welcome.organiser && it.state == Stage::Open {
             text += &format!("\nOnce the players have entered, type {BOLD}start{BOLD:#}.");
         }
-        (it.state != Stage::Finished && !self.is_in(it)).then_some(text)
+        (it.state != Stage::Finished && !it.stopping && !self.is_in(it)).then_some(text)
     }
 
     fn change(&self, old: &Tournament, new: &Tournament) -> Option<String> {
@@ -237,6 +237,7 @@ impl Session {
         let it = self.entered()?;
         let state = match (it.state, self.until_next_round()) {
             (Stage::Open, _) => "waiting for the start".into(),
+            _ if it.stopping => "waiting for the last games to end".into(),
             (_, Some(pause)) => format!("next round in {}", wording::minutes(pause)),
             _ if it.format == Format::Arena => "waiting for an opponent".into(),
             _ => format!("waiting for round {} to end", it.round),

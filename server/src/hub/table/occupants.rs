@@ -76,6 +76,10 @@ impl Table {
         Side::BOTH.into_iter().filter(is_held).map(|side| self.seat_of(side))
     }
 
+    pub(super) fn is_awaited(&self, side: Side) -> bool {
+        self.occupants[side].presence == Presence::Awaited
+    }
+
     pub(in crate::hub) fn is_deserted(&self) -> bool {
         Side::BOTH.iter().all(|&side| self.occupants[side].presence == Presence::Vacant)
             && self.spectators.conns().next().is_none()
@@ -129,7 +133,8 @@ impl Table {
     pub(super) fn away(&self, side: Side, context: &Context) -> Option<Away> {
         self.occupants[side].conn().is_none().then_some(())?;
         let until = context.timers.due(Timer::Grace(self.id, self.seat_of(side)))?;
-        Some(Away::new(side, until.saturating_sub(context.now).as_millis() as u64))
+        let grace_ms = until.saturating_sub(context.now).as_millis() as u64;
+        Some(Away::new(side, grace_ms).awaited(self.is_awaited(side)))
     }
 
     /// The player is back on a new connection, whether or not the old one was missed.

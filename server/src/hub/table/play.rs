@@ -3,7 +3,6 @@
 use inarow_protocol::v2::{Ended, ErrorCode, Moved, Undone};
 use inarow_protocol::{Cell, Game, MoveError, Reason, Side};
 
-use super::occupants::Presence;
 use super::{Phase, Table};
 use crate::hub::context::Context;
 use crate::hub::io::{Handled, Refusal};
@@ -98,8 +97,8 @@ impl Table {
         let side = self.actor();
         if let Some(level) = self.occupants[side].player.level() {
             self.ask_bot(level, context);
-        } else if let Some(clocks) = &mut self.clocks
-            && self.occupants[side].presence != Presence::Awaited
+        } else if !self.is_awaited(side)
+            && let Some(clocks) = &mut self.clocks
         {
             context.timers.set(Timer::Flag(self.id), clocks.start(side, context.now));
         }

@@ -26,7 +26,7 @@ impl Table {
         let listing = listing.left_ms(self.left_ms(now));
         match &self.phase {
             Phase::Ended(ended) => listing.result(ended.result).line(ended.line.clone()),
-            _ => listing.turn(self.actor()),
+            _ => listing.turn(Some(self.actor()).filter(|&side| !self.is_awaited(side))),
         }
     }
 

@@ -8,7 +8,7 @@ fn a_seat_is_held_for_the_grace_period_and_no_longer() {
     let [x, o] = rig.table(json!({}));
     rig.play([x, o], "b2");
     rig.hang_up(x);
-    rig.hear(o, "away", json!({"side": "x", "grace_ms": 60_000}));
+    rig.hear(o, "away", json!({"side": "x", "grace_ms": 60_000, "awaited": false}));
     rig.say(o, "move", json!({"cell": "a1"}));
     rig.hear(o, "moved", json!({}));
     rig.ask(o, "draw");
@@ -80,7 +80,8 @@ fn after_a_restart_a_clock_waits_for_its_player() {
     rig.restart();
     let x = rig.come_back(x);
     rig.hear(x, "started", json!({"moves": ["b2"]}));
-    rig.hear(x, "away", json!({"side": "o"}));
+    rig.hear(x, "away", json!({"side": "o", "awaited": true}));
+    assert_eq!(rig.hub.boards().games[0].turn, None);
     rig.wait(50.0);
     let o = rig.come_back(o);
     rig.hear(o, "started", json!({"left_ms": {"x": 9000, "o": 8000}}));

@@ -131,6 +131,30 @@ fn an_arena_pairs_whoever_is_there_and_free_until_its_time_is_up() {
 }
 
 #[test]
+fn a_stopped_tournament_says_so_and_takes_no_entry_while_its_games_go_on() {
+    let mut rig = Rig::new();
+    let [a, _] = begin(&mut rig, ["a", "b"], json!({"format": "arena", "minutes": 9}));
+    let (host, late) = (rig.organiser(), rig.member("late"));
+    rig.say(host, "stop_tournament", FIRST());
+    rig.hear(host, "tournament", json!({"state": "running", "stopping": true}));
+    rig.is_refused(late, "enter", FIRST(), "not_allowed");
+    rig.ask(a, "resign");
+    rig.wait(1.0);
+    let shown = shown(&mut rig);
+    assert_eq!((&shown["state"], &shown["stopping"]), (&json!("finished"), &json!(false)));
+}
+
+#[test]
+fn one_who_follows_no_lists_hears_of_a_new_tournament() {
+    let mut rig = Rig::new();
+    let (host, ada) = (rig.organiser(), rig.member("ada"));
+    rig.say(ada, "follow", json!({"lists": false}));
+    rig.mail.clear();
+    rig.say(host, "create_tournament", json!({"format": "swiss", "clock": "60"}));
+    rig.hear(ada, "tournament", json!({"state": "open"}));
+}
+
+#[test]
 fn impossible_terms_and_entries_are_refused() {
     let mut rig = Rig::new();
     let (host, keyless) = (rig.organiser(), rig.player("ada"));

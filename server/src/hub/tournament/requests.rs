@@ -29,6 +29,10 @@ impl Hub {
         let saved = SavedTournament { head, entries: Vec::new(), pairings: Vec::new() };
         let mut tournament = Tournament::new(saved, self.context.now);
         tournament.keep(&mut self.context);
+        let (mut at_boards, shown) =
+            (self.followers.without_lists(), tournament.shown(Detail::Present, &self.context));
+        at_boards.retain(|&other| other != conn);
+        self.context.broadcast(at_boards, shown);
         self.tournaments.insert(head.id, tournament);
         self.answer_with(conn, head.id)
     }
@@ -64,6 +68,7 @@ impl Hub {
         tournament.head.stopping = true;
         if tournament.has_games_in_progress() {
             tournament.keep(&mut self.context);
+            tournament.announce(&mut self.context);
         } else {
             tournament.finish(&mut self.context);
         }
@@ -87,6 +92,9 @@ impl Hub {
             )));
         }
         let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        if tournament.head.stopping {
+            return Err(Refusal::not_allowed(format!("tournament {id} starts no more games")));
+        }
         let most = if tournament.head.format == Format::RoundRobin {
             MAX_ROUND_ROBIN
         } else {

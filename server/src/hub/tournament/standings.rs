@@ -53,7 +53,8 @@ impl Tournament {
         .rounds(rounds)
         .start(head.start.unless_plain())
         .next_round_ms(next_round.map(until))
-        .ends_in_ms(self.ends_at.filter(|_| is_running).map(until));
+        .ends_in_ms(self.ends_at.filter(|_| is_running && !head.stopping).map(until))
+        .stopping(is_running && head.stopping);
         if detail == Detail::Head {
             return shown;
         }

@@ -44,6 +44,17 @@ fn an_absent_opponent_is_counted_down() {
 }
 
 #[test]
+fn the_clock_of_an_awaited_opponent_starts_when_they_come() {
+    let clock = json!({"clock": "60+0", "left_ms": {"x": 60_000, "o": 60_000}});
+    let mut ada = StandIn::seated(started(&["b2"], clock));
+    let away = json!({"side": "o", "grace_ms": 60_000, "awaited": true});
+    ada.hear(event("away", away)).says("not at the board yet");
+    assert!(ada.waits(15_000).prompt().starts_with("[you 1:00 | bob 1:00 | bob away 0:45]"));
+    ada.hear(event("back", json!({"side": "o"})));
+    assert!(ada.waits(2000).prompt().starts_with("[you 1:00 | bob 0:58]"));
+}
+
+#[test]
 fn a_move_lost_with_the_link_is_sent_again_and_one_that_arrived_is_not() {
     for (held, sent_again) in [(&[][..], 1), (&["b2"], 0)] {
         let mut ada = StandIn::seated(started(&[], json!({})));
