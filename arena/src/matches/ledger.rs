@@ -32,6 +32,8 @@ pub(super) struct Ledger {
     stop_on_forfeit: bool,
     warnings: Warnings,
     control: Control,
+    /// Why it halted the match. A halted worker's own outcome is dropped, so it is kept here.
+    pub(super) failure: Option<anyhow::Error>,
 }
 
 impl Ledger {
@@ -54,6 +56,7 @@ impl Ledger {
             stop_on_forfeit: options.stop_on_forfeit,
             warnings: Warnings::new(plan, control),
             control: control.clone(),
+            failure: None,
         };
         ledger.take_stock();
         Ok(ledger)
@@ -68,31 +71,35 @@ impl Ledger {
     }
 
     /// Takes a finished game. One that ends after the match was halted is dropped.
-    pub(super) fn take(&mut self, saved: SavedGame) -> anyhow::Result<()> {
+    pub(super) fn take(&mut self, saved: SavedGame) {
         if saved.record.reason == Reason::Crash && !saved.over_memory {
             self.held.push_back((Instant::now(), saved));
-            return Ok(());
+        } else {
+            self.enter(&saved);
         }
-        self.enter(&saved)
     }
 
     /// Enters the crashes that have been held long enough, and says whether more are held.
-    pub(super) fn release(&mut self) -> anyhow::Result<bool> {
+    pub(super) fn release(&mut self) -> bool {
         while let Some((_, saved)) = self.held.pop_front_if(|(at, _)| at.elapsed() >= HOLD) {
-            self.enter(&saved)?;
+            self.enter(&saved);
         }
-        Ok(!self.held.is_empty() && !self.control.is_halted())
+        !self.held.is_empty() && !self.control.is_halted()
     }
 
-    fn enter(&mut self, saved: &SavedGame) -> anyhow::Result<()> {
-        if self.control.is_halted() {
-            return Ok(());
+    fn enter(&mut self, saved: &SavedGame) {
+        if !self.control.is_halted()
+            && let Err(failure) = self.count(saved)
+        {
+            self.failure = Some(failure);
+            self.control.halt();
         }
-        let written = self.file.as_mut().map(|file| file.append(saved)).transpose();
-        written.inspect_err(|_| self.control.halt())?;
+    }
+
+    fn count(&mut self, saved: &SavedGame) -> anyhow::Result<()> {
+        self.file.as_mut().map(|file| file.append(saved)).transpose()?;
         self.tally.add(saved);
         if let Some(story) = forfeit_story(saved).filter(|_| self.stop_on_forfeit) {
-            self.control.halt();
             bail!(story);
         }
         self.warnings.consider(saved);

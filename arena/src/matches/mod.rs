@@ -11,6 +11,7 @@ mod resume;
 mod warnings;
 mod worker;
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -56,7 +57,7 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Played> {
     let outcome = shared.play(workers);
     let mut ledger = shared.ledger();
     let is_interrupted = control.is_halted() && !ledger.is_settled();
-    let failure = outcome.err().or_else(|| {
+    let failure = ledger.failure.take().or(outcome.err()).or_else(|| {
         let advice = ". The same command with --resume goes on from here";
         let advice = if shared.options.out.is_some() { advice } else { "" };
         is_interrupted.then(|| anyhow!("interrupted{advice}"))
@@ -86,24 +87,19 @@ impl Match<'_> {
     }
 
     fn play(&self, count: usize) -> anyhow::Result<()> {
-        let (playing, done) = std::sync::mpsc::channel::<()>();
+        let (playing, done) = mpsc::channel::<()>();
         thread::scope(|scope| {
             let work = scope.spawn(move || {
                 let _playing = playing;
                 workers::run(count, self.control, async |number| worker::run(self, number).await)
             });
-            let released = loop {
-                let is_over = done
-                    .recv_timeout(RELEASE_EVERY)
-                    .is_err_and(|cause| cause == std::sync::mpsc::RecvTimeoutError::Disconnected);
-                let holds_more = self.ledger().release();
-                match holds_more {
-                    Ok(true) if is_over => thread::sleep(RELEASE_EVERY),
-                    Ok(_) if !is_over => {}
-                    outcome => break outcome.map(drop).inspect_err(|_| self.control.halt()),
-                }
-            };
-            work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(released)
+            while done.recv_timeout(RELEASE_EVERY) == Err(RecvTimeoutError::Timeout) {
+                self.ledger().release();
+            }
+            while self.ledger().release() {
+                thread::sleep(RELEASE_EVERY);
+            }
+            work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 }

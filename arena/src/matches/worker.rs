@@ -45,7 +45,7 @@ impl Worker<'_> {
                 unreachable!("both entrants have just been brought in");
             };
             let saved = game::play(plan, &fixture, moves, BySide { x, o }).await?;
-            self.shared.ledger().take(saved)?;
+            self.shared.ledger().take(saved);
         }
     }
 

@@ -77,9 +77,26 @@ fn an_endless_flood_loses_on_time_and_leaves_a_small_log() {
 fn an_engine_that_refuses_the_board_ends_the_match_and_a_forfeit_can() {
     let lab = Lab::default();
     lab.refuses(&format!("match @small {GAMES}"), "the board is too large");
-    let said = lab.run(&format!("match @crash {GAMES} --movetime 20000 --stop-on-forfeit"), 1);
-    assert!(said.errors.contains("crash forfeits game 1 (crash)"), "{}", said.errors);
-    assert_eq!(lab.games("g").len(), 1);
+    for (engine, reason) in [("crash", "crash"), ("taken", "illegal")] {
+        let lab = Lab::default();
+        let line = format!("match @{engine} {GAMES} --movetime 20000 --stop-on-forfeit");
+        let errors = lab.run(&line, 1).errors;
+        assert!(
+            errors.contains(&format!("error: {engine} forfeits game 1 ({reason})")),
+            "{errors}"
+        );
+        assert_eq!(lab.games("g").len(), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_that_cannot_be_written_ends_the_match_with_the_cause() {
+    let home = inarow_tests::Home::new();
+    let script = r#"trap '' XFSZ; ulimit -f 0; exec "$0" match random random --out games.jsonl"#;
+    let output = home.command("sh").args(["-c", script]).arg(inarow_tests::inarow()).output();
+    let errors = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(errors.contains("error: cannot write to games.jsonl: File too large"), "{errors}");
 }
 
 #[cfg(target_os = "linux")]
