@@ -55,8 +55,11 @@ impl Appender {
         // Some clusters' file systems have no locks. There the game is still worth writing.
         let is_locked = self.file.lock().is_ok();
         let outcome = work(self);
-        let unlocked = if is_locked { self.file.unlock() } else { Ok(()) };
-        unlocked.and(outcome).map_err(|source| Error::Write { path: self.path.clone(), source })
+        if is_locked {
+            // Wine reports a failure after it has unlocked, and the game is written either way.
+            let _ = self.file.unlock();
+        }
+        outcome.map_err(|source| Error::Write { path: self.path.clone(), source })
     }
 
     fn write(&mut self, saved: &SavedGame) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! A database's files: their names, who may read them, and the lock.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{self, Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
@@ -15,7 +15,8 @@ pub(super) const LOCK: &str = "-lock";
 
 /// The file that links lead to, with this ending. SQLite names its own files in the same way.
 pub(super) fn beside(database: &Path, ending: &str) -> PathBuf {
-    let mut name = fs::canonicalize(database).unwrap_or_else(|_| database.into()).into_os_string();
+    let mut name =
+        dunce::canonicalize(database).unwrap_or_else(|_| database.into()).into_os_string();
     name.push(ending);
     name.into()
 }
