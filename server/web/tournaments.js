@@ -65,18 +65,21 @@ link.listen({
 const hasEntered = (id) =>
   followed.get(id)?.players.some(({ name, withdrawn }) => name === app.me?.name && !withdrawn);
 
+/** @param {Tournament} tournament */
+const takesEntries = ({ state, stopping }) => state !== "finished" && !stopping;
+
 /** @param {Tournament} listed */
 export function tournamentRow(listed) {
-  const { tournament, state, entrants, stopping } = listed;
+  const { tournament, entrants } = listed;
   const to = `tournament/${tournament}`;
   const enter = () => ask({ type: "enter", tournament }) && go(to);
   return row(
     tournament,
     h("a", { href: `#${to}` }, tournamentName(listed)),
     dotted(stageText(listed), counted(entrants, "player"), termsText(listed)),
-    state === "finished" || stopping || hasEntered(tournament)
-      ? linkButton("Standings", to)
-      : button("Enter", enter, { class: "primary" }),
+    takesEntries(listed) && !hasEntered(tournament)
+      ? button("Enter", enter, { class: "primary" })
+      : linkButton("Standings", to),
   );
 }
 
@@ -164,7 +167,7 @@ export const tournamentScreen = {
         h("h1", tournamentName(shown)),
         h("strong", progress(shown)),
         h("p", { role: "status" }, advice(shown)),
-        shown.state !== "finished" && !shown.stopping && actions(shown),
+        takesEntries(shown) && actions(shown),
       ),
       card(
         "Standings",

@@ -29,12 +29,12 @@ impl Hub {
         let saved = SavedTournament { head, entries: Vec::new(), pairings: Vec::new() };
         let mut tournament = Tournament::new(saved, self.context.now);
         tournament.keep(&mut self.context);
-        let (mut at_boards, shown) =
-            (self.followers.without_lists(), tournament.shown(Detail::Present, &self.context));
-        at_boards.retain(|&other| other != conn);
-        self.context.broadcast(at_boards, shown);
+        let shown = tournament.shown(Detail::Present, &self.context);
         self.tournaments.insert(head.id, tournament);
-        self.answer_with(conn, head.id)
+        let mut at_boards = self.followers.without_lists();
+        at_boards.retain(|&other| other != conn);
+        self.context.broadcast(at_boards, shown.clone());
+        self.answer(conn, shown)
     }
 
     pub(in crate::hub) fn start_tournament(&mut self, conn: ConnId, id: TournamentId) -> Handled {
