@@ -25,6 +25,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     // A line that was read is written back, and must then read alike.
     if let Some((server, key)) = inarow::parse_key_line(text) {
         let again = inarow::parse_key_line(&format!("{server} {}", key.as_str()));
-        assert_eq!(again.map(|(server, _)| server), Some(server));
+        assert_eq!(again, Some((server, key)));
     }
 });

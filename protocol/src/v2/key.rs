@@ -48,7 +48,7 @@ impl FromStr for Key {
 
     /// Reads a key as it is pasted, or as an editor saves it.
     fn from_str(text: &str) -> Result<Self, KeyError> {
-        let key = Self::new(text.trim_start_matches('\u{feff}').trim());
+        let key = Self::new(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
         key.check().map(|()| key)
     }
 }
@@ -67,7 +67,10 @@ mod tests {
     fn a_key_is_one_line_whatever_surrounds_it() {
         let key = Key::random().unwrap();
         assert_ne!(key, Key::random().unwrap());
-        assert_eq!(format!("\u{feff} {}\r\n\r\n", key.as_str()).parse(), Ok(key));
+        // A saved key that is pasted after a space brings its byte order mark along.
+        for (before, after) in [("\u{feff} ", "\r\n\r\n"), (" \u{feff}", ""), ("", "\n\u{feff}")] {
+            assert_eq!(format!("{before}{}{after}", key.as_str()).parse(), Ok(key.clone()));
+        }
         for text in ["", "short", "two lines that are\nlong enough", &"k".repeat(65)] {
             assert_eq!(text.parse::<Key>(), Err(KeyError), "{text:?}");
         }

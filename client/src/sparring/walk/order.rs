@@ -33,7 +33,7 @@ pub(crate) enum Order {
 impl Order {
     /// A number is a move's, even on the board where it could be a cell's.
     pub(crate) fn parse(line: &str) -> Option<Self> {
-        let line = folded(line.trim_start_matches('\u{feff}'));
+        let line = folded(line);
         let words: Vec<&str> = line.trim_start_matches('/').split_whitespace().collect();
         Some(match words[..] {
             [] | ["next" | "n"] => Self::Next,
