@@ -7,7 +7,7 @@ use std::fmt::{Debug, Write};
 
 use bytes::BytesMut;
 use inarow_protocol::wire::{BadMessage, Codec, Encoding, MAX_EVENT, MAX_REQUEST, WireError};
-use inarow_protocol::{Cell, Event, Request, Seek, text};
+use inarow_protocol::{Cell, Event, Request, Seek, text, v2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Serialize;
@@ -120,6 +120,19 @@ fn json_is_read_as_people_and_libraries_write_it() {
         "{\"type\":\"s\\u0065ek\",\"room\":\"é\",\"side\":null,\"extra\":{\"type\":[1]}}\n",
     ] {
         assert_eq!(request(Encoding::Json, line.as_bytes()), Ok(seek.clone()), "{line}");
+    }
+}
+
+#[test]
+fn a_fraction_is_read_from_json_as_it_was_written() {
+    for seconds in 1..=600 {
+        let minutes = f64::from(seconds) / 60.0;
+        let line = format!(
+            "{{\"type\":\"create_tournament\",\"format\":\"arena\",\"minutes\":{minutes}}}\n"
+        );
+        let read = Codec::v2_server(Encoding::Json).decode(&mut line.as_str().into()).unwrap();
+        let Some(Ok(v2::Request::CreateTournament(create))) = read else { panic!("{read:?}") };
+        assert_eq!(create.minutes, Some(minutes));
     }
 }
 
