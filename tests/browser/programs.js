@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -55,6 +55,15 @@ export class Server {
 
   static async start(t, ...flags) {
     const server = Object.assign(new Server(), { t, flags, home: folder(t) });
+    await server.start();
+    return server;
+  }
+
+  /** Starts on a copy of a database and its log. */
+  static async startOn(t, database, organiserKey) {
+    const server = Object.assign(new Server(), { t, flags: [], home: folder(t) });
+    for (const end of ["", "-wal"]) copyFileSync(database + end, join(server.home, `db${end}`));
+    writeFileSync(join(server.home, "key"), organiserKey);
     await server.start();
     return server;
   }

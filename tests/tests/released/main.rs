@@ -1,6 +1,9 @@
-//! The two promises to users of release 0.1.0: their programs compile, and their files open.
+//! The two promises to users of earlier releases: their programs compile, and their files open.
 //!
-//! Nothing here changes to make a test pass. `protocol/tests/wire` holds the bytes of its messages.
+//! No file in `files/` changes to make a test pass. `protocol/tests/wire` holds the bytes of the
+//! messages, and `tests/browser/released.test.js` opens what the page kept.
 
-mod stored;
+mod first_release;
+mod second_release;
+mod support;
 mod types;
