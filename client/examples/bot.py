@@ -52,13 +52,13 @@ def own_key(server: str) -> str:
     return hmac.new(KEY_FILE.read_bytes().strip(), server.encode(), "sha256").hexdigest()
 
 
-def play(events: TextIO, requests: TextIO, version: int = 2, name: str = "", tournament: str = "") -> bool:
-    """Plays until the other end is done. False if it does not speak this version of the wire."""
+def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "") -> None:
+    """Plays until the other end is done."""
 
     def send(kind: str, /, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
-    send("hello", version=version, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
+    send("hello", version=2, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
     game: dict[str, Any] = {}
     dice = random.Random()
     for line in events:
@@ -76,11 +76,9 @@ def play(events: TextIO, requests: TextIO, version: int = 2, name: str = "", tou
             game["moves"].append(event["cell"])
         elif event["type"] == "chosen":
             game["you"] = event["you"]
-        elif event.get("code") == "bad_version":
-            return False
         elif event["type"] == "error":
             print(event["message"], file=sys.stderr)
-            if event["code"] in ("name_taken", "no_such_tournament") or tournament and version == 1:
+            if event["code"] in ("bad_version", "name_taken", "no_such_tournament"):
                 sys.exit(1)
         step = event.get("swap2")
         if event["type"] in ("started", "moved", "chosen") and ACTOR.get(step, event.get("turn")) == game["you"]:
@@ -88,16 +86,12 @@ def play(events: TextIO, requests: TextIO, version: int = 2, name: str = "", tou
                 send("choose", choice=dice.choice("xo"))
             else:
                 send("move", cell=choose(game["rules"], game["moves"], event.get("forbidden", []), dice))
-    return True
 
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         host, _, port = sys.argv[1].rpartition(":")
-        for version in (2, 1):
-            with socket.create_connection((host, int(port))) as server:
-                events, requests = server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8")
-                if play(events, requests, version, *sys.argv[2:4]):
-                    break
+        with socket.create_connection((host, int(port))) as server:
+            play(server.makefile("r", encoding="utf-8"), server.makefile("w", encoding="utf-8"), *sys.argv[2:4])
     else:
         play(sys.stdin, sys.stdout)

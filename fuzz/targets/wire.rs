@@ -1,4 +1,4 @@
-//! Both codecs and versions at both ends: how the bytes are cut up does not matter, and a message that was read
+//! Both codecs at both ends: how the bytes are cut up does not matter, and a message that was read
 //! survives both encodings.
 
 #![no_main]
@@ -9,7 +9,7 @@ use bytes::BytesMut;
 use inarow_fuzz::assert_printable;
 use inarow_protocol::client::Mirror;
 use inarow_protocol::wire::{BadMessage, Codec, Encoding};
-use inarow_protocol::{Request, v2};
+use inarow_protocol::v2;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::codec::{Decoder, Encoder};
@@ -53,16 +53,6 @@ where
     }
 }
 
-/// What version 1 can say comes back from the open model as it was.
-fn check_adapter(encoding: Encoding, bytes: &[u8]) {
-    for request in decode(Codec::server(encoding), bytes, usize::MAX).into_iter().flatten() {
-        let again = v2::Request::from(request.clone()).into_v1();
-        // A `hello` becomes one of version 1, whatever version it gave.
-        let is_hello = matches!(request, Request::Hello { .. });
-        assert!(is_hello || again.is_none_or(|again| again == request), "{request:?}");
-    }
-}
-
 /// A client follows the game through whatever a server says, or finds it impossible.
 fn check_mirror(encoding: Encoding, bytes: &[u8]) {
     let mut mirror = None;
@@ -70,7 +60,7 @@ fn check_mirror(encoding: Encoding, bytes: &[u8]) {
         match (event.printable(), &mut mirror) {
             (v2::Event::Started(started), _) => mirror = Mirror::new(&started).ok(),
             (event, Some(game)) => game.apply(&event).err().into_iter().for_each(assert_printable),
-            (event, None) => drop(event.into_v1()),
+            (_, None) => {}
         }
     }
 }
@@ -81,11 +71,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for (encoding, bytes) in
         [(Encoding::Json, bytes), (Encoding::Bincode, bytes), (Encoding::Bincode, &framed)]
     {
-        check(Codec::server, encoding, bytes);
-        check(Codec::client, encoding, bytes);
         check(Codec::v2_server, encoding, bytes);
         check(Codec::v2_client, encoding, bytes);
-        check_adapter(encoding, bytes);
         check_mirror(encoding, bytes);
     }
 });

@@ -56,11 +56,6 @@ impl Level {
         self.tenths.is_multiple_of(10)
     }
 
-    /// The whole level that it is closest to.
-    pub const fn nearest_whole(self) -> Self {
-        Self { tenths: (self.tenths + 5) / 10 * 10 }
-    }
-
     /// The level one step up.
     pub fn harder(self) -> Option<Self> {
         Self::from_tenths(self.tenths + Self::STEP).ok()
@@ -182,7 +177,6 @@ mod tests {
     fn the_ladder_has_ends() {
         assert_eq!((Level::MIN.easier(), Level::MAX.harder()), (None, None));
         let level = Level::from_tenths(26).unwrap();
-        assert_eq!((level.get(), level.nearest_whole().get()), (2, 3));
-        assert_eq!(level.easier().unwrap().nearest_whole().get(), 2);
+        assert_eq!((level.get(), level.easier().map(Level::tenths)), (2, Some(24)));
     }
 }

@@ -1,5 +1,7 @@
-//! What both ends of an inarow connection agree on: the rules of k-in-a-row, the referee, the
-//! record of a finished game, and the messages in their two encodings.
+//! What both ends of an inarow connection agree on: the rules of k-in-a-row, the messages, and
+//! the record of a finished game.
+//!
+//! A [`Game`] checks moves against its [`Rules`], and says how it ended:
 //!
 //! ```
 //! use inarow_protocol::{Game, Outcome, Rules, parse_moves};
@@ -8,6 +10,27 @@
 //! assert_eq!(game.ending().map(|ending| ending.result), Some(Outcome::X));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A client sends each [`v2::Request`] and hears each [`v2::Event`] through a connection from
+//! [`client`], which keeps a copy of the game. This one plays the server's bot:
+//!
+//! ```no_run
+//! use inarow_protocol::Opponent;
+//! use inarow_protocol::client::{BlockingConnection, Update};
+//! use inarow_protocol::v2::{Event, Hello, Seek, VERSION};
+//!
+//! let mut server = BlockingConnection::open(&"localhost".parse()?, Hello::new(VERSION, "ada"))?;
+//! server.send(Seek::new().opponent(Opponent::Bot))?;
+//! while !matches!(server.wait()?, Update::Event(Event::Ended(_))) {
+//!     if let Some(mirror) = server.game().filter(|mirror| mirror.awaits_our_stone()) {
+//!         let cell = mirror.game.position().legal_cells().next().ok_or("no move")?;
+//!         server.send(mirror.move_to(cell))?;
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`wire`] turns messages into bytes and back, for a program that has sockets of its own.
 
 mod cell;
 pub mod client;
@@ -24,7 +47,6 @@ mod spelling;
 mod swap2;
 mod symmetry;
 pub mod text;
-mod v1;
 pub mod v2;
 mod variant;
 pub mod wire;
@@ -41,15 +63,8 @@ pub use rules::{Rules, RulesError};
 pub use side::{BySide, Side, SideError};
 pub use swap2::{Swap2Choice, Swap2Step, Swap2Turn};
 pub use symmetry::Symmetry;
-pub use v1::version_1_can_show;
-pub use v1::{
-    ErrorCode, Event, GameId, GameListing, Offer, Opponent, Request, Seek, SeekListing, Standing,
-    Started, Token,
-};
+pub use v2::{GameId, Offer, Opponent, Token};
 pub use variant::Variant;
-
-/// The version of the wire that [`Request`] and [`Event`] speak. See also [`v2::VERSION`].
-pub const WIRE_VERSION: u32 = 1;
 
 /// The port that a server listens on, and that an address without one means.
 pub const DEFAULT_PORT: u16 = 7333;

@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use inarow_protocol::text::{MAX_NAME, printable};
-use inarow_protocol::{MDNS_SERVICE, WIRE_VERSION};
+use inarow_protocol::{MDNS_SERVICE, v2};
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 
 /// How the names of container, virtual machine and VPN interfaces start.
@@ -81,7 +81,7 @@ impl Announcement {
     fn register(address: SocketAddr) -> mdns_sd::Result<Self> {
         // The machine's own responder may hold its host name, so the records get a new one.
         let host = format!("inarow-{:08x}.local.", fastrand::u32(..));
-        let version = [("version", WIRE_VERSION.to_string())];
+        let version = [("version", v2::VERSION.to_string())];
         let anywhere = address.ip().is_unspecified();
         let given: &[IpAddr] = if anywhere { &[] } else { &[address.ip()] };
         let name = machine_name();

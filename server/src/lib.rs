@@ -2,15 +2,15 @@
 //! every game, for clients on sockets and for clients in its own process.
 //!
 //! ```
-//! use inarow_protocol::{Event, Request, WIRE_VERSION};
+//! use inarow_protocol::v2::{Event, Hello, VERSION};
 //! use inarow_server::{Config, Server};
 //!
 //! # #[tokio::main(flavor = "current_thread")]
 //! # async fn main() -> Result<(), inarow_server::StartError> {
 //! let server = Server::start(Config::default()).await?;
-//! let mut link = server.connect();
-//! link.send(Request::Hello { version: WIRE_VERSION, name: "ada".into(), token: None });
-//! assert!(matches!(link.recv().await, Some(Event::Welcome { .. })));
+//! let mut link = server.link();
+//! link.send(Hello::new(VERSION, "ada").into());
+//! assert!(matches!(link.recv().await, Some(Event::Welcome(_))));
 //! server.stop().await;
 //! # Ok(())
 //! # }
@@ -41,4 +41,4 @@ pub use page::{BOARD_SCRIPT, BOARD_STYLE, PageAddress};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
 pub use store::{Archive, Selection, StoreError};
-pub use transport::{Link, LocalLink};
+pub use transport::LocalLink;

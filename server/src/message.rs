@@ -14,7 +14,7 @@ pub(crate) enum Message {
     Input(Input),
     /// A transport has a new connection. It comes before anything else about it.
     Opened(ConnId, Origin, Box<dyn Outlet>),
-    /// The connection has shown its encoding, or its version.
+    /// The connection has shown what it speaks.
     Speaks(ConnId, Dialect),
     /// A socket that was full may take more.
     Writable(ConnId),

@@ -16,7 +16,7 @@ use crate::lan::Announcement;
 use crate::message::{Control, Message, report};
 use crate::store::{Store, StoreError};
 use crate::transport::tcp;
-use crate::{Club, Config, Link, LocalLink, Storage, metrics, page};
+use crate::{Club, Config, LocalLink, Storage, metrics, page};
 
 /// Requests from sockets that may wait for the driver.
 const INBOX_SIZE: usize = 1024;
@@ -157,13 +157,8 @@ impl Server {
     }
 
     /// Makes a connection from inside this process.
-    pub fn link(&self) -> Link {
-        Link::new(self.control.clone())
-    }
-
-    /// Makes one that speaks version 1 of the wire.
-    pub fn connect(&self) -> LocalLink {
-        LocalLink(self.link())
+    pub fn link(&self) -> LocalLink {
+        LocalLink::new(self.control.clone())
     }
 
     /// The key that makes a connection the organiser.

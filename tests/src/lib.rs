@@ -6,15 +6,13 @@
 mod binaries;
 mod home;
 mod peer;
-mod peer_v2;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub use binaries::{inarow, inarow_server, pbrain};
 pub use home::Home;
-pub use peer::{Peer, cell, play};
-pub use peer_v2::{PeerV2, member};
+pub use peer::{Peer, cell, member, play};
 pub use server::{ServerProcess, signal};
 
 /// How long a test waits for something that should happen at once, on a busy machine.

@@ -6,8 +6,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
+use inarow_protocol::v2::{Event, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Request, Seek, Side};
+use inarow_protocol::{Opponent, Side};
 
 use crate::{Home, Peer, eventually, inarow_server};
 
@@ -77,16 +78,16 @@ impl ServerProcess {
     /// A connection that has said hello.
     pub fn player(&self, encoding: Encoding, name: &str) -> Peer {
         let mut peer = Peer::connect(self.address, encoding);
-        peer.hello(name, None);
+        peer.hello_as(name, None);
         peer
     }
 
     /// Seats ada as X and bob as O, who speak these encodings.
     pub fn table(&self, encodings: [Encoding; 2], seek: Seek) -> (Peer, Peer) {
         let (mut x, mut o) = (self.player(encodings[0], "ada"), self.player(encodings[1], "bob"));
-        let seek = Seek { opponent: Some(Opponent::Human), ..seek };
-        x.send(Request::Seek(Seek { side: Some(Side::X), ..seek.clone() }));
-        assert!(matches!(x.recv(), Event::Waiting { .. }));
+        let seek = seek.opponent(Opponent::Human);
+        x.send(Request::Seek(seek.clone().side(Side::X)));
+        assert!(matches!(x.recv(), Event::Waiting(_)));
         o.send(Request::Seek(seek));
         assert_eq!(x.started().game, o.started().game);
         (x, o)

@@ -151,7 +151,7 @@ async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyh
     /// A fault that took longer than a program takes to crash.
     const SLOW: Duration = Duration::from_millis(400);
     let started = awake::now();
-    let terms = Terms { rules: turn.state.game.rules(), time: turn.time, swap2: false };
+    let terms = Terms { rules: turn.state.game.rules(), time: turn.time };
     let ready = player.prepare(terms).await;
     let is_ready = ready.is_ok();
     let answer = match async {

@@ -90,9 +90,9 @@ pub(super) async fn play(
 
 impl Referee<'_> {
     async fn play_out(&mut self) -> anyhow::Result<End> {
-        let Plan { rules, swap2, adjudication, .. } = *self.plan;
+        let Plan { rules, adjudication, .. } = *self.plan;
         let BySide { x, o } = &mut self.seats;
-        let terms = |seat: &Seat<'_>| Terms { rules, time: seat.entrant.time, swap2 };
+        let terms = |seat: &Seat<'_>| Terms { rules, time: seat.entrant.time };
         let (for_x, for_o) = (terms(x), terms(o));
         match tokio::join!(x.player.prepare(for_x), o.player.prepare(for_o)) {
             (Ok(()), Ok(())) => {}

@@ -81,7 +81,7 @@ impl<'a> Agent<'a> {
 
     pub(super) async fn play(&mut self) -> anyhow::Result<()> {
         if let Some(rules) = self.options.rules {
-            self.warm_up(self.terms(rules, self.options.clock, self.options.swap2)).await?;
+            self.warm_up(self.terms(rules, self.options.clock)).await?;
         }
         self.ask_for_a_game().await?;
         while !self.is_done() {
@@ -184,18 +184,17 @@ impl<'a> Agent<'a> {
         } else if is_first {
             (self.tell)(News::Status(format!("{name} has entered tournament {id}")))?;
             if self.seat.is_none() {
-                let swap2 = news.start == Some(Start::Swap2);
-                self.warm_up(self.terms(news.rules, Some(news.clock), swap2)).await?;
+                self.warm_up(self.terms(news.rules, Some(news.clock))).await?;
             }
         }
         Ok(())
     }
 
-    fn terms(&self, rules: Rules, clock: Option<Clock>, swap2: bool) -> Terms {
+    fn terms(&self, rules: Rules, clock: Option<Clock>) -> Terms {
         let given = TimeControl { move_time: self.options.move_time, clock };
         let time = self.options.player.time(given, DEFAULT_MOVE_TIME);
         // The server keeps the clock, whatever the player's own option says.
-        Terms { rules, time: TimeControl { clock, ..time }, swap2 }
+        Terms { rules, time: TimeControl { clock, ..time } }
     }
 
     /// Starts the program while no clock is running yet.
@@ -213,7 +212,7 @@ impl<'a> Agent<'a> {
         self.drop_game();
         let Some(mirror) = self.server.game() else { return Ok(()) };
         let Some(side) = mirror.you else { return Ok(()) };
-        let terms = self.terms(mirror.game.rules(), mirror.clock, mirror.swap2.is_some());
+        let terms = self.terms(mirror.game.rules(), mirror.clock);
         let state = GameState::new(mirror.id.0, mirror.game.clone(), mirror.names.clone());
         self.seat =
             Some(Seat { state, side, seed: mix(self.seed, self.finished), time: terms.time });

@@ -43,7 +43,6 @@ use crate::{Control, awake};
 pub(crate) struct Terms {
     pub(crate) rules: Rules,
     pub(crate) time: TimeControl,
-    pub(crate) swap2: bool,
 }
 
 /// A player's answer, the time that it is charged, and what it said of its search.
@@ -121,7 +120,7 @@ impl Player {
             Playing::Bot(bot) => bot.prepare(),
             Playing::Random => {}
             Playing::Pbrain(engine) => engine.prepare(terms).await?,
-            Playing::Script(script) => script.prepare(terms).await?,
+            Playing::Script(script) => script.prepare().await?,
         }
         Ok(())
     }

@@ -168,11 +168,7 @@ impl GameLoop<'_> {
         while let Some(effect) = self.session.next_effect() {
             match effect {
                 Effect::Print(text) => self.print(&text),
-                Effect::Send(request) => {
-                    if let Err(lack) = self.connection.send(request).await {
-                        self.session.on_unsupported(&lack.to_string()).map_err(|_| lack)?;
-                    }
-                }
+                Effect::Send(request) => self.connection.send(request).await?,
                 Effect::Ask(question) => self.thought = Some(Thought::start(question)),
                 Effect::Keep(played) => self.keep(*played),
                 Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),

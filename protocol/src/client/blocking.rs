@@ -2,7 +2,7 @@
 
 use tokio::runtime::{Builder, Runtime};
 
-use super::error::{Cause, LinkError, Unsupported};
+use super::error::{Cause, LinkError};
 use super::{Address, Connection, Link, Mirror, Update};
 use crate::v2::{Hello, Request, Welcome};
 
@@ -32,7 +32,7 @@ impl BlockingConnection {
     }
 
     /// See [`Connection::send`].
-    pub fn send(&mut self, request: impl Into<Request>) -> Result<(), Unsupported> {
+    pub fn send(&mut self, request: impl Into<Request>) -> Result<(), LinkError> {
         self.runtime.block_on(self.connection.send(request))
     }
 

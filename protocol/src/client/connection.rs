@@ -1,6 +1,5 @@
 //! A link that is made again when it breaks, and the game that is played over it.
 
-use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -8,19 +7,18 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::time::{Instant, sleep};
 
-use super::error::{Cause, LinkError, Unsupported};
+use super::error::{Cause, LinkError};
 use super::greeting::{Greeted, greet};
 use super::{Link, Mirror};
-use crate::v2::{ErrorCode, Event, Hello, Request, Start, Welcome};
-use crate::{Rules, WIRE_VERSION};
+use crate::v2::{ErrorCode, Event, Hello, Request, Welcome};
 
 /// As long as a server holds a seat by default.
 const PATIENCE: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-/// A link that breaks within this time has not held...
+/// A link that breaks within this time has not held.
 const HOLDS_AFTER: Duration = Duration::from_secs(1);
-/// ...and a server that drops so many in a row is faulty, and is left alone.
+/// A server is taken to be faulty, and left alone, once so many links in a row have not held.
 const MAX_RELAPSES: u32 = 5;
 
 /// What a connection has to tell.
@@ -47,7 +45,6 @@ pub struct Connection {
     state: State,
     hello: Hello,
     welcome: Welcome,
-    early: VecDeque<Event>,
     game: Option<Mirror>,
     place: String,
     peer: Option<SocketAddr>,
@@ -68,14 +65,13 @@ impl Connection {
         Ok(Self::of(greet(link, &hello, true).await?))
     }
 
-    fn of(Greeted { link, hello, welcome, early }: Greeted) -> Self {
+    fn of(Greeted { link, hello, welcome }: Greeted) -> Self {
         Self {
             place: link.place(),
             peer: link.peer(),
             state: State::Up(link),
             hello,
             welcome,
-            early,
             game: None,
             patience: Some(PATIENCE),
             made_at: Instant::now(),
@@ -94,7 +90,7 @@ impl Connection {
         &self.hello.name
     }
 
-    /// The server's latest answer to `hello`: our name, the version and the house's game.
+    /// The server's latest answer to `hello`: our name and the house's game.
     pub fn welcome(&self) -> &Welcome {
         &self.welcome
     }
@@ -114,14 +110,13 @@ impl Connection {
         self.peer
     }
 
-    /// Sends a request. A link that has broken shows in [`Connection::next`], and not here.
-    pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), Unsupported> {
-        let request = request.into();
-        if self.welcome.version == WIRE_VERSION && request.clone().into_v1().is_none() {
-            return Err(Unsupported { place: self.place.clone(), feature: feature(&request) });
-        }
-        if let State::Up(link) = &mut self.state {
-            link.send(request).await;
+    /// Sends a request. It fails only once [`Connection::next`] has: that is where a link that has
+    /// just broken shows.
+    pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), LinkError> {
+        match &mut self.state {
+            State::Up(link) => link.send(request.into()).await,
+            State::Retrying(_) => {}
+            State::Closed => return Err(self.error(Cause::Closed)),
         }
         Ok(())
     }
@@ -134,22 +129,17 @@ impl Connection {
             State::Retrying(attempts) => {
                 let outcome = attempts.await;
                 self.state = State::Closed;
-                let Greeted { link, welcome, early, .. } = outcome?;
-                (self.state, self.welcome, self.early) = (State::Up(link), welcome, early);
+                let Greeted { link, welcome, .. } = outcome?;
+                (self.state, self.welcome) = (State::Up(link), welcome);
                 (self.game, self.made_at) = (None, Instant::now());
                 return Ok(Update::Back);
             }
-            State::Up(link) => match self.early.pop_front() {
-                Some(event) => Ok(event),
-                None => link.recv().await,
-            },
+            State::Up(link) => link.recv().await,
         };
         match event.and_then(|event| self.take_in(event)) {
             Ok(event) => Ok(Update::Event(event)),
-            Err(error) => match self.retry(&error) {
-                true => Ok(Update::Lost(error)),
-                false => Err(error),
-            },
+            Err(error) if self.retry(&error) => Ok(Update::Lost(error)),
+            Err(error) => Err(error),
         }
     }
 
@@ -208,28 +198,5 @@ impl Connection {
         };
         self.state = State::Retrying(attempts.boxed());
         true
-    }
-}
-
-/// What a request needs that version 1 lacks.
-fn feature(request: &Request) -> &'static str {
-    use Request::*;
-    match request {
-        Seek(seek) if !seek.rules.is_none_or(Rules::is_freestyle) => "rule sets but freestyle",
-        Seek(seek) if seek.start == Some(Start::Swap2) => "swap2",
-        Seek(seek) if seek.start == Some(Start::Balanced) => "even openings",
-        Seek(seek) if seek.coach || seek.auto_level => "coach",
-        Seek(_) => "levels between the whole ones",
-        Choose(_) => "swap2",
-        Abort => "abort",
-        Who | Follow(_) | Chat(_) => "lobby",
-        Challenge(_) | Accept(_) | Decline(_) => "challenges",
-        Ratings(_) => "ratings",
-        History(_) | Sgf(_) => "list of past games",
-        Tournaments | Tournament(_) | Enter(_) | Withdraw(_) => "tournaments",
-        CreateTournament(_) | StartTournament(_) | StopTournament(_) => "tournaments",
-        Mute(_) | Kick(_) | Pardon(_) | FreeName(_) | EndGame(_) => "organiser",
-        Hint | Review(_) | Analyze(_) | Puzzle(_) | Attempt(_) | Progress(_) => "coach",
-        _ => "such request",
     }
 }

@@ -24,14 +24,6 @@ pub(super) enum Cause {
     Refused(Refusal),
 }
 
-/// A request that a server of version 1 has no word for. Nothing was sent.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place} runs an older inarow, which has no {feature}")]
-pub struct Unsupported {
-    pub(super) place: String,
-    pub(super) feature: &'static str,
-}
-
 impl LinkError {
     /// Whether trying again may help.
     pub fn may_pass(&self) -> bool {

@@ -6,7 +6,7 @@ use std::pin::Pin;
 use super::Address;
 use super::error::{Cause, LinkError};
 use super::tcp::Tcp;
-use crate::v2::{self, Event, Request};
+use crate::v2::{Event, Request};
 use crate::wire::Encoding;
 
 /// The way to a server in the same process.
@@ -53,7 +53,7 @@ impl Link {
     #[must_use]
     pub fn with_encoding(mut self, encoding: Encoding) -> Self {
         if let Transport::Tcp(tcp) = &mut self.transport {
-            tcp.speak(v2::VERSION, encoding);
+            tcp.set_encoding(encoding);
         }
         self
     }

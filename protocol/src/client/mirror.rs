@@ -34,7 +34,7 @@ pub struct Mirror {
     pub start: Start,
     /// What swap2 waits for, until the sides are settled.
     pub swap2: Option<Swap2Step>,
-    /// The number of moves that were given, or placed in swap2. Version 1 does not say.
+    /// The number of moves that were given, or placed in swap2.
     pub opening: usize,
     /// Whether the result changes the players' ratings.
     pub rated: bool,

@@ -1,63 +1,32 @@
-//! A link over TCP: connecting, either version's bytes, and noticing when the server falls silent.
+//! A link over TCP: connecting, and noticing when the server falls silent.
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use bytes::BytesMut;
 use futures_util::{SinkExt, StreamExt, future};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
-use tokio_util::codec::{Decoder, Encoder, Framed};
+use tokio_util::codec::Framed;
 
 use super::Address;
 use super::error::{Cause, LinkError};
 use crate::v2::{Event, Request};
-use crate::wire::{BadMessage, Codec, Encoding, WireError};
+use crate::wire::{Codec, Encoding, WireError};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(5);
 /// The head start that each address has over the next.
 const STAGGER: Duration = Duration::from_millis(150);
-/// A link that has been quiet for this long is sent a ping...
+/// A link that has been quiet for this long is sent a ping.
 const PING_AFTER: Duration = Duration::from_secs(10);
-/// ...and is dead when nothing at all arrives within this much more.
+/// A link is dead when nothing at all arrives within this time of a ping or a hello.
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(15);
-
-/// The open model, in the bytes of one version.
-enum Version {
-    One(Codec<crate::Event>),
-    Two(Codec<Event>),
-}
-
-impl Decoder for Version {
-    type Item = Result<Event, BadMessage>;
-    type Error = WireError;
-
-    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
-        match self {
-            Self::One(codec) => Ok(codec.decode(buffer)?.map(|event| event.map(Event::from))),
-            Self::Two(codec) => codec.decode(buffer),
-        }
-    }
-}
-
-impl Encoder<Request> for Version {
-    type Error = WireError;
-
-    fn encode(&mut self, request: Request, buffer: &mut BytesMut) -> Result<(), WireError> {
-        match self {
-            Self::One(codec) => codec
-                .encode(request.into_v1().ok_or(io::Error::from(ErrorKind::Unsupported))?, buffer),
-            Self::Two(codec) => codec.encode(request, buffer),
-        }
-    }
-}
 
 pub(super) struct Tcp {
     pub(super) address: Address,
     pub(super) peer: SocketAddr,
     pub(super) encoding: Encoding,
-    frames: Framed<TcpStream, Version>,
+    frames: Framed<TcpStream, Codec<Event>>,
     /// When to ping, or, once `probing`, when to give up.
     deadline: Instant,
     probing: bool,
@@ -89,7 +58,7 @@ impl Tcp {
             address: address.clone(),
             peer,
             encoding,
-            frames: Framed::with_capacity(stream, Version::Two(Codec::v2_client(encoding)), 512),
+            frames: Framed::with_capacity(stream, Codec::v2_client(encoding), 512),
             deadline: Instant::now() + PING_AFTER,
             probing: false,
             pongs_owed: 0,
@@ -97,17 +66,15 @@ impl Tcp {
     }
 
     /// Chooses the bytes, before anything is sent.
-    pub(super) fn speak(&mut self, version: u32, encoding: Encoding) {
+    pub(super) fn set_encoding(&mut self, encoding: Encoding) {
         self.encoding = encoding;
-        *self.frames.codec_mut() = match version {
-            crate::WIRE_VERSION => Version::One(Codec::client(encoding)),
-            _ => Version::Two(Codec::v2_client(encoding)),
-        };
+        *self.frames.codec_mut() = Codec::v2_client(encoding);
     }
 
     pub(super) async fn send(&mut self, request: Request) -> Result<(), Cause> {
         self.frames.start_send_unpin(request)?;
-        Ok(timeout(ANSWER_WITHIN, self.frames.flush()).await.map_err(|_| Cause::Silent)??)
+        let flush = SinkExt::<Request>::flush(&mut self.frames);
+        Ok(timeout(ANSWER_WITHIN, flush).await.map_err(|_| Cause::Silent)??)
     }
 
     pub(super) async fn recv(&mut self) -> Result<Event, Cause> {

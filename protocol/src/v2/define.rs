@@ -111,7 +111,9 @@ impl Tidy for String {
 
 impl<T: Tidy> Tidy for Option<T> {
     fn tidy(&mut self, field: &str) {
-        self.iter_mut().for_each(|value| value.tidy(field));
+        if let Some(value) = self {
+            value.tidy(field);
+        }
     }
 }
 
@@ -122,6 +124,5 @@ impl<T: Tidy> Tidy for Vec<T> {
 }
 
 without_text!(bool, u16, u32, u64, i32, f64, crate::BySide<u64>, crate::BySide<i32>);
-without_text!(crate::Cell, crate::Clock, crate::GameId, crate::Level, crate::Offer);
-without_text!(crate::Opponent, crate::Outcome, crate::Reason, crate::Rules, crate::Side);
-without_text!(crate::Swap2Choice, crate::Swap2Step, crate::Token);
+without_text!(crate::Cell, crate::Clock, crate::Level, crate::Outcome, crate::Reason);
+without_text!(crate::Rules, crate::Side, crate::Swap2Choice, crate::Swap2Step);

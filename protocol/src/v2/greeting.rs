@@ -1,11 +1,10 @@
-//! The first two messages on a connection. They begin with version 1's fields, so that either end
-//! can tell the other's version.
+//! The first two messages on a connection.
 
 use serde::{Deserialize, Serialize};
 
 use super::define::{messages, without_text};
-use super::{Key, Start};
-use crate::{Clock, Rules, Token};
+use super::{Key, Start, Token};
+use crate::{Clock, Rules};
 
 /// What is behind a name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub enum Kind {
     Unknown,
 }
 
-without_text!(Key, Kind);
+without_text!(Key, Kind, Token);
 
 messages! {
     /// A client says who it is.

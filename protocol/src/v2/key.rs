@@ -1,10 +1,20 @@
-//! The secret that owns a name.
+//! The two secrets: a key owns a name, and a token takes a seat back.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
+
+/// The secret that takes a seat back. `Debug` hides it, so that it reaches no log.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Token(pub String);
+
+impl fmt::Debug for Token {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Token(…)")
+    }
+}
 
 /// The secret that owns a name. The client makes and keeps it. `Debug` hides it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,20 @@ use serde::{Deserialize, Serialize};
 use super::define::{messages, without_text};
 use super::{Kind, Start, TournamentId};
 use crate::wire::binary::rows;
-use crate::{BySide, Cell, Clock, GameId, Level, Opponent, Outcome, Rules, Side};
+use crate::{BySide, Cell, Clock, GameId, Level, Outcome, Rules, Side};
+
+/// Whom a seek will play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opponent {
+    /// Another connection if one comes in time, else the bot.
+    #[default]
+    Any,
+    /// Another connection, a script too.
+    Human,
+    /// The server's bot, at once.
+    Bot,
+}
 
 /// What a player is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +38,7 @@ pub enum Activity {
     Unknown,
 }
 
-without_text!(Activity);
+without_text!(Activity, Opponent);
 
 messages! {
     /// The game that a player wants. What it leaves out it takes from the other player's seek, or

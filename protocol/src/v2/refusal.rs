@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
 use super::define::{messages, without_text};
+use super::{Event, VERSION};
 
 /// Why a request was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -71,6 +71,23 @@ messages! {
         /// Why and what to do, for a person.
         message: String,
     ) {}
+}
+
+impl Refusal {
+    /// The answer to a `hello` with this version, unless it is ours.
+    pub fn of_version(version: u32) -> Option<Self> {
+        let message = match version {
+            VERSION => return None,
+            ..VERSION => format!(
+                "version {version} of the wire is no longer spoken: update inarow, or in your own \
+                 program say \"version\":{VERSION} in hello and skip events that it does not know"
+            ),
+            _ => format!(
+                "this inarow speaks version {VERSION} of the wire, not {version}: update it"
+            ),
+        };
+        Some(Self::new(ErrorCode::BadVersion, message))
+    }
 }
 
 impl From<Refusal> for Event {

@@ -1,12 +1,34 @@
 //! What is said at a table.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::TournamentId;
 use super::define::{messages, without_text};
-use crate::{
-    BySide, Cell, Clock, GameId, Level, Offer, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step,
-};
+use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
+
+/// A game's number on its server, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct GameId(pub u64);
+
+impl fmt::Display for GameId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// What one player can offer the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Offer {
+    /// To end the game as a draw.
+    Draw,
+    /// To go back to the asker's last turn.
+    Undo,
+    /// To play again, sides swapped.
+    Rematch,
+}
 
 /// How a game gets its first stones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,7 +54,7 @@ impl Start {
     }
 }
 
-without_text!(Start);
+without_text!(GameId, Offer, Start);
 
 messages! {
     /// A request that names a game.

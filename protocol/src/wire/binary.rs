@@ -19,15 +19,6 @@ const HEADER: usize = size_of::<u32>();
 /// bincode charges a one-byte integer at its full width, so its limit must exceed the frame's.
 const WIDEST_INTEGER: usize = size_of::<u64>();
 
-/// How a frame must fit its message.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Shape {
-    /// To the byte, as in version 1.
-    Exact,
-    /// It may end before the optional fields do, or go on after the last that is known.
-    Open,
-}
-
 pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Result<()> {
     let start = buffer.len();
     buffer.put_u32(0);
@@ -41,7 +32,6 @@ pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Res
 pub(super) fn decode<T: DeserializeOwned>(
     buffer: &mut BytesMut,
     limit: usize,
-    shape: Shape,
 ) -> Result<Option<Result<T, BadMessage>>, WireError> {
     let Some(&header) = buffer.first_chunk::<HEADER>() else { return Ok(None) };
     let length = u32::from_be_bytes(header) as usize;
@@ -51,27 +41,17 @@ pub(super) fn decode<T: DeserializeOwned>(
     let Some(body) = buffer.get(HEADER..HEADER + length) else { return Ok(None) };
     // Without a limit, a ten-byte message can ask for an allocation of any size.
     let message = if length <= MAX_REQUEST {
-        parse(body, shape, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
+        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
     } else {
-        parse(body, shape, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
+        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
     };
     buffer.advance(HEADER + length);
     Ok(Some(message))
 }
 
-fn parse<T: DeserializeOwned>(
-    body: &[u8],
-    shape: Shape,
-    config: impl Config,
-) -> Result<T, BadMessage> {
-    let mut fields = Fields { rest: body, config };
-    let message = match shape {
-        Shape::Exact => fields.take(PhantomData::<T>).and_then(|message| match fields.rest {
-            [] => Ok(message),
-            _ => Err(de::Error::custom("the frame goes on after its message")),
-        }),
-        Shape::Open => T::deserialize(&mut fields),
-    };
+/// The bytes may end before the optional fields do, or go on after the last that is known.
+fn parse<T: DeserializeOwned>(body: &[u8], config: impl Config) -> Result<T, BadMessage> {
+    let message = T::deserialize(&mut Fields { rest: body, config });
     message.map_err(|cause| match cause {
         DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => {
             BadMessage::new("the frame ends before its message does")
@@ -106,11 +86,11 @@ pub(crate) mod rows {
         }
         let config = config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>();
         let rows = Vec::<&[u8]>::deserialize(deserializer)?.into_iter();
-        rows.map(|row| parse(row, Shape::Open, config).map_err(de::Error::custom)).collect()
+        rows.map(|row| parse(row, config).map_err(de::Error::custom)).collect()
     }
 }
 
-/// The same for a value that may be absent, which in bincode is a list of one or none.
+/// An optional value that can gain fields, for `#[serde(with)]`: in bincode it is one row or none.
 pub(crate) mod optional_row {
     use serde::{Deserialize, Serializer};
 

@@ -11,8 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::codec::{Decoder, Encoder};
 
-use self::binary::Shape;
-use crate::{Event, Request, v2};
+use crate::v2;
 
 /// The most bytes in a request, without its length or line end.
 pub const MAX_REQUEST: usize = 4 * 1024;
@@ -66,35 +65,20 @@ pub enum WireError {
 pub struct Codec<Incoming> {
     encoding: Encoding,
     limit: usize,
-    shape: Shape,
     incoming: PhantomData<fn() -> Incoming>,
 }
 
-impl Codec<Request> {
-    /// The server's end of a connection of version 1.
-    pub fn server(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_REQUEST, shape: Shape::Exact, incoming: PhantomData }
-    }
-}
-
-impl Codec<Event> {
-    /// The client's end of a connection of version 1.
-    pub fn client(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_EVENT, shape: Shape::Exact, incoming: PhantomData }
-    }
-}
-
 impl Codec<v2::Request> {
-    /// The server's end of a connection of version 2. It also reads version 1's `hello`.
+    /// The server's end of a connection.
     pub fn v2_server(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_REQUEST, shape: Shape::Open, incoming: PhantomData }
+        Self { encoding, limit: MAX_REQUEST, incoming: PhantomData }
     }
 }
 
 impl Codec<v2::Event> {
-    /// The client's end of a connection of version 2. It also reads version 1's `error`.
+    /// The client's end of a connection.
     pub fn v2_client(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_EVENT, shape: Shape::Open, incoming: PhantomData }
+        Self { encoding, limit: MAX_EVENT, incoming: PhantomData }
     }
 }
 
@@ -105,7 +89,7 @@ impl<Incoming: DeserializeOwned> Decoder for Codec<Incoming> {
 
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
         match self.encoding {
-            Encoding::Bincode => binary::decode(buffer, self.limit, self.shape),
+            Encoding::Bincode => binary::decode(buffer, self.limit),
             Encoding::Json => json::decode(buffer, self.limit),
         }
     }

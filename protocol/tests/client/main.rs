@@ -1,4 +1,4 @@
-//! The client's connection, against servers that are older, newer or faulty.
+//! The client's connection, against servers that are newer or faulty.
 
 mod mock;
 
@@ -57,22 +57,6 @@ async fn events_and_fields_of_a_later_release_are_skipped() {
         peer.write(&bytes).await;
         assert_eq!(event(&mut connection).await, Back::new(Side::O).into());
         assert_eq!(event(&mut connection).await, Refusal::new(ErrorCode::Unknown, "no").into());
-    }
-}
-
-#[tokio::test]
-async fn an_old_server_is_spoken_to_in_version_1_and_what_it_lacks_is_named() {
-    for encoding in ENCODINGS {
-        let mock = Mock::new(encoding).await;
-        let opening = Connection::open(mock.link().await, hello().token(token()));
-        let (connection, mut peer) = tokio::join!(opening, mock.old_welcome(started()));
-        let mut connection = connection.unwrap();
-        assert!(connection.welcome().seated);
-        assert_eq!(event(&mut connection).await, started().into());
-        let lack = connection.send(Seek::new().rules(Rules::RENJU)).await.unwrap_err();
-        assert!(lack.to_string().ends_with("older inarow, which has no rule sets but freestyle"));
-        connection.send(Request::Resign).await.unwrap();
-        assert_eq!(peer.next().await, inarow_protocol::Request::Resign);
     }
 }
 

@@ -1,11 +1,10 @@
 //! A server that says what a test tells it to.
 
 use futures_util::{SinkExt, StreamExt};
+use inarow_protocol::Token;
 use inarow_protocol::client::{Address, Link};
-use inarow_protocol::v2::{Event, Hello, Key, Request, Started, VERSION, Welcome};
+use inarow_protocol::v2::{Event, Hello, Key, Request, VERSION, Welcome};
 use inarow_protocol::wire::{Codec, Encoding};
-use inarow_protocol::{self as v1, Token};
-use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::Framed;
@@ -24,7 +23,7 @@ pub fn welcome() -> Welcome {
 
 pub struct Mock(TcpListener, Encoding);
 
-pub struct Peer<Incoming = Request>(Framed<TcpStream, Codec<Incoming>>);
+pub struct Peer(Framed<TcpStream, Codec<Request>>);
 
 impl Mock {
     pub async fn new(encoding: Encoding) -> Self {
@@ -49,32 +48,10 @@ impl Mock {
         peer.send(welcome).await;
         (peer, hello)
     }
-
-    /// Hangs up on version 2, as the first release does, and holds a seat for version 1.
-    pub async fn old_welcome(&self, held: Started) -> Peer<v1::Request> {
-        loop {
-            let mut frames = Framed::new(self.0.accept().await.unwrap().0, Codec::server(self.1));
-            let code = match frames.next().await.unwrap().unwrap() {
-                Ok(v1::Request::Hello { version: 1, name, .. }) => {
-                    frames
-                        .send(v1::Event::Welcome { version: 1, name, token: token() })
-                        .await
-                        .unwrap();
-                    frames.send(Event::from(held).into_v1().unwrap()).await.unwrap();
-                    assert_eq!(frames.next().await.unwrap().unwrap(), Ok(v1::Request::Ping));
-                    frames.send(v1::Event::Pong).await.unwrap();
-                    return Peer(frames);
-                }
-                Ok(_) => v1::ErrorCode::BadVersion,
-                Err(_) => v1::ErrorCode::BadMessage,
-            };
-            frames.send(v1::Event::Error { code, message: "no".into() }).await.unwrap();
-        }
-    }
 }
 
-impl<Incoming: DeserializeOwned> Peer<Incoming> {
-    pub async fn next(&mut self) -> Incoming {
+impl Peer {
+    pub async fn next(&mut self) -> Request {
         self.0.next().await.unwrap().unwrap().unwrap()
     }
 

@@ -1,4 +1,4 @@
-//! Version 2: what either end makes of a later release's messages, and of version 1's.
+//! What either end makes of another release's messages.
 
 use inarow_protocol::v2::{self, Activity, PlayerListing, Players};
 
@@ -8,33 +8,10 @@ fn event(encoding: Encoding, bytes: &[u8]) -> v2::Event {
     Codec::v2_client(encoding).decode(&mut bytes.into()).unwrap().unwrap().unwrap()
 }
 
-fn open_request(encoding: Encoding, bytes: &[u8]) -> Result<v2::Request, BadMessage> {
-    Codec::v2_server(encoding).decode(&mut bytes.into()).unwrap().unwrap()
-}
-
 #[test]
-fn the_adapter_loses_nothing_of_version_1() {
-    for old in samples::requests() {
-        assert_eq!(v2::Request::from(old.clone()).into_v1(), Some(old));
-    }
-    for old in samples::events() {
-        let new = v2::Event::from(old.clone());
-        for encoding in ENCODINGS {
-            assert_eq!(event(encoding, &encoded(encoding, &new)), new);
-        }
-        assert_eq!(new.into_v1(), Some(old));
-    }
-}
-
-#[test]
-fn either_end_can_tell_that_the_other_speaks_version_1() {
-    for encoding in ENCODINGS {
-        let hello = samples::requests().remove(0);
-        assert_eq!(open_request(encoding, &encoded(encoding, &hello)), Ok(hello.into()));
-        let code = inarow_protocol::ErrorCode::BadVersion;
-        let error = Event::Error { code, message: "no".into() };
-        assert_eq!(event(encoding, &encoded(encoding, &error)), error.into());
-    }
+fn a_hello_of_version_1_can_be_read_to_be_refused() {
+    let hello = Ok(v2::Hello::new(1_u32, "a").into());
+    assert_eq!(request(Encoding::Bincode, &frame(&[0, 1, 1, b'a', 0])), hello);
 }
 
 #[test]
@@ -54,7 +31,7 @@ fn unknown_events_fields_and_values_are_skipped() {
 
 #[test]
 fn a_request_may_stop_short_only_of_optional_fields() {
-    let read = |body: &[u8]| open_request(Encoding::Bincode, &frame(body));
+    let read = |body: &[u8]| request(Encoding::Bincode, &frame(body));
     assert_eq!(read(&[3, 1, 1]), Ok(v2::Move::new("b2".parse::<Cell>().unwrap()).into()));
     for body in [&[3][..], &[3, 1], &[3, 1, 1, 1], &[200]] {
         assert!(read(body).is_err(), "{body:?}");
@@ -64,7 +41,7 @@ fn a_request_may_stop_short_only_of_optional_fields() {
 #[test]
 fn a_field_that_comes_twice_is_refused() {
     for line in [r#"{"type":"move","cell":"a1","cell":"b2"}"#, r#"{"type":"ping","type":"top"}"#] {
-        assert!(open_request(Encoding::Json, format!("{line}\n").as_bytes()).is_err(), "{line}");
+        assert!(request(Encoding::Json, format!("{line}\n").as_bytes()).is_err(), "{line}");
     }
 }
 
@@ -77,7 +54,7 @@ fn every_text_of_an_event_can_be_made_printable() {
 
 /// Each sample sets every field. A change to the snapshots may only append.
 #[test]
-fn every_message_of_version_2_keeps_its_bytes() {
+fn every_message_keeps_its_bytes() {
     fn check<T>(codec: fn(Encoding) -> Codec<T>, lines: &str) -> (Vec<T>, Result<T, BadMessage>)
     where
         T: Serialize + DeserializeOwned + PartialEq + Debug,
@@ -96,10 +73,10 @@ fn every_message_of_version_2_keeps_its_bytes() {
         let after_the_last = read(Encoding::Bincode, &frame(&[messages.len() as u8]));
         (messages, after_the_last)
     }
-    let (requests, next) = check(Codec::v2_server, include_str!("v2_requests.jsonl"));
+    let (requests, next) = check(Codec::v2_server, include_str!("requests.jsonl"));
     assert!(next.unwrap_err().to_string().contains("variant index"));
     insta::assert_snapshot!("requests", both_ways(&requests));
-    let (events, next) = check(Codec::v2_client, include_str!("v2_events.jsonl"));
+    let (events, next) = check(Codec::v2_client, include_str!("events.jsonl"));
     assert_eq!(next, Ok(v2::Event::Unknown));
     insta::assert_snapshot!("events", both_ways(&events));
 }

@@ -85,20 +85,16 @@ impl Hub {
     /// time against the bot can resign and accept.
     fn receivers(&self, look: &str, except: ConnId) -> Vec<ConnId> {
         let named = self.guests.named(look).filter(|&(conn, _)| conn != except).take(MAX_DEVICES);
-        let able = named.filter(|(_, guest)| !guest.is_version_1() && !self.faces_person(guest));
+        let able = named.filter(|(_, guest)| !self.faces_person(guest));
         able.map(|(conn, _)| conn).collect()
     }
 
     fn why_nobody(&self, name: &str, look: &str, asker: ConnId) -> Refusal {
         match self.guests.named(look).find(|&(conn, _)| conn != asker) {
-            Some((_, guest)) if self.faces_person(guest) => {
+            Some((_, guest)) => {
                 let message = format!("{} is in a game: ask when it is over", guest.name);
                 Refusal::new(ErrorCode::AlreadyPlaying, message)
             }
-            Some((_, guest)) => Refusal::not_allowed(format!(
-                "{}'s program is too old to be challenged: both seek a game instead",
-                guest.name
-            )),
             None => {
                 let message = format!("nobody else called {} is here: ask who is", quoted(name));
                 Refusal::new(ErrorCode::NoSuchPlayer, message)

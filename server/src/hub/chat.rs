@@ -13,10 +13,6 @@ impl Hub {
         let guest = &self.guests[conn];
         let game = match guest.doing {
             Doing::Seated(game, _) | Doing::Watching(game) if !say.lobby => Some(game),
-            _ if guest.is_version_1() => {
-                let message = "there is nobody to hear you: play or watch a game first";
-                return Err(Refusal::new(ErrorCode::NotPlaying, message));
-            }
             _ => None,
         };
         let text = printable(&say.text).trim().to_owned();

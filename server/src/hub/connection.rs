@@ -5,8 +5,8 @@ use std::fmt;
 use std::net::IpAddr;
 use std::ops::Index;
 
-use inarow_protocol::v2::{Key, Kind, Start};
-use inarow_protocol::{GameId, Rules, Token, WIRE_VERSION, version_1_can_show};
+use inarow_protocol::v2::{Key, Kind};
+use inarow_protocol::{GameId, Token};
 use sha2::{Digest, Sha256};
 
 use super::saved::MemberId;
@@ -108,7 +108,6 @@ pub(super) struct Guest {
     pub(super) look: String,
     pub(super) member: Option<MemberId>,
     pub(super) kind: Kind,
-    pub(super) version: u32,
     pub(super) organiser: bool,
     pub(super) muted: bool,
     pub(super) origin: Origin,
@@ -116,17 +115,6 @@ pub(super) struct Guest {
     pub(super) doing: Doing,
     /// Chat and challenges.
     pub(super) talk: Bucket,
-}
-
-impl Guest {
-    pub(super) fn is_version_1(&self) -> bool {
-        self.version == WIRE_VERSION
-    }
-
-    /// Whether the guest's version of the wire can tell of such a game.
-    pub(super) fn can_be_shown(&self, rules: Rules, start: Start) -> bool {
-        !self.is_version_1() || version_1_can_show(Some(rules), Some(start))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

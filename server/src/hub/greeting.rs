@@ -1,7 +1,7 @@
 //! Arriving: room for a connection, its `hello`, and the way back to a seat.
 
+use inarow_protocol::GameId;
 use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Request, Welcome};
-use inarow_protocol::{GameId, WIRE_VERSION, version_1_can_show};
 
 use super::connection::{Doing, Guest, Holder, Seat, Stranger};
 use super::identity::{Identity, kind_of};
@@ -81,7 +81,7 @@ impl Hub {
         }
 
         let shown = hello.token.as_ref().and_then(Secret::of);
-        let known = shown.filter(|&secret| self.honours(secret, hello.version));
+        let known = shown.filter(|secret| self.holders.contains_key(secret));
         // One who comes back is no newcomer: a full server must not cost them their game.
         let returns = known.is_some() || member.is_some_and(|id| self.held_seat(id).is_some());
         if let Some(refusal) = self.lack_of_room(stranger.origin).filter(|_| stranger.surplus)
@@ -100,7 +100,6 @@ impl Hub {
             look,
             member,
             kind: kind_of(&hello),
-            version: hello.version,
             organiser,
             muted: sanction.is_some(),
             origin: stranger.origin,
@@ -110,22 +109,6 @@ impl Hub {
         };
         self.welcome(conn, guest, shown);
         Ok(())
-    }
-
-    /// Whether a token leads anywhere that this version of the wire can follow.
-    fn honours(&self, secret: Secret, version: u32) -> bool {
-        let game = match self.holders.get(&secret) {
-            None => return false,
-            Some(&Holder::Seat(game, _)) => Some(game),
-            Some(&Holder::Guest(conn)) => match self.guests[conn].doing {
-                Doing::Seated(game, _) => Some(game),
-                _ => None,
-            },
-        };
-        let table = game.and_then(|game| self.tables.get(&game));
-        version != WIRE_VERSION
-            || table
-                .is_none_or(|table| version_1_can_show(Some(table.rules()), Some(table.start())))
     }
 
     /// A secret outlives its connection, so a welcome that is lost on the way loses nothing.
@@ -139,15 +122,12 @@ impl Hub {
         let by_key = guest.member.and_then(|member| self.held_seat(member));
         let seat = by_token.or(by_key);
         let person = Person { secret: shown, member: guest.member };
-        // Version 1 expects one game at most.
-        let expects_missed = seat.is_none() || !guest.is_version_1();
-        let besides = seat.map(|(game, _)| game);
-        let missed = expects_missed.then(|| self.missed_game(&guest, person, besides)).flatten();
+        let missed = self.missed_game(person, seat.map(|(game, _)| game));
 
         let at_table = seat.and_then(|(game, seat)| Some(self.tables.get(&game)?.name_at(seat)));
         let house = self.context.settings.house;
         let welcome =
-            Welcome::new(guest.version, at_table.unwrap_or(&guest.name), guest.secret.token())
+            Welcome::new(v2::VERSION, at_table.unwrap_or(&guest.name), guest.secret.token())
                 .organiser(guest.organiser)
                 .rules(house.rules)
                 .clock(house.clock)
@@ -183,17 +163,8 @@ fn checked(request: Request) -> Handled<Hello> {
         let message = format!("say hello first, as in {HELLO_EXAMPLE}");
         return Err(Refusal::closing(ErrorCode::BadMessage, message));
     };
-    if ![WIRE_VERSION, v2::VERSION].contains(&hello.version) {
-        let message = format!(
-            "this server speaks versions {WIRE_VERSION} and {} of the wire, and you speak {}: \
-             update the older program",
-            v2::VERSION,
-            hello.version
-        );
-        return Err(Refusal::closing(ErrorCode::BadVersion, message));
-    }
-    if hello.version == WIRE_VERSION {
-        return Ok(Hello::new(hello.version, hello.name).token(hello.token));
+    if let Some(v2::Refusal { code, message, .. }) = v2::Refusal::of_version(hello.version) {
+        return Err(Refusal::closing(code, message));
     }
     if let Some(Err(fault)) = hello.key.as_ref().map(Key::check) {
         return Err(Refusal::closing(ErrorCode::BadMessage, fault.to_string()));

@@ -58,15 +58,12 @@ impl Hub {
         games.reverse();
         let house = self.context.settings.house;
         let listing = |seek: &OpenSeek| {
-            // Where the house's game is what keeps version 1 away, the list must say so.
-            let usual = house.rules.filter(|_| seek.reach.version_1 != Some(true));
-            let rules = seek.rules.or(usual);
-            let usual = rules.map(|rules| house.start_for(rules));
-            let start = seek.reach.start.or(usual.filter(|_| seek.reach.version_1 == Some(false)));
+            let usual_start = seek.rules.or(house.rules).map(|rules| house.start_for(rules));
+            let usual_start = usual_start.filter(|_| seek.queue.opening.is_empty());
             SeekListing::new(&self.guests[seek.conn].name)
-                .rules(rules)
+                .rules(seek.rules.or(house.rules))
                 .clock(seek.clock)
-                .start(start.and_then(Start::unless_plain))
+                .start(seek.start.or(usual_start).and_then(Start::unless_plain))
         };
         Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())
     }
@@ -162,10 +159,6 @@ impl Hub {
             let message = format!("game {game} is not being played in public: list the games");
             return Err(Refusal::new(ErrorCode::NoSuchGame, message));
         };
-        if !self.guests[conn].can_be_shown(table.rules(), table.start()) {
-            let message = format!("game {game} has rules that your program lacks: update it");
-            return Err(Refusal::new(ErrorCode::NoSuchGame, message));
-        }
         table.check_room_for(conn)?;
         self.leave(conn);
         if let Some(table) = self.tables.get_mut(&game) {

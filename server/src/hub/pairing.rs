@@ -1,13 +1,13 @@
 //! From a seek to a game.
 
-use inarow_protocol::v2::{ErrorCode, Seek, Start, Waiting};
-use inarow_protocol::{Opponent, Rules, Side, Variant, version_1_can_show};
+use inarow_protocol::v2::{Seek, Start, Waiting};
+use inarow_protocol::{Opponent, Rules, Side};
 
 use super::connection::Doing;
 use super::games::{GamePlan, Participant};
 use super::house::opened;
-use super::io::{Handled, Refusal};
-use super::seeks::{OpenSeek, Queue, Reach};
+use super::io::Handled;
+use super::seeks::{OpenSeek, Queue};
 use super::timers::Timer;
 use super::{ConnId, Hub, Terms, names};
 
@@ -48,45 +48,28 @@ impl Hub {
         } = seek;
         let room = room.as_deref().map(names::room).transpose()?;
         let queue = Queue { room, opening: opening.unwrap_or_default() };
-        let (level, reach) = (level.unwrap_or_default(), Reach { start, version_1: None });
-        let mut seek = OpenSeek {
+        let level = level.unwrap_or_default();
+        Ok(OpenSeek {
             conn,
             queue,
             rules,
             clock,
             side,
-            reach,
+            start,
             level,
             seed,
             is_for_bot,
             coach,
             auto_level,
-        };
-        let (wanted_rules, wanted_start) = self.game_for(&seek, &seek);
-        if self.guests[conn].is_version_1() {
-            if !version_1_can_show(rules, None) {
-                let message = "those rules need version 2 of the wire: update your program";
-                return Err(Refusal::new(ErrorCode::BadMessage, message));
-            }
-            seek.reach.version_1 = Some(true);
-        } else if !version_1_can_show(Some(wanted_rules), Some(wanted_start)) {
-            seek.reach.version_1 = Some(false);
-        }
-        Ok(seek)
+        })
     }
 
-    /// What either seek asks for, or else the house's game, as far as both players can read it.
+    /// What either seek asks for, or else the house's game.
     fn game_for(&self, one: &OpenSeek, other: &OpenSeek) -> (Rules, Start) {
         let house = self.context.settings.house;
-        let is_old = [one, other].iter().any(|seek| seek.reach.version_1 == Some(true));
-        let usual = house.rules_for(None);
-        let usual =
-            if is_old { usual.with_variant(Variant::Freestyle).unwrap_or(usual) } else { usual };
-        let rules = one.rules.or(other.rules).unwrap_or(usual);
-        let usual = Some(house.start_for(rules)).filter(|&start| {
-            one.queue.opening.is_empty() && (!is_old || version_1_can_show(None, Some(start)))
-        });
-        (rules, one.reach.start.or(other.reach.start).or(usual).unwrap_or_default())
+        let rules = house.rules_for(one.rules.or(other.rules));
+        let usual = one.queue.opening.is_empty().then(|| house.start_for(rules));
+        (rules, one.start.or(other.start).or(usual).unwrap_or_default())
     }
 
     pub(super) fn fall_back_to_bot(&mut self, conn: ConnId) {

@@ -6,7 +6,6 @@ use inarow_protocol::v2::{
 use inarow_protocol::{GameId, Record, Rules, Side};
 use inarow_records::SavedGame;
 
-use super::connection::Guest;
 use super::io::{Handled, Refusal};
 use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
 use crate::limits::HISTORY_PAGE;
@@ -65,23 +64,16 @@ impl Hub {
     }
 
     /// The events that tell of the latest game whose end this person missed, which is then heard.
-    /// Version 1 expects them only while its seat would still be held.
     pub(super) fn missed_game(
         &mut self,
-        guest: &Guest,
         person: Person,
         besides: Option<GameId>,
     ) -> Option<[Event; 2]> {
         person.secret.map(drop).or(person.member.map(drop))?;
         let register = self.context.register();
-        let Unheard { game: id, side, held } =
+        let Unheard { game: id, side } =
             register.unheard(person).ok()?.filter(|it| Some(it.game) != besides)?;
         let game = register.past_game(id).ok()??.game;
-        if !guest.can_be_shown(game.rules, game.start.unwrap_or_default())
-            || (guest.is_version_1() && !held)
-        {
-            return None;
-        }
         self.context.keep(Change::Heard(id, side));
         let started = Started::new(id, game.rules, game.x, game.o, Side::after(game.moves.len()))
             .you(side)

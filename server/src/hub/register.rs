@@ -25,8 +25,6 @@ pub(crate) struct PastEntry {
 pub(crate) struct Unheard {
     pub(crate) game: GameId,
     pub(crate) side: Side,
-    /// Whether the seat was still held when the server last knew.
-    pub(crate) held: bool,
 }
 
 pub(crate) trait Register: Send {

@@ -193,8 +193,6 @@ pub(crate) enum Change {
     Aborted(GameId),
     /// A player was not there to hear how the game ended.
     Unheard(GameId, Side, Person),
-    /// That player's seat is no longer held.
-    Lapsed(GameId, Side),
     Heard(GameId, Side),
     House(House),
     Member(Box<Member>),

@@ -15,18 +15,15 @@ pub(super) struct Queue {
     pub(super) opening: Vec<Cell>,
 }
 
-/// The rarer things that two seeks must not differ in. Each is absent where either way will do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Reach {
-    pub(super) start: Option<Start>,
-    /// Whether the game must be one that version 1 of the wire can show, or cannot be.
-    pub(super) version_1: Option<bool>,
+/// The rarer things that two seeks must agree on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Needs {
+    start: Option<Start>,
 }
 
-impl Reach {
-    fn meets(self, other: Self) -> bool {
+impl Needs {
+    fn meet(self, other: Self) -> bool {
         self.start.zip(other.start).is_none_or(|(one, other)| one == other)
-            && self.version_1.zip(other.version_1).is_none_or(|(one, other)| one == other)
     }
 }
 
@@ -38,7 +35,7 @@ pub(super) struct OpenSeek {
     pub(super) rules: Option<Rules>,
     pub(super) clock: Option<Clock>,
     pub(super) side: Option<Side>,
-    pub(super) reach: Reach,
+    pub(super) start: Option<Start>,
     pub(super) level: Level,
     pub(super) seed: Option<u64>,
     pub(super) is_for_bot: bool,
@@ -72,6 +69,10 @@ impl<T: Copy> Filed<T> {
 type Shelf = (Filed<Rules>, Filed<Clock>, Option<Side>);
 
 impl OpenSeek {
+    fn needs(&self) -> Needs {
+        Needs { start: self.start }
+    }
+
     fn shelves(&self) -> impl Iterator<Item = Shelf> {
         let shelves = |rules| Filed::places(self.clock).map(|clock| (rules, clock, self.side));
         Filed::places(self.rules).map(shelves).into_iter().flatten()
@@ -88,8 +89,8 @@ impl OpenSeek {
     }
 }
 
-/// The seeks of one queue and one reach. A queue has only a few of these.
-type Rack = (Reach, HashMap<Shelf, BTreeSet<Ticket>>);
+/// The seeks of one queue that have the same needs. A queue has only a few of these.
+type Rack = (Needs, HashMap<Shelf, BTreeSet<Ticket>>);
 
 #[derive(Debug, Default)]
 pub(super) struct Seeks {
@@ -104,8 +105,8 @@ impl Seeks {
         self.issued += 1;
         let ticket = Ticket(self.issued);
         let racks = self.queues.entry(seek.queue.clone()).or_default();
-        let place = racks.iter().position(|rack| rack.0 == seek.reach).unwrap_or_else(|| {
-            racks.push((seek.reach, HashMap::new()));
+        let place = racks.iter().position(|rack| rack.0 == seek.needs()).unwrap_or_else(|| {
+            racks.push((seek.needs(), HashMap::new()));
             racks.len() - 1
         });
         for shelf in seek.shelves() {
@@ -122,7 +123,9 @@ impl Seeks {
         let Some(seek) = self.all.remove(&ticket) else { return };
         self.public.remove(&ticket);
         let Some(racks) = self.queues.get_mut(&seek.queue) else { return };
-        let Some((_, shelves)) = racks.iter_mut().find(|rack| rack.0 == seek.reach) else { return };
+        let Some((_, shelves)) = racks.iter_mut().find(|rack| rack.0 == seek.needs()) else {
+            return;
+        };
         for shelf in seek.shelves() {
             if shelves.get_mut(&shelf).is_some_and(|held| held.remove(&ticket) && held.is_empty()) {
                 shelves.remove(&shelf);
@@ -140,7 +143,7 @@ impl Seeks {
 
     /// The longest waiting seek that fits, other than an earlier one from the same connection.
     pub(super) fn partner(&self, seek: &OpenSeek) -> Option<&OpenSeek> {
-        let racks = self.queues.get(&seek.queue)?.iter().filter(|rack| rack.0.meets(seek.reach));
+        let racks = self.queues.get(&seek.queue)?.iter().filter(|rack| rack.0.meet(seek.needs()));
         let shelves = racks.flat_map(|(_, shelves)| {
             seek.partners_shelves().filter_map(|shelf| shelves.get(&shelf))
         });
@@ -169,7 +172,7 @@ mod tests {
     fn fits(one: &OpenSeek, other: &OpenSeek) -> bool {
         one.conn != other.conn
             && one.queue == other.queue
-            && one.reach.meets(other.reach)
+            && one.needs().meet(other.needs())
             && one.rules.zip(other.rules).is_none_or(|(one, other)| one == other)
             && one.clock.zip(other.clock).is_none_or(|(one, other)| one == other)
             && one.side.zip(other.side).is_none_or(|(one, other)| one != other)
@@ -187,10 +190,7 @@ mod tests {
                 rules: Rules::new(rng.u8(2..6), 3, 3).ok(),
                 clock: Clock::from_millis(rng.u32(0..4), 0).ok(),
                 side: Side::BOTH.get(rng.usize(0..3)).copied(),
-                reach: Reach {
-                    start: [Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied(),
-                    version_1: [true, false].get(rng.usize(0..4)).copied(),
-                },
+                start: [Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied(),
                 level: Level::MAX,
                 seed: Some(serial),
                 is_for_bot: false,

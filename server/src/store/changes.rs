@@ -20,7 +20,6 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
         }
         &Change::Aborted(game) => playing::abort(database, game),
         &Change::Unheard(game, side, person) => unheard::write(database, game, side, person),
-        &Change::Lapsed(game, side) => unheard::lapse(database, game, side),
         &Change::Heard(game, side) => unheard::remove(database, game, side),
         &Change::House(game) => house::write(database, game),
         Change::Member(member) => members::write(database, member),

@@ -17,7 +17,8 @@ use super::wal;
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
 /// Step `n` takes a database from format `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("club.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("schema.sql"), include_str!("club.sql"), include_str!("format3.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
 /// What a server holds beside its connection. It keeps other servers out, and lets readers in.

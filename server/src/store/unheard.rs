@@ -9,15 +9,7 @@ use crate::hub::{Person, Secret, Unheard};
 pub(super) fn write(database: &Connection, game: GameId, side: Side, person: Person) -> Result<()> {
     let token = person.secret.map(|Secret(bytes)| bytes);
     let values = (game.0.cast_signed(), word(side), token, member_number(person.member));
-    database
-        .prepare_cached("REPLACE INTO unheard VALUES (?, ?, ?, ?, 1)")?
-        .execute(values)
-        .map(drop)
-}
-
-pub(super) fn lapse(database: &Connection, game: GameId, side: Side) -> Result<()> {
-    let update = "UPDATE unheard SET held = 0 WHERE game = ? AND side = ?";
-    database.prepare_cached(update)?.execute((game.0.cast_signed(), word(side))).map(drop)
+    database.prepare_cached("REPLACE INTO unheard VALUES (?, ?, ?, ?)")?.execute(values).map(drop)
 }
 
 pub(super) fn remove(database: &Connection, game: GameId, side: Side) -> Result<()> {
@@ -30,12 +22,7 @@ pub(super) fn latest(database: &Connection, person: Person) -> Result<Option<Unh
     let select = "SELECT * FROM (SELECT * FROM unheard WHERE token = ? ORDER BY game DESC LIMIT 1) \
         UNION ALL SELECT * FROM (SELECT * FROM unheard WHERE member = ? ORDER BY game DESC LIMIT 1)";
     let values = (person.secret.map(|Secret(bytes)| bytes), member_number(person.member));
-    let read = |row: &Row| {
-        Ok(Unheard {
-            game: GameId(count(row, "game")?),
-            side: variant(row, "side")?,
-            held: row.get("held")?,
-        })
-    };
+    let read =
+        |row: &Row| Ok(Unheard { game: GameId(count(row, "game")?), side: variant(row, "side")? });
     database.prepare_cached(select)?.query_row(values, read).optional()
 }

@@ -1,72 +1,36 @@
-//! A connection's carrier, encoding and version. This is where version 1 meets the open model.
+//! How a connection's events are written.
 
 use bytes::BytesMut;
-use inarow_protocol::WIRE_VERSION;
-use inarow_protocol::v2::{self, Event, Request};
-use inarow_protocol::wire::{BadMessage, Codec, Encoding, WireError};
-use tokio_util::codec::{Decoder, Encoder};
+use inarow_protocol::v2::Event;
+use inarow_protocol::wire::{Codec, Encoding};
+use tokio_util::codec::Encoder;
 
 use super::websocket;
 
-/// What a connection's messages travel in.
+/// What a connection speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Carrier {
-    Plain,
+pub(crate) enum Dialect {
+    Plain(Encoding),
     /// It carries the page's files, and no events.
     Http,
+    /// JSON, one message in each frame.
     WebSocket,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Dialect {
-    pub(super) carrier: Carrier,
-    pub(super) encoding: Encoding,
-    /// What the first `hello` gave. Until then both versions read and write the same.
-    version: Option<u32>,
-}
-
 impl Dialect {
-    pub(super) fn new(encoding: Encoding) -> Self {
-        Self { carrier: Carrier::Plain, encoding, version: None }
+    pub(super) fn encoding(self) -> Encoding {
+        if let Self::Plain(encoding) = self { encoding } else { Encoding::Json }
     }
 
-    pub(super) fn carried_by(carrier: Carrier) -> Self {
-        Self { carrier, ..Self::new(Encoding::Json) }
-    }
-
-    fn is_version_1(self) -> bool {
-        self.version == Some(WIRE_VERSION)
-    }
-
-    /// The next request in the buffer. The first `hello` settles the version, for any later one too.
-    pub(super) fn decode(
-        &mut self,
-        buffer: &mut BytesMut,
-    ) -> Result<Option<Result<Request, BadMessage>>, WireError> {
-        let mut request = match self.is_version_1() {
-            true => Codec::server(self.encoding).decode(buffer)?.map(|old| old.map(Request::from)),
-            false => Codec::v2_server(self.encoding).decode(buffer)?,
-        };
-        if let Some(Ok(Request::Hello(v2::Hello { version, .. }))) = &mut request {
-            *version = *self.version.get_or_insert(*version);
-        }
-        Ok(request)
-    }
-
-    /// Appends the event, unless this version has no word for it.
-    pub(super) fn encode(self, event: Event, buffer: &mut BytesMut) {
-        if self.carrier == Carrier::Http {
+    pub(super) fn encode(self, event: &Event, buffer: &mut BytesMut) {
+        if self == Self::Http {
             return;
         }
-        let (mut codec, start) = (Codec::server(self.encoding), buffer.len());
-        let written = match self.is_version_1() {
-            true => event.into_v1().map_or(Ok(()), |old| codec.encode(old, buffer)),
-            false => codec.encode(event, buffer),
-        };
-        if let Err(cause) = written {
+        let start = buffer.len();
+        if let Err(cause) = Codec::v2_server(self.encoding()).encode(event, buffer) {
             tracing::error!(%cause, "cannot encode an event");
         }
-        if self.carrier == Carrier::WebSocket {
+        if self == Self::WebSocket {
             websocket::frame_line(buffer, start);
         }
     }
@@ -91,7 +55,7 @@ impl SharedEvent {
     pub(super) fn bytes(&mut self, dialect: Dialect) -> &[u8] {
         let place = self.encoded.iter().position(|(it, _)| *it == dialect).unwrap_or_else(|| {
             let mut bytes = BytesMut::new();
-            dialect.encode(self.event.clone(), &mut bytes);
+            dialect.encode(&self.event, &mut bytes);
             self.encoded.push((dialect, bytes));
             self.encoded.len() - 1
         });

@@ -3,23 +3,23 @@
 use std::pin::Pin;
 
 use inarow_protocol::client::Channel;
-use inarow_protocol::{Event, Request, WIRE_VERSION, v2};
+use inarow_protocol::v2::{Event, Request};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::Outlet;
 use crate::hub::{ConnId, Departure, Input, Origin};
 use crate::message::{Control, Message, next_conn};
 
-/// A connection of version 2 with no socket, no encoding and no limit on its rate. In all else it
+/// A connection with no socket, no encoding and no limit on its rate. In all else it
 /// is like any other: it starts with `hello`, and dropping it hangs up.
 #[derive(Debug)]
-pub struct Link {
+pub struct LocalLink {
     conn: ConnId,
     control: Control,
-    events: UnboundedReceiver<v2::Event>,
+    events: UnboundedReceiver<Event>,
 }
 
-impl Link {
+impl LocalLink {
     pub(crate) fn new(control: Control) -> Self {
         let (outlet, events) = mpsc::unbounded_channel();
         let link = Self { conn: next_conn(), control, events };
@@ -28,12 +28,12 @@ impl Link {
     }
 
     /// Sends a request. If the server has hung up, [`recv`](Self::recv) will say so.
-    pub fn send(&self, request: v2::Request) {
+    pub fn send(&self, request: Request) {
         self.post(Message::Input(Input::Request(self.conn, request)));
     }
 
     /// The next event, or `None` once the server has hung up. It is safe to cancel.
-    pub async fn recv(&mut self) -> Option<v2::Event> {
+    pub async fn recv(&mut self) -> Option<Event> {
         self.events.recv().await
     }
 
@@ -42,49 +42,25 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for LocalLink {
     fn drop(&mut self) {
         self.post(Message::Input(Input::Closed(self.conn, Departure::Left)));
     }
 }
 
-impl Channel for Link {
-    fn send(&mut self, request: v2::Request) {
-        Link::send(self, request);
+impl Channel for LocalLink {
+    fn send(&mut self, request: Request) {
+        LocalLink::send(self, request);
     }
 
-    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<v2::Event>> + Send + '_>> {
-        Box::pin(Link::recv(self))
+    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Event>> + Send + '_>> {
+        Box::pin(LocalLink::recv(self))
     }
 }
 
-impl Outlet for UnboundedSender<v2::Event> {
+impl Outlet for UnboundedSender<Event> {
     /// A link that was dropped has said so.
-    fn queue(&mut self, event: v2::Event) {
+    fn queue(&mut self, event: Event) {
         let _ = self.send(event);
-    }
-}
-
-/// A [`Link`] that speaks version 1.
-#[derive(Debug)]
-pub struct LocalLink(pub(crate) Link);
-
-impl LocalLink {
-    /// Sends a request. If the server has hung up, [`recv`](Self::recv) will say so.
-    pub fn send(&self, mut request: Request) {
-        // It could not hear the events of version 2.
-        if let Request::Hello { version: version @ v2::VERSION, .. } = &mut request {
-            *version = WIRE_VERSION;
-        }
-        self.0.send(request.into());
-    }
-
-    /// The next event, or `None` once the server has hung up. It is safe to cancel.
-    pub async fn recv(&mut self) -> Option<Event> {
-        loop {
-            if let Some(event) = self.0.recv().await?.into_v1() {
-                return Some(event);
-            }
-        }
     }
 }

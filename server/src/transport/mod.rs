@@ -19,7 +19,7 @@ use inarow_protocol::v2::Event;
 
 pub(crate) use self::dialect::{Dialect, SharedEvent};
 use self::gate::Gate;
-pub use self::local::{Link, LocalLink};
+pub use self::local::LocalLink;
 use crate::hub::Departure;
 
 /// The driver's end of a connection. Nothing here waits, so a slow reader holds up nobody.

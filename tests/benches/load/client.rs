@@ -17,17 +17,23 @@ use tokio_util::codec::{Decoder, Encoder};
 
 #[derive(Clone, Copy)]
 pub enum Wire {
-    Version1(Encoding),
-    Version2(Encoding),
+    Tcp(Encoding),
     WebSocket,
 }
 
-/// What the last release speaks too.
-pub const BINCODE: Wire = Wire::Version1(Encoding::Bincode);
+impl Wire {
+    fn encoding(self) -> Encoding {
+        if let Self::Tcp(encoding) = self { encoding } else { Encoding::Json }
+    }
+}
+
+pub const BINCODE: Wire = Wire::Tcp(Encoding::Bincode);
 
 pub fn encoded(encoding: Encoding, messages: impl IntoIterator<Item: Serialize>) -> BytesMut {
     let mut bytes = BytesMut::new();
-    messages.into_iter().for_each(|one| Codec::client(encoding).encode(one, &mut bytes).unwrap());
+    messages
+        .into_iter()
+        .for_each(|one| Codec::v2_client(encoding).encode(one, &mut bytes).unwrap());
     bytes
 }
 
@@ -57,8 +63,7 @@ impl Client {
     }
 
     pub async fn greeted(server: &ServerProcess, wire: Wire, name: &str) -> Self {
-        let version = if let Wire::Version1(_) = wire { 1 } else { VERSION };
-        Self::saying(server, wire, Hello::new(version, name)).await
+        Self::saying(server, wire, Hello::new(VERSION, name)).await
     }
 
     pub async fn saying(server: &ServerProcess, wire: Wire, hello: Hello) -> Self {
@@ -73,13 +78,7 @@ impl Client {
     }
 
     pub async fn send_all(&mut self, requests: &[Request]) {
-        let bytes = match self.wire {
-            Wire::Version1(encoding) => {
-                encoded(encoding, requests.iter().map(|one| one.clone().into_v1().unwrap()))
-            }
-            Wire::Version2(encoding) => encoded(encoding, requests),
-            Wire::WebSocket => encoded(Encoding::Json, requests),
-        };
+        let bytes = encoded(self.wire.encoding(), requests);
         match &mut self.stream {
             Stream::Tcp(stream) => stream.write_all(&bytes).await.expect("the server reads"),
             Stream::Web(socket) => {
@@ -113,14 +112,7 @@ impl Client {
     }
 
     fn decode(&mut self) -> Option<Event> {
-        let unread = &mut self.unread;
-        let event = match self.wire {
-            Wire::Version1(encoding) => {
-                Codec::client(encoding).decode(unread).unwrap()?.map(Event::from)
-            }
-            Wire::Version2(encoding) => Codec::v2_client(encoding).decode(unread).unwrap()?,
-            Wire::WebSocket => Codec::v2_client(Encoding::Json).decode(unread).unwrap()?,
-        };
+        let event = Codec::v2_client(self.wire.encoding()).decode(&mut self.unread).unwrap()?;
         Some(event.expect("an event"))
     }
 

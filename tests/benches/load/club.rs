@@ -20,7 +20,7 @@ use crate::gauges::cost;
 use crate::results::Line;
 use crate::setup::Setup;
 
-const WIRE: Wire = Wire::Version2(Bincode);
+const WIRE: Wire = Wire::Tcp(Bincode);
 const ORGANISER: &str = "the organiser's long secret";
 
 /// Every game ends as soon as it starts, so the server does nothing but pair and announce.

@@ -3,8 +3,9 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use inarow_protocol::Rules;
+use inarow_protocol::v2::{Event, Move, Seek};
 use inarow_protocol::wire::Encoding::Bincode;
-use inarow_protocol::{Event, Request, Rules, Seek};
 use inarow_tests::ServerProcess;
 
 use crate::crowd::{PLIES, script};
@@ -19,13 +20,13 @@ pub fn percentiles(times: &mut [Duration]) -> [f64; 3] {
 pub fn time_moves(server: &ServerProcess, is_over: impl Fn() -> bool) -> Vec<Duration> {
     let mut times = Vec::new();
     while times.is_empty() || !is_over() {
-        let seek = Seek { rules: Some(Rules::GOMOKU), ..Seek::default() };
+        let seek = Seek::new().rules(Rules::GOMOKU);
         let mut players: [_; 2] = server.table([Bincode; 2], seek).into();
         for ply in 0..PLIES {
             thread::sleep(Duration::from_millis(2));
             let sent = Instant::now();
-            players[ply % 2].send(Request::Move { cell: script(ply), ply: None });
-            assert!(matches!(players[1 - ply % 2].recv(), Event::Moved { .. }));
+            players[ply % 2].send(Move::new(script(ply)));
+            assert!(matches!(players[1 - ply % 2].recv(), Event::Moved(_)));
             times.push(sent.elapsed());
             players[ply % 2].recv();
         }

@@ -28,7 +28,7 @@ struct Flags {
     /// The rows to run [default: all]
     #[arg(value_name = "ROW", value_parser = PossibleValuesParser::new(ROWS.map(|row| row.0)))]
     rows: Vec<String>,
-    /// Measure this inarow-server of the last release too, in the rows that it can run
+    /// Measure this inarow-server of the last release too
     #[arg(long, value_name = "FILE", value_parser = |file: &str| std::fs::canonicalize(file))]
     release: Option<PathBuf>,
     /// Run for a few seconds a row, which is too noisy to quote
@@ -48,7 +48,6 @@ enum Release {
     /// Both servers take turns within it.
     TakesTurns,
     RunsItAgain,
-    CannotRunIt,
 }
 
 type Row = fn(&Setup) -> Vec<Line>;
@@ -61,9 +60,9 @@ const ROWS: [(&str, Row, Release); 10] = [
     ("pairing", rows::pairing, Release::RunsItAgain),
     ("bots", bots::latency, Release::RunsItAgain),
     ("idle", rows::idle, Release::RunsItAgain),
-    ("swiss", club::swiss, Release::CannotRunIt),
-    ("past", club::past, Release::CannotRunIt),
-    ("page", page::page, Release::CannotRunIt),
+    ("swiss", club::swiss, Release::RunsItAgain),
+    ("past", club::past, Release::RunsItAgain),
+    ("page", page::page, Release::TakesTurns),
 ];
 
 fn main() -> ExitCode {

@@ -1,6 +1,6 @@
 //! The CPU that a move costs, beside what it costs the relay and the last release.
 
-use inarow_protocol::wire::Encoding::{Bincode, Json};
+use inarow_protocol::wire::Encoding::Json;
 use inarow_tests::Home;
 
 use crate::client::{BINCODE, Wire};
@@ -16,10 +16,8 @@ pub struct Case(pub &'static str, pub Option<f64>, pub Wire, pub &'static str);
 pub fn cpu(setup: &Setup) -> Vec<Line> {
     let cases = [
         Case("CPU a move over the relay's: bincode", Some(1.5), BINCODE, "--memory"),
-        Case("  JSON", Some(2.0), Wire::Version1(Json), "--memory"),
+        Case("  JSON", Some(1.2), Wire::Tcp(Json), "--memory"),
         Case("  bincode with the database", Some(2.5), BINCODE, "--db=a"),
-        Case("  version 2, bincode", Some(1.5), Wire::Version2(Bincode), "--memory"),
-        Case("  version 2, JSON", Some(2.0), Wire::Version2(Json), "--memory"),
     ];
     beside_the_relay(setup, &cases, setup.crowd(200), 2)
 }
@@ -28,7 +26,7 @@ pub fn cpu(setup: &Setup) -> Vec<Line> {
 pub fn alone(setup: &Setup) -> Vec<Line> {
     let cases = [
         Case("CPU a move at a lone table: bincode", None, BINCODE, "--memory"),
-        Case("  JSON", None, Wire::Version1(Json), "--memory"),
+        Case("  JSON", None, Wire::Tcp(Json), "--memory"),
         Case("  bincode with the database", None, BINCODE, "--db=a"),
     ];
     beside_the_relay(setup, &cases, 1, setup.crowd(40))
@@ -39,11 +37,10 @@ pub fn beside_the_relay(setup: &Setup, cases: &[Case], tables: usize, games: usi
     let relay = relay::start(&home);
     crowd::run(async {
         let mut floor = Table::at_relay(&relay, tables).await;
-        // For each case our server, and then the release's if it can run it.
+        // For each case our server, and then the release's.
         let mut servers = Vec::new();
         for (case, &Case(_, _, wire, storage)) in cases.iter().enumerate() {
-            let release = release.as_ref().filter(|_| matches!(wire, Wire::Version1(_)));
-            for setup in [setup].into_iter().chain(release) {
+            for setup in [setup].into_iter().chain(&release) {
                 let home = Home::new();
                 let server = setup.serve(&home, &[storage]);
                 servers.push((case, Table::at_server(&server, wire, tables).await, server, home));

@@ -2,8 +2,9 @@
 
 use std::io;
 
+use inarow_protocol::v2::{Event, Moved};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, GameId, Side};
+use inarow_protocol::{GameId, Side};
 use inarow_tests::{Home, ServerProcess, cell};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
@@ -21,9 +22,7 @@ pub fn start(home: &Home) -> ServerProcess {
 
 /// Pairs connections in the order in which they come, on one thread, as the server does.
 pub fn serve() -> ! {
-    let (side, turn) = (Side::X, Some(Side::O));
-    let moved =
-        Event::Moved { game: GameId(1), ply: 1, side, cell: cell("h8"), turn, left_ms: None };
+    let moved = Event::from(Moved::new(GameId(1), 1_u16, Side::X, cell("h8")).turn(Side::O));
     let moved: &[u8] = encoded(Encoding::Bincode, [moved]).to_vec().leak();
     let failure: io::Result<()> = crowd::run(async {
         let socket = TcpSocket::new_v4()?;

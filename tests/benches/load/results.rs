@@ -5,7 +5,7 @@ use std::fmt;
 use crate::gauges::median;
 
 /// The words and the target of a line that compares us with the last release.
-pub const OVER_RELEASE: (&str, Option<f64>) = ("    over the release's", Some(1.1));
+pub const OVER_RELEASE: (&str, Option<f64>) = ("    over the release's", Some(1.05));
 
 pub struct Line {
     pub measure: &'static str,

@@ -64,16 +64,20 @@ fn swap2_takes_every_path_with_every_kind_of_player_and_through_a_server() {
 #[test]
 fn a_program_that_cannot_play_the_game_is_told_so() {
     let lab = Lab::default();
-    lab.script("old.py", "return free[0]");
     for (line, words) in [
         ("@plain random --rules standard --swap2", "plain cannot play swap2"),
-        (
-            "script:old.py random --rules gomoku --swap2",
-            "old.py cannot play swap2: it speaks version 1",
-        ),
-        ("script:old.py random --rules renju", "old.py cannot play 15,15,5,renju"),
         ("bot bot --swap2", "--rules standard"),
     ] {
         lab.refuses(&format!("match {line} --movetime 20000"), words);
     }
+}
+
+#[test]
+fn a_script_of_version_1_hears_what_to_change_and_so_does_its_author() {
+    let lab = Lab::default();
+    let hello = r#"{"type":"hello","version":1,"name":"old"}"#;
+    lab.write("old.py", format!("print('{hello}', flush=True)\ninput()\ninput()\n"));
+    let said = lab.run("match script:old.py random --games 2 --out g", 0);
+    assert!(said.errors.contains(r#"say "version":2 in hello"#), "{}", said.errors);
+    assert_eq!(each(&lab.games("g"), "reason"), json!(["illegal", "illegal"]));
 }

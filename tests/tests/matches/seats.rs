@@ -1,12 +1,12 @@
 //! Scripts in a match, and programs at a server.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
+use std::io::{BufRead, Read, Write};
 
+use inarow_protocol::v2::{Ended, Event, Move, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Outcome, Reason, Request, Rules, Seek, Side};
-use inarow_tests::{Peer, ServerProcess, cell, eventually};
-use serde_json::{Value, json};
+use inarow_protocol::{Opponent, Outcome, Reason, Rules, Side};
+use inarow_tests::{Peer, ServerProcess, cell};
+use serde_json::json;
 
 use crate::support::{Lab, PYTHON, ROOT, Running, each, players};
 
@@ -114,31 +114,11 @@ fn the_example_bot_meets_a_seated_engine_at_a_server() {
     assert_eq!(each(&lab.games("g"), "rules"), json!(["15,15,5", "15,15,5"]));
 }
 
-#[test]
-fn the_example_bot_falls_back_to_version_1() {
-    let (lab, listener) = (Lab::default(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let mut script = lab.0.command(&*PYTHON);
-    script
-        .arg(format!("{ROOT}/client/examples/bot.py"))
-        .arg(listener.local_addr().unwrap().to_string());
-    let _script = Running(script.spawn().unwrap());
-    listener.set_nonblocking(true).unwrap();
-    for version in [2, 1] {
-        let (mut stream, _) = eventually("a connection", || listener.accept().ok());
-        stream.set_nonblocking(false).unwrap();
-        let hello: Value =
-            BufReader::new(&stream).lines().next().unwrap().unwrap().parse().unwrap();
-        assert_eq!(hello["version"], version);
-        writeln!(stream, "{}", json!({"type": "error", "code": "bad_version", "message": ""}))
-            .unwrap();
-    }
-}
-
 fn challenge(server: &ServerProcess) -> Peer {
     let mut ada = Peer::connect(server.address(), Encoding::Json);
-    ada.hello("ada", None);
+    ada.hello_as("ada", None);
     let (opponent, side, room) = (Some(Opponent::Human), Some(Side::X), Some("lab".into()));
-    ada.send(Request::Seek(Seek { opponent, side, room, ..Seek::default() }));
+    ada.send(Request::Seek(Seek::new().opponent(opponent).side(side).room(room)));
     ada
 }
 
@@ -153,9 +133,9 @@ fn a_seated_engine_that_crashes_resigns_and_is_there_for_the_next_game() {
     for _ in 0..2 {
         let mut ada = challenge(&server);
         assert_eq!(ada.started().rules, Rules::GOMOKU);
-        ada.send(Request::Move { cell: cell("h8"), ply: None });
+        ada.send(Move::new(cell("h8")));
         let ending = ada.until(|event| match event {
-            Event::Ended { result, reason, .. } => Some((result, reason)),
+            Event::Ended(Ended { result, reason, .. }) => Some((result, reason)),
             _ => None,
         });
         assert_eq!(ending, (Outcome::X, Reason::Resign));

@@ -1,4 +1,4 @@
-"""A script that speaks version 1 of the wire. Tests replace the body of its `choose`."""
+"""A script that speaks the wire. Tests replace the body of its `choose`."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ def send(**fields):
     print(json.dumps(fields), flush=True)
 
 
-send(type="hello", version=1, name="student")
+send(type="hello", version=2, name="student")
 for event in map(json.loads, sys.stdin):
     if event["type"] in ("welcome", "ended"):
         send(type="seek")

@@ -6,8 +6,9 @@
 
 use std::fs;
 
+use inarow_protocol::v2::{Event, Move, Moved, Request, Seek, Standings, Started};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Request, Seek, Side, Started, Token, format_moves};
+use inarow_protocol::{Opponent, Side, Token, format_moves};
 use inarow_tests::{Home, Peer, ServerProcess, cell, inarow, inarow_server, play};
 
 use crate::support::{DATABASE, Release, data, objects, run};
@@ -16,7 +17,7 @@ const FILES: Release = Release("f1d43ba");
 
 fn come_back(server: &ServerProcess, name: &str, token: &str) -> (Peer, Started) {
     let mut peer = Peer::connect(server.address(), Encoding::Bincode);
-    assert_eq!(peer.hello(name, Some(Token(token.into()))), name);
+    assert_eq!(peer.hello_as(name, Some(Token(token.into()))), name);
     let started = peer.started();
     (peer, started)
 }
@@ -24,7 +25,7 @@ fn come_back(server: &ServerProcess, name: &str, token: &str) -> (Peer, Started)
 fn standings(server: &ServerProcess) -> Vec<String> {
     let mut peer = server.player(Encoding::Json, "cy");
     peer.send(Request::Top);
-    let Event::Standings { players } = peer.recv() else { panic!("no standings") };
+    let Event::Standings(Standings { players, .. }) = peer.recv() else { panic!("no standings") };
     let mut rows: Vec<_> =
         players.iter().map(|p| format!("{} {} {} {}", p.name, p.wins, p.draws, p.losses)).collect();
     rows.sort();
@@ -52,22 +53,22 @@ fn a_server_takes_up_a_killed_ones_games_and_standings() {
 
     let (mut lei, game) = come_back(&server, "李雷", "adeb7c33b96eb1ed2f4bc9d7a9846836");
     assert_eq!((game.game.0, game.level, &*game.o), (7, "3".parse().ok(), "bot"));
-    lei.send(Request::Move { cell: cell("c3"), ply: Some(3) });
-    assert!(matches!([lei.recv(), lei.recv()], [_, Event::Moved { ply: 4, .. }]));
+    lei.send(Move::new(cell("c3")).ply(3));
+    assert!(matches!([lei.recv(), lei.recv()], [_, Event::Moved(Moved { ply: 4, .. })]));
 
     let (mut ada, game) = come_back(&server, "ada", "a92e6bec7f73b12a7dac1035ca204c85");
     assert_eq!((game.game.0, game.you, game.clock), (6, Some(Side::X), "3000+3".parse().ok()));
     assert_eq!(format_moves(&game.moves), "h8 i9 g7");
     assert!(game.left_ms.is_some_and(|left| left.x > 3_005_000 && left.o > 3_002_000));
     let (mut bob, _) = come_back(&server, "bob", "e4af94ff19bc9b727d7ffa0d962ed573");
-    ada.until(|event| matches!(event, Event::Back { .. }).then_some(()));
+    ada.until(|event| matches!(event, Event::Back(_)).then_some(()));
     play(&mut bob, &mut ada, "f6");
     ada.send(Request::Resign);
-    assert!(matches!(ada.recv(), Event::Ended { .. }));
+    assert!(matches!(ada.recv(), Event::Ended(_)));
     assert_eq!(standings(&server)[..2], ["ada 2 0 2", "bob 1 1 2"]);
     FILES.assert_keeps(&run(&home, inarow_server(), "export", ""), "export.jsonl", 1);
 
-    ada.send(Request::Seek(Seek { opponent: Some(Opponent::Bot), ..Seek::default() }));
+    ada.send(Request::Seek(Seek::new().opponent(Opponent::Bot)));
     assert_eq!(ada.started().game.0, 9);
 }
 

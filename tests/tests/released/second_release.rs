@@ -12,15 +12,15 @@ use std::net::TcpStream;
 use inarow_protocol::v2::{AskPuzzle, Choose, ErrorCode, Move, Request, Say};
 use inarow_protocol::wire::Encoding;
 use inarow_protocol::{Rules, Side, Swap2Choice, Swap2Step, format_moves};
-use inarow_tests::{PATIENCE, PeerV2, ServerProcess, cell, inarow, inarow_server, member, next};
+use inarow_tests::{PATIENCE, Peer, ServerProcess, cell, inarow, inarow_server, member, next};
 use serde_json::{Value, json};
 
 use crate::support::{DATABASE, Release, data, keeps, objects, run};
 
 const FILES: Release = Release("f7d99a1");
 
-fn join(server: &ServerProcess, name: &str) -> PeerV2 {
-    let mut peer = PeerV2::connect_v2(server.address(), Encoding::Bincode);
+fn join(server: &ServerProcess, name: &str) -> Peer {
+    let mut peer = Peer::connect(server.address(), Encoding::Bincode);
     assert_eq!(peer.hello(member(name)).name, name);
     peer
 }

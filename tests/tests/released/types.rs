@@ -8,11 +8,11 @@ use inarow_engine::textbook::{
     Algorithm, Bound, Exit, Node, Report, Score, Textbook, Tree, Window,
 };
 use inarow_engine::{Analysis, Choice, Limits, Options, Stop, Threat, TimeLeft, Value};
+use inarow_protocol::v2::{Ended, Event, Hello, Move, Moved, Seek, VERSION};
 use inarow_protocol::wire::{Encoding, WireError};
 use inarow_protocol::{
-    BySide, ClockError, Ending, ErrorCode, Event, Game, GameId, GameListing, MoveError, MovesError,
-    Offer, Opponent, Outcome, Reason, Record, Request, Rules, RulesError, Seek, SeekListing, Side,
-    Standing, Started, Token, WIRE_VERSION, parse_moves,
+    BySide, ClockError, Ending, Game, GameId, MoveError, MovesError, Offer, Opponent, Outcome,
+    Reason, Record, Rules, RulesError, Side, parse_moves,
 };
 use inarow_server::{Config, Server, StartError, Storage};
 
@@ -36,47 +36,6 @@ covers!(Opponent: Opponent::Any, Opponent::Human, Opponent::Bot);
 covers!(Offer: Offer::Draw, Offer::Undo, Offer::Rematch);
 covers!(Encoding: Encoding::Bincode, Encoding::Json);
 covers!(WireError: WireError::TooLarge(limit), WireError::Io(cause));
-covers!(ErrorCode: ErrorCode::BadMessage, ErrorCode::BadVersion, ErrorCode::TooLarge,
-    ErrorCode::Busy, ErrorCode::NotPlaying, ErrorCode::NotYourTurn, ErrorCode::Occupied,
-    ErrorCode::OffBoard, ErrorCode::StaleMove, ErrorCode::AlreadyPlaying, ErrorCode::NoSuchGame,
-    ErrorCode::BadOffer, ErrorCode::TooFast, ErrorCode::Storage, ErrorCode::Replaced,
-    ErrorCode::Stopping, ErrorCode::Crowded);
-covers!(Request:
-    Request::Hello { version, name, token },
-    Request::Seek(Seek { rules, opponent, level, side, room, clock, opening, seed }),
-    Request::Cancel,
-    Request::Move { cell, ply },
-    Request::Resign,
-    Request::Draw,
-    Request::Undo,
-    Request::Rematch,
-    Request::Chat { text },
-    Request::List,
-    Request::Watch { game: GameId(number) },
-    Request::Ping,
-    Request::Top,
-);
-covers!(Event:
-    Event::Welcome { version, name, token: Token(text) },
-    Event::Error { code, message },
-    Event::Waiting { bot_after_ms },
-    Event::Cancelled,
-    Event::Started(Started { game, rules, x, o, you, moves, turn, clock, left_ms, level }),
-    Event::Moved { game, ply, side, cell, turn, left_ms },
-    Event::Ended { game, result, reason, line },
-    Event::Offered { what, by },
-    Event::Declined { what },
-    Event::Undone { game, moves, turn, left_ms },
-    Event::Away { side, grace_ms },
-    Event::Back { side },
-    Event::Chat { from, text },
-    Event::Games { games, waiting },
-    Event::Pong,
-    Event::Standings { players },
-);
-covers!(GameListing: GameListing { game, rules, x, o, plies });
-covers!(SeekListing: SeekListing { name, rules, clock });
-covers!(Standing: Standing { name, wins, draws, losses });
 covers!(BySide<u64>: BySide { x, o });
 covers!(Ending: Ending { result, reason, line });
 covers!(MovesError: MovesError { ply, cause });
@@ -133,21 +92,15 @@ async fn a_program_of_the_release_solves_a_position_and_wins_it_at_its_own_serve
         metrics: None,
     };
     let server = Server::start(config).await.unwrap();
-    let mut link = server.connect();
-    link.send(Request::Hello { version: WIRE_VERSION, name: "ada".into(), token: None });
-    assert!(matches!(link.recv().await, Some(Event::Welcome { version: 1, .. })));
-    link.send(Request::Seek(Seek {
-        rules: Some(game.rules()),
-        opponent: Some(Opponent::Bot),
-        side: Some(Side::X),
-        opening: Some(opening),
-        ..Seek::default()
-    }));
+    let mut link = server.link();
+    link.send(Hello::new(VERSION, "ada").into());
+    assert!(matches!(link.recv().await, Some(Event::Welcome(_))));
+    let seek = Seek::new().rules(game.rules()).opponent(Opponent::Bot);
+    link.send(seek.side(Side::X).opening(opening).into());
     assert!(matches!(link.recv().await, Some(Event::Started(_))));
-    link.send(Request::Move { cell: win.cells[0], ply: Some(5) });
-    assert!(matches!(link.recv().await, Some(Event::Moved { turn: None, .. })));
-    let (game, line) = (GameId(1), parse_moves("a1 b1 c1").ok());
-    let ended = Event::Ended { game, result: Outcome::X, reason: Reason::Line, line };
-    assert_eq!(link.recv().await, Some(ended));
+    link.send(Move::new(win.cells[0]).ply(5).into());
+    assert!(matches!(link.recv().await, Some(Event::Moved(Moved { turn: None, .. }))));
+    let ended = Ended::new(GameId(1), Outcome::X, Reason::Line).line(parse_moves("a1 b1 c1").ok());
+    assert_eq!(link.recv().await, Some(ended.into()));
     server.stop().await;
 }

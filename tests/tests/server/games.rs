@@ -1,9 +1,8 @@
 //! Whole games, between people and against the bot.
 
+use inarow_protocol::v2::{Away, Back, Ended, Event, Move, Moved, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{
-    Cell, Event, Game, Level, Opponent, Outcome, Reason, Request, Rules, Seek, Side, parse_moves,
-};
+use inarow_protocol::{Cell, Game, Level, Opponent, Outcome, Reason, Rules, Side, parse_moves};
 use inarow_tests::{Home, Peer, ServerProcess, play};
 
 use crate::ENCODINGS;
@@ -17,13 +16,13 @@ fn people_play_whole_games_in_any_two_encodings() {
             ("a1 b2 c1 b1 b3 a2 c2 a3 c3", Outcome::X, Reason::Line, parse_moves("c1 c2 c3").ok()),
             ("b2 a1 c1 a3 a2 c2 b1 b3 c3", Outcome::Draw, Reason::Full, None),
         ] {
-            let (mut x, mut o) = server.table(encodings, Seek::default());
+            let (mut x, mut o) = server.table(encodings, Seek::new());
             play(&mut x, &mut o, moves);
             let ended = x.recv();
-            let Event::Ended { game, .. } = ended else { panic!("{ended:?}") };
+            let Event::Ended(Ended { game, .. }) = ended else { panic!("{ended:?}") };
             assert_eq!(
                 [ended, o.recv()],
-                [(); 2].map(|()| Event::Ended { game, result, reason, line: line.clone() })
+                [(); 2].map(|()| Event::from(Ended::new(game, result, reason).line(line.clone())))
             );
         }
     }
@@ -33,20 +32,23 @@ fn people_play_whole_games_in_any_two_encodings() {
 fn a_player_comes_back_in_either_encoding_or_loses() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &["--memory"]);
-    let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+    let (mut x, mut o) = server.table(ENCODINGS, Seek::new());
     play(&mut x, &mut o, "b2 a1");
     let token = x.token();
     drop(x);
-    assert!(matches!(o.recv(), Event::Away { side: Side::X, .. }));
+    assert!(matches!(o.recv(), Event::Away(Away { side: Side::X, .. })));
     let mut x = Peer::connect(server.address(), Encoding::Json);
-    x.hello("ada", token);
-    assert_eq!((x.started().moves.len(), o.recv()), (2, Event::Back { side: Side::X }));
+    x.hello_as("ada", token);
+    assert_eq!((x.started().moves.len(), o.recv()), (2, Back::new(Side::X).into()));
     play(&mut x, &mut o, "c1");
 
     let strict = ServerProcess::start(&home, &["--memory", "--grace", "0.01"]);
-    let (_, mut o) = strict.table(ENCODINGS, Seek::default());
-    assert!(matches!(o.recv(), Event::Away { .. }));
-    assert!(matches!(o.recv(), Event::Ended { result: Outcome::O, reason: Reason::Abandoned, .. }));
+    let (_, mut o) = strict.table(ENCODINGS, Seek::new());
+    assert!(matches!(o.recv(), Event::Away(_)));
+    assert!(matches!(
+        o.recv(),
+        Event::Ended(Ended { result: Outcome::O, reason: Reason::Abandoned, .. })
+    ));
 }
 
 /// Always takes the first free cell, and returns the game's moves and result.
@@ -57,11 +59,11 @@ fn play_the_bot(player: &mut Peer, seek: Seek) -> (Vec<Cell>, Outcome) {
     loop {
         if game.turn() == started.you {
             let cell = game.position().free_cells().next().unwrap();
-            player.send(Request::Move { cell, ply: None });
+            player.send(Move::new(cell));
         }
         match player.recv() {
-            Event::Moved { cell, .. } => game.play(cell).unwrap(),
-            Event::Ended { result, .. } => return (game.moves().to_vec(), result),
+            Event::Moved(Moved { cell, .. }) => game.play(cell).unwrap(),
+            Event::Ended(Ended { result, .. }) => return (game.moves().to_vec(), result),
             other => panic!("{other:?}"),
         }
     }
@@ -72,7 +74,7 @@ fn a_lone_player_gets_the_bot_and_loses_to_it() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &["--bot-after", "0.01", "--bot-time", "50"]);
     for (encoding, rules) in ENCODINGS.into_iter().zip([Rules::TICTACTOE, Rules::GOMOKU]) {
-        let seek = Seek { rules: Some(rules), side: Some(Side::O), ..Seek::default() };
+        let seek = Seek::new().rules(rules).side(Side::O);
         assert_eq!(play_the_bot(&mut server.player(encoding, "ada"), seek).1, Outcome::X);
     }
 }
@@ -85,7 +87,7 @@ fn a_seed_repeats_a_game_against_the_bot() {
     for (rules, level) in [(Rules::TICTACTOE, Level::MAX), (Rules::GOMOKU, Level::MIN)] {
         let mut games = || {
             let (rules, level, opponent) = (Some(rules), Some(level), Some(Opponent::Bot));
-            let seek = |seed| Seek { rules, level, opponent, seed: Some(seed), ..Seek::default() };
+            let seek = |seed| Seek::new().rules(rules).level(level).opponent(opponent).seed(seed);
             [1, 2, 3, 4, 5].map(|seed| play_the_bot(&mut player, seek(seed)).0)
         };
         let first = games();

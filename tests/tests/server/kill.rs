@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::thread;
 
-use inarow_protocol::{Cell, Event, Game, Request, Rules, Seek, Side, Started, Token};
+use inarow_protocol::v2::{Event, Move, Request, Seek, Started};
+use inarow_protocol::{Cell, Game, Rules, Side, Token};
 use inarow_tests::{Home, PATIENCE, Peer, ServerProcess};
 
 use crate::{ENCODINGS, export};
@@ -26,7 +27,7 @@ impl Pair {
         let mut resumed = None;
         let peers = [0, 1].map(|seat| {
             let mut peer = Peer::connect(server.address(), ENCODINGS[seat]);
-            peer.hello(["ada", "bob"][seat], self.tokens[seat].take());
+            peer.hello_as(["ada", "bob"][seat], self.tokens[seat].take());
             self.tokens[seat] = peer.token();
             peer.send(Request::Ping);
             loop {
@@ -55,10 +56,10 @@ impl Pair {
             while let Some(side) = game.turn() {
                 let free: Vec<Cell> = game.position().free_cells().collect();
                 let cell = self.rng.choice(free).unwrap();
-                peers[side as usize].try_send(Request::Move { cell, ply: None }).ok()?;
+                peers[side as usize].try_send(Move::new(cell)).ok()?;
                 game.play(cell).unwrap();
                 for peer in &mut peers {
-                    while !matches!(peer.try_recv()?, Event::Moved { .. }) {}
+                    while !matches!(peer.try_recv()?, Event::Moved(_)) {}
                     *seen = game.moves().to_vec();
                 }
                 moved.send(()).unwrap();
@@ -69,7 +70,7 @@ impl Pair {
     fn seek(&self, peers: &mut [Peer; 2]) -> Option<Started> {
         let (rules, room) = (Rules::new(5, 5, 4).ok(), Some(self.room.clone()));
         for (peer, side) in peers.iter_mut().zip(Side::BOTH) {
-            let seek = Seek { rules, room: room.clone(), side: Some(side), ..Seek::default() };
+            let seek = Seek::new().rules(rules).room(room.clone()).side(side);
             peer.try_send(Request::Seek(seek)).ok()?;
         }
         loop {

@@ -15,8 +15,9 @@ mod storage;
 
 use std::process::Output;
 
+use inarow_protocol::v2::{Event, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Record, Request, Seek, Side};
+use inarow_protocol::{Opponent, Record, Side};
 use inarow_tests::{Home, Peer, ServerProcess, inarow_server};
 
 const ENCODINGS: [Encoding; 2] = [Encoding::Bincode, Encoding::Json];
@@ -47,12 +48,12 @@ fn records(output: &Output) -> Vec<Record> {
 
 /// Finishes games as fast as a server can. Some two hundred fill its log up to a checkpoint.
 fn resign_games(player: &mut Peer, games: usize) {
-    let seek = Seek { opponent: Some(Opponent::Bot), side: Some(Side::X), ..Seek::default() };
+    let seek = Seek::new().opponent(Opponent::Bot).side(Side::X);
     for _ in 0..games {
         player.send(Request::Seek(seek.clone()));
         player.started();
         player.send(Request::Resign);
-        assert!(matches!(player.recv(), Event::Ended { .. }));
+        assert!(matches!(player.recv(), Event::Ended(_)));
     }
 }
 

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
+use inarow_protocol::v2::{ErrorCode, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{ErrorCode, Request, Seek};
 use inarow_tests::{Home, PATIENCE, Peer, ServerProcess, inarow_server, play};
 use serde_json::Value;
 
@@ -50,7 +50,7 @@ fn a_signal_tells_the_players_and_their_game_goes_on_after_it() {
     for signal in ["INT", "TERM"] {
         let home = Home::new();
         let mut server = ServerProcess::start(&home, &[]);
-        let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+        let (mut x, mut o) = server.table(ENCODINGS, Seek::new());
         play(&mut x, &mut o, "b2");
         assert!(server.signal(signal).success());
         for player in [&mut x, &mut o] {
@@ -58,7 +58,7 @@ fn a_signal_tells_the_players_and_their_game_goes_on_after_it() {
         }
         let server = ServerProcess::start(&home, &[]);
         let mut again = Peer::connect(server.address(), Encoding::Json);
-        again.hello("ada", x.token());
+        again.hello_as("ada", x.token());
         assert_eq!(again.started().moves.len(), 1);
     }
 }
@@ -70,9 +70,9 @@ fn logs_hold_no_token_and_no_control_character_and_can_be_json() {
         let mut command = home.command(inarow_server());
         command.args(["--listen=127.0.0.1:0", "--log-format", format]).env("RUST_LOG", "trace");
         let server = ServerProcess::spawn(&home, &mut command);
-        let (x, _o) = server.table(ENCODINGS, Seek::default());
+        let (x, _o) = server.table(ENCODINGS, Seek::new());
         let mut again = Peer::connect(server.address(), Encoding::Json);
-        again.hello("\x1b[2J\u{9b}\nfake", x.token());
+        again.hello_as("\x1b[2J\u{9b}\nfake", x.token());
         let log = server.logs("fake");
         assert!(!log.contains(&x.token().unwrap().0), "{log}");
         assert!(!log.contains(['\x1b', '\u{9b}']) && !log.contains("\nfake"), "{log}");
@@ -104,7 +104,7 @@ fn metrics_count_what_happened_and_are_all_in_the_manual() {
         stream.read_to_string(&mut response).unwrap();
         response
     };
-    let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+    let (mut x, mut o) = server.table(ENCODINGS, Seek::new());
     play(&mut x, &mut o, "b2 a1 c3");
     x.send(Request::Rematch);
     x.error();

@@ -44,7 +44,7 @@ fn serve(home: &Home, output: OwnedFd) -> (Running, SocketAddr) {
 
 fn play_more_than_the_log_can_hold(address: SocketAddr) {
     let mut ada = Peer::connect(address, Encoding::Bincode);
-    ada.hello("ada", None);
+    ada.hello_as("ada", None);
     resign_games(&mut ada, 2500);
 }
 

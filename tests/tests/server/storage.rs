@@ -2,14 +2,15 @@
 
 use std::fs;
 
+use inarow_protocol::v2::{Event, Move, Moved, Request, Seek, Standings};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Request, Seek, Side};
+use inarow_protocol::{Opponent, Side};
 use inarow_tests::{Home, Peer, ServerProcess, cell, play};
 
 use crate::{ENCODINGS, export, failure, run};
 
 fn win_a_game(server: &ServerProcess) {
-    let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+    let (mut x, mut o) = server.table(ENCODINGS, Seek::new());
     play(&mut x, &mut o, "a1 a2 b1 b2 c1");
 }
 
@@ -18,7 +19,7 @@ fn finished_games_are_exported_and_backed_up_while_the_server_runs() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &[]);
     win_a_game(&server);
-    let (x, _o) = server.table(ENCODINGS, Seek::default());
+    let (x, _o) = server.table(ENCODINGS, Seek::new());
     let line = r#"{"game":1,"rules":"3,3,3","x":"ada","o":"bob","moves":["a1","a2","b1","b2","c1"],"result":"x","reason":"line","#;
     let exported = String::from_utf8(run(&home, &["export"]).stdout).unwrap();
     assert!(exported.starts_with(line) && exported.lines().count() == 1, "{exported}");
@@ -31,11 +32,12 @@ fn finished_games_are_exported_and_backed_up_while_the_server_runs() {
 
     let restored = ServerProcess::start(&home, &["--db", "copy.db"]);
     let mut again = Peer::connect(restored.address(), Encoding::Json);
-    again.hello("ada", x.token());
+    again.hello_as("ada", x.token());
     assert_eq!(again.started().game.0, 2);
     again.send(Request::Top);
-    let top = again
-        .until(|event| if let Event::Standings { players } = event { Some(players) } else { None });
+    let top = again.until(|event| {
+        if let Event::Standings(Standings { players, .. }) = event { Some(players) } else { None }
+    });
     assert_eq!((top[0].name.as_str(), top[0].wins, top[1].losses), ("ada", 1, 1));
 }
 
@@ -73,7 +75,7 @@ fn a_damaged_game_costs_only_itself() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &[]);
     let tables = ["a1 a2 b1 b2 c1", "c3 a2 b3 b2 a3", "b1 b2 b3", "c1 c2 c3"].map(|moves| {
-        let (mut x, mut o) = server.table(ENCODINGS, Seek::default());
+        let (mut x, mut o) = server.table(ENCODINGS, Seek::new());
         play(&mut x, &mut o, moves);
         x
     });
@@ -90,7 +92,7 @@ fn a_damaged_game_costs_only_itself() {
     assert!(String::from_utf8(output.stderr).unwrap().contains("1 game is lost, number 1"));
     let server = ServerProcess::start(&home, &["--db", "hurt.db"]);
     let mut again = Peer::connect(server.address(), Encoding::Json);
-    again.hello("ada", tables[3].token());
+    again.hello_as("ada", tables[3].token());
     assert_eq!(again.started().game.0, 4);
     server.logs("damaged");
 }
@@ -103,15 +105,17 @@ fn the_bot_takes_up_its_search_after_a_kill() {
     let (rules, opening) =
         ("20,20,6".parse().ok(), Some(vec![cell("j10"), cell("k11"), cell("j12")]));
     let (opponent, side) = (Some(Opponent::Bot), Some(Side::X));
-    ada.send(Request::Seek(Seek { rules, opening, opponent, side, ..Seek::default() }));
+    ada.send(Request::Seek(
+        Seek::new().rules(rules).opening(opening).opponent(opponent).side(side),
+    ));
     ada.started();
     server.kill();
 
     let server = ServerProcess::start(&home, &["--bot-time", "10"]);
     let mut again = Peer::connect(server.address(), Encoding::Json);
-    again.hello("ada", ada.token());
+    again.hello_as("ada", ada.token());
     if again.started().moves.len() == 3 {
-        assert!(matches!(again.recv(), Event::Moved { ply: 4, side: Side::O, .. }));
+        assert!(matches!(again.recv(), Event::Moved(Moved { ply: 4, side: Side::O, .. })));
     }
 }
 
@@ -119,7 +123,7 @@ fn the_bot_takes_up_its_search_after_a_kill() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_move_waits_for_room_on_the_disk() {
-    use inarow_protocol::ErrorCode;
+    use inarow_protocol::v2::ErrorCode;
 
     let home = Home::new();
     let mut shell = home.command("sh");
@@ -129,10 +133,9 @@ fn a_move_waits_for_room_on_the_disk() {
         let limits = Some((bytes, rlimit::INFINITY));
         rlimit::prlimit(server.id() as i32, rlimit::Resource::FSIZE, limits, None).unwrap();
     };
-    let (mut x, mut o) =
-        server.table(ENCODINGS, Seek { clock: "60+0".parse().ok(), ..Seek::default() });
+    let (mut x, mut o) = server.table(ENCODINGS, Seek::new().clock("60+0".parse().ok()));
     limit(4096);
-    x.send(Request::Move { cell: cell("b2"), ply: None });
+    x.send(Move::new(cell("b2")));
     assert_eq!([x.error(), o.error()], [ErrorCode::Storage; 2]);
     o.send(Request::Resign);
     assert_eq!(o.error(), ErrorCode::Storage);
@@ -140,6 +143,6 @@ fn a_move_waits_for_room_on_the_disk() {
     server.logs("stand still");
 
     limit(rlimit::INFINITY);
-    assert!(matches!([x.recv(), o.recv()], [Event::Moved { ply: 1, .. }, Event::Moved { .. }]));
+    assert!(matches!([x.recv(), o.recv()], [Event::Moved(Moved { ply: 1, .. }), Event::Moved(_)]));
     play(&mut o, &mut x, "a1");
 }

@@ -4,8 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
+use inarow_protocol::v2::{Event, Move, Moved, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Request, Seek, Side};
+use inarow_protocol::{Opponent, Side};
 use inarow_tests::{Home, PATIENCE, Peer, ServerProcess, inarow};
 
 /// Killed when dropped.
@@ -119,15 +120,17 @@ pub fn serve(flags: &[&str]) -> (Home, ServerProcess, String) {
 /// Bob, who waits to play O against whoever joins.
 pub fn waiting_bob(server: &ServerProcess) -> Peer {
     let mut bob = server.player(Encoding::Json, "bob");
-    let seek = Seek { opponent: Some(Opponent::Human), side: Some(Side::O), ..Seek::default() };
+    let seek = Seek::new().opponent(Opponent::Human).side(Side::O);
     bob.send(Request::Seek(seek));
-    assert!(matches!(bob.recv(), Event::Waiting { .. }));
+    assert!(matches!(bob.recv(), Event::Waiting(_)));
     bob
 }
 
 /// Waits for the move on one cell, and answers it on another.
 pub fn answer(peer: &mut Peer, awaited: &str, reply: &str) {
     let awaited = inarow_tests::cell(awaited);
-    peer.until(|event| matches!(event, Event::Moved { cell, .. } if cell == awaited).then_some(()));
-    peer.send(Request::Move { cell: inarow_tests::cell(reply), ply: None });
+    peer.until(|event| {
+        matches!(event, Event::Moved(Moved { cell, .. }) if cell == awaited).then_some(())
+    });
+    peer.send(Move::new(inarow_tests::cell(reply)));
 }

@@ -1,6 +1,6 @@
 //! A club's evening on a real server: names, challenges, order and tournaments.
 
-use inarow_protocol::Event;
+use inarow_protocol::v2::Event;
 use inarow_tests::{Home, ServerProcess};
 
 use crate::client::{Client, answer, assert_in_order, run, serve, waiting_bob};
@@ -161,7 +161,7 @@ fn a_game_forfeited_in_the_players_absence_reaches_their_history_once() {
     answer(&mut bob, "b2", "a1");
     ada.shows("bob plays a1");
     drop(ada);
-    bob.until(|event| matches!(event, Event::Ended { .. }).then_some(()));
+    bob.until(|event| matches!(event, Event::Ended(_)).then_some(()));
     server.kill();
     let _server = ServerProcess::start(&home, &["--db=db", "--listen", &address]);
     let visit = || run(&home, &["join", &address, "--lobby", "--resume"], "");

@@ -1,7 +1,8 @@
 //! Games between people on a real server, through dropped links and restarts.
 
+use inarow_protocol::v2::{Ended, Event, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Outcome, Reason, Request, Seek};
+use inarow_protocol::{Outcome, Reason};
 use inarow_tests::{ServerProcess, play};
 
 use crate::client::{Client, answer, assert_in_order, run, serve, waiting_bob};
@@ -27,7 +28,10 @@ fn quitting_ends_the_game_at_once_for_the_opponent() {
         run(&home, &["join", &address], typed);
         bob.started();
         let ended = bob.recv();
-        assert!(matches!(ended, Event::Ended { result: Outcome::O, reason: Reason::Resign, .. }));
+        assert!(matches!(
+            ended,
+            Event::Ended(Ended { result: Outcome::O, reason: Reason::Resign, .. })
+        ));
     }
 }
 
@@ -56,7 +60,7 @@ fn a_killed_client_resumes_but_a_second_one_takes_no_live_seat() {
     let resume = ["join", &address, "--resume"];
     Client::start(&home, &resume).shows("no unfinished game").shows("Waiting");
     drop(first);
-    bob.until(|event| matches!(event, Event::Away { .. }).then_some(()));
+    bob.until(|event| matches!(event, Event::Away(_)).then_some(()));
     let mut again = Client::start(&home, &resume);
     again.types("c3\nresign\n").shows("You left a game unfinished");
     answer(&mut bob, "c3", "c1");
@@ -67,7 +71,7 @@ fn a_killed_client_resumes_but_a_second_one_takes_no_live_seat() {
 #[test]
 fn a_late_spectator_lists_follows_and_leaves_at_the_end() {
     let (home, server, address) = serve(&["--memory"]);
-    let (mut x, mut o) = server.table([Encoding::Json; 2], Seek::default());
+    let (mut x, mut o) = server.table([Encoding::Json; 2], Seek::new());
     play(&mut x, &mut o, "a1 a2");
     assert_in_order(&run(&home, &["watch", &address], ""), &["1", "3,3,3", "ada", "bob", "2"]);
     let mut fan = Client::start(&home, &["watch", &address, "--game", "1"]);

@@ -4,8 +4,9 @@
 #[path = "../../../protocol/examples/bot.rs"]
 mod example;
 
+use inarow_protocol::v2::{Ended, Event, Move, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Event, Opponent, Outcome, Request, Seek, Side};
+use inarow_protocol::{Opponent, Outcome, Side};
 use inarow_tests::{Home, ServerProcess, cell};
 
 use crate::client::answer;
@@ -17,13 +18,13 @@ fn the_example_bot_blocks_and_wins() {
     let address = server.address().into();
     let bot = std::thread::spawn(move || example::play(&address, 1).unwrap());
     let mut ada = server.player(Encoding::Json, "ada");
-    let seek = Seek { opponent: Some(Opponent::Human), side: Some(Side::X), ..Seek::default() };
+    let seek = Seek::new().opponent(Opponent::Human).side(Side::X);
     ada.send(Request::Seek(seek));
     ada.until(|event| matches!(event, Event::Started(_)).then_some(()));
-    ada.send(Request::Move { cell: cell("a1"), ply: None });
+    ada.send(Move::new(cell("a1")));
     answer(&mut ada, "b2", "b1");
     answer(&mut ada, "c1", "c3");
-    let ended = ada.until(|event| matches!(event, Event::Ended { .. }).then_some(event));
-    assert!(matches!(ended, Event::Ended { result: Outcome::O, .. }), "{ended:?}");
+    let ended = ada.until(|event| matches!(event, Event::Ended(_)).then_some(event));
+    assert!(matches!(ended, Event::Ended(Ended { result: Outcome::O, .. })), "{ended:?}");
     bot.join().unwrap();
 }

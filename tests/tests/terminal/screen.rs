@@ -1,6 +1,6 @@
 //! The client on a pseudo-terminal, where it edits lines and uses colour.
 
-use inarow_protocol::{Event, Request};
+use inarow_protocol::v2::{Event, Request, Say};
 use inarow_tests::{Home, PATIENCE, ServerProcess, inarow};
 use rexpect::session::PtySession;
 
@@ -50,12 +50,12 @@ fn chat_does_not_damage_a_half_typed_line_and_ctrl_c_asks_before_it_resigns() {
     let mut terminal = on_terminal(&home, &format!(r#"exec "$0" join {}"#, server.address()));
     after(&mut terminal, "Your move (X) > ", "c");
     after(&mut terminal, "Your move (X) > c", "");
-    bob.send(Request::Chat { text: "hurry".into() });
+    bob.send(Request::Chat(Say::new("hurry")));
     after(&mut terminal, "<bob> hurry", "");
     after(&mut terminal, "Your move (X) > c", "3\r");
     after(&mut terminal, "You play c3", "\x03");
     after(&mut terminal, "Leaving resigns this game", "\x03");
-    bob.until(|event| matches!(event, Event::Ended { .. }).then_some(()));
+    bob.until(|event| matches!(event, Event::Ended(_)).then_some(()));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub(super) fn options(spec: &Spec) -> String {
 }
 
 /// The settings of a game.
-pub(super) fn terms(spec: &Spec, Terms { rules, time, .. }: Terms) -> String {
+pub(super) fn terms(spec: &Spec, Terms { rules, time }: Terms) -> String {
     let game_time = time.clock.map(|clock| clock.initial());
     let move_time = time.move_time.or(game_time).unwrap_or(TimeControl::UNTIMED);
     let increment = time.clock.map(|clock| clock.increment().as_millis()).filter(|&ms| ms > 0);

@@ -1,4 +1,4 @@
-//! The events that bring a script up to date, in the version of the wire that it speaks.
+//! The events that bring a script up to date.
 
 use inarow_protocol::v2::{Chosen, Event, Moved, Start, Started, Undone};
 use inarow_protocol::wire::{Codec, Encoding};
@@ -17,17 +17,12 @@ pub(super) struct Told {
 
 /// The lines that take a script from what it was told to the present. Only if it `is_asked` may
 /// the last give it the turn, or it would answer a game that is over.
-pub(super) fn news(
-    told: &mut Option<Told>,
-    turn: &Turn<'_>,
-    is_asked: bool,
-    version: u32,
-) -> String {
+pub(super) fn news(told: &mut Option<Told>, turn: &Turn<'_>, is_asked: bool) -> String {
     let now = turn.state;
     let afresh = || Told { state: now.clone(), side: turn.side };
     let Some(told) = told else {
         *told = Some(afresh());
-        return started(turn, version);
+        return started(turn);
     };
     let mut events: Vec<Event> = std::iter::from_fn(|| told.advance(turn, is_asked)).collect();
     if is_asked && (events.is_empty() || told.state.game.moves() != now.game.moves()) {
@@ -35,7 +30,7 @@ pub(super) fn news(
         let undone = Undone::new(GameId(now.number), now.game.moves(), now.game.position().turn());
         events = vec![undone.left_ms(left_ms(now)).forbidden(forbidden(now)).into()];
     }
-    events.into_iter().map(|event| encode(event, version)).collect()
+    events.into_iter().map(line).collect()
 }
 
 impl Told {
@@ -80,16 +75,16 @@ fn forbidden(state: &GameState) -> Option<Vec<Cell>> {
 /// `started`, with two fields that a server's has not.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-enum OnPipes<Body> {
+enum OnPipes {
     Started {
         #[serde(flatten)]
-        body: Body,
+        body: Started,
         move_ms: Option<u64>,
         seed: u64,
     },
 }
 
-fn started(turn: &Turn<'_>, version: u32) -> String {
+fn started(turn: &Turn<'_>) -> String {
     let Turn { state, side, seed, time } = *turn;
     let (game, BySide { x, o }) = (&state.game, state.names.clone());
     let is_swap2 = state.step.is_some() || !state.choices.is_empty();
@@ -103,24 +98,12 @@ fn started(turn: &Turn<'_>, version: u32) -> String {
         .start(is_swap2.then_some(Start::Swap2));
     // Half of the seed, since JavaScript would round the whole.
     let (move_ms, seed) = (time.move_time.map(|time| time.as_millis() as u64), seed >> 32);
-    match (version, Event::Started(body.clone()).into_v1()) {
-        (1, Some(inarow_protocol::Event::Started(body))) => {
-            line(OnPipes::Started { body, move_ms, seed })
-        }
-        _ => line(OnPipes::Started { body, move_ms, seed }),
-    }
+    line(OnPipes::Started { body, move_ms, seed })
 }
 
-pub(super) fn encode(event: impl Into<Event>, version: u32) -> String {
-    match version {
-        1 => event.into().into_v1().map(line).unwrap_or_default(),
-        _ => line(event.into()),
-    }
-}
-
-fn line(message: impl Serialize) -> String {
+pub(super) fn line(message: impl Serialize) -> String {
     let mut bytes = BytesMut::new();
     // Every event can be written as JSON.
-    let _ = Codec::server(Encoding::Json).encode(message, &mut bytes);
+    let _ = Codec::v2_server(Encoding::Json).encode(message, &mut bytes);
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -9,7 +9,7 @@ mod requests;
 use std::time::Duration;
 
 use inarow_protocol::text::printable;
-use inarow_protocol::v2::{self, Ended, ErrorCode, Event, Refusal, Welcome};
+use inarow_protocol::v2::{Ended, ErrorCode, Event, Refusal, Welcome};
 use inarow_protocol::{Ending, GameId, Reason, Token};
 use inarow_records::Eval;
 
@@ -18,8 +18,8 @@ use self::requests::{Line, Request};
 use super::last_words::with_last_words;
 use super::log::Log;
 use super::process::{Process, Silence};
-use super::{Action, Fault, Patience, Reply, Spec, Terms, Turn};
-use crate::{awake, bad_input};
+use super::{Action, Fault, Patience, Reply, Spec, Turn};
+use crate::awake;
 
 /// The usual reason why a new script seems to say nothing.
 const FLUSH: &str = " (does it flush each line?)";
@@ -38,7 +38,6 @@ pub(super) struct Script {
 
 struct Running {
     process: Process,
-    version: u32,
     /// Whether it has asked for a game that has not ended yet.
     has_sought: bool,
     /// None before `started`.
@@ -56,7 +55,7 @@ impl Script {
     }
 
     /// Waits for a `seek`. A script that plays one game and exits is started again.
-    pub(super) async fn prepare(&mut self, terms: Terms) -> Result<(), Fault> {
+    pub(super) async fn prepare(&mut self) -> Result<(), Fault> {
         let startup = self.patience.startup;
         let mut running = self.running.take();
         if let Some(earlier) = &mut running
@@ -68,21 +67,13 @@ impl Script {
             Some(running) => running,
             None => Running::start(Process::start(&self.spec, &self.log)?, startup).await?,
         };
-        if running.version < v2::VERSION && (terms.swap2 || !terms.rules.is_freestyle()) {
-            let what = if terms.swap2 { "swap2".into() } else { terms.rules.to_string() };
-            return Err(Fault::Fatal(bad_input(format!(
-                "{} cannot play {what}: it speaks version 1 of the wire, which has only freestyle and \
-                 no swap2. Its hello must say version 2, as the example bot's does",
-                self.spec.name
-            ))));
-        }
         self.running = Some(running);
         Ok(())
     }
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
         let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
-        let news = events::news(&mut running.told, turn, true, running.version);
+        let news = events::news(&mut running.told, turn, true);
         let allowance = turn.allowance(self.patience);
         let started = running.begin_wait(allowance);
         running.process.send(&news).await;
@@ -122,8 +113,8 @@ impl Script {
             return;
         };
         let ended = Ended::new(GameId(turn.state.number), ending.result, ending.reason);
-        let news = events::news(&mut running.told, turn, false, running.version)
-            + &events::encode(ended.line(ending.line.clone()), running.version);
+        let news = events::news(&mut running.told, turn, false)
+            + &events::line(Event::from(ended.line(ending.line.clone())));
         running.begin_wait(self.patience.startup);
         running.process.send(&news).await;
         (running.has_sought, running.told) = (false, None);
@@ -144,8 +135,6 @@ impl Running {
     async fn start(process: Process, allowance: Duration) -> Result<Self, Fault> {
         let mut running = Self {
             process,
-            // For a script that says no hello.
-            version: 1,
             has_sought: false,
             told: None,
             answers: 0,
@@ -181,8 +170,13 @@ impl Running {
         let line = self.process.line().await?;
         match requests::parse(&line) {
             Line::Request(Request::Hello { version, name }, _) => {
-                self.version = version.clamp(1, v2::VERSION);
-                self.answer(Welcome::new(self.version, name, Token("none".into()))).await;
+                if let Some(refusal) = Refusal::of_version(version) {
+                    self.refusal = Some(format!("its hello was refused: {}", refusal.message));
+                    self.answer(refusal).await;
+                    // As at a server, nothing that it says after that is heard.
+                    return Err(Silence::Late);
+                }
+                self.answer(Welcome::new(version, name, Token("none".into()))).await;
             }
             Line::Request(Request::Ping, _) => self.answer(Event::Pong).await,
             Line::Request(Request::Other, _) | Line::Print => self.stray = line,
@@ -201,7 +195,7 @@ impl Running {
     async fn answer(&mut self, event: impl Into<Event>) {
         if self.answers < MAX_ANSWERS {
             self.answers += 1;
-            self.process.send(&events::encode(event, self.version)).await;
+            self.process.send(&events::line(event.into())).await;
         }
     }
 

@@ -93,12 +93,6 @@ impl Session {
         }
     }
 
-    /// The last request was not sent, because the server is too old for it.
-    pub(in crate::terminal) fn on_unsupported(&mut self, why: &str) -> Result<(), Fault> {
-        forget(self.pongs_due.back_mut());
-        self.refused(Refusal::new(ErrorCode::BadMessage, why))
-    }
-
     pub(super) fn on_error(&mut self, refusal: Refusal) -> Result<(), Fault> {
         if refusal.code == ErrorCode::Storage {
             // The server has paused, and will still carry out what we asked.

@@ -1,7 +1,7 @@
 //! What each typed line does.
 
 use inarow_protocol::v2::{AboutGame, AskRatings, Request};
-use inarow_protocol::{Cell, GameId, Offer, WIRE_VERSION, format_moves};
+use inarow_protocol::{Cell, GameId, Offer, format_moves};
 
 use super::answers::Then;
 use super::events::noun;
@@ -62,7 +62,6 @@ impl Session {
             Typed::Ignore(name) => self.ignore(&name),
             Typed::Unignore(name) => self.unignore(&name),
             Typed::Level(choice) => self.level(choice),
-            Typed::Who if self.welcome.version == WIRE_VERSION => self.ask_for_lobby(),
             Typed::Lobby => self.ask_for_lobby(),
             Typed::Who => self.request_then(Request::Who, Then::ShowPlayers(String::new())),
             Typed::Top => self.request(Request::Top),

@@ -5,7 +5,7 @@
 
 use inarow_coach::ladder::Footing;
 use inarow_protocol::v2::{Request, Seek, Start};
-use inarow_protocol::{Level, Opponent, Rules, Side, WIRE_VERSION};
+use inarow_protocol::{Level, Opponent, Rules, Side};
 
 use super::Session;
 use super::events::taken_back;
@@ -85,10 +85,6 @@ impl Session {
     fn level_for(&mut self, choice: LevelChoice, rules: Rules, footing: Footing) -> Level {
         match choice {
             LevelChoice::Fixed(level) => level,
-            // A server of the first version has only the whole levels.
-            LevelChoice::Auto if self.welcome.version == WIRE_VERSION => {
-                self.ladder.level(rules, footing).nearest_whole()
-            }
             LevelChoice::Auto => self.ladder.level(rules, footing),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, VERSION, Welcome};
+use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, Welcome};
 
 use super::answers::Then;
 use super::ending::end;
@@ -33,7 +33,7 @@ impl Session {
             self.print("Connected again.");
         }
         self.welcome = welcome;
-        if self.welcome.version >= VERSION && self.settings.server != ServerKind::Private {
+        if self.settings.server != ServerKind::Private {
             self.send(Follow::new().lists(true));
         }
         self.ping(Then::FinishGreeting);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inarow_protocol::v2::{Request, Seek, SeekListing, Start, Started};
-use inarow_protocol::{Clock, Opponent, WIRE_VERSION};
+use inarow_protocol::{Clock, Opponent};
 
 use super::answers::Then;
 use super::table::{Practice, Table};
@@ -98,11 +98,7 @@ impl Session {
         self.look_for_newcomers();
     }
 
-    pub(super) fn on_started(&mut self, mut started: Started) -> Result<(), Fault> {
-        if self.welcome.version == WIRE_VERSION {
-            // It does not say how many of these moves it refuses to take back.
-            started.opening = started.moves.len() as u16;
-        }
+    pub(super) fn on_started(&mut self, started: Started) -> Result<(), Fault> {
         let is_known = self.table().is_some_and(|table| table.id == started.game);
         match self.greeting {
             Greeting::First | Greeting::Again if !is_known => self.held = Some(started),

@@ -160,10 +160,6 @@ impl Table {
         self.game.rules()
     }
 
-    pub(super) fn start(&self) -> Start {
-        self.terms.start
-    }
-
     pub(super) fn tournament(&self) -> Option<TournamentId> {
         self.terms.tournament
     }

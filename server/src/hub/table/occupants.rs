@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use inarow_protocol::v2::{Away, Back};
 use inarow_protocol::{Level, Side};
 
-use super::{Phase, Table};
+use super::Table;
 use crate::hub::connection::{Guest, Seat};
 use crate::hub::context::Context;
 use crate::hub::timers::Timer;
@@ -174,9 +174,7 @@ impl Table {
         if self.is_live() {
             self.abandon(side, context);
         }
-        if self.release(side, context) && matches!(self.phase, Phase::Ended(_)) {
-            context.keep(Change::Lapsed(self.id, side));
-        }
+        self.release(side, context);
         self.occupants[side].presence = Presence::Vacant;
         self.lapse_offers(Some(side), context);
     }

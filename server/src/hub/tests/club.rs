@@ -1,8 +1,5 @@
 //! Names, the house, challenges, ratings, the lobby and the organiser.
 
-use inarow_protocol::Rules;
-use inarow_protocol::v2::Start;
-
 use super::*;
 use crate::limits::{MAX_BOT_GAMES_PER_ADDRESS, MAX_CONNECTIONS_PER_ADDRESS, NEW_NAME_RATE};
 
@@ -29,7 +26,7 @@ fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
         rig.is_refused(thief, "hello", hello, "name_taken");
     }
     let keyless = rig.connect();
-    rig.say(keyless, "hello", json!({"version": 1, "name": "alice", "key": key_of("Alice")}));
+    rig.say(keyless, "hello", json!({"version": 2, "name": "alice"}));
     rig.hear(keyless, "welcome", json!({"name": "alice (2)"}));
     let host = rig.organiser();
     rig.say(host, "free_name", json!({"name": "alice"}));
@@ -46,26 +43,6 @@ fn the_organisers_link_lets_into_the_name_that_is_organising_and_no_other() {
     rig.is_refused(phone, "hello", hello("ada", Some(ORGANISER)), "name_taken");
     rig.say(phone, "hello", hello("host", Some(ORGANISER)));
     rig.hear(phone, "welcome", json!({"name": "host", "organiser": true}));
-}
-
-#[test]
-fn version_1_gets_as_much_of_the_houses_game_as_it_can_read() {
-    let house =
-        House { rules: Some(Rules::RENJU), clock: "60+1".parse().ok(), start: Start::Swap2 };
-    let mut rig = Rig::with(Settings { house, ..settings() });
-    let ([old, older], [new, newer]) =
-        (["a", "b"].map(|it| rig.player(it)), ["c", "d"].map(|it| rig.member(it)));
-    [old, new].into_iter().for_each(|conn| rig.ask(conn, "seek"));
-    rig.all_hear([old, new], "waiting", json!({}));
-    rig.is_refused(older, "seek", json!({"rules": "renju"}), "bad_message");
-    [newer, older].into_iter().for_each(|conn| rig.ask(conn, "seek"));
-    rig.hear(new, "started", json!({"game": 1, "rules": "15,15,5,renju", "swap2": "open"}));
-    rig.hear(old, "started", json!({"rules": "15,15,5", "clock": "60+1", "swap2": null}));
-
-    let fan = rig.player("e");
-    rig.is_refused(fan, "watch", json!({"game": 1}), "no_such_game");
-    let downgraded = rig.come_back(new);
-    rig.hears_nothing(downgraded);
 }
 
 #[test]
@@ -119,10 +96,8 @@ fn the_bot_opens_and_chooses_in_swap2() {
 #[test]
 fn a_challenge_ends_when_it_is_declined_withdrawn_or_overtaken() {
     let mut rig = Rig::new();
-    let ([ada, bob, cy], _old) =
-        (["ada", "bob", "cy"].map(|name| rig.member(name)), rig.player("di"));
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| rig.member(name));
     rig.is_refused(ada, "challenge", json!({"to": "ada"}), "no_such_player");
-    rig.is_refused(ada, "challenge", json!({"to": "di"}), "not_allowed");
     let challenge = |rig: &mut Rig, from| {
         rig.say(from, "challenge", json!({"to": "BOB"}));
         rig.hear(from, "challenge_sent", json!({"to": "bob"}));
@@ -283,7 +258,7 @@ fn one_machine_holds_only_so_many_connections_names_and_bot_games() {
     from_the_network(&mut rig, 1);
     let conns: Vec<_> = (0..MAX_CONNECTIONS_PER_ADDRESS).map(|_| rig.player("ada")).collect();
     let extra = rig.connect();
-    rig.say(extra, "hello", json!({"version": 1, "name": "ada"}));
+    rig.say(extra, "hello", json!({"version": 2, "name": "ada"}));
     rig.is_sent_away(extra, "busy");
     for &conn in &conns[1..=MAX_BOT_GAMES_PER_ADDRESS] {
         rig.say(conn, "seek", json!({"opponent": "bot"}));

@@ -144,12 +144,12 @@ impl Rig {
 
     fn player(&mut self, name: &str) -> ConnId {
         let conn = self.connect();
-        self.say(conn, "hello", json!({"version": 1, "name": name}));
+        self.say(conn, "hello", json!({"version": 2, "name": name}));
         self.hear(conn, "welcome", json!({}));
         conn
     }
 
-    /// A player of version 2 with a key.
+    /// A player with a key.
     #[track_caller]
     fn member(&mut self, name: &str) -> ConnId {
         let conn = self.connect();
@@ -177,7 +177,7 @@ impl Rig {
     /// A new connection with the token that an earlier one was given.
     fn come_back(&mut self, first: ConnId) -> ConnId {
         let (conn, token) = (self.connect(), secret_of(first).token());
-        self.say(conn, "hello", json!({"version": 1, "name": "ada", "token": token}));
+        self.say(conn, "hello", json!({"version": 2, "name": "ada", "token": token}));
         self.hear(conn, "welcome", json!({}));
         conn
     }

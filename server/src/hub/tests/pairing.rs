@@ -12,7 +12,7 @@ fn hello_comes_first_in_our_version_and_within_ten_seconds() {
     rig.is_sent_away(rude, "bad_message");
     rig.say(future, "hello", json!({"version": 3, "name": "ada"}));
     rig.is_sent_away(future, "bad_version");
-    rig.is_refused(nameless, "hello", json!({"version": 1, "name": " "}), "bad_message");
+    rig.is_refused(nameless, "hello", json!({"version": 2, "name": " "}), "bad_message");
     rig.wait(9.999);
     rig.hears_nothing(nameless);
     rig.wait(0.001);
@@ -109,9 +109,9 @@ fn a_full_server_refuses_newcomers_and_lets_players_back() {
     let mut rig = Rig::with(Settings { max_connections: 3, ..settings() });
     let [x, _] = rig.table(json!({}));
     let [early, late] = [(); 2].map(|()| rig.connect());
-    rig.say(early, "hello", json!({"version": 1, "name": "cy"}));
+    rig.say(early, "hello", json!({"version": 2, "name": "cy"}));
     rig.hear(early, "welcome", json!({}));
-    rig.say(late, "hello", json!({"version": 1, "name": "di", "token": "bad"}));
+    rig.say(late, "hello", json!({"version": 2, "name": "di", "token": "bad"}));
     rig.is_sent_away(late, "busy");
     let again = rig.come_back(x);
     rig.hear(again, "started", json!({"you": "x"}));

@@ -25,7 +25,8 @@ fn a_seat_is_held_for_the_grace_period_and_no_longer() {
     rig.wait(0.001);
     rig.hear(o, "ended", json!({"result": "o", "reason": "abandoned"}));
     let too_late = rig.come_back(x);
-    rig.hears_nothing(too_late);
+    rig.hear(too_late, "started", json!({}));
+    rig.hear(too_late, "ended", json!({"reason": "abandoned"}));
 }
 
 #[test]

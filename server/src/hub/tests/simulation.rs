@@ -90,7 +90,7 @@ impl Simulation {
         let token = person.token.clone().filter(|_| person.conn.is_some() || self.rng.u8(..5) > 0);
         *person = Person { conn: Some(conn), token: token.clone(), view: None };
         let name = ["ada", "bob", "bot"][who % 3];
-        self.rig.say(conn, "hello", json!({"version": 1, "name": name, "token": token}));
+        self.rig.say(conn, "hello", json!({"version": 2, "name": name, "token": token}));
     }
 
     fn request(&mut self, who: usize) -> (&'static str, Json) {
@@ -228,7 +228,7 @@ impl Person {
             (Event::Ended(v2::Ended { game, .. }), Some(view)) => {
                 assert_eq!((game, std::mem::replace(&mut view.over, true)), (view.game, false));
             }
-            (Event::Error(_), _) => {}
+            (Event::Error(_) | Event::Chat(v2::Chat { lobby: true, .. }), _) => {}
             (other, view) => assert!(view.is_some(), "{other:?} came to one who is at no table"),
         }
     }

@@ -103,7 +103,6 @@ fn chat_is_plain_bounded_and_never_in_a_players_name() {
     let mut rig = Rig::new();
     let [x, o] = rig.table(json!({}));
     let fan = rig.player("ADA");
-    rig.is_refused(fan, "chat", json!({"text": "hi"}), "not_playing");
     rig.say(fan, "watch", json!({"game": 1}));
     rig.hear(fan, "started", json!({}));
     rig.say(fan, "chat", json!({"text": "\u{1b}[2Ja\nb"}));

@@ -6,15 +6,15 @@ use std::panic::AssertUnwindSafe;
 use bytes::BytesMut;
 use futures_util::FutureExt;
 use inarow_protocol::v2::ErrorCode;
-use inarow_protocol::wire::Encoding;
+use inarow_protocol::wire::{Codec, Encoding};
 use tokio::io::{self, AsyncRead, AsyncReadExt};
 use tokio::time::sleep;
+use tokio_util::codec::Decoder;
 
 use super::browser::Web;
 use crate::hub::{ConnId, Departure, Input};
 use crate::limits::MAX_HTTP_REQUESTS;
 use crate::message::{Inbox, Message};
-use crate::transport::dialect::Carrier;
 use crate::transport::{Dialect, Gate, departure, http, websocket};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.
@@ -62,14 +62,14 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
             let refusal = Input::Unusable(self.conn, ErrorCode::BadMessage, FOREIGN.into());
             return Box::pin(self.give_up(refusal)).await;
         }
-        self.relay(Dialect::new(Encoding::of_first_byte(self.buffer[0]))).await
+        self.relay(Dialect::Plain(Encoding::of_first_byte(self.buffer[0]))).await
     }
 
     /// Until it is a WebSocket, the hub counts it as a connection that has yet to say hello. So the
     /// limits on connections, and on the time for a `hello`, hold for HTTP too.
     async fn serve_browser(&mut self, Web { routes, writer }: Web) -> io::Result<()> {
         let conn = self.conn;
-        self.post(Message::Speaks(conn, Dialect::carried_by(Carrier::Http))).await;
+        self.post(Message::Speaks(conn, Dialect::Http)).await;
         let first = Cursor::new(std::mem::take(&mut self.buffer));
         let stream = io::join(first.chain(&mut self.stream), writer);
         let answer = move |request| std::future::ready(routes(&request));
@@ -81,27 +81,23 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         // A driver that is too far behind to hear of a ping has no time to answer it.
         let on_ping = move |payload| drop(inbox.try_send(Message::Pinged(conn, payload)));
         let lines = websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), on_ping);
-        let dialect = Dialect::carried_by(Carrier::WebSocket);
-        match Reader::new(conn, lines, self.inbox.clone()).relay(dialect).await {
+        match Reader::new(conn, lines, self.inbox.clone()).relay(Dialect::WebSocket).await {
             Err(cause) if cause.kind() == websocket::TOO_LARGE => {}
             outcome => return outcome,
         }
         Box::pin(self.give_up(self.gate.too_large())).await
     }
 
-    async fn relay(&mut self, mut dialect: Dialect) -> io::Result<()> {
-        let (mut announced, mut drained) = (dialect, true);
+    async fn relay(&mut self, dialect: Dialect) -> io::Result<()> {
+        let (mut codec, mut drained) = (Codec::v2_server(dialect.encoding()), true);
         self.post(Message::Speaks(self.conn, dialect)).await;
         loop {
             let mut requests = 0;
-            while let Some(decoded) = dialect.decode(&mut self.buffer).transpose() {
+            while let Some(decoded) = codec.decode(&mut self.buffer).transpose() {
                 let Ok(request) = decoded else {
                     return Box::pin(self.give_up(self.gate.too_large())).await;
                 };
                 let input = self.gate.vet(request);
-                if std::mem::replace(&mut announced, dialect) != dialect {
-                    Box::pin(self.post(Message::Speaks(self.conn, dialect))).await;
-                }
                 self.post(Message::Input(input)).await;
                 requests += 1;
             }

@@ -20,7 +20,6 @@ use super::browser::{SharedWriter, Web};
 use super::reader;
 use crate::hub::{ConnId, Origin};
 use crate::message::{Inbox, Message, next_conn};
-use crate::transport::dialect::Carrier;
 use crate::transport::http::Routes;
 use crate::transport::{Dialect, Outlet, SharedEvent, websocket};
 
@@ -67,7 +66,7 @@ impl Socket {
             inbox: inbox.clone(),
             writer,
             // One who never says a word is told why in the encoding that people can read.
-            dialect: Dialect::new(Encoding::Json),
+            dialect: Dialect::Plain(Encoding::Json),
             outbox: BytesMut::new(),
             reader: AbortOnDropHandle::new(reader),
             blocked: None,
@@ -101,7 +100,7 @@ impl Outlet for Socket {
     }
 
     fn queue(&mut self, event: Event) {
-        self.dialect.encode(event, &mut self.outbox);
+        self.dialect.encode(&event, &mut self.outbox);
     }
 
     fn queue_shared(&mut self, shared: &mut SharedEvent) {
@@ -130,7 +129,7 @@ impl Outlet for Socket {
 
     /// Writes the last events, and gives the other end a moment to read them and hang up.
     fn close(mut self: Box<Self>) -> Option<BoxFuture<'static, ()>> {
-        if self.dialect.carrier == Carrier::WebSocket {
+        if self.dialect == Dialect::WebSocket {
             websocket::put_close(&mut self.outbox);
         }
         let farewell = async move {

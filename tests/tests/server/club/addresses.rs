@@ -5,7 +5,7 @@ use std::process::Command;
 
 use inarow_protocol::v2::{ErrorCode, Event, Hello, Request, Seek, VERSION};
 use inarow_protocol::{Opponent, Side};
-use inarow_tests::{PeerV2, eventually, inarow_server, member, skip};
+use inarow_tests::{Peer, eventually, inarow_server, member, skip};
 
 use super::Club;
 
@@ -39,14 +39,14 @@ fn one_address_holds_only_so_many_connections_names_and_bot_games() {
 fn check_limits(club: &Club) {
     let arrive = |from: &str, hello: Hello| {
         let address = SocketAddr::new(from.parse().unwrap(), club.server.address().port());
-        let mut peer = PeerV2::connect_v2(address, club.encoding);
+        let mut peer = Peer::connect(address, club.encoding);
         peer.send(hello);
         match peer.recv() {
             Event::Error(refusal) => Err(refusal.code),
             _ => Ok(peer),
         }
     };
-    let bot_game = |peer: &mut PeerV2| {
+    let bot_game = |peer: &mut Peer| {
         peer.send(Seek::new().opponent(Opponent::Bot).side(Side::X));
         matches!(peer.recv(), Event::Started(_))
     };

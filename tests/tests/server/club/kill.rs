@@ -6,7 +6,7 @@ use std::thread;
 
 use inarow_protocol::v2::{AboutTournament, AskRatings, Event, Format, Move, Request, Stage};
 use inarow_protocol::{Cell, Game, Outcome, Rules, Side, Token};
-use inarow_tests::{PATIENCE, PeerV2, member, next};
+use inarow_tests::{PATIENCE, Peer, member, next};
 
 use super::{Club, terms};
 use crate::export;
@@ -29,7 +29,7 @@ struct Player {
 
 impl Player {
     /// Plays until the server dies, and tells of each move that it sees.
-    fn play(&mut self, mut peer: PeerV2, moved: &mpsc::SyncSender<Progress>) -> Option<()> {
+    fn play(&mut self, mut peer: Peer, moved: &mpsc::SyncSender<Progress>) -> Option<()> {
         let mut side = None;
         loop {
             let seen = match peer.try_recv()? {

@@ -5,17 +5,17 @@ use inarow_protocol::v2::{
     Seek, Start,
 };
 use inarow_protocol::{Opponent, Rules};
-use inarow_tests::{PeerV2, member, next};
+use inarow_tests::{Peer, member, next};
 
 use super::{Club, challenge, clock, play, terms};
 use crate::export;
 
-fn heard(peer: &mut PeerV2) -> Vec<String> {
+fn heard(peer: &mut Peer) -> Vec<String> {
     let text = |event| if let Event::Chat(chat) = event { Some(chat.text) } else { None };
     peer.news().into_iter().filter_map(text).collect()
 }
 
-fn say(peer: &mut PeerV2, text: &str) {
+fn say(peer: &mut Peer, text: &str) {
     peer.send(Request::Chat(Say::new(text)));
     peer.news();
 }

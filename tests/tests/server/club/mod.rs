@@ -1,4 +1,4 @@
-//! Version 2 and the club, from outside. Every test runs in both encodings.
+//! The club, from outside. Every test runs in both encodings.
 
 #[cfg(target_os = "linux")]
 mod addresses;
@@ -19,7 +19,7 @@ use inarow_protocol::v2::{
 };
 use inarow_protocol::wire::Encoding;
 use inarow_protocol::{Clock, Rules, Side};
-use inarow_tests::{Home, PeerV2, ServerProcess, cell, member, next};
+use inarow_tests::{Home, Peer, ServerProcess, cell, member, next};
 
 use crate::ENCODINGS;
 
@@ -49,30 +49,30 @@ impl Club {
         self.server = ServerProcess::start(&self.home, &self.flags);
     }
 
-    fn connect(&self) -> PeerV2 {
-        PeerV2::connect_v2(self.server.address(), self.encoding)
+    fn connect(&self) -> Peer {
+        Peer::connect(self.server.address(), self.encoding)
     }
 
     #[track_caller]
-    fn admit(&self, hello: Hello) -> PeerV2 {
+    fn admit(&self, hello: Hello) -> Peer {
         let mut peer = self.connect();
         peer.hello(hello);
         peer
     }
 
     #[track_caller]
-    fn member(&self, name: &str) -> PeerV2 {
+    fn member(&self, name: &str) -> Peer {
         self.admit(member(name))
     }
 
     /// One with no key.
     #[track_caller]
-    fn guest(&self, name: &str) -> PeerV2 {
+    fn guest(&self, name: &str) -> Peer {
         self.admit(Hello::new(VERSION, name))
     }
 
     #[track_caller]
-    fn organiser(&self) -> PeerV2 {
+    fn organiser(&self) -> Peer {
         self.admit(Hello::new(VERSION, "host").key(Key::new(ORGANISER)))
     }
 
@@ -85,7 +85,7 @@ impl Club {
 
     /// A member who has entered.
     #[track_caller]
-    fn enter(&self, about: &AboutTournament, name: &str) -> PeerV2 {
+    fn enter(&self, about: &AboutTournament, name: &str) -> Peer {
         let mut peer = self.member(name);
         peer.send(Request::Enter(about.clone()));
         next!(peer, Tournament);
@@ -118,7 +118,7 @@ fn terms(format: Format) -> CreateTournament {
 
 /// The challenger plays X. Gives the game as X is told of it.
 #[track_caller]
-fn challenge(x: &mut PeerV2, o: &mut PeerV2, terms: Challenge) -> Started {
+fn challenge(x: &mut Peer, o: &mut Peer, terms: Challenge) -> Started {
     x.send(terms.side(Side::X));
     let from = next!(o, Challenged).from;
     o.send(Request::Accept(Challenger::new(from)));
@@ -128,7 +128,7 @@ fn challenge(x: &mut PeerV2, o: &mut PeerV2, terms: Challenge) -> Started {
 
 /// Plays the cells in turn, and checks that both players see each.
 #[track_caller]
-fn play(first: &mut PeerV2, second: &mut PeerV2, cells: &str) {
+fn play(first: &mut Peer, second: &mut Peer, cells: &str) {
     let mut players = [first, second];
     for (index, played) in cells.split(' ').map(cell).enumerate() {
         players[index % 2].send(Move::new(played));
@@ -137,7 +137,7 @@ fn play(first: &mut PeerV2, second: &mut PeerV2, cells: &str) {
 }
 
 #[track_caller]
-fn finish(x: &mut PeerV2, o: &mut PeerV2, cells: &str) -> Ended {
+fn finish(x: &mut Peer, o: &mut Peer, cells: &str) -> Ended {
     play(x, o, cells);
     next!(o, Ended);
     next!(x, Ended)

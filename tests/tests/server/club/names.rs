@@ -3,7 +3,7 @@
 use std::fs;
 
 use inarow_protocol::v2::{AboutPlayer, ErrorCode, Event, Hello, Key, Request, VERSION};
-use inarow_tests::{Peer, member, next};
+use inarow_tests::{member, next};
 
 use super::Club;
 
@@ -28,7 +28,6 @@ fn nobody_else_gets_a_name_or_one_that_looks_like_it() {
             assert_eq!(refusal(&club, stranger(name)), ErrorCode::NameTaken, "{name:?}");
         }
         assert_ne!(club.connect().hello(Hello::new(VERSION, "paco")).name, "paco");
-        assert_ne!(Peer::connect(club.server.address(), club.encoding).hello("paco", None), "paco");
         assert_eq!(club.connect().hello(member("paco")).name, "paco");
     }
 }

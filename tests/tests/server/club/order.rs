@@ -7,13 +7,13 @@ use inarow_protocol::v2::{
     AboutPlayer, Challenge, EndGame, ErrorCode, Event, Format, Hello, Key, Kick, Request, Say,
     VERSION,
 };
-use inarow_tests::{Home, PeerV2, ServerProcess, member, next};
+use inarow_tests::{Home, Peer, ServerProcess, member, next};
 
 use super::{Club, challenge, play, terms};
 use crate::export;
 
 #[track_caller]
-fn order(organiser: &mut PeerV2, request: impl Into<Request>) {
+fn order(organiser: &mut Peer, request: impl Into<Request>) {
     organiser.send(request);
     let news = organiser.news();
     assert!(news.contains(&Event::Done), "{news:?}");
@@ -48,7 +48,7 @@ fn a_key_file_that_is_missing_is_made_for_its_owner_alone() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &["--organiser-key", "key"]);
     let key = Key::new(fs::read_to_string(home.join("key")).unwrap().trim());
-    let mut peer = PeerV2::connect_v2(server.address(), crate::ENCODINGS[0]);
+    let mut peer = Peer::connect(server.address(), crate::ENCODINGS[0]);
     assert!(peer.hello(Hello::new(VERSION, "host").key(key)).organiser);
     #[cfg(unix)]
     {

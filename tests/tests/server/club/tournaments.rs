@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use inarow_protocol::v2::{
     AboutTournament, ErrorCode, Event, Format, Request, Stage, Started, TournamentId,
 };
-use inarow_tests::{PeerV2, eventually, next};
+use inarow_tests::{Peer, eventually, next};
 
 use super::{Club, play, terms};
 
 struct Field {
-    players: BTreeMap<String, PeerV2>,
+    players: BTreeMap<String, Peer>,
     /// Every game that has started, in order.
     games: Vec<Started>,
 }

@@ -1,4 +1,4 @@
-//! Version 2 beside version 1, and beside what a later client may send.
+//! Clients that are older or newer than the server, and the rule sets on the wire.
 
 use std::io::Write;
 
@@ -6,55 +6,12 @@ use inarow_protocol::v2::{
     AboutGame, Challenge, Choose, ErrorCode, Event, Hello, Move, Request, Seek, Start,
 };
 use inarow_protocol::wire::{Codec, Encoding};
-use inarow_protocol::{
-    self as v1, Opponent, Outcome, Rules, Side, Swap2Choice, Swap2Step, parse_moves,
-};
+use inarow_protocol::{Opponent, Outcome, Rules, Side, Swap2Choice, Swap2Step, parse_moves};
 use inarow_tests::{cell, next};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
-use super::{Club, X_WINS, challenge, play};
-
-#[test]
-fn an_old_client_and_a_new_one_play_a_game() {
-    for club in Club::each(&[]) {
-        let (mut old, mut new) = (club.server.player(club.encoding, "ada"), club.member("bob"));
-        old.send(v1::Request::Seek(v1::Seek { side: Some(Side::X), ..v1::Seek::default() }));
-        new.send(Seek::new());
-        assert_eq!(old.started().game, next!(new, Started).game);
-        for (ply, cell) in X_WINS.split(' ').map(cell).enumerate() {
-            match Side::after(ply) {
-                Side::X => old.send(v1::Request::Move { cell, ply: None }),
-                Side::O => new.send(Move::new(cell)),
-            }
-            assert!(matches!(old.recv(), v1::Event::Moved { cell: seen, .. } if seen == cell));
-            assert_eq!(next!(new, Moved).cell, cell);
-        }
-        assert!(matches!(old.recv(), v1::Event::Ended { result: Outcome::X, .. }));
-        assert_eq!(next!(new, Ended).result, Outcome::X);
-    }
-}
-
-#[test]
-fn an_old_client_is_kept_from_games_that_it_cannot_read() {
-    for club in Club::each(&[]) {
-        let [mut ada, mut bob, mut cy] = ["ada", "bob", "cy"].map(|name| club.member(name));
-        let game = challenge(&mut ada, &mut bob, Challenge::new("bob").rules(Rules::RENJU)).game;
-        cy.send(Seek::new().rules(Rules::CARO).opponent(Opponent::Human));
-        next!(cy, Waiting);
-
-        let mut old = club.server.player(club.encoding, "di");
-        old.send(v1::Request::List);
-        assert_eq!(old.recv(), v1::Event::Games { games: vec![], waiting: vec![] });
-        old.send(v1::Request::Watch { game });
-        assert_eq!(old.error(), v1::ErrorCode::NoSuchGame);
-        let opponent = Some(Opponent::Human);
-        old.send(v1::Request::Seek(v1::Seek { opponent, ..v1::Seek::default() }));
-        assert!(matches!(old.recv(), v1::Event::Waiting { .. }));
-        cy.refused(Challenge::new("di"));
-        old.expect_nothing();
-    }
-}
+use super::{Club, challenge, play};
 
 #[test]
 fn a_later_clients_request_is_refused_and_its_fields_are_skipped() {
@@ -73,10 +30,19 @@ fn a_later_clients_request_is_refused_and_its_fields_are_skipped() {
         peer.stream().write_all(&[unknown, &longer].concat()).unwrap();
         assert!(matches!(peer.recv(), Event::Error(no) if no.code == ErrorCode::BadMessage));
         assert_eq!(next!(peer, Started).o, "bot");
+    }
+}
 
-        let mut later = club.connect();
-        later.send(Hello::new(3_u32, "bob"));
-        assert!(matches!(later.recv(), Event::Error(no) if no.code == ErrorCode::BadVersion));
+#[test]
+fn another_version_is_told_what_to_change() {
+    for club in Club::each(&[]) {
+        for (version, advice) in [(1_u32, r#"say "version":2 in hello"#), (3, "update it")] {
+            let mut peer = club.connect();
+            peer.send(Hello::new(version, "bob"));
+            let Event::Error(no) = peer.recv() else { panic!("version {version} is welcomed") };
+            assert!(no.code == ErrorCode::BadVersion && no.message.contains(advice), "{no:?}");
+            assert_eq!(peer.try_recv(), None);
+        }
     }
 }
 
