@@ -3,7 +3,7 @@
 use inarow_protocol::text::quoted;
 use inarow_protocol::{Cell, Position, Rules, Side};
 
-use super::session::Refusal;
+use super::Refusal;
 use crate::gomocup::{self, numbers};
 
 /// The command that a list of stones follows.

@@ -15,6 +15,9 @@ use inarow_records::Splitter;
 pub use self::session::Session;
 use crate::gomocup::keyword;
 
+/// What goes after `ERROR`.
+type Refusal = String;
+
 /// Commands that may wait while the engine thinks: a whole board, and more.
 const BACKLOG: usize = 1024;
 

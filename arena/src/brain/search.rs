@@ -5,8 +5,8 @@ use std::time::Instant;
 use inarow_engine::{Choice, Engine, Limits, Value};
 use inarow_protocol::{Cell, Level, Position, Swap2Choice, Swap2Step, format_moves};
 
+use super::Refusal;
 use super::board::Board;
-use super::session::Refusal;
 use crate::gomocup::place;
 use crate::player::score_of;
 

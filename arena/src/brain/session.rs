@@ -6,6 +6,7 @@ use inarow_engine::{Engine, Limits, Stop};
 use inarow_protocol::text::quoted;
 use inarow_protocol::{Position, Rules, Side};
 
+use super::Refusal;
 use super::board::{Board, List};
 use super::search::Search;
 use super::settings::Settings;
@@ -13,9 +14,6 @@ use crate::gomocup::{keyword, numbers, place};
 
 const ABOUT: &str = concat!("name=\"inarow\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
 const RUN: u8 = 5;
-
-/// What goes after `ERROR`.
-pub(super) type Refusal = String;
 
 /// What a command leaves to do.
 enum Task {

@@ -6,11 +6,10 @@ use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
 use inarow_protocol::text::folded;
 use inarow_records::Splitter;
-use terminal_size::terminal_size;
-use textwrap::WordSplitter;
 use tokio::sync::mpsc;
 
-use super::editor::Editor;
+use super::editor::{Editor, Entry};
+use super::window::{window, wrapped};
 
 /// The bytes kept of a plain line: more than the longest chat line needs.
 const MAX_LINE: usize = 4096;
@@ -22,32 +21,6 @@ pub(super) enum Input {
     Terminal,
     /// A script, whose next line waits for its turn.
     Pipe,
-}
-
-/// The size of the window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Screen {
-    pub(crate) columns: usize,
-    pub(crate) rows: usize,
-}
-
-impl Screen {
-    /// For a window of no size, or one that does not say.
-    pub(super) const USUAL: Self = Self { columns: 80, rows: 24 };
-}
-
-pub(crate) fn screen() -> Screen {
-    terminal_size().map_or(Screen::USUAL, |(width, height)| Screen {
-        columns: width.0.into(),
-        rows: height.0.into(),
-    })
-}
-
-pub(super) enum Entry {
-    Line(String),
-    /// Ctrl-C or Ctrl-D in the editor, after which more may be typed.
-    Interrupt,
-    End,
 }
 
 pub(super) struct Console {
@@ -86,7 +59,7 @@ impl Console {
         };
         let (mut text, prompt) = (styled(text), styled(prompt));
         match &mut self.device {
-            Device::Editor(editor) => editor.show(&wrapped(&text, screen().columns), prompt),
+            Device::Editor(editor) => editor.show(&wrapped(&text, window().columns), prompt),
             Device::Plain(_) => {
                 if is_asking && !prompt.is_empty() && (self.prompt.is_empty() || !text.is_empty()) {
                     text += &format!("{}\n", prompt.trim_end());
@@ -130,19 +103,6 @@ pub(super) fn pick(question: &str, choices: &[String]) -> anyhow::Result<usize> 
             _ => {}
         }
     }
-}
-
-/// Breaks sentences between words. Boards and tables are indented, and are left as they are.
-pub(crate) fn wrapped(text: &str, width: usize) -> String {
-    // The indent shows that a line goes on, so that chat cannot pass for the game's own words.
-    let options = textwrap::Options::new(width)
-        .subsequent_indent("  ")
-        .word_splitter(WordSplitter::NoHyphenation);
-    let wrap = |line: &str| match strip_str(line).to_string().starts_with(' ') {
-        true => line.to_owned(),
-        false => textwrap::fill(line, &options),
-    };
-    text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
 }
 
 /// A plain thread, because a read of tokio's stdin would hold up the exit.

@@ -12,11 +12,19 @@ use futures_util::StreamExt;
 use tui_input::{Input, InputRequest};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::console::{Entry, screen};
+use super::window::window;
 
 /// The columns that a long prompt must leave for typing.
 const LEAST_ROOM: usize = 6;
 const MAX_HISTORY: usize = 1000;
+
+/// What the player has typed.
+pub(super) enum Entry {
+    Line(String),
+    /// Ctrl-C or Ctrl-D in the editor, after which more may be typed.
+    Interrupt,
+    End,
+}
 
 pub(super) struct Editor {
     events: EventStream,
@@ -100,7 +108,7 @@ impl Editor {
 
     /// The line never wraps, so one row is all that there is to rub out.
     fn draw(&self, text: &str) -> io::Result<()> {
-        let columns = screen().columns.saturating_sub(1);
+        let columns = window().columns.saturating_sub(1);
         let plain = strip_str(&self.prompt).to_string();
         let (prompt, indent) = match plain.width() + LEAST_ROOM <= columns {
             true => (self.prompt.clone(), plain.width()),

@@ -13,10 +13,12 @@ use inarow_server::Server;
 use tokio::sync::mpsc::Receiver;
 
 use super::background::{Signal, Signals, Thought};
-use super::console::{self, Console, Entry, Input};
+use super::console::{self, Console, Input};
+use super::editor::Entry;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::session::{Effect, Fault, Session};
 use super::settings::{ServerKind, Settings};
+use super::window::window;
 use crate::memory::Memory;
 use crate::sparring::{Ladder, history};
 use crate::words;
@@ -116,7 +118,7 @@ impl GameLoop<'_> {
             Some(()) = OptionFuture::from(wake) => session.advance(Instant::now()),
             update = self.connection.next(), if !is_held => {
                 session.advance(Instant::now());
-                session.set_screen(console::screen());
+                session.set_window(window());
                 return self.on_update(update);
             }
         }

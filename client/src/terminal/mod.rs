@@ -16,6 +16,7 @@ mod session;
 mod settings;
 mod start;
 mod typed;
+mod window;
 mod wording;
 
 use std::io::{self, Write};

@@ -4,7 +4,8 @@
 use fearless_simd::{Level, Simd, dispatch};
 use inarow_protocol::Side;
 
-use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, Outputs, RUN, StoredSum, Sum};
+use super::network::{CHANNEL_BLOCKS, HIDDEN_BLOCKS, Network, ONE, Outputs, StoredSum, Sum};
+use super::rows::RUN;
 use super::rows::RowOf;
 use super::{Judgement, LOGIT_SCALE, Ranked, Unrest};
 use crate::Value;

@@ -9,13 +9,10 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use inarow_protocol::Side;
 
-use super::rows::RowOf;
+use super::rows::{CODES, RowOf};
 use crate::board::Lines;
 use crate::simd::{Floats, Shorts, Stored};
 
-/// The run length whose line codes the network knows.
-pub(crate) const RUN: u8 = 5;
-pub(crate) const CODES: usize = 1 << (2 * RUN);
 pub(crate) const CHANNELS: usize = 64;
 pub(crate) const HIDDEN: usize = 64;
 pub(crate) const DEEP_BLOCKS: usize = 2;

@@ -5,8 +5,12 @@ use std::sync::OnceLock;
 
 use inarow_protocol::{Rules, Side, Variant};
 
-use super::network::CODES;
 use crate::board::{Class, Code, Layout, LineTable, Lines};
+
+/// The run length whose line codes the network knows.
+pub(crate) const RUN: u8 = 5;
+/// The number of line codes that have rows of their own.
+pub(crate) const CODES: usize = 1 << (2 * RUN);
 
 /// Turns a side's code into a row, below [`CODES`].
 pub(crate) trait RowOf: Copy {

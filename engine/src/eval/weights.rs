@@ -8,9 +8,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use inarow_protocol::{Rules, Side, Variant};
 
-use super::network::{self, CODES, Network};
+use super::network::Network;
 use super::patterns::PatternWeights;
 use super::rows::RowMap;
+use super::rows::{CODES, RUN};
 
 const MAGIC: &str = "inarow weights";
 /// Changes with the network's shape, and with the order of a variant's rows.
@@ -24,7 +25,7 @@ pub(crate) enum Model {
     Networks(Networks),
 }
 
-/// The weights for [`network::RUN`] in a row under one variant.
+/// The weights for [`RUN`] in a row under one variant.
 #[derive(Clone, Copy)]
 pub(crate) struct Networks {
     pub(crate) variant: Variant,
@@ -38,7 +39,7 @@ impl Model {
         static PATTERN_WEIGHTS: LazyLock<Model> =
             LazyLock::new(|| built_in(include_bytes!("../../weights/patterns.bin")));
         static NETWORKS: [OnceLock<Model>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
-        if rules.run() != network::RUN {
+        if rules.run() != RUN {
             return *PATTERN_WEIGHTS;
         }
         let variant = Networks::serving(rules.variant());
@@ -98,7 +99,7 @@ impl Model {
         let Self::Networks(networks) = self else { return Ok(self) };
         let wanted = Networks::serving(rules.variant());
         match networks.variant {
-            _ if rules.run() != network::RUN => Err(format!("a network cannot play {rules}")),
+            _ if rules.run() != RUN => Err(format!("a network cannot play {rules}")),
             variant if variant == wanted => Ok(self),
             Variant::Freestyle => Ok(Self::Networks(networks.laid_out_for(wanted))),
             variant => Err(format!("weights for {variant} cannot play {rules}")),

@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 
 use super::samples::{Sample, choice_loss, miss, unrest_loss, worth_loss};
 use crate::eval::network::{
-    CHANNEL_BLOCKS, CHANNELS, CODES, DEEP_BLOCKS, HIDDEN, HIDDEN_BLOCKS, Head, Layer, Outputs,
-    POOL_SCALE,
+    CHANNEL_BLOCKS, CHANNELS, DEEP_BLOCKS, HIDDEN, HIDDEN_BLOCKS, Head, Layer, Outputs, POOL_SCALE,
 };
+use crate::eval::rows::CODES;
 use crate::simd::{Floats, Stored};
 
 pub(super) type Row = Stored<CHANNEL_BLOCKS>;

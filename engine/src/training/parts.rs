@@ -8,7 +8,7 @@ use inarow_protocol::{Rules, Side, Variant};
 
 use super::backprop::{ROWS, Row, Rows, random};
 use crate::board::{Class, Layout, LineTable};
-use crate::eval::network::CODES;
+use crate::eval::rows::CODES;
 use crate::eval::rows::{Likeness, RowMap};
 use crate::simd::Floats;
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use inarow_protocol::v2::ErrorCode;
 
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use crate::limits::{MAX_BOT_GAMES_PER_ADDRESS, NEW_NAME_RATE};
 use crate::rate::{Bucket, Moment};
 

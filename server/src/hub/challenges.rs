@@ -8,10 +8,10 @@ use inarow_protocol::v2::{
 };
 use inarow_protocol::{Clock, Rules, Side};
 
-use super::games::{GamePlan, Participant};
 use super::house::opened;
-use super::io::{Handled, Refusal};
 use super::pairing::by_lot;
+use super::refusal::{Handled, Refusal};
+use super::table::{GamePlan, Participant};
 use super::{ConnId, Hub, Terms, names};
 use crate::limits::{MAX_CHALLENGES, MAX_DEVICES};
 

@@ -4,7 +4,7 @@ use inarow_protocol::text::{MAX_CHAT, printable};
 use inarow_protocol::v2::{Chat, ErrorCode, Say};
 
 use super::connection::Doing;
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use super::{ConnId, Hub};
 use crate::limits::{CHAT_RATE, CROWD_CHAT_RATE};
 

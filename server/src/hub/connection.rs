@@ -1,26 +1,15 @@
 //! Who is on a connection, and what they are doing.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 use std::net::IpAddr;
 use std::ops::Index;
 
-use inarow_protocol::v2::{Key, Kind};
-use inarow_protocol::{GameId, Token};
-use sha2::{Digest, Sha256};
+use inarow_protocol::GameId;
+use inarow_protocol::v2::Kind;
 
-use super::saved::MemberId;
+use super::ids::{ConnId, MemberId, Seat, Ticket};
+use super::secrets::Secret;
 use crate::rate::Bucket;
-
-/// A connection's number. None is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ConnId(pub(crate) u64);
-
-impl fmt::Display for ConnId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// Where a connection comes from. Only sockets count against the limit on connections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,52 +25,6 @@ impl Origin {
         Some(address.to_canonical()).filter(|address| !address.is_loopback())
     }
 }
-
-/// The 128 bits behind a token. `Debug` hides them, so that they reach no log.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Secret(pub(crate) [u8; 16]);
-
-impl Secret {
-    pub(crate) fn random() -> Result<Self, getrandom::Error> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map(|()| Self(bytes))
-    }
-
-    pub(super) fn of(token: &Token) -> Option<Self> {
-        u128::from_str_radix(&token.0, 16).ok().map(|bits| Self(bits.to_be_bytes()))
-    }
-
-    pub(crate) fn token(self) -> Token {
-        Token(format!("{:032x}", u128::from_be_bytes(self.0)))
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Secret(…)")
-    }
-}
-
-/// All that the server keeps of a key. Clients make random keys, so a fast hash is enough.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct KeyHash(pub(crate) [u8; 32]);
-
-impl KeyHash {
-    pub(crate) fn of(key: &Key) -> Self {
-        Self(Sha256::digest(key.as_str()).into())
-    }
-}
-
-/// A place at a table. It stays a player's when swap2 changes their side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Seat {
-    First,
-    Second,
-}
-
-/// A place in the queue of seeks. Earlier ones have smaller tickets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Ticket(pub(super) u64);
 
 /// Where a secret leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +43,7 @@ pub(super) struct Stranger {
     pub(super) surplus: bool,
 }
 
-/// A connection that has.
+/// A connection that has said hello.
 #[derive(Debug)]
 pub(super) struct Guest {
     pub(super) name: String,

@@ -7,8 +7,9 @@ use inarow_protocol::GameId;
 use inarow_protocol::v2::Event;
 
 use super::addresses::Addresses;
-use super::connection::Seat;
-use super::io::{GameEnd, Handled};
+use super::ids::Seat;
+use super::io::GameEnd;
+use super::refusal::Handled;
 use super::timers::Timers;
 use super::{Action, Change, ConnId, House, KeyHash, MemberId, Register, Registered};
 use crate::rate::Moment;

@@ -1,40 +1,13 @@
 //! The one way in which a game starts, and the one in which the hub hears of its end.
 
 use inarow_protocol::v2::Start;
-use inarow_protocol::{BySide, Game, GameId, Level, Side};
+use inarow_protocol::{BySide, GameId, Side};
 
-use super::connection::{Doing, Holder, Seat};
-use super::io::Handled;
-use super::table::{Occupant, Spectators, Table};
-use super::{ConnId, Hub, LiveGame, MemberId, Stakes, Terms, names};
-
-/// Someone who is to play.
-#[derive(Clone, Debug)]
-pub(super) enum Participant {
-    Guest(ConnId),
-    /// A tournament's entrant who is not there, or not free.
-    Absent(MemberId, String),
-    Bot(Level),
-}
-
-/// All that a game starts from, whether a seek, a challenge, a rematch or a tournament made it.
-pub(super) struct GamePlan {
-    /// With its opening played.
-    pub(super) game: Game,
-    pub(super) terms: Terms,
-    /// Of two with one name, the second gets a number.
-    pub(super) players: [Participant; 2],
-    /// The first player's side.
-    pub(super) first: Side,
-    pub(super) spectators: Spectators,
-}
-
-impl GamePlan {
-    pub(super) fn new(game: Game, terms: Terms, players: [Participant; 2], first: Side) -> Self {
-        let terms = Terms { opening: game.moves().len(), ..terms };
-        Self { game, terms, players, first, spectators: Spectators::default() }
-    }
-}
+use super::connection::{Doing, Holder};
+use super::ids::Seat;
+use super::refusal::Handled;
+use super::table::{GamePlan, Occupant, Participant, Table};
+use super::{ConnId, Hub, LiveGame, Stakes, names};
 
 impl Hub {
     pub(super) fn start_game(&mut self, mut plan: GamePlan) -> GameId {

@@ -3,9 +3,10 @@
 use inarow_protocol::GameId;
 use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Request, Welcome};
 
-use super::connection::{Doing, Guest, Holder, Seat, Stranger};
+use super::connection::{Doing, Guest, Holder, Stranger};
 use super::identity::{Identity, kind_of};
-use super::io::{Handled, Refusal};
+use super::ids::Seat;
+use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
 use super::{ConnId, Hub, KeyHash, Member, Origin, Person, Sanction, Secret, names};
 use crate::limits::{HELLO_TIME, MAX_CONNECTIONS_PER_ADDRESS};

@@ -3,8 +3,7 @@
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Cell, Clock, Game, Rules};
 
-use super::io::{Handled, Refusal};
-use super::{Change, Hub, Kept};
+use super::refusal::{Handled, Refusal};
 
 /// The game that is played when the players name no other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,23 +38,6 @@ impl House {
     /// Says why the house's game cannot be played, if it cannot.
     pub(crate) fn check(&self) -> Result<(), String> {
         self.game_for(None, None).map(drop).map_err(|refusal| refusal.message)
-    }
-}
-
-impl Hub {
-    /// An evening that was broken off goes on with its game, unless the server is given another.
-    pub(super) fn restore_house(&mut self, kept: &Kept) {
-        let given = self.context.settings.house;
-        if given == kept.house {
-            return;
-        }
-        if given == House::default() && kept.has_unfinished_play() {
-            let rules = kept.house.rules_for(None);
-            tracing::info!(%rules, "the house's game stays as it was, since play is unfinished");
-            self.context.settings.house = kept.house;
-        } else {
-            self.context.keep(Change::House(given));
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use inarow_protocol::v2::{ErrorCode, Hello, Kind};
 
 use super::connection::Guest;
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use super::{Change, Hub, KeyHash, Looks, Member, MemberId, names};
 use crate::limits::MAX_DEVICES;
 

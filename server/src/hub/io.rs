@@ -1,6 +1,5 @@
 //! What goes into the hub, and what comes out.
 
-use std::error::Error;
 use std::time::Duration;
 
 use inarow_engine::{TimeLeft, Value};
@@ -9,8 +8,9 @@ use inarow_protocol::{
     BySide, Cell, Game, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step,
 };
 
-use super::connection::{ConnId, Origin, Secret};
-use super::saved::MemberId;
+use super::connection::Origin;
+use super::ids::{ConnId, MemberId};
+use super::secrets::Secret;
 use crate::study::{Job, Output};
 
 #[derive(Debug)]
@@ -109,40 +109,4 @@ pub(super) struct GameEnd {
     /// Who lost it by never turning up.
     pub(super) no_shows: BySide<bool>,
     pub(super) conns: BySide<Option<ConnId>>,
-}
-
-/// A request is carried out, or refused with nothing changed.
-pub(super) type Handled<T = ()> = Result<T, Refusal>;
-
-#[derive(Debug)]
-pub(super) struct Refusal {
-    pub(super) code: ErrorCode,
-    pub(super) message: String,
-    pub(super) closes: bool,
-}
-
-impl Refusal {
-    pub(super) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), closes: false }
-    }
-
-    pub(super) fn closing(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { closes: true, ..Self::new(code, message) }
-    }
-
-    pub(super) fn bad(message: impl Into<String>) -> Self {
-        Self::new(ErrorCode::BadMessage, message)
-    }
-
-    pub(super) fn not_allowed(message: impl Into<String>) -> Self {
-        Self::new(ErrorCode::NotAllowed, message)
-    }
-}
-
-/// The cause names a file on the server, so only the log has it.
-impl From<Box<dyn Error + Send + Sync>> for Refusal {
-    fn from(cause: Box<dyn Error + Send + Sync>) -> Self {
-        tracing::error!("{cause}");
-        Self::new(ErrorCode::Storage, "the server cannot use its database: tell whoever runs it")
-    }
 }

@@ -9,7 +9,7 @@ use inarow_protocol::v2::{
 
 use super::boards::JustEnded;
 use super::connection::{Doing, Guest};
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use super::seeks::OpenSeek;
 use super::timers::Timer;
 use super::{ConnId, Hub};

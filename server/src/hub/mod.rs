@@ -15,6 +15,7 @@ mod games;
 mod greeting;
 mod house;
 mod identity;
+mod ids;
 mod io;
 mod lobby;
 mod names;
@@ -22,8 +23,10 @@ mod organiser;
 mod pairing;
 mod past;
 mod presence;
+mod refusal;
 mod register;
 mod saved;
+mod secrets;
 mod seeks;
 mod study;
 mod table;
@@ -38,18 +41,20 @@ use inarow_protocol::v2::{self, ErrorCode, Event, Request, TournamentId};
 use inarow_protocol::{GameId, Offer, Side};
 
 use self::challenges::Challenges;
-pub(crate) use self::connection::{ConnId, KeyHash, Origin, Secret};
+pub(crate) use self::connection::Origin;
 use self::connection::{Doing, Guests, Holder, Stranger};
 use self::context::Context;
 pub(crate) use self::context::{Settings, Tally};
 pub(crate) use self::house::House;
+pub(crate) use self::ids::{ConnId, MemberId};
 pub(crate) use self::io::{Action, Answer, Departure, Errand, Input, Question, Task, Thought};
-use self::io::{Handled, Refusal};
 use self::lobby::Followers;
 pub(crate) use self::names::{BOT, Looks};
 use self::organiser::Sanctions;
+use self::refusal::{Handled, Refusal};
 pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 pub(crate) use self::saved::*;
+pub(crate) use self::secrets::{KeyHash, Secret};
 use self::seeks::Seeks;
 use self::study::Study;
 use self::table::Table;
@@ -104,6 +109,21 @@ impl Hub {
         kept.games.into_iter().for_each(|game| hub.restore_game(game));
         kept.tournaments.into_iter().for_each(|saved| hub.restore_tournament(saved));
         hub
+    }
+
+    /// An evening that was broken off goes on with its game, unless the server is given another.
+    fn restore_house(&mut self, kept: &Kept) {
+        let given = self.context.settings.house;
+        if given == kept.house {
+            return;
+        }
+        if given == House::default() && kept.has_unfinished_play() {
+            let rules = kept.house.rules_for(None);
+            tracing::info!(%rules, "the house's game stays as it was, since play is unfinished");
+            self.context.settings.house = kept.house;
+        } else {
+            self.context.keep(Change::House(given));
+        }
     }
 
     /// Acts on every deadline up to `now`, in order.

@@ -3,7 +3,7 @@
 use inarow_protocol::text::{MAX_NAME, folded, printable};
 use unicode_security::skeleton;
 
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 
 /// The name that the server's bot alone has.
 pub(crate) const BOT: &str = "bot";

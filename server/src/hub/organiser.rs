@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use inarow_protocol::text::quoted;
 use inarow_protocol::v2::{EndGame, ErrorCode, Event, Request};
 
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use super::{Change, ConnId, Hub, Looks, Member, Origin, Sanction};
 
 /// What keeps someone from shaking a sanction off by coming back without their key, or under a new

@@ -4,10 +4,10 @@ use inarow_protocol::v2::{Seek, Start, Waiting};
 use inarow_protocol::{Opponent, Rules, Side};
 
 use super::connection::Doing;
-use super::games::{GamePlan, Participant};
 use super::house::opened;
-use super::io::Handled;
+use super::refusal::Handled;
 use super::seeks::{OpenSeek, Queue};
+use super::table::{GamePlan, Participant};
 use super::timers::Timer;
 use super::{ConnId, Hub, Terms, names};
 

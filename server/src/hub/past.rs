@@ -6,7 +6,7 @@ use inarow_protocol::v2::{
 use inarow_protocol::{GameId, Record, Rules, Side};
 use inarow_records::SavedGame;
 
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
 use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
 use crate::limits::HISTORY_PAGE;
 

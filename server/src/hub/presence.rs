@@ -3,9 +3,10 @@
 use inarow_protocol::GameId;
 use inarow_protocol::v2::ErrorCode;
 
-use super::connection::{Doing, Guest, Holder, Seat};
+use super::connection::{Doing, Guest, Holder};
 use super::context::Context;
-use super::io::{Handled, Refusal};
+use super::ids::Seat;
+use super::refusal::{Handled, Refusal};
 use super::table::Table;
 use super::timers::Timer;
 use super::{Action, ConnId, Departure, Hub, MemberId, Origin};

@@ -6,8 +6,9 @@ use inarow_coach::ladder::Rung;
 use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
 
+use super::ids::MemberId;
 use super::names::Looks;
-use super::saved::{Change, Member, MemberId, Person, SavedTournament};
+use super::saved::{Change, Member, Person, SavedTournament};
 use crate::study::Notebook;
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;

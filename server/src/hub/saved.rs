@@ -7,14 +7,11 @@ use inarow_protocol::{
     BySide, Cell, Clock, Game, GameId, Level, Outcome, Record, Rules, Side, Swap2Step,
 };
 
-use super::connection::{KeyHash, Secret};
 use super::house::House;
+use super::ids::MemberId;
 use super::names::Looks;
+use super::secrets::{KeyHash, Secret};
 use crate::study::Notebook;
-
-/// A member's number, which outlasts connections and keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct MemberId(pub(crate) u64);
 
 /// A name that a key owns, or once owned.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Cell, Clock, Level, Rules, Side};
 
-use super::connection::{ConnId, Ticket};
+use super::ids::{ConnId, Ticket};
 
 /// What two seeks must have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,8 +7,8 @@ use inarow_protocol::v2::{
 use inarow_protocol::{Cell, Game, GameId, Rules, Symmetry};
 
 use super::connection::Doing;
-use super::games::{GamePlan, Participant};
-use super::io::{Handled, Refusal};
+use super::refusal::{Handled, Refusal};
+use super::table::{GamePlan, Participant};
 use super::table::{Table, play_legal};
 use super::{Action, Change, ConnId, Errand, Hub};
 use crate::limits::{MAX_DEVICES, MAX_STUDY_JOBS};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use inarow_protocol::GameId;
 use inarow_protocol::v2::TournamentId;
 
-use super::connection::{ConnId, Seat};
+use super::ids::{ConnId, Seat};
 use crate::rate::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

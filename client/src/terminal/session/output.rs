@@ -5,35 +5,35 @@ use inarow_records::Rows;
 
 use super::{Effect, Input, Session};
 use crate::drawing::Board;
-use crate::terminal::console::{Screen, wrapped};
+use crate::terminal::window::{Window, wrapped};
 
 /// How much of the window the last board, and what has come since, take up.
 pub(super) struct Scroll {
-    screen: Screen,
+    window: Window,
     board_rows: usize,
     rows_since: usize,
 }
 
 impl Default for Scroll {
     fn default() -> Self {
-        Self { screen: Screen::USUAL, board_rows: 0, rows_since: 0 }
+        Self { window: Window::USUAL, board_rows: 0, rows_since: 0 }
     }
 }
 
 impl Scroll {
     fn rows_of(&self, text: &str) -> usize {
-        wrapped(text, self.screen.columns).split('\n').count()
+        wrapped(text, self.window.columns).split('\n').count()
     }
 
     /// Whether the board still shows with so many rows, and the prompt, under it.
     fn has_room_for(&self, rows: usize) -> bool {
-        self.board_rows + rows < self.screen.rows
+        self.board_rows + rows < self.window.rows
     }
 }
 
 impl Session {
-    pub(in crate::terminal) fn set_screen(&mut self, screen: Screen) {
-        self.scroll.screen = screen;
+    pub(in crate::terminal) fn set_window(&mut self, window: Window) {
+        self.scroll.window = window;
     }
 
     pub(super) fn rows(&self, rules: Rules) -> Rows {

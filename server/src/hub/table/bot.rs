@@ -5,7 +5,7 @@ use inarow_protocol::{Game, GameId, Level, Offer, Outcome, Reason, Side};
 
 use super::Table;
 use crate::hub::context::Context;
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{Action, Answer, Question, Task, Thought};
 use crate::rate::Moment;
 

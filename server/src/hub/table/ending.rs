@@ -6,7 +6,8 @@ use inarow_protocol::{BySide, Outcome, Reason, Record, Side, Swap2Step};
 use super::occupants::Presence;
 use super::{Phase, Table};
 use crate::hub::context::Context;
-use crate::hub::io::{GameEnd, Handled, Refusal};
+use crate::hub::io::GameEnd;
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{Change, Finished, Stakes};
 
 impl Table {

@@ -4,6 +4,7 @@ mod bot;
 mod ending;
 mod occupants;
 mod offers;
+mod plan;
 mod play;
 mod spectators;
 mod swap2;
@@ -16,13 +17,13 @@ use self::bot::Mind;
 pub(super) use self::occupants::Occupant;
 use self::occupants::Presence;
 use self::offers::Offers;
+pub(super) use self::plan::{GamePlan, Participant};
 pub(super) use self::play::play_legal;
 pub(super) use self::spectators::Spectators;
 pub(super) use self::view::Prominence;
 use super::clocks::Clocks;
-use super::connection::{ConnId, Seat};
 use super::context::Context;
-use super::games::{GamePlan, Participant};
+use super::ids::{ConnId, Seat};
 use super::saved::{Change, LiveGame, Progress, Stakes, Terms};
 
 #[derive(Debug)]

@@ -6,8 +6,9 @@ use inarow_protocol::v2::{Away, Back};
 use inarow_protocol::{Level, Side};
 
 use super::Table;
-use crate::hub::connection::{Guest, Seat};
+use crate::hub::connection::Guest;
 use crate::hub::context::Context;
+use crate::hub::ids::Seat;
 use crate::hub::timers::Timer;
 use crate::hub::{Change, ConnId, MemberId, Person, Player, Secret, names};
 

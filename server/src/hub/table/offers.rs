@@ -5,7 +5,7 @@ use inarow_protocol::{BySide, GameId, Offer, Outcome, Reason, Side};
 
 use super::Table;
 use crate::hub::context::Context;
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::limits::OFFER_PAUSE_PLIES;
 
 const KINDS: [Offer; 3] = [Offer::Draw, Offer::Undo, Offer::Rematch];

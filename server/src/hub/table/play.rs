@@ -5,7 +5,7 @@ use inarow_protocol::{Cell, Game, MoveError, Reason, Side};
 
 use super::{Phase, Table};
 use crate::hub::context::Context;
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::timers::Timer;
 use crate::study::forbidden;
 

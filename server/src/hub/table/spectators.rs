@@ -5,7 +5,7 @@ use inarow_protocol::v2::{Chat, ErrorCode};
 
 use super::Table;
 use crate::hub::context::Context;
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{ConnId, names};
 use crate::limits::{CROWD_CHAT_RATE, MAX_SPECTATORS};
 use crate::rate::Bucket;

@@ -5,7 +5,7 @@ use inarow_protocol::{BySide, Side, Swap2Choice};
 
 use super::{Phase, Table};
 use crate::hub::context::Context;
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 
 impl Table {
     pub(in crate::hub) fn choose(

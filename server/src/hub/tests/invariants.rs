@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::*;
-use crate::hub::connection::Seat;
+use crate::hub::ids::Seat;
 
 pub(super) fn for_each_seed(mut run: impl FnMut(u64)) {
     let seeds = std::env::var("INAROW_SEEDS").unwrap_or("0..12".into());

@@ -16,8 +16,9 @@ use inarow_protocol::v2::{Format, Stage};
 use inarow_protocol::{GameId, Outcome, Side};
 
 use super::context::Context;
+use super::ids::MemberId;
 use super::io::GameEnd;
-use super::saved::{Change, Entry, MemberId, Pairing, SavedTournament, TournamentHead};
+use super::saved::{Change, Entry, Pairing, SavedTournament, TournamentHead};
 use super::timers::Timer;
 use super::{ConnId, names};
 use crate::limits::KEPT_PAIRINGS;

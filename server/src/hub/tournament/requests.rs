@@ -9,7 +9,7 @@ use inarow_protocol::v2::{
 use super::standings::Detail;
 use super::terms::checked_head;
 use super::{Entrant, Tournament};
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{ConnId, Entry, Hub, MemberId, SavedTournament};
 use crate::limits::{MAX_ENTRANTS, MAX_ROUND_ROBIN, MAX_TOURNAMENTS};
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use inarow_protocol::v2::{CreateTournament, Format, Stage, TournamentId};
 
-use crate::hub::io::{Handled, Refusal};
+use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{House, TournamentHead};
 use crate::limits::{LONGEST_ARENA, LONGEST_PAUSE, MAX_ROUNDS};
 

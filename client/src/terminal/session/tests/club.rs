@@ -4,8 +4,9 @@ use inarow_protocol::v2::{AboutTournament, Challenger, Event, Request, Seek, Tou
 use serde_json::{Value as Json, json};
 
 use super::stand_in::{StandIn, ended, event, started, welcome};
-use crate::terminal::console::{Input, wrapped};
+use crate::terminal::console::Input;
 use crate::terminal::settings::{Goal, ServerKind, Settings};
+use crate::terminal::window::wrapped;
 
 fn guest(goal: Goal) -> StandIn {
     let settings = Settings { goal, server: ServerKind::Remote, ..Settings::default() };
