@@ -9,7 +9,7 @@ use inarow_protocol::Rules;
 use tracing_subscriber::EnvFilter;
 
 use crate::words::for_shell;
-use crate::{arena, failure, keys, sparring, stack, study, terminal};
+use crate::{arena, failure, keys, solving, sparring, stack, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
@@ -46,7 +46,7 @@ enum Command {
     #[command(flatten)]
     Arena(arena::Command),
     #[command(flatten)]
-    Study(study::Command),
+    Solving(solving::Command),
     /// Show the key that owns your name on a server, or take over another device's
     #[command(after_help = keys::EXAMPLES)]
     Key(keys::Flags),
@@ -78,7 +78,7 @@ fn run() -> anyhow::Result<()> {
         Some(Command::Terminal(command)) => terminal::run(*command),
         Some(Command::Sparring(command)) => sparring::run(command),
         Some(Command::Arena(command)) => arena::run(command),
-        Some(Command::Study(command)) => study::run(command),
+        Some(Command::Solving(command)) => solving::run(command),
         Some(Command::Key(flags)) => flags.run(),
         Some(Command::Completions { shell }) => print_completions(shell),
     }

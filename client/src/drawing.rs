@@ -42,7 +42,7 @@ impl RowsFlag {
 
 /// A board with its coordinates, the last move in `( )`, a winning line in `[ ]`, and a star on
 /// each cell that the side to move may not take.
-pub(crate) struct Board<'a> {
+pub(crate) struct Drawing<'a> {
     game: &'a Game,
     values: &'a [(Cell, Value)],
     notes: &'a [Note],
@@ -57,7 +57,7 @@ pub(crate) struct Note {
     pub(crate) style: Style,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Drawing<'a> {
     pub(crate) fn of(game: &'a Game) -> Self {
         let forbidden = game.forbidden();
         let rows = Rows::chosen_or_usual(None, game.rules());
@@ -69,7 +69,7 @@ impl<'a> Board<'a> {
         Self { rows: rows.into().unwrap_or(self.rows), ..self }
     }
 
-    /// What the labels of [`Board::with_values`] mean.
+    /// What the labels of [`Drawing::with_values`] mean.
     pub(crate) const VALUE_KEY: &'static str = "W5 wins in 5 plies, L4 loses in 4, = draws; \
         a bare number is the estimated score in percent";
 
@@ -119,7 +119,7 @@ pub(crate) fn label(value: Value) -> (String, Style) {
     }
 }
 
-impl fmt::Display for Board<'_> {
+impl fmt::Display for Drawing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rules = self.game.rules();
         let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
@@ -182,7 +182,7 @@ mod tests {
 
     use super::*;
 
-    fn plain(board: &Board<'_>) -> Vec<String> {
+    fn plain(board: &Drawing<'_>) -> Vec<String> {
         let text = anstream::adapter::strip_str(&board.to_string()).to_string();
         text.lines().map(String::from).collect()
     }
@@ -193,7 +193,7 @@ mod tests {
 
     #[test]
     fn the_winning_line_is_marked_without_colour() {
-        let drawn = plain(&Board::of(&game("a1 a2 b1 b2 c1")));
+        let drawn = plain(&Drawing::of(&game("a1 a2 b1 b2 c1")));
         assert_eq!(drawn, ["     a  b  c", "  1 [X][X][X]", "  2  O  O  .", "  3  .  .  ."]);
     }
 
@@ -202,7 +202,7 @@ mod tests {
         let cells = parse_moves("a1 c1 a3").unwrap();
         let values = [Value::Draw, Value::Loss { plies: 6 }, Value::Estimate(0)];
         let values: Vec<_> = cells.into_iter().zip(values).collect();
-        let drawn = plain(&Board::of(&game("b2")).with_values(&values));
+        let drawn = plain(&Drawing::of(&game("b2")).with_values(&values));
         assert_eq!(drawn, ["     a  b  c", "  1  =  . L6", "  2  . (X) .", "  3 50  .  ."]);
     }
 
@@ -210,11 +210,11 @@ mod tests {
     fn renju_is_drawn_from_the_bottom_with_its_forbidden_cells() {
         let moves = parse_moves("c4 a1 e4 g1 d3 a7 d5 g7").unwrap();
         let game = Game::from_moves("7,7,5,renju".parse().unwrap(), &moves).unwrap();
-        let drawn = plain(&Board::of(&game));
+        let drawn = plain(&Drawing::of(&game));
         assert_eq!(drawn[0], "  7  O  .  .  .  .  . (O)");
         assert_eq!(drawn[3], "  4  .  .  X  *  X  .  .");
         assert_eq!(drawn[7..], ["     a  b  c  d  e  f  g", "     * is forbidden to X"]);
-        assert_eq!(plain(&Board::of(&game).with_rows(Rows::Down))[7], drawn[0]);
+        assert_eq!(plain(&Drawing::of(&game).with_rows(Rows::Down))[7], drawn[0]);
     }
 
     #[test]

@@ -9,9 +9,9 @@ mod keys;
 mod memory;
 mod position;
 mod progress;
+mod solving;
 mod sparring;
 mod stack;
-mod study;
 mod terminal;
 mod words;
 

@@ -5,22 +5,22 @@ use inarow_protocol::{Level, Side};
 /// How many of the latest games [`next_level`] needs at most.
 pub const REMEMBERED: usize = 40;
 const FIRST_TENTHS: u8 = 20;
-/// The steps by which a footing that the player has not had yet differs from its neighbour.
+/// The steps by which a beginning that the player has not had yet differs from its neighbour.
 const FIRST_MOVE_STEPS: i32 = 1;
 /// The steps of a move after so many like results in a row.
 const LONGEST_STRIDE: usize = 3;
 
 /// How a game began for the player. The first move can be worth more than a level, and by how
-/// much depends on the rules and the player, so each footing has a level of its own.
+/// much depends on the rules and the player, so each beginning has a level of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
+pub enum Beginning {
     /// On this side of the empty board.
     As(Side),
     /// From a balanced opening, or by swap2.
     Even,
 }
 
-impl Footing {
+impl Beginning {
     fn advantage(self) -> i32 {
         match self {
             Self::As(Side::X) => FIRST_MOVE_STEPS,
@@ -43,9 +43,9 @@ pub enum Fate {
 
 /// A game at a level that the ladder chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rung {
+pub struct AutoGame {
     /// How it began.
-    pub footing: Footing,
+    pub beginning: Beginning,
     /// The bot's level.
     pub level: Level,
     /// How it ended. A win with help counts as a draw.
@@ -53,13 +53,13 @@ pub struct Rung {
 }
 
 /// The level for the next game, after these games under the same rules, the newest first.
-pub fn next_level(games: &[Rung], footing: Footing) -> Level {
-    let mut alike = games.iter().filter(|game| game.footing == footing);
+pub fn next_level(games: &[AutoGame], beginning: Beginning) -> Level {
+    let mut alike = games.iter().filter(|game| game.beginning == beginning);
     let Some(last) = alike.next() else {
         return match games.first() {
             Some(other) => stepped(
-                next_level(games, other.footing),
-                footing.advantage() - other.footing.advantage(),
+                next_level(games, other.beginning),
+                beginning.advantage() - other.beginning.advantage(),
             ),
             None => Level::from_tenths(FIRST_TENTHS).unwrap_or(Level::MIN),
         };
@@ -83,20 +83,20 @@ fn stepped(level: Level, steps: i32) -> Level {
 mod tests {
     use super::*;
 
-    const X: Footing = Footing::As(Side::X);
-    const O: Footing = Footing::As(Side::O);
+    const X: Beginning = Beginning::As(Side::X);
+    const O: Beginning = Beginning::As(Side::O);
 
-    fn after(games: &[(Footing, &str, Fate)], footing: Footing) -> String {
-        let rung = |&(footing, level, fate): &(_, &str, _)| Rung {
-            footing,
+    fn after(games: &[(Beginning, &str, Fate)], beginning: Beginning) -> String {
+        let auto_game = |&(beginning, level, fate): &(_, &str, _)| AutoGame {
+            beginning,
             level: level.parse().unwrap(),
             fate,
         };
-        next_level(&games.iter().rev().map(rung).collect::<Vec<_>>(), footing).to_string()
+        next_level(&games.iter().rev().map(auto_game).collect::<Vec<_>>(), beginning).to_string()
     }
 
     #[test]
-    fn a_run_of_results_takes_longer_steps_and_each_footing_has_its_level() {
+    fn a_run_of_results_takes_longer_steps_and_each_beginning_has_its_level() {
         use Fate::*;
         assert_eq!(after(&[], O), "2");
         assert_eq!(after(&[(X, "2", Won)], X), "2.2");
@@ -111,18 +111,18 @@ mod tests {
     #[test]
     fn a_player_whom_the_first_move_helps_comes_to_score_half_on_both_sides() {
         let (mut rng, mut games) = (fastrand::Rng::with_seed(1), Vec::new());
-        for footing in [X, O].into_iter().cycle().take(620) {
-            let level = next_level(&games[..games.len().min(REMEMBERED)], footing);
+        for beginning in [X, O].into_iter().cycle().take(620) {
+            let level = next_level(&games[..games.len().min(REMEMBERED)], beginning);
             // Level 3.2 with 300 Elo for the first move, where a tenth of a level is 40 Elo.
-            let elo = 40 * (32 - i32::from(level.tenths())) + 300 * footing.advantage();
+            let elo = 40 * (32 - i32::from(level.tenths())) + 300 * beginning.advantage();
             let has_won = rng.f64() < 1.0 / (1.0 + 10_f64.powf(f64::from(-elo) / 400.0));
             let fate = if has_won { Fate::Won } else { Fate::Lost };
-            games.insert(0, Rung { footing, level, fate });
+            games.insert(0, AutoGame { beginning, level, fate });
         }
-        for footing in [X, O] {
+        for beginning in [X, O] {
             let wins =
-                games[..600].iter().filter(|it| it.footing == footing && it.fate == Fate::Won);
-            assert!((135..=165).contains(&wins.count()), "{footing:?}");
+                games[..600].iter().filter(|it| it.beginning == beginning && it.fate == Fate::Won);
+            assert!((135..=165).contains(&wins.count()), "{beginning:?}");
         }
     }
 }

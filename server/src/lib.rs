@@ -18,6 +18,7 @@
 
 mod bots;
 mod club;
+mod coach;
 mod config;
 mod driver;
 mod figures;
@@ -31,7 +32,6 @@ mod rate;
 mod server;
 mod signal;
 mod store;
-mod study;
 mod transport;
 
 pub use club::{Club, default_organiser_key};

@@ -10,7 +10,7 @@ pub(crate) const HELLO_TIME: Duration = Duration::from_secs(10);
 /// How long an HTTP connection has for each request's head, the wait before it included.
 pub(crate) const HTTP_HEAD_TIME: Duration = Duration::from_secs(4);
 
-/// The bytes in that head. A browser adds the cookies of whatever else runs on the machine.
+/// The bytes in an HTTP request's head. A browser adds the cookies of whatever else runs on the machine.
 pub(crate) const MAX_HTTP_HEAD: usize = 16 * 1024;
 
 /// Requests on one HTTP connection.
@@ -22,7 +22,7 @@ pub(crate) const REQUEST_RATE: Rate = Rate { each: Duration::from_micros(100), b
 /// What a request for a list counts for against [`REQUEST_RATE`], since its answer is long.
 pub(crate) const LISTING_COST: u32 = 100;
 
-/// The same for the longest answers.
+/// What a cross table, a history or a job for the coach counts against [`REQUEST_RATE`].
 pub(crate) const CROSS_TABLE_COST: u32 = 500;
 
 /// A socket over its rate is only slowed, unless it sends more requests than this in one breath.
@@ -65,7 +65,7 @@ pub(crate) const MAX_FOLLOWERS: usize = 500;
 pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 
 /// Hints, reviews and puzzles that are being worked out, each for another connection.
-pub(crate) const MAX_STUDY_JOBS: usize = 100;
+pub(crate) const MAX_COACH_JOBS: usize = 100;
 
 /// Open challenges to one player.
 pub(crate) const MAX_CHALLENGES: usize = 20;
@@ -76,10 +76,10 @@ pub(crate) const MAX_DEVICES: usize = 8;
 /// Connections from one address other than loopback.
 pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: usize = 64;
 
-/// Games against the bot from one such address.
+/// Games against the bot from one address other than loopback.
 pub(crate) const MAX_BOT_GAMES_PER_ADDRESS: usize = 16;
 
-/// Names that one such address takes for keys.
+/// Names that keys may claim from one address other than loopback.
 pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(600), burst: 32 };
 
 /// Tournaments that are not finished.
@@ -88,7 +88,7 @@ pub(crate) const MAX_TOURNAMENTS: usize = 10;
 /// Players who have ever entered one Swiss or arena.
 pub(crate) const MAX_ENTRANTS: usize = 256;
 
-/// The same for a round robin.
+/// Players who have ever entered one round robin.
 pub(crate) const MAX_ROUND_ROBIN: usize = 32;
 
 /// Rounds of a Swiss.
@@ -109,7 +109,7 @@ pub(crate) const LONGEST_ARENA: Duration = Duration::from_secs(365 * 24 * 3600);
 /// Finished games that a server with no file remembers.
 pub(crate) const GAMES_IN_MEMORY: u64 = 5000;
 
-/// Names in its standings.
+/// Names in the standings of a server with no file.
 pub(crate) const NAMES_IN_MEMORY: u32 = 10_000;
 
 /// Moves that must be played before an offer that lapsed is made again.

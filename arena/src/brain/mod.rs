@@ -1,9 +1,9 @@
 //! `pbrain-inarow`: the engine behind the Gomocup protocol, and Yixin-Board's dialect of it.
 
-mod board;
 mod search;
 mod session;
 mod settings;
+mod stones;
 
 use std::io::{self, Read, Write};
 use std::sync::mpsc;

@@ -6,7 +6,7 @@ use inarow_engine::{Choice, Engine, Limits, Value};
 use inarow_protocol::{Cell, Level, Position, Swap2Choice, Swap2Step, format_moves};
 
 use super::Refusal;
-use super::board::Board;
+use super::stones::Stones;
 use crate::gomocup::place;
 use crate::player::score_of;
 
@@ -25,7 +25,7 @@ const NO_MOVE: &str = "there is no move left to play";
 
 impl Search<'_> {
     /// The best move, having shown the `lines` best.
-    pub(super) fn best_move(&mut self, board: &Board, lines: usize) -> Result<Cell, Refusal> {
+    pub(super) fn best_move(&mut self, board: &Stones, lines: usize) -> Result<Cell, Refusal> {
         let Self { engine, position, level, seed, limits, started, say } = self;
         if lines > 1 {
             let best = engine.best_lines(position, lines, limits);
@@ -43,7 +43,7 @@ impl Search<'_> {
     }
 
     /// The answer to `SWAP2BOARD`.
-    pub(super) fn swap2(&mut self, board: &Board) -> Result<String, Refusal> {
+    pub(super) fn swap2(&mut self, board: &Stones) -> Result<String, Refusal> {
         let step = match board.stone_count() {
             0 => return Ok(self.stones()),
             3 => Swap2Step::Choose,
@@ -66,7 +66,7 @@ impl Search<'_> {
 }
 
 /// In the form that Yixin-Board and pygomo show.
-fn progress(choice: &Choice, rank: Option<usize>, board: &Board, started: Instant) -> String {
+fn progress(choice: &Choice, rank: Option<usize>, board: &Stones, started: Instant) -> String {
     let Choice { value, line, depth, nodes, .. } = choice;
     let (value, ms) = (score_of(*value), started.elapsed().as_millis() as u64);
     let (longest, speed) = (line.len().max(usize::from(*depth)), nodes / ms.max(1));

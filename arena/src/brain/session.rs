@@ -7,9 +7,9 @@ use inarow_protocol::text::quoted;
 use inarow_protocol::{Position, Rules, Side};
 
 use super::Refusal;
-use super::board::{Board, List};
 use super::search::Search;
 use super::settings::Settings;
+use super::stones::{List, Stones};
 use crate::gomocup::{keyword, numbers, place};
 
 const ABOUT: &str = concat!("name=\"inarow\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
@@ -20,8 +20,8 @@ enum Task {
     Say(String),
     Nothing,
     /// To move on this board, and to show so many lines of play.
-    Move(Board, usize),
-    Swap2(Board),
+    Move(Stones, usize),
+    Swap2(Stones),
 }
 
 /// A brain, which is given its manager's lines one by one.
@@ -30,9 +30,9 @@ pub struct Session {
     /// Made at the first move, and again after its memory or threads change.
     engine: Option<Engine>,
     ended: Stop,
-    board: Option<Board>,
+    board: Option<Stones>,
     /// A list of stones, or the first thing wrong with it, until `DONE`.
-    incoming: Option<(List, Result<Board, Refusal>)>,
+    incoming: Option<(List, Result<Stones, Refusal>)>,
 }
 
 impl Session {
@@ -126,12 +126,12 @@ impl Session {
         }
     }
 
-    fn start(&mut self, board: Board) {
+    fn start(&mut self, board: Stones) {
         self.board = Some(board);
         self.settings.start_game();
     }
 
-    fn board(&self) -> Result<Board, Refusal> {
+    fn board(&self) -> Result<Stones, Refusal> {
         self.board.clone().ok_or_else(|| "START comes first".into())
     }
 
@@ -153,7 +153,7 @@ impl Session {
         })
     }
 
-    fn position(&self, board: &Board, turn: Side) -> Result<Position, Refusal> {
+    fn position(&self, board: &Stones, turn: Side) -> Result<Position, Refusal> {
         let rules = board.size().with_variant(self.settings.variant()?);
         board.position(rules.map_err(|cause| cause.to_string())?, turn)
     }
@@ -161,7 +161,7 @@ impl Session {
     /// Finds a move and shows so many lines, or with none answers `SWAP2BOARD`.
     fn search(
         &mut self,
-        mut board: Board,
+        mut board: Stones,
         lines: Option<usize>,
         stop: &Stop,
         say: &mut dyn FnMut(String),
@@ -191,7 +191,7 @@ impl Session {
 }
 
 /// `START 15`, `RECTSTART 20,8`, or Yixin-Board's `START 20 8`, whose cells have the row first.
-fn new_board(command: &str, size: &str) -> Result<Board, Refusal> {
+fn new_board(command: &str, size: &str) -> Result<Stones, Refusal> {
     let words: Option<Vec<i64>> = size.split_whitespace().map(|word| word.parse().ok()).collect();
     let (sides, is_yixins) = match (command, words.as_deref()) {
         ("START", Some(&[side])) => (Some([side, side]), false),
@@ -202,7 +202,7 @@ fn new_board(command: &str, size: &str) -> Result<Board, Refusal> {
     let rules = sides.and_then(|[width, height]| {
         Rules::new(width.try_into().ok()?, height.try_into().ok()?, RUN).ok()
     });
-    Ok(Board::new(rules.ok_or("the board must be 5 to 20 cells across")?, is_yixins))
+    Ok(Stones::new(rules.ok_or("the board must be 5 to 20 cells across")?, is_yixins))
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ struct Seat<'a> {
     used: TimeUsed,
 }
 
-struct Referee<'a> {
+struct Contest<'a> {
     plan: &'a Plan,
     state: GameState,
     seats: BySide<Seat<'a>>,
@@ -75,9 +75,9 @@ pub(super) async fn play(
         _ => None,
     };
     let (evals, opening) = (vec![None; opening.len()], opening.len());
-    let mut referee = Referee { plan, state, seats, relay, evals, opening, opener: Side::X };
-    let end = referee.play_out().await?;
-    let mut saved = referee.conclude(end).await?;
+    let mut contest = Contest { plan, state, seats, relay, evals, opening, opener: Side::X };
+    let end = contest.play_out().await?;
+    let mut saved = contest.conclude(end).await?;
     saved.fixture = Some(fixture.number).filter(|&planned| planned != number);
     note(&|| {
         let Record { result, reason, .. } = saved.record;
@@ -88,7 +88,7 @@ pub(super) async fn play(
     Ok(saved)
 }
 
-impl Referee<'_> {
+impl Contest<'_> {
     async fn play_out(&mut self) -> anyhow::Result<End> {
         let Plan { rules, adjudication, .. } = *self.plan;
         let BySide { x, o } = &mut self.seats;

@@ -68,7 +68,7 @@ impl Question {
                     let found = walk::found_so_far(verdicts, game.you);
                     tell(Answer::Progress(format!("Reviewing, {done}/{all}...{found}")));
                 };
-                match Walk::review(&game, None, rows, engine, limits, progress) {
+                match Walk::review_and_save(&game, None, rows, engine, limits, progress) {
                     Ok(mut walk) => {
                         let screen = walk.obey(Order::Summary, engine, limits);
                         Answer::Walk(Box::new(walk), screen)

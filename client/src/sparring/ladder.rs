@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use inarow_coach::ladder::{Footing, REMEMBERED, Rung, next_level};
+use inarow_coach::ladder::{AutoGame, Beginning, REMEMBERED, next_level};
 use inarow_protocol::text::folded;
 use inarow_protocol::{Level, Rules, Side};
 use inarow_records::SavedGame;
@@ -41,7 +41,7 @@ impl FromStr for LevelChoice {
 #[derive(Debug, Default)]
 pub(crate) struct Ladder {
     /// The newest first.
-    rungs: BTreeMap<Rules, Vec<Rung>>,
+    auto_games: BTreeMap<Rules, Vec<AutoGame>>,
     is_unread: bool,
 }
 
@@ -51,53 +51,59 @@ impl Ladder {
         Self { is_unread: true, ..Self::default() }
     }
 
-    pub(crate) fn level(&mut self, rules: Rules, footing: Footing) -> Level {
-        next_level(self.rungs(rules), footing)
+    pub(crate) fn level(&mut self, rules: Rules, beginning: Beginning) -> Level {
+        next_level(self.auto_games(rules), beginning)
     }
 
     /// Counts a game that is not yet in the history, and says what it changes.
     pub(crate) fn note(&mut self, game: &SavedGame) -> Option<String> {
-        let (rung, rules) = (rung(game)?, game.record.rules);
-        self.rungs(rules).insert(0, rung);
-        let (next, footing) = (self.level(rules, rung.footing), named(rung.footing));
+        let (auto_game, rules) = (auto_game(game)?, game.record.rules);
+        self.auto_games(rules).insert(0, auto_game);
+        let (next, beginning) =
+            (self.level(rules, auto_game.beginning), named(auto_game.beginning));
         match history::fate(game)? {
-            _ if next > rung.level => Some(format!("You move up to level {next} {footing}.")),
-            _ if next < rung.level => Some(format!("Your next game {footing} is at level {next}.")),
+            _ if next > auto_game.level => {
+                Some(format!("You move up to level {next} {beginning}."))
+            }
+            _ if next < auto_game.level => {
+                Some(format!("Your next game {beginning} is at level {next}."))
+            }
             Fate::Won if game.helped => Some(format!("A win with help keeps level {next}.")),
             _ => None,
         }
     }
 
-    /// Where auto stands for each footing that the player has had under these rules.
+    /// Where auto stands for each beginning that the player has had under these rules.
     pub(super) fn standing(&mut self, rules: Rules) -> Option<String> {
-        let rungs = self.rungs(rules);
-        let footings = [Footing::As(Side::X), Footing::As(Side::O), Footing::Even].into_iter();
-        let levels: Vec<_> = (footings
-            .filter(|&footing| rungs.iter().any(|it| it.footing == footing)))
-        .map(|footing| format!("{} {}", next_level(rungs, footing), named(footing)))
+        let auto_games = self.auto_games(rules);
+        let beginnings =
+            [Beginning::As(Side::X), Beginning::As(Side::O), Beginning::Even].into_iter();
+        let levels: Vec<_> = (beginnings
+            .filter(|&beginning| auto_games.iter().any(|it| it.beginning == beginning)))
+        .map(|beginning| format!("{} {}", next_level(auto_games, beginning), named(beginning)))
         .collect();
         (!levels.is_empty())
             .then(|| format!("On {rules}, --level auto stands at {}.", levels.join(", ")))
     }
 
-    fn rungs(&mut self, rules: Rules) -> &mut Vec<Rung> {
+    fn auto_games(&mut self, rules: Rules) -> &mut Vec<AutoGame> {
         // What is wrong with the history is told when a game is kept in it, or it is listed.
         if std::mem::take(&mut self.is_unread)
             && let Ok(games) = history::newest_first("\"auto\"", drop)
         {
             for game in games.map_while(Result::ok).take(MOST_SEARCHED) {
-                let rungs = self.rungs.entry(game.record.rules).or_default();
-                rungs.extend(rung(&game).filter(|_| rungs.len() < REMEMBERED));
+                let auto_games = self.auto_games.entry(game.record.rules).or_default();
+                auto_games.extend(auto_game(&game).filter(|_| auto_games.len() < REMEMBERED));
             }
         }
-        self.rungs.entry(rules).or_default()
+        self.auto_games.entry(rules).or_default()
     }
 }
 
-fn rung(game: &SavedGame) -> Option<Rung> {
+fn auto_game(game: &SavedGame) -> Option<AutoGame> {
     let is_even = game.swap2.is_some() || game.opening.is_some_and(|moves| moves > 0);
-    Some(Rung {
-        footing: if is_even { Footing::Even } else { Footing::As(game.you?) },
+    Some(AutoGame {
+        beginning: if is_even { Beginning::Even } else { Beginning::As(game.you?) },
         level: game.level.filter(|_| game.auto)?,
         fate: match history::fate(game)? {
             Fate::Won if game.helped => Fate::Drew,
@@ -106,10 +112,10 @@ fn rung(game: &SavedGame) -> Option<Rung> {
     })
 }
 
-fn named(footing: Footing) -> String {
-    match footing {
-        Footing::As(side) => format!("as {side}"),
-        Footing::Even => "from an opening".into(),
+fn named(beginning: Beginning) -> String {
+    match beginning {
+        Beginning::As(side) => format!("as {side}"),
+        Beginning::Even => "from an opening".into(),
     }
 }
 
@@ -133,7 +139,7 @@ mod tests {
                 "helped": helped});
             let mut ladder = Ladder::default();
             ladder.note(&serde_json::from_value(game.clone()).unwrap());
-            let mut level = |rules| ladder.level(rules, Footing::As(Side::X)).to_string();
+            let mut level = |rules| ladder.level(rules, Beginning::As(Side::X)).to_string();
             assert_eq!([level(Rules::TICTACTOE), level(Rules::GOMOKU)], [next, "2"], "{game}");
         }
     }

@@ -179,8 +179,15 @@ fn with_progress(
     engine: &mut Engine,
 ) -> anyhow::Result<Walk> {
     let bar = progress::bar(saved.record.moves.len() as u64);
-    Walk::review(saved, number, rows, engine, &inarow_coach::limits(&Stop::default()), |verdicts| {
-        bar.set_position(verdicts.len() as u64);
-        bar.set_message(found_so_far(verdicts, saved.you).trim_start().to_owned());
-    })
+    Walk::review_and_save(
+        saved,
+        number,
+        rows,
+        engine,
+        &inarow_coach::limits(&Stop::default()),
+        |verdicts| {
+            bar.set_position(verdicts.len() as u64);
+            bar.set_message(found_so_far(verdicts, saved.you).trim_start().to_owned());
+        },
+    )
 }

@@ -7,7 +7,7 @@ use inarow_records::Rows;
 use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
-use crate::drawing::{Board, FAINT, GOOD, Note, side_style};
+use crate::drawing::{Drawing, FAINT, GOOD, Note, side_style};
 
 const WIDTH: usize = 80;
 /// The lines that a screen may take above its prompt.
@@ -25,7 +25,7 @@ pub(super) struct Diagram {
 
 impl Diagram {
     pub(super) fn new(game: &Game, rows: Rows, notes: &[Note]) -> Self {
-        let board = Board::of(game).with_rows(rows).with_notes(notes).to_string();
+        let board = Drawing::of(game).with_rows(rows).with_notes(notes).to_string();
         let lines: Vec<String> = board.lines().map(String::from).collect();
         // The rows' numbers, three characters a cell, and a gap.
         let width = 5 + 3 * usize::from(game.rules().width());

@@ -8,12 +8,12 @@ use tokio::sync::mpsc;
 use crate::sparring::{Answer, Question};
 
 /// A question being answered on a thread of its own. Dropping it ends the search.
-pub(super) struct Thought {
+pub(super) struct BackgroundQuestion {
     stop: Stop,
     pub(super) answers: mpsc::UnboundedReceiver<Answer>,
 }
 
-impl Thought {
+impl BackgroundQuestion {
     pub(super) fn start(question: Question) -> Self {
         let (sender, answers) = mpsc::unbounded_channel();
         let stop = Stop::default();
@@ -24,7 +24,7 @@ impl Thought {
     }
 }
 
-impl Drop for Thought {
+impl Drop for BackgroundQuestion {
     fn drop(&mut self) {
         self.stop.raise();
     }

@@ -12,7 +12,7 @@ use inarow_records::SavedGame;
 use inarow_server::Server;
 use tokio::sync::mpsc::Receiver;
 
-use super::background::{Signal, Signals, Thought};
+use super::background::{BackgroundQuestion, Signal, Signals};
 use super::console::{self, Console, Input};
 use super::editor::Entry;
 use super::saved_seat::{SavedSeat, SeatFile};
@@ -40,7 +40,7 @@ struct GameLoop<'a> {
     hosted: Option<Hosted<'a>>,
     seat_file: Option<SeatFile>,
     can_save_seats: bool,
-    thought: Option<Thought>,
+    question: Option<BackgroundQuestion>,
     /// When the player was last told what leaving would cost.
     warned_at: Option<Instant>,
     has_input: bool,
@@ -65,7 +65,7 @@ pub(super) async fn run(
         hosted,
         seat_file,
         can_save_seats,
-        thought: None,
+        question: None,
         warned_at: None,
         has_input: true,
         text: String::new(),
@@ -97,7 +97,7 @@ impl GameLoop<'_> {
         console: &mut Console,
         signals: &mut Signals,
     ) -> anyhow::Result<ControlFlow<()>> {
-        let answer = OptionFuture::from(self.thought.as_mut().map(|it| it.answers.recv()));
+        let answer = OptionFuture::from(self.question.as_mut().map(|it| it.answers.recv()));
         let alarm = OptionFuture::from(self.hosted.as_mut().map(|it| it.alarms.recv()));
         let wake = self.session.next_wake().map(|time| tokio::time::sleep_until(time.into()));
         let session = &mut self.session;
@@ -171,14 +171,14 @@ impl GameLoop<'_> {
             match effect {
                 Effect::Print(text) => self.print(&text),
                 Effect::Send(request) => self.connection.send(request).await?,
-                Effect::Ask(question) => self.thought = Some(Thought::start(question)),
+                Effect::Ask(question) => self.question = Some(BackgroundQuestion::start(question)),
                 Effect::Keep(played) => self.keep(*played),
                 Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),
                 Effect::Quit => self.quit(false).await,
                 Effect::Exit => flow = Break(()),
             }
         }
-        self.thought.take_if(|_| !self.session.is_thinking());
+        self.question.take_if(|_| !self.session.is_thinking());
         self.update_seat_file();
         Ok(flow)
     }

@@ -2,9 +2,9 @@
 
 use inarow_protocol::{Cell, Outcome};
 
-use super::board::State;
 use super::cells::Cells;
 use super::goal::Goal;
+use super::numbering::State;
 use super::outcome::{FIRST_BUDGET, Win};
 use super::prover::Prover;
 use super::symmetry;
@@ -26,7 +26,7 @@ impl Answer for Solution {
         let best = prover.first_keeping(state, win)?;
         Ok(Self {
             outcome: win.map_or(Outcome::Draw, |win| Outcome::win_for(win.side)),
-            best: prover.board.cell(best),
+            best: prover.numbering.cell(best),
             nodes: prover.nodes,
         })
     }
@@ -39,7 +39,7 @@ impl Answer for BestMoves {
             |prover: &mut Prover<N>, cell| prover.keeps(state, win, cell, u64::MAX)?.ok_or(Halt);
         let mut cells = prover.for_each_move(state, keeps)?;
         cells.retain(|&(_, keeps)| keeps);
-        let cells = cells.into_iter().map(|(cell, _)| prover.board.cell(cell));
+        let cells = cells.into_iter().map(|(cell, _)| prover.numbering.cell(cell));
         let mut cells: Vec<Cell> = cells.collect();
         cells.sort();
         Ok(Self { value: value_of(state, win), cells, nodes: prover.nodes })
@@ -54,7 +54,7 @@ impl Answer for Analysis {
         })?;
         wins.sort_by_key(|&(_, win)| std::cmp::Reverse(value_of(state, win)));
         let &(best, win) = wins.first().ok_or(Halt)?;
-        let valued = |&(cell, win): &_| (prover.board.cell(cell), value_of(state, win));
+        let valued = |&(cell, win): &_| (prover.numbering.cell(cell), value_of(state, win));
         let cells = wins.iter().map(valued).collect();
         let line = prover.line(state.clone(), win, best);
         Ok(Self { cells, line, depth: state.free.len() as u16, nodes: prover.nodes })
@@ -66,7 +66,7 @@ impl<const N: usize> Prover<'_, N> {
     fn line(&mut self, mut state: State<N>, mut win: Option<Win>, mut cell: usize) -> Vec<Cell> {
         let mut line = Vec::new();
         loop {
-            line.push(self.board.cell(cell));
+            line.push(self.numbering.cell(cell));
             win = win
                 .map(|win| Win::exactly(win.side, win.enough - u8::from(win.side == state.turn)));
             state = state.after(cell);
@@ -84,7 +84,7 @@ impl<const N: usize> Prover<'_, N> {
         mut judge: impl FnMut(&mut Self, usize) -> Result<T, Halt>,
     ) -> Result<Vec<(usize, T)>, Halt> {
         let symmetries =
-            symmetry::keeping(&self.board.symmetries, [&state.lines.x, &state.lines.o]);
+            symmetry::keeping(&self.numbering.symmetries, [&state.lines.x, &state.lines.o]);
         let mut judged: Vec<(usize, T)> = Vec::new();
         for cell in state.moves() {
             let image = |symmetry: &&symmetry::Renumbering| symmetry.image(Cells::<N>::only(cell));

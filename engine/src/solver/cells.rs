@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-/// A set of up to `64 * N` cells, known by the numbers that a `Board` gave them.
+/// A set of up to `64 * N` cells, known by the numbers that a `Numbering` gave them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cells<const N: usize>([u64; N]);
 

@@ -12,7 +12,6 @@
 
 mod answers;
 mod blocking;
-mod board;
 mod cells;
 mod duel;
 mod glance;
@@ -20,6 +19,7 @@ mod goal;
 mod key;
 mod lines;
 mod moves;
+mod numbering;
 mod outcome;
 mod pairing;
 mod proofs;
@@ -33,7 +33,7 @@ mod worker;
 use inarow_protocol::{Cell, Outcome, Position, Rules};
 
 use self::answers::Answer;
-use self::board::{Board, State};
+use self::numbering::{Numbering, State};
 use self::proofs::ProofTable;
 use self::prover::{Memory, Prover};
 pub use self::watch::Progress;
@@ -119,22 +119,22 @@ impl Solver {
     }
 
     fn search<A: Answer>(&mut self, position: &Position, limits: &Limits) -> Option<A> {
-        let board = Self::knows(position.rules()).then(|| Board::of(position))?;
-        match board.len() {
-            ..=64 => self.search_with::<A, 1>(position, &board, limits),
-            65..=128 => self.search_with::<A, 2>(position, &board, limits),
-            _ => self.search_with::<A, MOST_WORDS>(position, &board, limits),
+        let numbering = Self::knows(position.rules()).then(|| Numbering::of(position))?;
+        match numbering.len() {
+            ..=64 => self.search_with::<A, 1>(position, &numbering, limits),
+            65..=128 => self.search_with::<A, 2>(position, &numbering, limits),
+            _ => self.search_with::<A, MOST_WORDS>(position, &numbering, limits),
         }
     }
 
     fn search_with<A: Answer, const N: usize>(
         &mut self,
         position: &Position,
-        board: &Board,
+        numbering: &Numbering,
         limits: &Limits,
     ) -> Option<A> {
         let watch = Watch::start(limits, &self.progress);
-        let state = Some(State::<N>::of(position, board)).filter(|state| !state.is_over())?;
-        A::find(&mut Prover::new(board, &mut self.memory, &watch, self.threads), &state).ok()
+        let state = Some(State::<N>::of(position, numbering)).filter(|state| !state.is_over())?;
+        A::find(&mut Prover::new(numbering, &mut self.memory, &watch, self.threads), &state).ok()
     }
 }

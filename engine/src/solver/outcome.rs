@@ -2,8 +2,8 @@
 
 use inarow_protocol::{BySide, Side};
 
-use super::board::State;
 use super::goal::Goal;
+use super::numbering::State;
 use super::prover::Prover;
 use super::worker::Halt;
 

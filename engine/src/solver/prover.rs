@@ -4,9 +4,9 @@ use std::thread;
 
 use inarow_protocol::Side;
 
-use super::board::{Board, State};
 use super::duel::Duel;
 use super::goal::Goal;
+use super::numbering::{Numbering, State};
 use super::proofs::ProofTable;
 use super::watch::Watch;
 use super::worker::{Crew, Halt, Scratch, Worker};
@@ -25,7 +25,7 @@ pub(super) struct Memory {
 }
 
 pub(super) struct Prover<'a, const N: usize> {
-    pub(super) board: &'a Board,
+    pub(super) numbering: &'a Numbering,
     /// The nodes searched in this call.
     pub(super) nodes: u64,
     memory: &'a mut Memory,
@@ -36,12 +36,12 @@ pub(super) struct Prover<'a, const N: usize> {
 
 impl<'a, const N: usize> Prover<'a, N> {
     pub(super) fn new(
-        board: &'a Board,
+        numbering: &'a Numbering,
         memory: &'a mut Memory,
         watch: &'a Watch<'a>,
         threads: usize,
     ) -> Self {
-        Self { board, nodes: 0, memory, watch, threads, scratch: Box::new(Scratch::new()) }
+        Self { numbering, nodes: 0, memory, watch, threads, scratch: Box::new(Scratch::new()) }
     }
 
     /// Whether `side` can force `goal`, or `None` if `budget` nodes do not tell. What was proven
@@ -90,7 +90,8 @@ impl<'a, const N: usize> Prover<'a, N> {
 
     /// Every thread searches the whole question, and the first to end ends the others.
     fn search(&mut self, duel: Duel<'_, N>, threads: usize, budget: u64) -> (Option<bool>, u64) {
-        let (table, watch, symmetries) = (&self.memory.table, self.watch, &self.board.symmetries);
+        let (table, watch, symmetries) =
+            (&self.memory.table, self.watch, &self.numbering.symmetries);
         let most_nodes = budget / threads as u64;
         let work = |scratch: &mut Scratch<N>, crew: Option<&Crew>| {
             let mut worker =

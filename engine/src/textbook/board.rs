@@ -8,7 +8,7 @@ const STRIDE: usize = Rules::MAX_SIDE as usize + 1;
 const SQUARES: usize = (STRIDE + 2) * STRIDE;
 const STEPS: [usize; 4] = [1, STRIDE - 1, STRIDE, STRIDE + 1];
 
-pub(super) struct Board {
+pub(super) struct PlainBoard {
     rules: Rules,
     squares: [Option<Side>; SQUARES],
     /// A bit for each free cell, a word for each row.
@@ -22,7 +22,7 @@ fn square(cell: Cell) -> usize {
     (usize::from(cell.row()) + 1) * STRIDE + usize::from(cell.column()) + 1
 }
 
-impl Board {
+impl PlainBoard {
     pub(super) fn of(position: &Position) -> Self {
         let rules = position.rules();
         let free = [(1 << rules.width()) - 1; _];

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use inarow_protocol::{Cell, Position, Side};
 
-use super::board::Board;
+use super::board::PlainBoard;
 use super::observer::{Exit, Observer};
 use super::score::{Best, Scale, Window};
 use crate::Limits;
@@ -24,7 +24,7 @@ pub(super) struct Horizon<S> {
 
 /// Where a search stands in the game tree.
 pub(super) struct Walk<'a, S, O> {
-    board: Board,
+    board: PlainBoard,
     max: Side,
     turn: Side,
     last: Option<Cell>,
@@ -47,7 +47,7 @@ impl<'a, S: Scale, O: Observer<S>> Walk<'a, S, O> {
         limits: &'a Limits,
         observer: &'a mut O,
     ) -> Self {
-        let (board, turn) = (Board::of(position), position.turn());
+        let (board, turn) = (PlainBoard::of(position), position.turn());
         let in_line = position.stones().find(|&(cell, side)| board.makes_line(cell, side));
         Self {
             board,

@@ -11,6 +11,7 @@
 //! assert!(matches!(request, Request::Seek(Seek { clock: None, .. })));
 //! ```
 
+mod coach;
 mod define;
 mod greeting;
 mod key;
@@ -18,10 +19,10 @@ mod lobby;
 mod organiser;
 mod past;
 mod refusal;
-mod study;
 mod table;
 mod tournament;
 
+pub use self::coach::*;
 use self::define::{Tidy, bodies_of, message_enum};
 pub use self::greeting::*;
 pub use self::key::*;
@@ -29,7 +30,6 @@ pub use self::lobby::*;
 pub use self::organiser::*;
 pub use self::past::*;
 pub use self::refusal::*;
-pub use self::study::*;
 pub use self::table::*;
 pub use self::tournament::*;
 

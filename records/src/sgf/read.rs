@@ -5,7 +5,7 @@
 use inarow_protocol::text::quoted;
 use inarow_protocol::{Outcome, Reason, Rules, Side};
 
-use super::stones::{Board, Moves, Stones};
+use super::stones::{Coordinates, Moves, Stones};
 use super::syntax::{self, Name};
 use super::{IN_A_ROW, USUAL_RUN, charset};
 use crate::import::{side_length, under_rule_set};
@@ -68,7 +68,7 @@ fn text(fact: Option<&str>) -> String {
 fn game(facts: &Facts, stones: &Stones, rows: Option<Rows>) -> Result<SavedGame, String> {
     let rules = rules(&text(facts.size), &text(facts.rule_set))?;
     let Moves { first, set_up, moves } =
-        stones.moves(Board { rules, rows: Rows::chosen_or_usual(rows, rules) })?;
+        stones.moves(Coordinates { rules, rows: Rows::chosen_or_usual(rows, rules) })?;
     let (result, reason) = result(&text(facts.result));
     // A game can be forfeited before its first move.
     if moves.is_empty() && result.is_none() {

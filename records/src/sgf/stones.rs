@@ -40,7 +40,7 @@ pub(super) struct Moves {
 
 /// How a game's points become cells.
 #[derive(Clone, Copy)]
-pub(super) struct Board {
+pub(super) struct Coordinates {
     pub(super) rules: Rules,
     pub(super) rows: Rows,
 }
@@ -72,7 +72,7 @@ impl<'a> Stones<'a> {
         }
     }
 
-    pub(super) fn moves(&self, board: Board) -> Result<Moves, String> {
+    pub(super) fn moves(&self, board: Coordinates) -> Result<Moves, String> {
         if self.is_over_limit {
             return Err("the game is over the limit of 10,000 moves and edits".into());
         }
@@ -105,7 +105,7 @@ impl<'a> Stones<'a> {
     }
 
     /// Each colour's stones, in the order of the edits that placed them.
-    fn set_up(&self, board: Board) -> Result<BySide<Vec<Cell>>, String> {
+    fn set_up(&self, board: Coordinates) -> Result<BySide<Vec<Cell>>, String> {
         let mut stones = BySide::<Vec<Cell>>::default();
         // Read from the last edit back, the first to touch a cell decides it. A bit for each cell
         // makes a rectangle cost its rows, and not its area.
@@ -126,7 +126,7 @@ impl<'a> Stones<'a> {
     }
 }
 
-impl Board {
+impl Coordinates {
     /// A cell, or none for a pass or a word that some servers write in a move's place.
     fn cell(self, value: &str) -> Result<Option<Cell>, String> {
         let text = if value.len() < MAX_VALUE {

@@ -1,8 +1,8 @@
 //! The bot's side of the server: which thread answers a question, and with what engine.
 
+mod job_queue;
 mod pool;
 mod schedule;
-mod study_queue;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +12,8 @@ use inarow_engine::{Engine, Limits};
 use inarow_protocol::{GameId, Rules};
 
 use self::pool::Pool;
-use crate::hub::{ConnId, Errand, Input, Question, Task, Thought};
-use crate::study::Job;
+use crate::coach::Job;
+use crate::hub::{ConnId, Decision, Input, JobId, Question, Task};
 
 /// What the bot is doing and has done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,12 +53,12 @@ impl Bots {
         self.instant.withdraw(game);
     }
 
-    pub(crate) fn study(&self, errand: Errand, job: Box<Job>) {
-        self.deep.study(errand, job);
+    pub(crate) fn start_job(&self, job_id: JobId, job: Box<Job>) {
+        self.deep.start_job(job_id, job);
     }
 
-    pub(crate) fn stop_study(&self, conn: ConnId) {
-        self.deep.stop_study(conn);
+    pub(crate) fn stop_job(&self, conn: ConnId) {
+        self.deep.stop_job(conn);
     }
 
     pub(crate) fn load(&self) -> Load {
@@ -72,23 +72,23 @@ impl Bots {
     }
 }
 
-fn search(engine: &mut Engine, question: &Question, limits: &Limits) -> Option<Thought> {
+fn search(engine: &mut Engine, question: &Question, limits: &Limits) -> Option<Decision> {
     let &Question { ref position, task, level, seed, .. } = question;
     Some(match task {
         Task::Move => {
             let choice = engine.choose(position, level, seed, limits)?;
-            Thought::Move(choice.cell, choice.value)
+            Decision::Move(choice.cell, choice.value)
         }
         Task::Swap2(step) if step.takes_stones() => {
-            Thought::Stones(engine.swap2_stones(position, seed, limits))
+            Decision::Stones(engine.swap2_stones(position, seed, limits))
         }
         Task::Swap2(step) => {
-            Thought::Choice(engine.swap2_choice(position, step, level, seed, limits))
+            Decision::Choice(engine.swap2_choice(position, step, level, seed, limits))
         }
     })
 }
 
 /// Finishes every search, so that play stays perfect however busy the server is.
-fn unhurried_search(engine: &mut Engine, question: &Question, _: &Limits) -> Option<Thought> {
+fn unhurried_search(engine: &mut Engine, question: &Question, _: &Limits) -> Option<Decision> {
     search(engine, question, &Limits::default())
 }

@@ -9,13 +9,13 @@ use inarow_engine::{Engine, Limits, Options};
 use inarow_protocol::GameId;
 
 use super::Load;
+use super::job_queue::JobQueue;
 use super::schedule::Schedule;
-use super::study_queue::StudyQueue;
-use crate::hub::{Answer, ConnId, Errand, Input, Question, Thought};
-use crate::study::{self, Job};
+use crate::coach::{self, Job};
+use crate::hub::{Answer, ConnId, Decision, Input, JobId, Question};
 
 /// How a thread answers a question with its engine.
-pub(super) type Search = fn(&mut Engine, &Question, &Limits) -> Option<Thought>;
+pub(super) type Search = fn(&mut Engine, &Question, &Limits) -> Option<Decision>;
 
 /// Dropping it ends every search, and the threads with them.
 pub(super) struct Pool(Arc<Shared>);
@@ -31,7 +31,7 @@ struct Shared {
 
 struct State {
     schedule: Schedule,
-    studies: StudyQueue,
+    jobs: JobQueue,
     workers: usize,
     has_timekeeper: bool,
     closed: bool,
@@ -46,9 +46,9 @@ impl Pool {
         deliver: impl Fn(Input) + Send + Sync + 'static,
     ) -> Self {
         let (schedule, load) = (Schedule::new(threads, bot_time), Load::default());
-        let studies = StudyQueue::default();
+        let jobs = JobQueue::default();
         let state =
-            State { schedule, studies, workers: 0, has_timekeeper: false, closed: false, load };
+            State { schedule, jobs, workers: 0, has_timekeeper: false, closed: false, load };
         Self(Arc::new(Shared {
             state: Mutex::new(state),
             work: Condvar::new(),
@@ -65,7 +65,8 @@ impl Pool {
         state.schedule.add(question, Instant::now());
         if !self.staff(&mut state) {
             state.schedule.withdraw(game);
-            let answer = Answer { game, serial, thought: None, took: Duration::ZERO, remark: None };
+            let answer =
+                Answer { game, serial, decision: None, took: Duration::ZERO, remark: None };
             (self.0.deliver)(Input::Answered(answer));
         }
         let crowded = state.schedule.is_crowded();
@@ -80,23 +81,23 @@ impl Pool {
         self.0.lock().schedule.withdraw(game);
     }
 
-    pub(super) fn study(&self, errand: Errand, job: Box<Job>) {
+    pub(super) fn start_job(&self, job_id: JobId, job: Box<Job>) {
         let mut state = self.0.lock();
-        state.studies.add(errand, job);
+        state.jobs.add(job_id, job);
         if !self.staff(&mut state) {
-            state.studies.withdraw(errand.conn);
-            (self.0.deliver)(Input::Studied(errand, None));
+            state.jobs.withdraw(job_id.conn);
+            (self.0.deliver)(Input::JobStepped(job_id, None));
         }
         self.0.work.notify_one();
     }
 
-    pub(super) fn stop_study(&self, conn: ConnId) {
-        self.0.lock().studies.withdraw(conn);
+    pub(super) fn stop_job(&self, conn: ConnId) {
+        self.0.lock().jobs.withdraw(conn);
     }
 
     /// Starts a thread if there is work for one more, and says whether there is any.
     fn staff(&self, state: &mut State) -> bool {
-        if state.workers < (state.schedule.len() + state.studies.len()).min(self.0.threads) {
+        if state.workers < (state.schedule.len() + state.jobs.len()).min(self.0.threads) {
             state.workers += usize::from(self.spawn("bot", Shared::work));
         }
         state.workers > 0
@@ -119,7 +120,7 @@ impl Drop for Pool {
         let mut state = self.0.lock();
         state.closed = true;
         state.schedule.withdraw_all();
-        state.studies.withdraw_all();
+        state.jobs.withdraw_all();
         self.0.work.notify_all();
         self.0.crowding.notify_all();
     }
@@ -135,13 +136,13 @@ impl Shared {
         let mut state = self.lock();
         while !state.closed {
             let (games_wait, started) = (state.schedule.waiting() > 0, Instant::now());
-            if let Some((errand, job, stop)) = state.studies.start_next(games_wait, started) {
+            if let Some((job_id, job, stop)) = state.jobs.start_next(games_wait, started) {
                 drop(state);
                 let limits = inarow_coach::limits(&stop);
                 let output = guarded(&mut engine, |engine| job.step(engine, &limits));
                 state = self.lock();
-                state.studies.finish(errand, started.elapsed(), Instant::now());
-                (self.deliver)(Input::Studied(errand, output.map(Box::new)));
+                state.jobs.finish(job_id, started.elapsed(), Instant::now());
+                (self.deliver)(Input::JobStepped(job_id, output.map(Box::new)));
                 continue;
             }
             let Some((question, limits)) = state.schedule.start_next(Instant::now()) else {
@@ -156,7 +157,7 @@ impl Shared {
             state = self.lock();
             state.schedule.finish(&question);
             state.load.searches += 1;
-            state.load.failures += u64::from(answer.thought.is_none());
+            state.load.failures += u64::from(answer.decision.is_none());
             state.load.time += answer.took;
             (self.deliver)(Input::Answered(answer));
         }
@@ -165,16 +166,16 @@ impl Shared {
     fn think(&self, engine: &mut Option<Engine>, question: &Question, limits: &Limits) -> Answer {
         let coached = question.coached.as_ref();
         let remark =
-            coached.and_then(|game| guarded(engine, |it| study::remark(it, question.game, game)));
+            coached.and_then(|game| guarded(engine, |it| coach::remark(it, question.game, game)));
         let mut took = Duration::ZERO;
-        let thought = guarded(engine, |engine| {
+        let decision = guarded(engine, |engine| {
             let started = Instant::now();
-            let thought = (self.search)(engine, question, limits);
+            let decision = (self.search)(engine, question, limits);
             took = started.elapsed();
-            thought
+            decision
         });
         let remark = remark.map(Box::new);
-        Answer { game: question.game, serial: question.serial, thought, took, remark }
+        Answer { game: question.game, serial: question.serial, decision, took, remark }
     }
 
     fn keep_time(&self) {

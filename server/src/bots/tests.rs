@@ -25,12 +25,12 @@ pub(super) fn question(game: u64) -> Question {
     }
 }
 
-fn obedient(_: &mut Engine, question: &Question, limits: &Limits) -> Option<Thought> {
+fn obedient(_: &mut Engine, question: &Question, limits: &Limits) -> Option<Decision> {
     assert_ne!(question.game.0, PANICS, "as the test asks");
     while question.game.0 == RUNS_UNTIL_STOPPED && !limits.stop.is_raised() {
         thread::sleep(Duration::from_millis(1));
     }
-    Some(Thought::Move(question.position.free_cells().next()?, Value::Draw))
+    Some(Decision::Move(question.position.free_cells().next()?, Value::Draw))
 }
 
 fn pool(bot_time: Duration) -> (Pool, Receiver<Input>) {
@@ -42,7 +42,7 @@ fn next(answers: &Receiver<Input>) -> (u64, bool) {
     let Ok(Input::Answered(answer)) = answers.recv_timeout(Duration::from_secs(30)) else {
         panic!("no answer")
     };
-    (answer.game.0, answer.thought.is_some())
+    (answer.game.0, answer.decision.is_some())
 }
 
 #[test]
@@ -92,6 +92,6 @@ fn three_by_three_is_solved_with_no_time_left() {
     limits.stop.raise();
     assert!(matches!(
         unhurried_search(&mut Engine::new(Default::default()), &question(1), &limits),
-        Some(Thought::Move(_, Value::Draw))
+        Some(Decision::Move(_, Value::Draw))
     ));
 }

@@ -148,7 +148,7 @@ impl Driver {
                 self.outlets.close(conn);
                 self.handle(input);
             }
-            Input::Opened(..) | Input::Answered(_) | Input::Studied(..) => self.handle(input),
+            Input::Opened(..) | Input::Answered(_) | Input::JobStepped(..) => self.handle(input),
         }
     }
 
@@ -163,8 +163,8 @@ impl Driver {
                         Action::Close(conn) => self.outlets.close(conn),
                         Action::Ask(question) => self.bots.ask(*question),
                         Action::Withdraw(game) => self.bots.withdraw(game),
-                        Action::Study(errand, job) => self.bots.study(errand, job),
-                        Action::StopStudy(conn) => self.bots.stop_study(conn),
+                        Action::StartJob(job_id, job) => self.bots.start_job(job_id, job),
+                        Action::StopJob(conn) => self.bots.stop_job(conn),
                     }
                 }
             }

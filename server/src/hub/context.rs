@@ -96,15 +96,15 @@ impl Context {
         Ok(())
     }
 
-    /// The register with every change so far in it. That ends a transaction, so it is asked for
-    /// only between changes that belong together, never among them.
-    pub(super) fn past(&mut self) -> Handled<&dyn Register> {
+    /// Commits every change so far, and gives the register. Do not call it between changes that
+    /// must be stored together.
+    pub(super) fn store_and_read(&mut self) -> Handled<&dyn Register> {
         self.store()?;
-        Ok(self.register())
+        Ok(self.last_stored())
     }
 
     /// The register as it was last stored, for what may be a moment out of date.
-    pub(super) fn register(&self) -> &dyn Register {
+    pub(super) fn last_stored(&self) -> &dyn Register {
         self.register.as_ref()
     }
 }

@@ -94,7 +94,8 @@ impl Hub {
             }
             let players = || [end.conns.x, end.conns.o].into_iter().flatten();
             if end.rated
-                && let Ok(Ok(Some(rated))) = self.context.past().map(|past| past.rated(end.game))
+                && let Ok(Ok(Some(rated))) =
+                    self.context.store_and_read().map(|past| past.rated(end.game))
             {
                 self.context.broadcast(players().collect(), rated);
             }

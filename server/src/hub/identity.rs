@@ -19,7 +19,7 @@ impl Hub {
     pub(super) fn identify(&mut self, hello: &Hello, organiser: bool) -> Handled<Identity> {
         let name = names::player(&hello.name)?;
         let looks = Looks::of(&name);
-        let found = self.context.past()?.member(&looks)?;
+        let found = self.context.store_and_read()?.member(&looks)?;
         let Some(key) = hello.key.as_ref().map(KeyHash::of) else {
             let is_owned = found.is_some_and(|member| member.key.is_some());
             return Ok(Identity::Keyless(if is_owned { self.unowned(&name)? } else { name }));
@@ -59,7 +59,7 @@ impl Hub {
     }
 
     pub(super) fn is_owned(&self, name: &str) -> Handled<bool> {
-        let member = self.context.register().member(&Looks::of(name))?;
+        let member = self.context.last_stored().member(&Looks::of(name))?;
         Ok(member.is_some_and(|member| member.key.is_some()))
     }
 

@@ -11,7 +11,7 @@ use inarow_protocol::{
 use super::connection::Origin;
 use super::ids::{ConnId, MemberId};
 use super::secrets::Secret;
-use crate::study::{Job, Output};
+use crate::coach::{Job, Output};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -23,7 +23,7 @@ pub(crate) enum Input {
     Closed(ConnId, Departure),
     Answered(Answer),
     /// One step of a job is done. It has no output if it failed.
-    Studied(Errand, Option<Box<Output>>),
+    JobStepped(JobId, Option<Box<Output>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +45,13 @@ pub(crate) enum Action {
     /// Withdraws the game's question.
     Withdraw(GameId),
     /// Has the next step of a job taken, in place of any that the connection had.
-    Study(Errand, Box<Job>),
-    StopStudy(ConnId),
+    StartJob(JobId, Box<Job>),
+    StopJob(ConnId),
 }
 
 /// Whose job it is, and which of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Errand {
+pub(crate) struct JobId {
     pub(crate) conn: ConnId,
     pub(crate) serial: u64,
 }
@@ -82,7 +82,7 @@ pub(crate) struct Answer {
     pub(crate) game: GameId,
     pub(crate) serial: u64,
     /// Absent when the search failed.
-    pub(crate) thought: Option<Thought>,
+    pub(crate) decision: Option<Decision>,
     /// Time spent searching, without the wait for a thread.
     pub(crate) took: Duration,
     /// What the coach has to say.
@@ -90,7 +90,7 @@ pub(crate) struct Answer {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Thought {
+pub(crate) enum Decision {
     Move(Cell, Value),
     Stones(Vec<Cell>),
     Choice(Swap2Choice),

@@ -9,6 +9,7 @@ mod boards;
 mod challenges;
 mod chat;
 mod clocks;
+mod coach;
 mod connection;
 mod context;
 mod games;
@@ -28,7 +29,6 @@ mod register;
 mod saved;
 mod secrets;
 mod seeks;
-mod study;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -41,13 +41,14 @@ use inarow_protocol::v2::{self, ErrorCode, Event, Request, TournamentId};
 use inarow_protocol::{GameId, Offer, Side};
 
 use self::challenges::Challenges;
+use self::coach::Learner;
 pub(crate) use self::connection::Origin;
 use self::connection::{Doing, Guests, Holder, Stranger};
 use self::context::Context;
 pub(crate) use self::context::{Settings, Tally};
 pub(crate) use self::house::House;
 pub(crate) use self::ids::{ConnId, MemberId};
-pub(crate) use self::io::{Action, Answer, Departure, Errand, Input, Question, Task, Thought};
+pub(crate) use self::io::{Action, Answer, Decision, Departure, Input, JobId, Question, Task};
 use self::lobby::Followers;
 pub(crate) use self::names::{BOT, Looks};
 use self::organiser::Sanctions;
@@ -56,7 +57,6 @@ pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 pub(crate) use self::saved::*;
 pub(crate) use self::secrets::{KeyHash, Secret};
 use self::seeks::Seeks;
-use self::study::Study;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
@@ -70,9 +70,9 @@ pub(crate) struct Hub {
     challenges: Challenges,
     followers: Followers,
     sanctions: Sanctions,
-    studies: HashMap<ConnId, Study>,
+    learners: HashMap<ConnId, Learner>,
     /// The connections whose jobs wait or are being worked on.
-    studying: HashSet<ConnId>,
+    coached: HashSet<ConnId>,
     tables: HashMap<GameId, Box<Table>>,
     /// Those that are not finished, and the latest that are.
     tournaments: BTreeMap<TournamentId, Tournament>,
@@ -97,8 +97,8 @@ impl Hub {
             challenges: Challenges::default(),
             followers: Followers::default(),
             sanctions: Sanctions::default(),
-            studies: HashMap::new(),
-            studying: HashSet::new(),
+            learners: HashMap::new(),
+            coached: HashSet::new(),
             tables: HashMap::new(),
             tournaments: BTreeMap::new(),
             last: kept.last,
@@ -162,7 +162,7 @@ impl Hub {
                 self.refuse(conn, Refusal { code, message, closes });
             }
             Input::Closed(conn, departure) => self.part(conn, departure),
-            Input::Studied(errand, output) => self.hear_job(errand, output),
+            Input::JobStepped(job_id, output) => self.hear_job(job_id, output),
             Input::Answered(answer) => {
                 if let Some(table) = self.tables.get_mut(&answer.game) {
                     table.hear_bot(answer, &mut self.context);
@@ -197,7 +197,7 @@ impl Hub {
 
     /// Whether games outlive this hub.
     pub(crate) fn is_durable(&self) -> bool {
-        self.context.register().is_durable()
+        self.context.last_stored().is_durable()
     }
 
     pub(crate) fn tally(&self) -> Tally {

@@ -60,7 +60,7 @@ impl Hub {
 
     fn target(&mut self, name: &str) -> Handled<Target> {
         let looks = Looks::of(name);
-        let member = self.context.past()?.member(&looks)?;
+        let member = self.context.store_and_read()?.member(&looks)?;
         let look = member.as_ref().map_or(looks.plain, |member| member.looks.plain.clone());
         let conns: Vec<_> = self.guests.named(&look).map(|(conn, _)| conn).collect();
         if conns.iter().any(|&conn| self.guests[conn].organiser) {

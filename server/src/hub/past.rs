@@ -19,13 +19,13 @@ impl PastEntry {
 
 impl Hub {
     pub(super) fn top(&mut self, conn: ConnId) -> Handled {
-        let players = self.context.past()?.top()?;
+        let players = self.context.store_and_read()?.top()?;
         self.answer(conn, Standings::new(players))
     }
 
     pub(super) fn ratings(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
-        let players = self.context.past()?.ratings(rules, self.guests[conn].member)?;
+        let players = self.context.store_and_read()?.ratings(rules, self.guests[conn].member)?;
         self.answer(conn, Ratings::new(rules, players))
     }
 
@@ -34,7 +34,8 @@ impl Hub {
             Refusal::not_allowed("games are kept for names that have a key: say hello with one")
         })?;
         let before = before.unwrap_or(GameId(u64::MAX));
-        let mut entries = self.context.past()?.history(member, before, HISTORY_PAGE + 1)?;
+        let mut entries =
+            self.context.store_and_read()?.history(member, before, HISTORY_PAGE + 1)?;
         let more = entries.len() > HISTORY_PAGE as usize;
         entries.truncate(HISTORY_PAGE as usize);
         let games: Vec<_> = entries.into_iter().map(|entry| entry.seen_by(Some(member))).collect();
@@ -43,7 +44,7 @@ impl Hub {
 
     /// A finished game that was public, or the asker's own.
     pub(super) fn finished_game(&mut self, conn: ConnId, game: GameId) -> Handled<PastGame> {
-        let entry = self.context.past()?.past_game(game)?;
+        let entry = self.context.store_and_read()?.past_game(game)?;
         let seen = entry.map(|entry| (entry.private, entry.seen_by(self.guests[conn].member)));
         match seen {
             Some((private, game)) if !private || game.you.is_some() => Ok(game),
@@ -70,7 +71,7 @@ impl Hub {
         besides: Option<GameId>,
     ) -> Option<[Event; 2]> {
         person.secret.map(drop).or(person.member.map(drop))?;
-        let register = self.context.register();
+        let register = self.context.last_stored();
         let Unheard { game: id, side } =
             register.unheard(person).ok()?.filter(|it| Some(it.game) != besides)?;
         let game = register.past_game(id).ok()??.game;

@@ -31,7 +31,7 @@ impl Hub {
             self.drop_challenges(conn);
             self.followers.remove(conn);
             self.stop_job(conn);
-            self.studies.remove(&conn);
+            self.learners.remove(&conn);
             self.guests.remove(conn);
             origin
         } else {

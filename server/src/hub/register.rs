@@ -2,14 +2,14 @@
 
 use std::error::Error;
 
-use inarow_coach::ladder::Rung;
+use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
 
 use super::ids::MemberId;
 use super::names::Looks;
 use super::saved::{Change, Member, Person, SavedTournament};
-use crate::study::Notebook;
+use crate::coach::Notebook;
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -60,7 +60,7 @@ pub(crate) trait Register: Send {
     fn notebook(&self, member: MemberId) -> Registered<Notebook>;
 
     /// A member's latest games at levels that their results chose, the newest first.
-    fn rungs(&self, member: MemberId, rules: Rules) -> Registered<Vec<Rung>>;
+    fn auto_games(&self, member: MemberId, rules: Rules) -> Registered<Vec<AutoGame>>;
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>>;
 }

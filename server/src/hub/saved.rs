@@ -11,7 +11,7 @@ use super::house::House;
 use super::ids::MemberId;
 use super::names::Looks;
 use super::secrets::{KeyHash, Secret};
-use crate::study::Notebook;
+use crate::coach::Notebook;
 
 /// A name that a key owns, or once owned.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -29,8 +29,8 @@ files! {
     "app.js" "base.css" "board.css" "board.js" "chat.js" "controls.css" "dom.js" "entry.js"
     "game.js" "graph.js" "icon.svg" "index.html" "invitation.js" "learn.js" "link.js" "lobby.js"
     "main.js" "page.css" "people.js" "progress.js" "projector.css" "projector.html" "projector.js"
-    "puzzle.js" "ratings.js" "room.js" "saved.js" "settings.js" "setup.js" "signal.js" "stage.css"
-    "stage.js" "standings.js" "study.js" "table.js" "time.js" "tournaments.js" "widgets.js"
+    "puzzle.js" "ratings.js" "review.js" "room.js" "saved.js" "settings.js" "setup.js" "signal.js" "stage.css"
+    "stage.js" "standings.js" "table.js" "time.js" "tournaments.js" "widgets.js"
     "words.js"
 }
 

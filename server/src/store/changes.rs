@@ -3,7 +3,7 @@
 use inarow_protocol::GameId;
 use rusqlite::Connection;
 
-use super::{finished, house, members, playing, study, tournaments, unheard};
+use super::{finished, house, learners, members, playing, tournaments, unheard};
 use crate::hub::Change;
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
 
@@ -23,7 +23,7 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
         &Change::Heard(game, side) => unheard::remove(database, game, side),
         &Change::House(game) => house::write(database, game),
         Change::Member(member) => members::write(database, member),
-        Change::Notebook(member, notebook) => study::write_notebook(database, *member, notebook),
+        Change::Notebook(member, notebook) => learners::write_notebook(database, *member, notebook),
         Change::Tournament(head) => tournaments::write_head(database, head),
         Change::Entry(id, place, entry) => tournaments::write_entry(database, *id, *place, entry),
         Change::Pairing(id, pairing) => tournaments::write_pairing(database, *id, pairing),

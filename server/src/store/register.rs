@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use inarow_coach::ladder::Rung;
+use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
 use rusqlite::Connection;
@@ -11,12 +11,12 @@ use super::changes::{apply, apply_in_memory};
 use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
-use super::{finished, house, members, playing, ratings, study, tournaments, unheard};
+use super::{finished, house, learners, members, playing, ratings, tournaments, unheard};
+use crate::coach::Notebook;
 use crate::hub::{
     Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
-use crate::study::Notebook;
 
 /// More than the statements that there are.
 const CACHED_STATEMENTS: usize = 64;
@@ -123,11 +123,11 @@ impl Register for Store {
     }
 
     fn notebook(&self, member: MemberId) -> Registered<Notebook> {
-        self.read(|database| study::notebook(database, member))
+        self.read(|database| learners::notebook(database, member))
     }
 
-    fn rungs(&self, member: MemberId, rules: Rules) -> Registered<Vec<Rung>> {
-        self.read(|database| study::rungs(database, member, rules))
+    fn auto_games(&self, member: MemberId, rules: Rules) -> Registered<Vec<AutoGame>> {
+        self.read(|database| learners::auto_games(database, member, rules))
     }
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>> {

@@ -10,30 +10,30 @@ use tokio_util::codec::Encoder;
 use crate::player::{GameState, Turn};
 
 /// The game as a script has been told it.
-pub(super) struct Told {
+pub(super) struct KnownGame {
     state: GameState,
     side: Side,
 }
 
 /// The lines that take a script from what it was told to the present. Only if it `is_asked` may
 /// the last give it the turn, or it would answer a game that is over.
-pub(super) fn news(told: &mut Option<Told>, turn: &Turn<'_>, is_asked: bool) -> String {
+pub(super) fn news(known: &mut Option<KnownGame>, turn: &Turn<'_>, is_asked: bool) -> String {
     let now = turn.state;
-    let afresh = || Told { state: now.clone(), side: turn.side };
-    let Some(told) = told else {
-        *told = Some(afresh());
+    let afresh = || KnownGame { state: now.clone(), side: turn.side };
+    let Some(known) = known else {
+        *known = Some(afresh());
         return started(turn);
     };
-    let mut events: Vec<Event> = std::iter::from_fn(|| told.advance(turn, is_asked)).collect();
-    if is_asked && (events.is_empty() || told.state.game.moves() != now.game.moves()) {
-        *told = afresh();
+    let mut events: Vec<Event> = std::iter::from_fn(|| known.advance(turn, is_asked)).collect();
+    if is_asked && (events.is_empty() || known.state.game.moves() != now.game.moves()) {
+        *known = afresh();
         let undone = Undone::new(GameId(now.number), now.game.moves(), now.game.position().turn());
         events = vec![undone.left_ms(left_ms(now)).forbidden(forbidden(now)).into()];
     }
     events.into_iter().map(line).collect()
 }
 
-impl Told {
+impl KnownGame {
     /// Takes the next step that the game has taken, and gives its event.
     fn advance(&mut self, turn: &Turn<'_>, is_asked: bool) -> Option<Event> {
         let (now, state) = (turn.state, &mut self.state);

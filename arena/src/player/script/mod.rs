@@ -13,7 +13,7 @@ use inarow_protocol::v2::{Ended, ErrorCode, Event, Refusal, Welcome};
 use inarow_protocol::{Ending, GameId, Reason, Token};
 use inarow_records::Eval;
 
-use self::events::Told;
+use self::events::KnownGame;
 use self::requests::{Line, Request};
 use super::last_words::with_last_words;
 use super::log::Log;
@@ -41,7 +41,7 @@ struct Running {
     /// Whether it has asked for a game that has not ended yet.
     has_sought: bool,
     /// None before `started`.
-    told: Option<Told>,
+    known: Option<KnownGame>,
     answers: u32,
     /// Its last line that was no request.
     stray: String,
@@ -73,7 +73,7 @@ impl Script {
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
         let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
-        let news = events::news(&mut running.told, turn, true);
+        let news = events::news(&mut running.known, turn, true);
         let allowance = turn.allowance(self.patience);
         let started = running.begin_wait(allowance);
         running.process.send(&news).await;
@@ -109,15 +109,15 @@ impl Script {
 
     pub(super) async fn finish(&mut self, turn: &Turn<'_>, ending: &Ending) {
         // A script that was never told of this game is still waiting for one.
-        let Some(running) = self.running.as_mut().filter(|running| running.told.is_some()) else {
+        let Some(running) = self.running.as_mut().filter(|running| running.known.is_some()) else {
             return;
         };
         let ended = Ended::new(GameId(turn.state.number), ending.result, ending.reason);
-        let news = events::news(&mut running.told, turn, false)
+        let news = events::news(&mut running.known, turn, false)
             + &events::line(Event::from(ended.line(ending.line.clone())));
         running.begin_wait(self.patience.startup);
         running.process.send(&news).await;
-        (running.has_sought, running.told) = (false, None);
+        (running.has_sought, running.known) = (false, None);
     }
 
     pub(super) fn discard(&mut self) {
@@ -136,7 +136,7 @@ impl Running {
         let mut running = Self {
             process,
             has_sought: false,
-            told: None,
+            known: None,
             answers: 0,
             stray: String::new(),
             refusal: None,

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use inarow_arena::check::{Failure, FailureKind, Scorecard};
 use inarow_protocol::format_moves;
 
-use crate::drawing::{BOLD, Board, GOOD, Note, columns};
+use crate::drawing::{BOLD, Drawing, GOOD, Note, columns};
 
 const BAD: Style = AnsiColor::Yellow.on_default().bold();
 /// The failures of each kind that are drawn, for one player.
@@ -85,7 +85,7 @@ fn drawn(Failure { game, outcome, played, best, story, .. }: &Failure) -> String
     let marks = played.iter().map(|&cell| (cell, "?", BAD)).chain(right);
     let notes: Vec<Note> =
         marks.map(|(cell, text, style)| Note { cell, text: text.into(), style }).collect();
-    let board = Board::of(game).with_notes(&notes).to_string();
+    let board = Drawing::of(game).with_notes(&notes).to_string();
     let position = match game.moves() {
         [] => "On the empty board".into(),
         moves => format!("After {}", format_moves(moves)),

@@ -35,7 +35,7 @@ impl Walk {
 
     /// Judges every move, telling `progress` the verdicts so far. If the game is the player's,
     /// its mistakes are kept for puzzles.
-    pub(super) fn review(
+    pub(super) fn review_and_save(
         saved: &SavedGame,
         number: Option<u64>,
         rows: Rows,

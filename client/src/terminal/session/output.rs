@@ -4,7 +4,7 @@ use inarow_protocol::Rules;
 use inarow_records::Rows;
 
 use super::{Effect, Input, Session};
-use crate::drawing::Board;
+use crate::drawing::Drawing;
 use crate::terminal::window::{Window, wrapped};
 
 /// How much of the window the last board, and what has come since, take up.
@@ -72,7 +72,7 @@ impl Session {
     pub(super) fn draw(&mut self) {
         self.draw_at = None;
         let Some(table) = self.table() else { return };
-        let board = Board::of(&table.game).with_rows(self.rows(table.game.rules())).to_string();
+        let board = Drawing::of(&table.game).with_rows(self.rows(table.game.rules())).to_string();
         self.print(format!("\n{board}"));
         (self.scroll.board_rows, self.scroll.rows_since) = (board.split('\n').count(), 0);
     }

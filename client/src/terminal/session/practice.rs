@@ -3,7 +3,7 @@
 //! The server knows nothing of going back into an opening or of changing the level. Both are a
 //! new game that opens with the moves that stand.
 
-use inarow_coach::ladder::Footing;
+use inarow_coach::ladder::Beginning;
 use inarow_protocol::v2::{Request, Seek, Start};
 use inarow_protocol::{Level, Opponent, Rules, Side};
 
@@ -15,9 +15,9 @@ use crate::sparring::LevelChoice;
 impl Session {
     /// Fills in what matters should the bot take the other seat.
     pub(super) fn prepare_practice(&mut self, seek: &mut Seek) -> Practice {
-        let (rules, footing) = self.conditions(seek);
+        let (rules, beginning) = self.conditions(seek);
         let auto = self.settings.level == LevelChoice::Auto;
-        seek.level = Some(self.level_for(self.settings.level, rules, footing));
+        seek.level = Some(self.level_for(self.settings.level, rules, beginning));
         if seek.start != Some(Start::Balanced) || seek.opponent != Some(Opponent::Bot) {
             return Practice { auto, helped: seek.opening.is_some(), ..Practice::default() };
         }
@@ -32,10 +32,13 @@ impl Session {
     }
 
     /// What decides the level that auto chooses for a seek.
-    fn conditions(&self, seek: &Seek) -> (Rules, Footing) {
+    fn conditions(&self, seek: &Seek) -> (Rules, Beginning) {
         let rules = seek.rules.or(self.welcome.rules).unwrap_or_default();
         let is_plain = seek.opening.is_none() && seek.start.is_none_or(|it| it == Start::Plain);
-        (rules, if is_plain { Footing::As(seek.side.unwrap_or(Side::X)) } else { Footing::Even })
+        (
+            rules,
+            if is_plain { Beginning::As(seek.side.unwrap_or(Side::X)) } else { Beginning::Even },
+        )
     }
 
     /// A seek for the bot, from the table's position after `plies` moves.
@@ -82,30 +85,30 @@ impl Session {
         self.seek_afresh(seek);
     }
 
-    fn level_for(&mut self, choice: LevelChoice, rules: Rules, footing: Footing) -> Level {
+    fn level_for(&mut self, choice: LevelChoice, rules: Rules, beginning: Beginning) -> Level {
         match choice {
             LevelChoice::Fixed(level) => level,
-            LevelChoice::Auto => self.ladder.level(rules, footing),
+            LevelChoice::Auto => self.ladder.level(rules, beginning),
         }
     }
 
     pub(super) fn level(&mut self, choice: Option<LevelChoice>) {
         let live = self.bot_table().filter(|table| table.ending.is_none());
         let facing = live.and_then(|table| table.level);
-        let (rules, footing) = match live {
-            Some(table) if table.given() > 0 => (table.game.rules(), Footing::Even),
+        let (rules, beginning) = match live {
+            Some(table) if table.given() > 0 => (table.game.rules(), Beginning::Even),
             Some(table) => self.conditions(&self.seek_from(table, 0)),
             None => self.conditions(&self.settings.seek),
         };
         let Some(choice) = choice else {
             let level =
-                facing.unwrap_or_else(|| self.level_for(self.settings.level, rules, footing));
+                facing.unwrap_or_else(|| self.level_for(self.settings.level, rules, beginning));
             let now = named(level, self.settings.level);
             return self.print(format!(
                 "The bot plays at {now}. To change it: level 1 (easiest), level 1.2 and so on to level 5, or level auto."
             ));
         };
-        let level = self.level_for(choice, rules, footing);
+        let level = self.level_for(choice, rules, beginning);
         let text = format!("The bot now plays at {}.", named(level, choice));
         let live = self.bot_table().filter(|table| table.ending.is_none());
         let restart = live.map(|table| {

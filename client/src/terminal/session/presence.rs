@@ -8,7 +8,7 @@ use super::answers::Then;
 use super::ending::end;
 use super::table::{Practice, Table};
 use super::{Effect, Fault, Goal, Phase, Session, sentence};
-use crate::drawing::Board;
+use crate::drawing::Drawing;
 use crate::terminal::settings::ServerKind;
 use crate::terminal::wording;
 
@@ -49,7 +49,7 @@ impl Session {
         }
         let mut table = Table::new(&started, Practice::default(), self.now)?;
         let (result, played) = end(&mut table, ended.clone(), self.now)?;
-        let board = Board::of(&table.game).with_rows(self.rows(started.rules));
+        let board = Drawing::of(&table.game).with_rows(self.rows(started.rules));
         let opponent = table.opponent();
         self.print(format!(
             "Your game against {opponent} ended in your absence.\n\n{board}\n{result}"

@@ -103,7 +103,7 @@ fn sets_of_several_words_give_the_same_values() {
         // Numbers wasted on a taken cell put the board across the boundary of two words.
         let (taken, _) = position.stones().next().unwrap();
         let cells = std::iter::repeat_n(taken, 64 * (N - 1) - 12).chain(position.rules().cells());
-        let board = Board::numbering(position.rules(), cells.collect());
+        let board = Numbering::of_cells(position.rules(), cells.collect());
         sorted_values(Solver::new(MEMORY, 1).search_with::<_, N>(
             position,
             &board,

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use inarow_protocol::{Position, Rules, Side};
 
 use super::plain::{Plain, maker_wins, quiet_position};
-use crate::solver::board::{Board, State};
 use crate::solver::cells::Cells;
 use crate::solver::goal::Goal;
 use crate::solver::lines::{Line, Outlook};
 use crate::solver::moves::Survey;
+use crate::solver::numbering::{Numbering, State};
 use crate::solver::proofs::ProofTable;
 use crate::solver::prover::{Memory, Prover};
 use crate::solver::watch::{Progress, Watch};
@@ -26,7 +26,7 @@ fn positions(seed: u64, each: usize, most_free: usize) -> impl Iterator<Item = P
 }
 
 /// X's lines in games, and on larger boards strewn with more stones of X than a game would give.
-fn blocking_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
+fn blocking_games(seed: u64) -> impl Iterator<Item = (Numbering, Vec<Line<1>>)> {
     let mut rng = Rng::with_seed(seed);
     let strewn = ["6,5,4", "6,6,5", "7,7,5"].into_iter().cycle().take(12_000).map(move |rules| {
         let rules: Rules = rules.parse().unwrap();
@@ -34,7 +34,7 @@ fn blocking_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
         Position::set_up(rules, rules.cells().filter_map(stone), Side::X).unwrap()
     });
     let games = positions(seed, 25, 14).chain(strewn).map(|position| {
-        let board = Board::of(&position);
+        let board = Numbering::of(&position);
         let lines = State::of(&position, &board).lines.x;
         (board, lines)
     });
@@ -44,7 +44,7 @@ fn blocking_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
 }
 
 /// Lines of any shape, which reach corners of the search that straight ones seldom do.
-fn shapeless_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
+fn shapeless_games(seed: u64) -> impl Iterator<Item = (Numbering, Vec<Line<1>>)> {
     let mut rng = Rng::with_seed(seed);
     (0..3000).map(move |_| {
         let (cells, mut lines) = (rng.usize(6..=10), Vec::<Line<1>>::new());
@@ -57,7 +57,7 @@ fn shapeless_games(seed: u64) -> impl Iterator<Item = (Board, Vec<Line<1>>)> {
                 lines.push(line);
             }
         }
-        (Board::of(&Position::new("4,3,3".parse().unwrap())), lines)
+        (Numbering::of(&Position::new("4,3,3".parse().unwrap())), lines)
     })
 }
 
@@ -133,7 +133,7 @@ fn a_blocking_proof_holds_when_the_loser_has_every_cell_outside_its_zone() {
 fn a_cell_that_is_passed_over_is_no_better_than_the_one_preferred() {
     let mut claims = 0;
     for position in positions(4, 3, 9) {
-        let (board, mut plain) = (Board::of(&position), Plain::default());
+        let (board, mut plain) = (Numbering::of(&position), Plain::default());
         let (state, mut survey) = (State::<1>::of(&position, &board), Survey::new());
         let lines = [state.lines.x, state.lines.o].concat();
         survey.add(&lines, &[1; 9]);
@@ -151,7 +151,7 @@ fn a_cell_that_is_passed_over_is_no_better_than_the_one_preferred() {
 fn mirror_images_have_one_value() {
     let mut claims = 0;
     for position in positions(5, 100, 9) {
-        let (board, mut plain) = (Board::of(&position), Plain::default());
+        let (board, mut plain) = (Numbering::of(&position), Plain::default());
         let state = State::<1>::of(&position, &board);
         let live = Outlook::of(&state.lines.x).cells | Outlook::of(&state.lines.o).cells;
         let symmetries = symmetry::keeping(&board.symmetries, [&state.lines.x, &state.lines.o]);
@@ -173,7 +173,7 @@ fn a_win_by_threats_is_a_win_and_a_limit_on_stones_is_exact() {
     let mut memory = Memory { table: ProofTable::new(1 << 16), nodes: 0 };
     let mut claims = 0;
     for position in positions(6, 4, 10) {
-        let (board, watch) = (Board::of(&position), Watch::start(&limits, &progress));
+        let (board, watch) = (Numbering::of(&position), Watch::start(&limits, &progress));
         let state = State::<1>::of(&position, &board);
         let mut prover = Prover::new(&board, &mut memory, &watch, 1);
         let win = match Plain::default().value(&position) {

@@ -6,7 +6,7 @@ use inarow_protocol::{Game, GameId, Level, Offer, Outcome, Reason, Side};
 use super::Table;
 use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
-use crate::hub::{Action, Answer, Question, Task, Thought};
+use crate::hub::{Action, Answer, Decision, Question, Task};
 use crate::rate::Moment;
 
 /// The bot takes a draw when it expects to score less than this, and late in a game when it
@@ -15,7 +15,7 @@ const LOSING: f64 = 0.35;
 const EVEN_MARGIN: f64 = 0.05;
 
 #[derive(Debug, Default)]
-pub(super) struct Mind {
+pub(super) struct BotSeat {
     /// The number of the last question.
     serial: u64,
     thinking: bool,
@@ -24,7 +24,7 @@ pub(super) struct Mind {
     outlook: Option<Value>,
 }
 
-impl Mind {
+impl BotSeat {
     pub(super) fn forget(&mut self) {
         self.outlook = None;
     }
@@ -32,8 +32,8 @@ impl Mind {
 
 impl Table {
     pub(super) fn ask_bot(&mut self, level: Level, context: &mut Context) {
-        self.mind.serial += 1;
-        (self.mind.thinking, self.mind.asked) = (true, context.now);
+        self.bot.serial += 1;
+        (self.bot.thinking, self.bot.asked) = (true, context.now);
         let is_coached = self.terms.coach && self.game.moves().len() > self.terms.opening;
         let clock = self.clocks.map(|clocks| TimeLeft {
             left: clocks.left(self.actor(), context.now),
@@ -41,7 +41,7 @@ impl Table {
         });
         context.actions.push(Action::Ask(Box::new(Question {
             game: self.id,
-            serial: self.mind.serial,
+            serial: self.bot.serial,
             position: *self.game.position(),
             task: self.swap2().map_or(Task::Move, Task::Swap2),
             level,
@@ -54,39 +54,39 @@ impl Table {
     }
 
     pub(super) fn withdraw_question(&mut self, context: &mut Context) {
-        if std::mem::take(&mut self.mind.thinking) {
+        if std::mem::take(&mut self.bot.thinking) {
             context.actions.push(Action::Withdraw(self.id));
         }
     }
 
     /// The bot's clock is charged for its search alone: a wait for a thread is the server's fault.
     pub(in crate::hub) fn hear_bot(&mut self, answer: Answer, context: &mut Context) {
-        if !self.mind.thinking || answer.serial != self.mind.serial {
+        if !self.bot.thinking || answer.serial != self.bot.serial {
             return;
         }
-        self.mind.thinking = false;
+        self.bot.thinking = false;
         let side = self.actor();
         answer.remark.into_iter().for_each(|remark| self.tell(!side, *remark, context));
-        let Some(thought) = answer.thought else {
+        let Some(decision) = answer.decision else {
             return self.finish(Outcome::win_for(!side), Reason::Crash, context);
         };
         // The search's own watch ran on if the server was suspended, and the hub's did not.
-        let took = answer.took.min(context.now.saturating_sub(self.mind.asked));
+        let took = answer.took.min(context.now.saturating_sub(self.bot.asked));
         if self.clocks.as_mut().is_some_and(|clocks| !clocks.charge(side, took)) {
             self.flag(context);
-        } else if self.act_on(thought, side, context).is_err() {
+        } else if self.act_on(decision, side, context).is_err() {
             self.finish(Outcome::win_for(!side), Reason::Illegal, context);
         }
     }
 
-    fn act_on(&mut self, thought: Thought, side: Side, context: &mut Context) -> Handled {
-        match thought {
-            Thought::Choice(choice) => self.choose(side, choice, context),
-            Thought::Stones(cells) => {
+    fn act_on(&mut self, decision: Decision, side: Side, context: &mut Context) -> Handled {
+        match decision {
+            Decision::Choice(choice) => self.choose(side, choice, context),
+            Decision::Stones(cells) => {
                 cells.into_iter().try_for_each(|cell| self.play(side, cell, None, context))
             }
-            Thought::Move(cell, value) => {
-                self.mind.outlook = Some(value);
+            Decision::Move(cell, value) => {
+                self.bot.outlook = Some(value);
                 if self.offers.is_open(Offer::Draw) && self.bot_wants_draw() {
                     self.finish(Outcome::Draw, Reason::Agreement, context);
                     return Ok(());
@@ -114,7 +114,7 @@ impl Table {
 
     /// Answers a draw offer, unless the bot has yet to see what the last move did.
     pub(super) fn weigh_draw(&mut self, bot: Side, context: &mut Context) {
-        if self.mind.thinking {
+        if self.bot.thinking {
             return;
         }
         if self.bot_wants_draw() {
@@ -126,7 +126,7 @@ impl Table {
 
     fn bot_wants_draw(&self) -> bool {
         let late = 2 * self.game.moves().len() >= self.game.rules().area();
-        self.mind.outlook.is_some_and(|value| {
+        self.bot.outlook.is_some_and(|value| {
             let score = value.expected_score();
             value == Value::Draw || score < LOSING || (late && score <= 0.5 + EVEN_MARGIN)
         })

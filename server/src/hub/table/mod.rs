@@ -13,7 +13,7 @@ mod view;
 use inarow_protocol::v2::{Ended, Event, Start, TournamentId};
 use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side, Swap2Step};
 
-use self::bot::Mind;
+use self::bot::BotSeat;
 pub(super) use self::occupants::Occupant;
 use self::occupants::Presence;
 use self::offers::Offers;
@@ -50,7 +50,7 @@ pub(super) struct Table {
     ratings: Option<BySide<i32>>,
     clocks: Option<Clocks>,
     offers: Offers,
-    mind: Mind,
+    bot: BotSeat,
     spectators: Spectators,
 }
 
@@ -78,7 +78,7 @@ impl Table {
             ratings: None,
             clocks: terms.clock.map(|clock| Clocks::new(clock, None)),
             offers: Offers::default(),
-            mind: Mind::default(),
+            bot: BotSeat::default(),
             spectators,
         })
     }
@@ -131,7 +131,10 @@ impl Table {
         }
         if self.stakes.rated {
             let rating = |side: Side| {
-                context.register().rating(self.occupants[side].player.member()?, self.rules()).ok()
+                context
+                    .last_stored()
+                    .rating(self.occupants[side].player.member()?, self.rules())
+                    .ok()
             };
             self.ratings = rating(Side::X).zip(rating(Side::O)).map(|(x, o)| BySide { x, o });
         }

@@ -4,10 +4,10 @@ use inarow_protocol::v2::{Ended, ErrorCode, Moved, Undone};
 use inarow_protocol::{Cell, Game, MoveError, Reason, Side};
 
 use super::{Phase, Table};
+use crate::coach::forbidden;
 use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::timers::Timer;
-use crate::study::forbidden;
 
 /// The referee would let a foul lose the game. Here it is refused, like a taken cell.
 pub(in crate::hub) fn play_legal(game: &mut Game, cell: Cell) -> Handled {
@@ -137,7 +137,7 @@ impl Table {
         // The bot cannot refuse, so a result against it would now say nothing.
         self.stakes.ranked &= !self.has_bot();
         (self.stakes.rated, self.ratings) = (false, None);
-        self.mind.forget();
+        self.bot.forget();
         self.keep_all(context);
         let undone = Undone::new(self.id, self.game.moves(), self.actor())
             .left_ms(self.left_ms(context.now))

@@ -4,10 +4,10 @@ use inarow_protocol::v2::{GameListing, Started};
 use inarow_protocol::{BySide, GameId, Side};
 
 use super::{Phase, Table};
+use crate::coach::forbidden;
 use crate::hub::ConnId;
 use crate::hub::context::Context;
 use crate::rate::Moment;
-use crate::study::forbidden;
 
 /// Sorts a tournament's games first, its top boards first, and then games between people.
 pub(in crate::hub) type Prominence = (bool, bool, GameId);

@@ -113,8 +113,8 @@ fn the_bot_pays_for_its_search_and_not_for_its_wait() {
         rig.say(ada, "move", json!({"cell": cells[0]}));
         rig.hear(ada, "moved", json!({}));
         rig.wait(30.0);
-        let thought = Thought::Move(cells[1].parse().unwrap(), Value::Draw);
-        rig.answer(&rig.question(), Some(thought), Duration::from_millis(took));
+        let decision = Decision::Move(cells[1].parse().unwrap(), Value::Draw);
+        rig.answer(&rig.question(), Some(decision), Duration::from_millis(took));
         rig.hear(ada, news, fields);
     }
 }

@@ -86,7 +86,7 @@ fn the_bot_opens_and_chooses_in_swap2() {
         "seek",
         json!({"opponent": "bot", "rules": "standard", "start": "swap2", "side": "o"}),
     );
-    let stones = Thought::Stones(inarow_protocol::parse_moves("h8 h9 a1").unwrap());
+    let stones = Decision::Stones(inarow_protocol::parse_moves("h8 h9 a1").unwrap());
     rig.answer(&rig.question(), Some(stones), Duration::ZERO);
     rig.say(ada, "choose", json!({"choice": "x"}));
     assert_eq!(rig.skip_to(ada, "chosen")["o"], "bot");

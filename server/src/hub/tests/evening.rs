@@ -125,7 +125,7 @@ impl Evening {
                 .clone()
                 .all(|it| it.terms.tournament.is_some() == paired.contains(&it.record.game))
         );
-        let ratings = rig.hub.context.register().ratings(Default::default(), None).unwrap();
+        let ratings = rig.hub.context.last_stored().ratings(Default::default(), None).unwrap();
         let rated = finished.filter(|game| game.stakes.rated).count() as u64;
         assert_eq!(ratings.iter().map(|it| it.games).sum::<u64>(), 2 * rated);
         paired.len()

@@ -2,12 +2,12 @@
 
 mod bot;
 mod club;
+mod coach;
 mod evening;
 mod invariants;
 mod pairing;
 mod presence;
 mod simulation;
-mod study;
 mod table;
 mod tournaments;
 
@@ -48,7 +48,7 @@ struct Rig {
     /// What each open connection has been sent and has not read, and `None` for a hang-up.
     mail: BTreeMap<ConnId, VecDeque<Option<Event>>>,
     questions: BTreeMap<GameId, Question>,
-    jobs: BTreeMap<ConnId, (Errand, Box<crate::study::Job>)>,
+    jobs: BTreeMap<ConnId, (JobId, Box<crate::coach::Job>)>,
     /// Every change since the start.
     changes: Vec<Change>,
     folder: TempDir,
@@ -91,8 +91,8 @@ impl Rig {
                 Action::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
                     self.mail.entry(conn).or_default().push_back(Some(event.clone()))
                 }),
-                Action::Study(errand, job) => drop(self.jobs.insert(errand.conn, (errand, job))),
-                Action::StopStudy(conn) => drop(self.jobs.remove(&conn)),
+                Action::StartJob(job_id, job) => drop(self.jobs.insert(job_id.conn, (job_id, job))),
+                Action::StopJob(conn) => drop(self.jobs.remove(&conn)),
                 Action::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
                 Action::Ask(question) => {
                     assert!(self.questions.insert(question.game, *question).is_none())
@@ -132,7 +132,7 @@ impl Rig {
     }
 
     fn top(&self) -> Vec<v2::Standing> {
-        self.hub.context.register().top().unwrap()
+        self.hub.context.last_stored().top().unwrap()
     }
 
     fn connect(&mut self) -> ConnId {
@@ -280,10 +280,10 @@ impl Rig {
         }
     }
 
-    fn answer(&mut self, question: &Question, thought: Option<Thought>, took: Duration) {
+    fn answer(&mut self, question: &Question, decision: Option<Decision>, took: Duration) {
         let Question { game, serial, .. } = *question;
         self.questions.retain(|_, open| (open.game, open.serial) != (game, serial));
-        self.handle(Input::Answered(Answer { game, serial, thought, took, remark: None }));
+        self.handle(Input::Answered(Answer { game, serial, decision, took, remark: None }));
     }
 
     /// The one question that waits for the bot.
@@ -294,8 +294,8 @@ impl Rig {
     }
 
     fn bot_plays(&mut self, cell: &str, value: Value) {
-        let thought = Thought::Move(cell.parse().unwrap(), value);
-        self.answer(&self.question(), Some(thought), Duration::ZERO);
+        let decision = Decision::Move(cell.parse().unwrap(), value);
+        self.answer(&self.question(), Some(decision), Duration::ZERO);
     }
 }
 

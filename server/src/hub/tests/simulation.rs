@@ -130,9 +130,9 @@ impl Simulation {
             return;
         };
         let cell = self.rng.choice(question.position.free_cells().collect::<Vec<_>>()).unwrap();
-        let thought = Thought::Move(cell, Value::Estimate(self.rng.i32(-300..300)));
+        let decision = Decision::Move(cell, Value::Estimate(self.rng.i32(-300..300)));
         let took = Duration::from_millis(self.rng.u64(..500));
-        self.rig.answer(&question, (self.rng.u8(..30) > 0).then_some(thought), took);
+        self.rig.answer(&question, (self.rng.u8(..30) > 0).then_some(decision), took);
     }
 
     fn check(&mut self) {

@@ -110,7 +110,7 @@ impl Hub {
                 member,
                 name: guest.name.clone(),
                 kind: guest.kind,
-                rating: self.context.past()?.rating(member, tournament.head.rules)?,
+                rating: self.context.store_and_read()?.rating(member, tournament.head.rules)?,
                 withdrawn: false,
                 wins: 0,
                 draws: 0,
@@ -150,7 +150,8 @@ impl Hub {
         let shown = match self.tournaments.get(&id) {
             Some(tournament) => tournament.shown(Detail::CrossTable, &self.context),
             None => {
-                let saved = self.context.past()?.tournament(id)?.ok_or_else(|| no_such(id))?;
+                let saved =
+                    self.context.store_and_read()?.tournament(id)?.ok_or_else(|| no_such(id))?;
                 Tournament::new(saved, self.context.now).shown(Detail::CrossTable, &self.context)
             }
         };

@@ -17,7 +17,7 @@ import { capital, dotted, inColours, rulesName } from "./words.js";
 /** @import { Prompt } from "./stage.js" */
 /** @import { Analysis, Review, Verdict } from "./wire.js" */
 
-const study = {
+const desk = {
   /** @type {Review | undefined} */
   review: undefined,
   /** How many of the game's moves are shown. */
@@ -34,53 +34,53 @@ const study = {
 };
 
 const isReview = () => route().name === "review";
-const rules = () => (isReview() && study.review?.rules) || study.rules || houseRules();
+const rules = () => (isReview() && desk.review?.rules) || desk.rules || houseRules();
 const shownMoves = () =>
-  study.asked ?? study.analysis?.moves ?? study.review?.moves.slice(0, study.ply) ?? [];
+  desk.asked ?? desk.analysis?.moves ?? desk.review?.moves.slice(0, desk.ply) ?? [];
 
 /** @param {string[]} moves */
 function analyze(moves, previewed = -1) {
-  if (ask({ type: "analyze", rules: rules(), moves })) update(study, { asked: moves, previewed });
+  if (ask({ type: "analyze", rules: rules(), moves })) update(desk, { asked: moves, previewed });
 }
 
 const board = new Board((cell) => {
   const moves = shownMoves();
-  if (!moves.includes(cell) && !study.analysis?.result) analyze([...moves, cell]);
+  if (!moves.includes(cell) && !desk.analysis?.result) analyze([...moves, cell]);
 });
 
 /** @param {number} ply */
 function show(ply) {
-  const last = study.review?.moves.length ?? 0;
-  update(study, { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
+  const last = desk.review?.moves.length ?? 0;
+  update(desk, { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
 }
 
 function back() {
   const moves = shownMoves();
-  if (isReview() && moves.length <= study.ply + 1) show(moves.length - 1);
+  if (isReview() && moves.length <= desk.ply + 1) show(moves.length - 1);
   else analyze(moves.slice(0, -1));
 }
 
 link.listen({
   review(part) {
     if (!isReview() || part.game !== route().id) return;
-    const before = study.review?.game === part.game ? study.review : undefined;
+    const before = desk.review?.game === part.game ? desk.review : undefined;
     const known = new Map(
       [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
     );
-    study.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
+    desk.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
     if (!before) show(part.moves.length);
   },
   analysis(analysis) {
-    if (`${analysis.moves}` === `${study.asked}`) update(study, { analysis, asked: undefined });
+    if (`${analysis.moves}` === `${desk.asked}`) update(desk, { analysis, asked: undefined });
   },
-  error: ({ message }) => update(study, { asked: undefined, problem: capital(message) }),
+  error: ({ message }) => update(desk, { asked: undefined, problem: capital(message) }),
 });
 
 addEventListener("keydown", ({ key, target }) => {
   const isTaken = target instanceof Element && target.closest("input, [role=grid]");
   if (!isReview() || isTaken || app.dialog) return;
   if (key === "ArrowLeft") back();
-  if (key === "ArrowRight") show(study.ply + 1);
+  if (key === "ArrowRight") show(desk.ply + 1);
 });
 
 /** The reader's own, or everyone's for one who did not play. @param {Review} review */
@@ -107,12 +107,12 @@ const verdictPrompt = ({ ply, grade, error, text, advice }) => ({
 /** Draws the position that is being tried. @returns {Prompt} */
 function tried() {
   const moves = shownMoves();
-  const analysis = study.asked ? undefined : study.analysis;
+  const analysis = desk.asked ? undefined : desk.analysis;
   const { best = [], forbidden, line, verdict, result } = analysis ?? {};
   const marks = best.map(
     ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
   );
-  const preview = best[study.previewed]?.line;
+  const preview = best[desk.previewed]?.line;
   board.draw({
     rules: rules(),
     moves,
@@ -135,16 +135,16 @@ function tried() {
 }
 
 function candidates() {
-  const { moves = [], best = [] } = (!study.asked && study.analysis) || {};
+  const { moves = [], best = [] } = (!desk.asked && desk.analysis) || {};
   const rows = best.map(({ cell, outlook, text, line }, index) =>
     row(
       index,
       `${index + 1}. ${cell} · ${outlook}`,
       capital(inColours(rules(), text)),
       line &&
-        button("Line", () => update(study, { previewed: study.previewed === index ? -1 : index }), {
+        button("Line", () => update(desk, { previewed: desk.previewed === index ? -1 : index }), {
           "aria-label": `Line after ${cell}`,
-          "aria-pressed": `${study.previewed === index}`,
+          "aria-pressed": `${desk.previewed === index}`,
         }),
       button("Try", () => analyze([...moves, cell]), { "aria-label": `Try ${cell}` }),
     ),
@@ -159,7 +159,7 @@ function candidates() {
 
 /** Draws the game as far as it is shown. @param {Review} review @returns {Prompt} */
 function played(review) {
-  const { ply } = study;
+  const { ply } = desk;
   const moves = review.moves.slice(0, ply);
   const atEnd = ply === review.moves.length;
   const verdict = review.verdicts.find((each) => each.ply === ply);
@@ -195,13 +195,13 @@ function played(review) {
 
 /** @param {Review} review */
 function steps(review) {
-  const { ply } = study;
+  const { ply } = desk;
   const mistakes = errors(review);
   const next = mistakes.find((verdict) => verdict.ply > ply) ?? mistakes[0];
   return [
     button("Start", () => show(0), { class: "bare", icon: "first" }),
     button("Previous move", back, { class: "bare", icon: "back" }),
-    study.analysis || study.asked
+    desk.analysis || desk.asked
       ? button("To the game", () => show(ply), { key: "jump", class: "primary" })
       : button("Next mistake", () => show(next.ply), {
           key: "jump",
@@ -236,26 +236,26 @@ function overview(review) {
 
 /** @type {Screen} */
 export const reviewScreen = {
-  title: () => (study.review ? `${study.review.x} v ${study.review.o}` : "Review"),
+  title: () => (desk.review ? `${desk.review.x} v ${desk.review.o}` : "Review"),
 
   load(game) {
     // Taking a move back from the bot carries a game on under its old number, so none is kept.
-    update(study, { review: undefined, analysis: undefined, asked: undefined, problem: "" });
+    update(desk, { review: undefined, analysis: undefined, asked: undefined, problem: "" });
     link.send({ type: "review", game });
   },
 
   view(game) {
-    const { review } = study;
+    const { review } = desk;
     if (review?.game !== game) {
       return h(
         "div.card.narrow",
-        empty(study.problem || "Fetching the game…"),
+        empty(desk.problem || "Fetching the game…"),
         linkButton("Your games", "learn"),
       );
     }
-    const prompt = study.analysis || study.asked ? tried() : played(review);
+    const prompt = desk.analysis || desk.asked ? tried() : played(review);
     return stage(board, {
-      bottom: graph(review, study.ply, show),
+      bottom: graph(review, desk.ply, show),
       prompt: { ...prompt, actions: steps(review) },
       rest: h(
         "div.notes",
@@ -273,15 +273,15 @@ export const analysisScreen = {
   title: () => dotted("Analysis", rulesName(rules())),
 
   load() {
-    if (study.review)
-      update(study, { review: undefined, analysis: undefined, asked: undefined, ply: 0 });
+    if (desk.review)
+      update(desk, { review: undefined, analysis: undefined, asked: undefined, ply: 0 });
     analyze(shownMoves());
   },
 
   view() {
     const disabled = shownMoves().length === 0;
     const choose = (/** @type {string} */ chosen) => {
-      update(study, { rules: chosen, analysis: undefined });
+      update(desk, { rules: chosen, analysis: undefined });
       analyze([]);
     };
     const actions = [

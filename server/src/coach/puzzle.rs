@@ -5,7 +5,7 @@ use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::{self, ErrorCode, PuzzleState, Refusal};
 use inarow_protocol::{Cell, Game, Rules};
 
-use super::{Job, Note, Output, told};
+use super::{Job, Note, Output, messages};
 
 #[derive(Debug)]
 pub(crate) struct PuzzleSearch(Rules, Maker);
@@ -66,7 +66,7 @@ impl PuzzleInPlay {
             }
             Progress::Solved => self.over(self.shown(PuzzleState::Solved, response.text)),
             Progress::Refuted(steps) => self.over(
-                self.shown(PuzzleState::Failed, response.text).refutation(told::cells(&steps)),
+                self.shown(PuzzleState::Failed, response.text).refutation(messages::cells(&steps)),
             ),
         })
     }
@@ -77,7 +77,7 @@ impl PuzzleInPlay {
             Some(&cell) => cell,
             None => hint(engine, self.game.position(), limits)?.cell,
         };
-        let solution = told::cells(&line(engine, self.game.position(), first, limits));
+        let solution = messages::cells(&line(engine, self.game.position(), first, limits));
         Some(self.over(
             self.shown(PuzzleState::Failed, format!("The move was {first}.")).solution(solution),
         ))
@@ -85,8 +85,8 @@ impl PuzzleInPlay {
 
     fn shown(&self, state: PuzzleState, text: String) -> v2::Puzzle {
         v2::Puzzle::new(self.puzzle.rules, self.game.moves(), state, text)
-            .forbidden(told::forbidden(&self.game))
-            .line(told::winning_line(&self.game))
+            .forbidden(messages::forbidden(&self.game))
+            .line(messages::winning_line(&self.game))
     }
 
     fn waiting(self, text: String) -> Output {

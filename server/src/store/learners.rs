@@ -1,12 +1,12 @@
-//! The rows of a member's study: their notebook, and the games that set their level.
+//! The rows of a learner: their notebook, and the games that set their level.
 
-use inarow_coach::ladder::{Fate, Footing, REMEMBERED, Rung};
+use inarow_coach::ladder::{AutoGame, Beginning, Fate, REMEMBERED};
 use inarow_protocol::{Outcome, Rules, Side};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::columns::{damaged, level, member, variant};
+use crate::coach::Notebook;
 use crate::hub::MemberId;
-use crate::study::Notebook;
 
 pub(super) fn write_notebook(
     database: &Connection,
@@ -23,7 +23,11 @@ pub(super) fn notebook(database: &Connection, owner: MemberId) -> Result<Noteboo
     Ok(select.query_row([owner.0.cast_signed()], read).optional()?.unwrap_or_default())
 }
 
-pub(super) fn rungs(database: &Connection, player: MemberId, rules: Rules) -> Result<Vec<Rung>> {
+pub(super) fn auto_games(
+    database: &Connection,
+    player: MemberId,
+    rules: Rules,
+) -> Result<Vec<AutoGame>> {
     let read = |row: &Row| {
         let side = if member(row, "x_member")?.is_some() { Side::X } else { Side::O };
         let is_plain = row.get::<_, Option<String>>("start")?.is_none();
@@ -33,8 +37,8 @@ pub(super) fn rungs(database: &Connection, player: MemberId, rules: Rules) -> Re
             Some(_) if row.get("ranked")? => Fate::Won,
             _ => Fate::Drew,
         };
-        let footing = if is_plain { Footing::As(side) } else { Footing::Even };
-        Ok(Rung { footing, level: level(row)?.unwrap_or_default(), fate })
+        let beginning = if is_plain { Beginning::As(side) } else { Beginning::Even };
+        Ok(AutoGame { beginning, level: level(row)?.unwrap_or_default(), fate })
     };
     let select = "SELECT * FROM finished INDEXED BY finished_at_auto_level \
         WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";

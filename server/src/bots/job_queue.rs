@@ -5,25 +5,25 @@ use std::time::{Duration, Instant};
 
 use inarow_engine::Stop;
 
-use crate::hub::{ConnId, Errand};
-use crate::study::Job;
+use crate::coach::Job;
+use crate::hub::{ConnId, JobId};
 
 #[derive(Debug, Default)]
-pub(super) struct StudyQueue {
-    waiting: VecDeque<(Errand, Box<Job>)>,
-    running: Vec<(Errand, Stop)>,
+pub(super) struct JobQueue {
+    waiting: VecDeque<(JobId, Box<Job>)>,
+    running: Vec<(JobId, Stop)>,
     /// Until then, a game that waits goes first.
     resting_until: Option<Instant>,
 }
 
-impl StudyQueue {
-    pub(super) fn add(&mut self, errand: Errand, job: Box<Job>) {
-        self.withdraw(errand.conn);
-        self.waiting.push_back((errand, job));
+impl JobQueue {
+    pub(super) fn add(&mut self, job_id: JobId, job: Box<Job>) {
+        self.withdraw(job_id.conn);
+        self.waiting.push_back((job_id, job));
     }
 
     pub(super) fn withdraw(&mut self, conn: ConnId) {
-        self.waiting.retain(|(errand, _)| errand.conn != conn);
+        self.waiting.retain(|(job_id, _)| job_id.conn != conn);
         self.running.iter().filter(|(it, _)| it.conn == conn).for_each(|(_, stop)| stop.raise());
     }
 
@@ -36,19 +36,19 @@ impl StudyQueue {
         &mut self,
         games_wait: bool,
         now: Instant,
-    ) -> Option<(Errand, Box<Job>, Stop)> {
+    ) -> Option<(JobId, Box<Job>, Stop)> {
         let is_resting =
             !self.running.is_empty() || self.resting_until.is_some_and(|end| now < end);
         if games_wait && is_resting {
             return None;
         }
-        let ((errand, job), stop) = (self.waiting.pop_front()?, Stop::default());
-        self.running.push((errand, stop.clone()));
-        Some((errand, job, stop))
+        let ((job_id, job), stop) = (self.waiting.pop_front()?, Stop::default());
+        self.running.push((job_id, stop.clone()));
+        Some((job_id, job, stop))
     }
 
-    pub(super) fn finish(&mut self, errand: Errand, took: Duration, now: Instant) {
-        self.running.retain(|&(other, _)| other != errand);
+    pub(super) fn finish(&mut self, job_id: JobId, took: Duration, now: Instant) {
+        self.running.retain(|&(other, _)| other != job_id);
         self.resting_until = Some(now + took);
     }
 
@@ -66,16 +66,16 @@ mod tests {
     #[test]
     fn a_step_is_followed_by_as_much_time_for_the_games_that_wait() {
         let (mut queue, start, second) =
-            (StudyQueue::default(), Instant::now(), Duration::from_secs(1));
+            (JobQueue::default(), Instant::now(), Duration::from_secs(1));
         for conn in [1, 2, 3].map(ConnId) {
-            queue.add(Errand { conn, serial: 1 }, Box::new(Job::Analyze(Game::new(Rules::GOMOKU))));
+            queue.add(JobId { conn, serial: 1 }, Box::new(Job::Analyze(Game::new(Rules::GOMOKU))));
         }
         let (first, ..) = queue.start_next(true, start).unwrap();
         queue.finish(first, second, start + second);
         assert!(queue.start_next(true, start + second).is_none());
-        let (errand, _, stop) = queue.start_next(true, start + 2 * second).unwrap();
-        queue.withdraw(errand.conn);
-        assert_eq!((errand.conn, stop.is_raised()), (ConnId(2), true));
+        let (job_id, _, stop) = queue.start_next(true, start + 2 * second).unwrap();
+        queue.withdraw(job_id.conn);
+        assert_eq!((job_id.conn, stop.is_raised()), (ConnId(2), true));
         assert!(queue.start_next(false, start + 2 * second).is_some());
     }
 }

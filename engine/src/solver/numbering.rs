@@ -7,7 +7,7 @@ use super::lines::{self, Line};
 use super::symmetry::Renumbering;
 
 /// The numbering of a position's cells.
-pub(super) struct Board {
+pub(super) struct Numbering {
     rules: Rules,
     cells: Vec<Cell>,
     /// Each cell's number, in reading order.
@@ -15,16 +15,16 @@ pub(super) struct Board {
     pub(super) symmetries: Vec<Renumbering>,
 }
 
-impl Board {
+impl Numbering {
     /// On a board that fits one word every cell keeps its number all game, so that results carry
     /// over from move to move. On a larger one only free cells are numbered, to keep sets small.
     pub(super) fn of(position: &Position) -> Self {
         let rules = position.rules();
         let is_numbered = |&cell: &Cell| rules.area() <= 64 || position.at(cell).is_none();
-        Self::numbering(rules, rules.cells().filter(is_numbered).collect())
+        Self::of_cells(rules, rules.cells().filter(is_numbered).collect())
     }
 
-    pub(super) fn numbering(rules: Rules, cells: Vec<Cell>) -> Self {
+    pub(super) fn of_cells(rules: Rules, cells: Vec<Cell>) -> Self {
         let mut numbers = vec![None; rules.area()];
         for (number, &cell) in cells.iter().enumerate() {
             numbers[rules.index_of(cell)] = Some(number);
@@ -88,12 +88,12 @@ pub(super) struct State<const N: usize> {
 }
 
 impl<const N: usize> State<N> {
-    pub(super) fn of(position: &Position, board: &Board) -> Self {
-        let stones: Vec<_> = board.rules.cells().map(|cell| position.at(cell)).collect();
+    pub(super) fn of(position: &Position, numbering: &Numbering) -> Self {
+        let stones: Vec<_> = numbering.rules.cells().map(|cell| position.at(cell)).collect();
         Self {
-            lines: BySide::from_fn(|side| board.lines(&stones, side)),
-            free: (0..board.len())
-                .filter(|&cell| position.at(board.cell(cell)).is_none())
+            lines: BySide::from_fn(|side| numbering.lines(&stones, side)),
+            free: (0..numbering.len())
+                .filter(|&cell| position.at(numbering.cell(cell)).is_none())
                 .collect(),
             turn: position.turn(),
         }

@@ -4,7 +4,7 @@ use inarow_engine::textbook::{Bound, Exit, Node, Scale};
 use inarow_protocol::{Position, Side, format_moves};
 use inarow_records::Rows;
 
-use crate::study::wording;
+use crate::solving::wording;
 
 /// A longer list of skipped moves is given by its ends.
 const MOST_SKIPPED: usize = 8;

@@ -7,8 +7,8 @@ use inarow_engine::textbook::Scale;
 use inarow_protocol::Game;
 
 use super::spot::Spot;
-use crate::drawing::{BOLD, Board, FAINT, side_style};
-use crate::study::wording;
+use crate::drawing::{BOLD, Drawing, FAINT, side_style};
+use crate::solving::wording;
 
 const CUT: Style = AnsiColor::Yellow.on_default();
 
@@ -22,7 +22,7 @@ pub(super) fn write(
         out,
         "{}\n{}\n{}\n",
         wording::situation(game),
-        Board::of(game).with_rows(root.setting.rows),
+        Drawing::of(game).with_rows(root.setting.rows),
         root.key().join("\n")
     )?;
     write_node(out, root, "")?;

@@ -2,20 +2,20 @@
 //!
 //! A job is taken one short step at a time, so that jobs and the bot's games can take turns.
 
+mod messages;
 mod notebook;
 mod puzzle;
 mod review;
-mod told;
 
 use inarow_coach::{best_moves, hint, judge, line};
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::{Analysis, Event, Hint};
 use inarow_protocol::{Game, GameId};
 
+pub(crate) use self::messages::forbidden;
 pub(crate) use self::notebook::{Note, Notebook};
 pub(crate) use self::puzzle::{PuzzleInPlay, PuzzleSearch};
 pub(crate) use self::review::ReviewJob;
-pub(crate) use self::told::forbidden;
 
 /// The moves in a hint or an analysis.
 const CANDIDATES: usize = 4;
@@ -55,7 +55,7 @@ impl Job {
                 let mut best = best_moves(engine, game.position(), CANDIDATES, limits);
                 // The text is about the hint's own move.
                 best.sort_by_key(|candidate| candidate.cell != first.cell);
-                let best: Vec<_> = best.iter().map(told::candidate).collect();
+                let best: Vec<_> = best.iter().map(messages::candidate).collect();
                 Some(Output::of(Hint::new(id, game.moves().len() as u16 + 1, first.text, best)))
             }
             Self::Analyze(game) => Some(Output::of(analysis(engine, &game, limits))),
@@ -71,20 +71,20 @@ fn analysis(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
     let mut before = game.clone();
     let verdict = before.undo().and_then(|cell| judge(engine, before.position(), cell, limits));
     let found = game.turn().map(|_| best_moves(engine, game.position(), CANDIDATES, limits));
-    let mut best: Vec<_> = found.iter().flatten().map(told::candidate).collect();
+    let mut best: Vec<_> = found.iter().flatten().map(messages::candidate).collect();
     if let Some(first) = best.first_mut() {
-        first.line = Some(told::cells(&line(engine, game.position(), first.cell, limits)));
+        first.line = Some(messages::cells(&line(engine, game.position(), first.cell, limits)));
     }
     Analysis::new(game.moves(), best)
-        .verdict(verdict.as_ref().map(told::verdict))
+        .verdict(verdict.as_ref().map(messages::verdict))
         .forbidden(forbidden(game))
         .result(game.ending().map(|ending| ending.result))
-        .line(told::winning_line(game))
+        .line(messages::winning_line(game))
 }
 
 /// The coach's word on a game's last move, if it was an error.
 pub(crate) fn remark(engine: &mut Engine, id: GameId, game: &Game) -> Option<Event> {
     let limits = inarow_coach::limits(&Default::default());
     let verdict = inarow_coach::remark(engine, game, &limits)?;
-    Some(inarow_protocol::v2::Remark::new(id).verdict(told::verdict(&verdict)).into())
+    Some(inarow_protocol::v2::Remark::new(id).verdict(messages::verdict(&verdict)).into())
 }

@@ -9,7 +9,7 @@ use inarow_engine::Limits;
 use super::flags::{self, Resources};
 use super::method::{Algorithm, Method};
 use super::{compare, running, wording};
-use crate::drawing::Board;
+use crate::drawing::Drawing;
 use crate::position::PositionFlags;
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         out,
         "{}\n{}",
         wording::situation(&game),
-        Board::of(&game).with_rows(flags.position.rows())
+        Drawing::of(&game).with_rows(flags.position.rows())
     )?;
     writeln!(out, "Result     {}", wording::outcome(result))?;
     if let Some(best) = attempt.best {

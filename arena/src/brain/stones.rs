@@ -18,7 +18,7 @@ pub(super) enum List {
 }
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct Stones {
     /// Its size. The variant may change at any time, and is a setting.
     size: Rules,
     /// Yixin-Board gives the row first, and counts rows from the bottom when it shows them.
@@ -28,7 +28,7 @@ pub(super) struct Board {
     own: Option<Side>,
 }
 
-impl Board {
+impl Stones {
     pub(super) fn new(size: Rules, is_yixins: bool) -> Self {
         Self { size, is_yixins, stones: Vec::new(), own: None }
     }

@@ -6,9 +6,9 @@ use super::*;
 
 /// Takes one step of a job, and says whether there was any.
 fn step(rig: &mut Rig, engine: &mut Engine) -> bool {
-    let Some((_, (errand, job))) = rig.jobs.pop_first() else { return false };
+    let Some((_, (job_id, job))) = rig.jobs.pop_first() else { return false };
     let output = job.step(engine, &inarow_coach::limits(&Stop::default()));
-    rig.handle(Input::Studied(errand, output.map(Box::new)));
+    rig.handle(Input::JobStepped(job_id, output.map(Box::new)));
     true
 }
 

@@ -5,7 +5,7 @@ use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::{self, PastGame};
 use inarow_protocol::{Game, MovesError, Side};
 
-use super::{Job, Note, Output, told};
+use super::{Job, Note, Output, messages};
 
 /// The most puzzles that are looked for in one game.
 const LEADS: usize = 3;
@@ -42,7 +42,7 @@ impl ReviewJob {
         }
         let mut part = self.head();
         if !self.review.is_done() {
-            part.verdicts.push(told::verdict(self.review.step(engine, limits)?));
+            part.verdicts.push(messages::verdict(self.review.step(engine, limits)?));
         }
         if !self.review.is_done() {
             return Some(self.going_on(Output::of(part), false));

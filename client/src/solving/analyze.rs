@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::flags::Resources;
 use super::{running, wording};
-use crate::drawing::Board;
+use crate::drawing::Drawing;
 use crate::failure::{bad_input, warn};
 use crate::position::PositionFlags;
 use crate::progress;
@@ -105,7 +105,7 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
             }
             describe(
                 &mut out,
-                Board::of(game).with_rows(flags.position.rows.chosen()),
+                Drawing::of(game).with_rows(flags.position.rows.chosen()),
                 game,
                 analysis.as_ref(),
             )
@@ -153,7 +153,7 @@ fn for_each_position(
 
 fn describe(
     out: &mut impl Write,
-    board: Board<'_>,
+    board: Drawing<'_>,
     game: &Game,
     analysis: Option<&Analysis>,
 ) -> io::Result<()> {
@@ -164,7 +164,7 @@ fn describe(
     if !game.moves().is_empty() {
         write!(out, " after {}", format_moves(game.moves()))?;
     }
-    writeln!(out, "\n{}{}\n", board.with_values(cells), Board::VALUE_KEY)?;
+    writeln!(out, "\n{}{}\n", board.with_values(cells), Drawing::VALUE_KEY)?;
     if let Some(&(best, value)) = cells.first() {
         let mover = game.position().turn();
         let worth = match value {

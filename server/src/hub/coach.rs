@@ -1,6 +1,6 @@
 //! Requests for the coach: who may ask what, and the one job that each connection may have.
 
-use inarow_coach::ladder::{self, Rung};
+use inarow_coach::ladder::{self, AutoGame};
 use inarow_protocol::v2::{
     Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, Start,
 };
@@ -10,16 +10,16 @@ use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
 use super::table::{GamePlan, Participant};
 use super::table::{Table, play_legal};
-use super::{Action, Change, ConnId, Errand, Hub};
-use crate::limits::{MAX_DEVICES, MAX_STUDY_JOBS};
-use crate::study::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
+use super::{Action, Change, ConnId, Hub, JobId};
+use crate::coach::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
+use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES};
 
 /// A game with fewer stones is like too many others to be kept from the analysis board.
 const TELLING_STONES: usize = 4;
 
-/// One connection's study.
+/// What the coach is doing for one connection.
 #[derive(Debug, Default)]
-pub(super) struct Study {
+pub(super) struct Learner {
     /// The number of its latest job, which alone is heard.
     serial: u64,
     /// A review as it was before its present step, to go on with after an analysis.
@@ -56,7 +56,7 @@ impl Hub {
     }
 
     pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
-        self.check_may_study(conn)?;
+        self.check_may_be_coached(conn)?;
         let (rules, mut notebook) = (asked.rules.unwrap_or(Rules::GOMOKU), self.notebook(conn)?);
         if let Some(due) =
             notebook.due(rules).filter(|_| asked.seed.is_none()).and_then(PuzzleInPlay::new)
@@ -71,7 +71,7 @@ impl Hub {
     }
 
     pub(super) fn attempt(&mut self, conn: ConnId, cell: Option<Cell>) -> Handled {
-        let puzzle = self.studies.get(&conn).and_then(|study| study.puzzle.clone());
+        let puzzle = self.learners.get(&conn).and_then(|learner| learner.puzzle.clone());
         let puzzle =
             puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
         cell.map_or(Ok(()), |cell| play_legal(&mut puzzle.game().clone(), cell))?;
@@ -80,7 +80,8 @@ impl Hub {
 
     pub(super) fn progress(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
-        let levels: Vec<_> = self.rungs(conn, rules)?.iter().rev().map(|rung| rung.level).collect();
+        let levels: Vec<_> =
+            self.auto_games(conn, rules)?.iter().rev().map(|auto_game| auto_game.level).collect();
         let mistakes = self.notebook(conn)?.mistakes();
         self.answer(conn, Progress::new(rules, levels, mistakes))
     }
@@ -94,26 +95,29 @@ impl Hub {
             _ => return,
         };
         let is_plain = plan.terms.start == Start::Plain;
-        let footing = if is_plain { ladder::Footing::As(side) } else { ladder::Footing::Even };
-        if let Ok(rungs) = self.rungs(conn, plan.game.rules()) {
-            *level = ladder::next_level(&rungs, footing);
+        let beginning =
+            if is_plain { ladder::Beginning::As(side) } else { ladder::Beginning::Even };
+        if let Ok(auto_games) = self.auto_games(conn, plan.game.rules()) {
+            *level = ladder::next_level(&auto_games, beginning);
         }
     }
 
-    fn rungs(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<Rung>> {
+    fn auto_games(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<AutoGame>> {
         let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
-        Ok(self.context.past()?.rungs(member, rules)?)
+        Ok(self.context.store_and_read()?.auto_games(member, rules)?)
     }
 
     fn notebook(&mut self, conn: ConnId) -> Handled<Notebook> {
         Ok(match self.guests[conn].member {
-            Some(member) => self.context.past()?.notebook(member)?,
-            None => self.studies.get(&conn).map(|study| study.notebook.clone()).unwrap_or_default(),
+            Some(member) => self.context.store_and_read()?.notebook(member)?,
+            None => {
+                self.learners.get(&conn).map(|learner| learner.notebook.clone()).unwrap_or_default()
+            }
         })
     }
 
     /// Refuses one who is playing a person, on this device or another.
-    fn check_may_study(&self, conn: ConnId) -> Handled {
+    fn check_may_be_coached(&self, conn: ConnId) -> Handled {
         let asker = &self.guests[conn];
         let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
         let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
@@ -151,8 +155,8 @@ impl Hub {
 
     /// A job takes the place of the connection's last.
     fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
-        self.check_may_study(conn)?;
-        if self.studying.len() >= MAX_STUDY_JOBS && !self.studying.contains(&conn) {
+        self.check_may_be_coached(conn)?;
+        if self.coached.len() >= MAX_COACH_JOBS && !self.coached.contains(&conn) {
             return Err(Refusal::new(
                 ErrorCode::Crowded,
                 "the coach is busy: try again in a moment",
@@ -163,30 +167,30 @@ impl Hub {
     }
 
     fn queue_step(&mut self, conn: ConnId, job: Box<Job>) {
-        self.studying.insert(conn);
-        let study = self.studies.entry(conn).or_default();
-        study.serial += 1;
+        self.coached.insert(conn);
+        let learner = self.learners.entry(conn).or_default();
+        learner.serial += 1;
         match &*job {
-            Job::Review(review) => study.review = Some(review.clone()),
+            Job::Review(review) => learner.review = Some(review.clone()),
             Job::Analyze(_) => {}
-            _ => study.review = None,
+            _ => learner.review = None,
         }
-        self.context.actions.push(Action::Study(Errand { conn, serial: study.serial }, job));
+        self.context.actions.push(Action::StartJob(JobId { conn, serial: learner.serial }, job));
     }
 
     pub(super) fn stop_job(&mut self, conn: ConnId) {
-        if self.studying.remove(&conn) {
-            self.studies.entry(conn).or_default().review = None;
-            self.context.actions.push(Action::StopStudy(conn));
+        if self.coached.remove(&conn) {
+            self.learners.entry(conn).or_default().review = None;
+            self.context.actions.push(Action::StopJob(conn));
         }
     }
 
     /// A job's next step goes to the back of the queue, so all get their turns.
-    pub(super) fn hear_job(&mut self, errand: Errand, output: Option<Box<Output>>) {
-        let Errand { conn, serial } = errand;
-        let latest = self.studies.get_mut(&conn).filter(|study| study.serial == serial);
-        let Some(study) = latest.filter(|_| self.studying.remove(&conn)) else { return };
-        let review = study.review.take();
+    pub(super) fn hear_job(&mut self, job_id: JobId, output: Option<Box<Output>>) {
+        let JobId { conn, serial } = job_id;
+        let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
+        let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
+        let review = learner.review.take();
         let Some(mut output) = output else {
             return self.refuse(conn, Refusal::not_allowed("the coach found no answer: ask again"));
         };
@@ -199,7 +203,7 @@ impl Hub {
 
     fn deliver(&mut self, conn: ConnId, Output { mut event, note, puzzle, .. }: Output) {
         if matches!(event, Some(Event::Puzzle(_))) {
-            self.studies.entry(conn).or_default().puzzle = puzzle;
+            self.learners.entry(conn).or_default().puzzle = puzzle;
         }
         // A notebook that cannot be read is left as it is, and the log says why.
         if let Some(note) = note
@@ -213,7 +217,7 @@ impl Hub {
             }
             match self.guests[conn].member {
                 Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
-                None => self.studies.entry(conn).or_default().notebook = notebook,
+                None => self.learners.entry(conn).or_default().notebook = notebook,
             }
         }
         event.into_iter().for_each(|event| self.context.send(conn, event));
