@@ -3,10 +3,10 @@
 import { batched } from "./dom.js";
 import { Link } from "./link.js";
 import { ownKey, saved } from "./saved.js";
-import { TICTACTOE } from "./words.js";
+import { capital, TICTACTOE } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Request, Welcome } from "./wire.js" */
+/** @import { Listeners, Request, Welcome } from "./wire.js" */
 
 /**
  * @typedef {object} Screen
@@ -68,31 +68,39 @@ export function notify(notice) {
   update(app, { notice });
 }
 
-/** Sends what the player asked for, or says why not. @param {Request} request */
-export function ask(request) {
-  const sent = link.send(request);
+/** A refusal's message as it is shown. @param {string} message */
+export const sentence = (message) => `${capital(message).replace(/\.$/, "")}.`;
+
+/**
+ * Sends a request if the link is up. A refusal is shown only if the screen that asked still is.
+ * @param {Request} request
+ * @param {Listeners} [asker] Hears the answer or the refusal.
+ */
+export function send(request, asker = {}) {
+  const screen = route().name;
+  return link.send(request, {
+    ...asker,
+    error(refusal) {
+      // The page has asked the coach something else meanwhile, or has begun a game.
+      if (refusal.code === "superseded") return;
+      if (route().name === screen) notify(sentence(refusal.message));
+      asker.error?.(refusal);
+    },
+  });
+}
+
+/** Sends what the player asked for, or says why not. @param {Request} request @param {Listeners} [asker] */
+export function ask(request, asker) {
+  const sent = send(request, asker);
   if (!sent) notify("There is no connection just now. Try again when it is back.");
   return sent;
 }
 
-/** What to say once the server has done as the organiser asked. */
-let awaited = "";
-
 /** Sends an organiser’s request, and says so once it is done. @param {Request} request @param {string} outcome */
 export function order(request, outcome) {
-  if (ask(request)) awaited = outcome;
+  ask(request, { done: () => notify(outcome) });
   closeDialog();
 }
-
-link.listen({
-  done() {
-    if (awaited) notify(awaited);
-    awaited = "";
-  },
-  error() {
-    awaited = "";
-  },
-});
 
 /** @param {string} title @param {() => Child} view */
 export const openDialog = (title, view) => update(app, { dialog: { title, view } });

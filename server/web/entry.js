@@ -1,10 +1,9 @@
 // Getting in: the name, and what is shown to a player whom the server does not let in.
 
-import { app, link, notify, update } from "./app.js";
+import { app, link, notify, sentence, update } from "./app.js";
 import { h } from "./dom.js";
 import { carryKey, save, saved } from "./saved.js";
 import { button, field, form } from "./widgets.js";
-import { capital } from "./words.js";
 
 /** Refusals of a `hello` that pass by themselves, so the link keeps trying. */
 const PASSING = ["busy", "storage", "stopping", "too_fast"];
@@ -45,8 +44,9 @@ link.listen({
     app.me = welcome;
     entry.problem = "";
   },
+  // One that answers no request: it is about the hello, the link or the server.
   error({ code, message }) {
-    const problem = `${capital(message).replace(/\.$/, "")}.`;
+    const problem = sentence(message);
     if (code === "replaced" || code === "kicked") {
       link.close();
       const elsewhere = "You have opened inarow somewhere else, and your seat has moved there.";

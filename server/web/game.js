@@ -1,6 +1,6 @@
 // The game at this player's table, as the server's events tell it.
 
-import { app, go, link, notify, route } from "./app.js";
+import { app, go, link, notify, route, send } from "./app.js";
 import { sideName } from "./board.js";
 import { ChatLog } from "./chat.js";
 import { save, saved } from "./saved.js";
@@ -54,11 +54,11 @@ export const isMyTurn = () => Boolean(seat.game?.you && actor(seat.game) === sea
 /** Gets up from a table that is watched or finished. */
 export function leaveTable() {
   if (!seat.game || isPlaying()) return;
-  if (!seat.game.vacated) link.send({ type: "cancel" });
+  if (!seat.game.vacated) send({ type: "cancel" });
   seat.game = undefined;
 }
 
-function clearTable() {
+export function clearTable() {
   seat.game = undefined;
   if (["table", "watch"].includes(route().name)) go("play");
 }
@@ -174,15 +174,5 @@ link.listen({
     (game, hint) => hint.ply === game.moves.length + 1 && Object.assign(game, { hint }),
   ),
   remark: atTable((game, { verdict }) => Object.assign(game, { remark: verdict })),
-  analysis: atTable(({ remark }, { moves, best }) => {
-    if (remark?.ply === moves.length + 1)
-      remark.line = best.find(({ cell }) => remark.better.includes(cell))?.line;
-  }),
   waiting: clearTable,
-
-  error({ code }) {
-    if (seat.game) seat.game.pending = undefined;
-    if (seat.game && ["bad_offer", "not_allowed"].includes(code)) seat.game.asked = undefined;
-    if (code === "no_such_game" && route().name === "watch") clearTable();
-  },
 });

@@ -1,6 +1,6 @@
 // Ways to get better, and the player's own past games.
 
-import { ask, link, update } from "./app.js";
+import { ask, send, update } from "./app.js";
 import { h } from "./dom.js";
 import { askProgress, progressCard } from "./progress.js";
 import { setUpSparring } from "./setup.js";
@@ -8,32 +8,24 @@ import { button, card, linkButton, list, row } from "./widgets.js";
 import { dotted, other, rulesName } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
-/** @import { PastGame } from "./wire.js" */
+/** @import { Events, PastGame } from "./wire.js" */
 
-/** @type {{ games: PastGame[], more: boolean, extending: boolean }} */
-const past = { games: [], more: false, extending: false };
+/** @type {{ games: PastGame[], more: boolean }} */
+const past = { games: [], more: false };
 
-link.listen({
-  history({ games, more }) {
-    update(past, {
-      games: past.extending ? [...past.games, ...games] : games,
-      more,
-      extending: false,
-    });
-  },
-  sgf({ game, content }) {
-    const anchor = document.createElement("a");
-    anchor.href = URL.createObjectURL(new Blob([content], { type: "application/x-go-sgf" }));
-    anchor.download = `inarow-${game}.sgf`;
-    anchor.click();
-    // Some browsers read it only after the player has answered a question.
-    setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-  },
-});
+/** @param {Events["sgf"]} file */
+function download({ game, content }) {
+  const anchor = document.createElement("a");
+  anchor.href = URL.createObjectURL(new Blob([content], { type: "application/x-go-sgf" }));
+  anchor.download = `inarow-${game}.sgf`;
+  anchor.click();
+  // Some browsers read it only after the player has answered a question.
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}
 
 /** @param {number} game */
 export const downloadButton = (game) =>
-  button(`Download game ${game} as SGF`, () => ask({ type: "sgf", game }), {
+  button(`Download game ${game} as SGF`, () => ask({ type: "sgf", game }, { sgf: download }), {
     class: "bare",
     icon: "save",
     title: "Download as SGF",
@@ -65,14 +57,17 @@ function pastRow(played) {
 }
 
 function askOlder() {
-  past.extending ||= ask({ type: "history", before: past.games.at(-1)?.game });
+  const newer = past.games;
+  ask(
+    { type: "history", before: newer.at(-1)?.game },
+    { history: ({ games, more }) => update(past, { games: [...newer, ...games], more }) },
+  );
 }
 
 /** @type {Screen} */
 export const learnScreen = {
   load() {
-    past.extending = false;
-    link.send({ type: "history" });
+    send({ type: "history" }, { history: ({ games, more }) => update(past, { games, more }) });
     askProgress();
   },
   view: () =>

@@ -18,6 +18,9 @@ export class Link {
   retry = 0;
   /** @type {Listeners[]} */
   listeners = [];
+  lastId = 0;
+  /** Who hears the answer to each request that has had none. @type {Map<number, Listeners>} */
+  askers = new Map();
 
   /**
    * @param {() => Record<string, unknown>} hello The fields of each `hello`.
@@ -55,22 +58,34 @@ export class Link {
     this.socket = undefined;
     this.retry = 0;
     this.up = false;
+    this.askers.clear();
   }
 
-  /** Says whether the request left. @param {Request} request */
-  send(request) {
-    if (this.up) this.socket?.send(JSON.stringify(request));
-    return this.up;
+  /**
+   * Says whether the request left.
+   * @param {Request} request
+   * @param {Listeners} [asker] Hears its answer, and alone hears its refusal.
+   */
+  send(request, asker = {}) {
+    if (!this.up) return false;
+    this.askers.set(++this.lastId, asker);
+    this.socket?.send(JSON.stringify({ ...request, id: this.lastId }));
+    return true;
   }
 
-  /** @param {{ type: keyof Listeners }} event */
+  /** @param {{ type: keyof Listeners, id?: number, done?: boolean }} event */
   hear(event) {
+    const { type, id = 0 } = event;
     this.silence = 0;
-    if (event.type === "welcome") {
+    if (type === "welcome") {
       this.up = true;
       this.retryMs = FIRST_RETRY_MS;
     }
-    for (const listeners of this.listeners) listeners[event.type]?.(/** @type {never} */ (event));
+    const asker = this.askers.get(id);
+    // A review answers in parts.
+    if (type !== "review" || event.done) this.askers.delete(id);
+    const everyone = type === "error" && id ? [] : this.listeners;
+    for (const listeners of [...everyone, asker]) listeners?.[type]?.(/** @type {never} */ (event));
     this.changed();
   }
 

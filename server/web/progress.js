@@ -1,6 +1,6 @@
 // How the player is getting on: the level that they have reached, and their commonest mistakes.
 
-import { link, update } from "./app.js";
+import { link, send, update } from "./app.js";
 import { h } from "./dom.js";
 import { saved } from "./saved.js";
 import { card, empty } from "./widgets.js";
@@ -16,7 +16,7 @@ link.listen({ progress: (event) => update(progress, event) });
 /** Under the rules that the player last sparred with, or else the house's. */
 export function askProgress() {
   const rules = saved.forms.bot?.rules;
-  link.send({ type: "progress", rules: rules in RULE_SETS ? rules : undefined });
+  send({ type: "progress", rules: rules in RULE_SETS ? rules : undefined });
 }
 
 /** @param {number[]} levels */

@@ -1,6 +1,6 @@
 // Puzzles. The server sets each one, judges every move and plays the defence.
 
-import { ask, houseRules, link, update } from "./app.js";
+import { ask, houseRules, update } from "./app.js";
 import { Board, hasStones } from "./board.js";
 import { h } from "./dom.js";
 import { rulesOptions } from "./setup.js";
@@ -11,7 +11,7 @@ import { dotted, GOMOKU, inColours, rulesName } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Prompt } from "./stage.js" */
-/** @import { Puzzle } from "./wire.js" */
+/** @import { Listeners, Puzzle } from "./wire.js" */
 
 const desk = {
   rules: "",
@@ -26,23 +26,8 @@ const desk = {
 
 const rules = () => desk.rules || (hasStones(houseRules()) ? houseRules() : GOMOKU);
 
-function next() {
-  if (ask({ type: "puzzle", rules: rules() }))
-    update(desk, { puzzle: undefined, pending: "", waiting: true });
-}
-
-/** @param {string} [cell] Without one, the player gives up. */
-function attempt(cell) {
-  if (ask({ type: "attempt", cell })) update(desk, { pending: cell ?? "", waiting: true });
-}
-
-const board = new Board((cell, unsure) => {
-  if (desk.waiting || desk.puzzle?.state !== "open" || desk.puzzle.moves.includes(cell)) return;
-  if (unsure && desk.pending !== cell) update(desk, { pending: cell });
-  else attempt(cell);
-});
-
-link.listen({
+/** @type {Listeners} */
+const asker = {
   puzzle(puzzle) {
     update(desk, { puzzle, pending: "", waiting: false });
     if (puzzle.state !== "open") desk.tried += 1;
@@ -50,6 +35,22 @@ link.listen({
     signal(puzzle.state === "solved" ? "call" : "move");
   },
   error: () => update(desk, { pending: "", waiting: false }),
+};
+
+function next() {
+  if (ask({ type: "puzzle", rules: rules() }, asker))
+    update(desk, { puzzle: undefined, pending: "", waiting: true });
+}
+
+/** @param {string} [cell] Without one, the player gives up. */
+function attempt(cell) {
+  if (ask({ type: "attempt", cell }, asker)) update(desk, { pending: cell ?? "", waiting: true });
+}
+
+const board = new Board((cell, unsure) => {
+  if (desk.waiting || desk.puzzle?.state !== "open" || desk.puzzle.moves.includes(cell)) return;
+  if (unsure && desk.pending !== cell) update(desk, { pending: cell });
+  else attempt(cell);
 });
 
 /** @returns {Prompt} */

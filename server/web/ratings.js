@@ -1,6 +1,6 @@
 // The ratings under each rule set, and everyone's wins and losses.
 
-import { app, houseRules, link, update } from "./app.js";
+import { app, houseRules, link, send, update } from "./app.js";
 import { h } from "./dom.js";
 import { rulesOptions } from "./setup.js";
 import { ratingsTable, resultsTable } from "./standings.js";
@@ -18,13 +18,13 @@ link.listen({
 });
 
 /** @param {string} rules */
-const askRatings = (rules) => link.send({ type: "ratings", rules });
+const askRatings = (rules) => send({ type: "ratings", rules });
 
 /** @type {Screen} */
 export const ratingsScreen = {
   load() {
     askRatings(shown.rules ?? houseRules());
-    link.send({ type: "top" });
+    send({ type: "top" });
   },
   view: () =>
     h(

@@ -1,7 +1,7 @@
 // A review to step through, and the analysis board, which is a review of no game. A move tried on
 // either goes to the server, which says whether it is legal and what follows.
 
-import { app, ask, houseRules, link, route, update } from "./app.js";
+import { app, ask, houseRules, route, send, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seat } from "./game.js";
@@ -40,7 +40,11 @@ const shownMoves = () =>
 
 /** @param {string[]} moves */
 function analyze(moves, previewed = -1) {
-  if (ask({ type: "analyze", rules: rules(), moves })) update(desk, { asked: moves, previewed });
+  const settle = (/** @type {Analysis | undefined} */ analysis) =>
+    desk.asked === moves && update(desk, { analysis, asked: undefined });
+  const asker = { analysis: settle, error: () => settle(desk.analysis) };
+  if (ask({ type: "analyze", rules: rules(), moves }, asker))
+    update(desk, { asked: moves, previewed });
 }
 
 const board = new Board((cell) => {
@@ -60,21 +64,16 @@ function back() {
   else analyze(moves.slice(0, -1));
 }
 
-link.listen({
-  review(part) {
-    if (!isReview() || part.game !== route().id) return;
-    const before = desk.review?.game === part.game ? desk.review : undefined;
-    const known = new Map(
-      [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
-    );
-    desk.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
-    if (!before) show(part.moves.length);
-  },
-  analysis(analysis) {
-    if (`${analysis.moves}` === `${desk.asked}`) update(desk, { analysis, asked: undefined });
-  },
-  error: ({ message }) => update(desk, { asked: undefined, problem: capital(message) }),
-});
+/** @param {Review} part */
+function addPart(part) {
+  if (!isReview() || part.game !== route().id) return;
+  const before = desk.review?.game === part.game ? desk.review : undefined;
+  const known = new Map(
+    [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
+  );
+  desk.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
+  if (!before) show(part.moves.length);
+}
 
 addEventListener("keydown", ({ key, target }) => {
   const isTaken = target instanceof Element && target.closest("input, [role=grid]");
@@ -241,7 +240,10 @@ export const reviewScreen = {
   load(game) {
     // Taking a move back from the bot carries a game on under its old number, so none is kept.
     update(desk, { review: undefined, analysis: undefined, asked: undefined, problem: "" });
-    link.send({ type: "review", game });
+    send(
+      { type: "review", game },
+      { review: addPart, error: ({ message }) => update(desk, { problem: capital(message) }) },
+    );
   },
 
   view(game) {

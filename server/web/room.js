@@ -1,6 +1,6 @@
 // Who and what is in the room, and what this player has asked of it.
 
-import { app, ask, go, link, notify } from "./app.js";
+import { app, ask, go, link, notify, send } from "./app.js";
 import { ChatLog } from "./chat.js";
 import { saved } from "./saved.js";
 import { signal } from "./signal.js";
@@ -47,7 +47,7 @@ export const seesLists = () => Boolean(followsLists);
 
 /** Asks for the lobby's chat, and for its lists only while they are in sight. @param {boolean} lists */
 export function followLobby(lists) {
-  if (lists !== followsLists && link.send({ type: "follow", lists })) followsLists = lists;
+  if (lists !== followsLists && send({ type: "follow", lists })) followsLists = lists;
 }
 
 room.chat.note("Everyone in the lobby reads this chat.");
@@ -82,7 +82,7 @@ link.listen({
   },
   challenged(challenge) {
     if (saved.silenced.includes(challenge.from))
-      return void link.send({ type: "decline", from: challenge.from });
+      return void send({ type: "decline", from: challenge.from });
     room.challenges = [...room.challenges.filter(({ from }) => from !== challenge.from), challenge];
     signal("call");
   },

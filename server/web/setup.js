@@ -1,6 +1,6 @@
 // The dialogs that set up a game or a tournament.
 
-import { app, ask, closeDialog, houseRules, openDialog, update } from "./app.js";
+import { app, ask, closeDialog, go, houseRules, openDialog, update } from "./app.js";
 import { hasStones, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seek } from "./room.js";
@@ -220,8 +220,7 @@ export function setUpSparring() {
   );
 }
 
-/** @param {() => void} sent */
-export function setUpTournament(sent) {
+export function setUpTournament() {
   const draft = new Draft("tournament", {
     format: "swiss",
     clock: app.me?.clock ?? "300+3",
@@ -248,7 +247,10 @@ export function setUpTournament(sent) {
       const rounds = format === "swiss" ? draft.number("rounds") : undefined;
       const minutes = format === "arena" ? draft.number("length") : undefined;
       const terms = { format, ...draft.terms(), rounds, minutes, pause: draft.number("pause") };
-      if (ask({ type: "create_tournament", ...terms })) sent();
+      ask(
+        { type: "create_tournament", ...terms },
+        { tournament: ({ tournament }) => go(`tournament/${tournament}`) },
+      );
     },
   );
 }

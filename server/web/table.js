@@ -1,9 +1,9 @@
 // The table: the board, the clocks, and what a player or a spectator can do there.
 
-import { app, ask, closeDialog, link, notify, openDialog, update } from "./app.js";
+import { app, ask, closeDialog, notify, openDialog, route, send, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
-import { actor, isMyTurn, isPlaying, running, seat } from "./game.js";
+import { actor, clearTable, isMyTurn, isPlaying, running, seat } from "./game.js";
 import { confirmation, stage } from "./stage.js";
 import { clock, countdown } from "./time.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
@@ -30,10 +30,16 @@ const board = new Board((cell, unsure) => {
 });
 
 /** @param {TableGame} game @param {string} cell */
-const play = (game, cell) => ask({ type: "move", cell, ply: game.moves.length + 1 });
+const play = (game, cell) =>
+  ask(
+    { type: "move", cell, ply: game.moves.length + 1 },
+    { error: () => update(game, { pending: undefined }) },
+  );
 
 /** Makes an offer, or accepts one. @param {TableGame} game @param {Offer} what */
-const offer = (game, what) => () => ask({ type: what }) && update(game, { asked: what });
+const offer = (game, what) => () =>
+  ask({ type: what }, { error: () => update(game, { asked: undefined }) }) &&
+  update(game, { asked: what });
 
 /** @param {TableGame} game @param {Side} side */
 function playerBar(game, side) {
@@ -154,7 +160,13 @@ function playingPrompt(game, you) {
   }
   if (remark) {
     const explain = () => {
-      link.send({ type: "analyze", rules: game.rules, moves: game.moves.slice(0, remark.ply - 1) });
+      send(
+        { type: "analyze", rules: game.rules, moves: game.moves.slice(0, remark.ply - 1) },
+        {
+          analysis: ({ best }) =>
+            update(remark, { line: best.find(({ cell }) => remark.better.includes(cell))?.line }),
+        },
+      );
       update(remark, { explained: true });
     };
     const text = remark.explained
@@ -263,7 +275,11 @@ export const tableScreen = {
   load(game) {
     if (!game || seat.game?.game === game) return;
     if (isPlaying()) notify("Finish your own game before you watch another.");
-    else link.send({ type: "watch", game });
+    else
+      send(
+        { type: "watch", game },
+        { error: () => route().id === game && !isPlaying() && clearTable() },
+      );
   },
 
   view() {

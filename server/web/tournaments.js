@@ -1,6 +1,6 @@
 // The list of tournaments, and one tournament with its standings and cross table.
 
-import { app, ask, closeDialog, go, link, notify, openDialog, route } from "./app.js";
+import { app, ask, closeDialog, go, link, notify, openDialog, route, send } from "./app.js";
 import { h } from "./dom.js";
 import { isPlaying, seat } from "./game.js";
 import { room, seesLists } from "./room.js";
@@ -17,11 +17,8 @@ import { counted, dotted, stageText, termsText, tournamentName } from "./words.j
 /** @type {Map<number, Followed>} */
 const followed = new Map();
 
-/** Whether the organiser waits to be shown the tournament that they have just made. */
-let creating = false;
-
 /** @param {number} tournament */
-const load = (tournament) => void link.send({ type: "tournament", tournament });
+const load = (tournament) => void send({ type: "tournament", tournament });
 
 /** @param {number} id */
 const isShown = (id) => route().name === "tournament" && route().id === id;
@@ -36,7 +33,7 @@ export function waitingGame() {
 function answerCall() {
   if (!seat.game?.level) return signal("call");
   notify("Your round has begun, so your game against the bot is given up.");
-  link.send({ type: "resign" });
+  send({ type: "resign" });
 }
 
 link.listen({
@@ -47,17 +44,12 @@ link.listen({
     if (waitingGame() && !wasCalled) answerCall();
     if (!before && event.state === "open" && !seesLists() && !hasEntered(id))
       notify(`${tournamentName(event)} is open for entries.`);
-    if (creating && !before) go(`tournament/${id}`);
-    creating &&= Boolean(before);
     // The last results of a round may come only with the whole cross table.
     if (before && before.round !== event.round && isShown(id)) load(id);
   },
   // The lobby hears in full only of the latest one.
   tournaments({ tournaments }) {
     for (const { tournament } of tournaments.slice(1)) if (isShown(tournament)) load(tournament);
-  },
-  error() {
-    creating = false;
   },
 });
 
@@ -72,7 +64,7 @@ const takesEntries = ({ state, stopping }) => state !== "finished" && !stopping;
 export function tournamentRow(listed) {
   const { tournament, entrants } = listed;
   const to = `tournament/${tournament}`;
-  const enter = () => ask({ type: "enter", tournament }) && go(to);
+  const enter = () => ask({ type: "enter", tournament }, { tournament: () => go(to) });
   return row(
     tournament,
     h("a", { href: `#${to}` }, tournamentName(listed)),
@@ -107,7 +99,7 @@ function advice({ tournament, state, players, format, stopping }) {
 
 /** @param {Followed} shown */
 function actions({ tournament, state }) {
-  const send = (/** @type {string} */ type) => () => ask({ type, tournament });
+  const sender = (/** @type {string} */ type) => () => ask({ type, tournament });
   const end = () => {
     ask({ type: "stop_tournament", tournament });
     closeDialog();
@@ -124,11 +116,11 @@ function actions({ tournament, state }) {
   return h(
     "div.actions",
     hasEntered(tournament)
-      ? button("Withdraw", send("withdraw"))
-      : button("Enter", send("enter"), { class: "primary" }),
+      ? button("Withdraw", sender("withdraw"))
+      : button("Enter", sender("enter"), { class: "primary" }),
     organises &&
       state === "open" &&
-      button("Start", send("start_tournament"), { class: "primary" }),
+      button("Start", sender("start_tournament"), { class: "primary" }),
     organises && button("End", stop),
   );
 }
@@ -196,16 +188,12 @@ export const tournamentsScreen = {
     const none = organises
       ? "None yet. Open one, and everyone here can enter."
       : "None yet. When the organiser opens one, you can enter it here.";
-    const create = () =>
-      setUpTournament(() => {
-        creating = true;
-      });
     return h(
       "div.stack.single",
       card(
         "Tournaments",
         list(room.tournaments.map(tournamentRow), none),
-        organises && button("New tournament", create, { class: "primary", icon: "cup" }),
+        organises && button("New tournament", setUpTournament, { class: "primary", icon: "cup" }),
       ),
     );
   },

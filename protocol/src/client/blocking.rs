@@ -4,7 +4,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use super::error::{Cause, LinkError};
 use super::{Address, Connection, Link, Mirror, Update};
-use crate::v2::{Hello, Request, Welcome};
+use crate::v2::{Hello, Request, RequestId, Welcome};
 
 /// A [`Connection`] whose calls block. Async code must not use it.
 pub struct BlockingConnection {
@@ -34,6 +34,11 @@ impl BlockingConnection {
     /// See [`Connection::send`].
     pub fn send(&mut self, request: impl Into<Request>) -> Result<(), LinkError> {
         self.runtime.block_on(self.connection.send(request))
+    }
+
+    /// See [`Connection::ask`].
+    pub fn ask(&mut self, id: RequestId, request: impl Into<Request>) -> Result<(), LinkError> {
+        self.runtime.block_on(self.connection.ask(id, request))
     }
 
     /// See [`Connection::next`].

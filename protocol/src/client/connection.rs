@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep};
 use super::error::{Cause, LinkError};
 use super::greeting::{Greeted, greet};
 use super::{Link, Mirror};
-use crate::v2::{ErrorCode, Event, Hello, Request, Welcome};
+use crate::v2::{Envelope, ErrorCode, Event, Hello, Request, RequestId, Welcome};
 
 /// As long as a server holds a seat by default.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -27,6 +27,9 @@ const MAX_RELAPSES: u32 = 5;
 pub enum Update {
     /// The server said this. Its texts are printable, and [`Connection::game`] has taken it in.
     Event(Event),
+    /// An event like any other, which answers the request that [`Connection::ask`] sent with this
+    /// id.
+    Answer(RequestId, Event),
     /// The link broke, and is being made again. Requests are dropped until it is.
     Lost(LinkError),
     /// The link is mended. If [`Welcome::seated`], `started` follows; a seek, a challenge or a
@@ -113,8 +116,25 @@ impl Connection {
     /// Sends a request. It fails only once [`Connection::next`] has: that is where a link that has
     /// just broken shows.
     pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), LinkError> {
+        self.post(Envelope::plain(request)).await
+    }
+
+    /// Sends a request whose answer or refusal comes as an [`Update::Answer`] with this id, unless
+    /// the link is lost first. It fails at a server of inarow 0.1, which knows no ids.
+    pub async fn ask(
+        &mut self,
+        id: RequestId,
+        request: impl Into<Request>,
+    ) -> Result<(), LinkError> {
+        if !self.welcome.ids {
+            return Err(self.error(Cause::NoIds));
+        }
+        self.post(Envelope::new(id, request)).await
+    }
+
+    async fn post(&mut self, request: Envelope<Request>) -> Result<(), LinkError> {
         match &mut self.state {
-            State::Up(link) => link.send(request.into()).await,
+            State::Up(link) => link.send(request).await,
             State::Retrying(_) => {}
             State::Closed => return Err(self.error(Cause::Closed)),
         }
@@ -136,8 +156,9 @@ impl Connection {
             }
             State::Up(link) => link.recv().await,
         };
-        match event.and_then(|event| self.take_in(event)) {
-            Ok(event) => Ok(Update::Event(event)),
+        match event.and_then(|Envelope { id, message }| Ok((id, self.take_in(message)?))) {
+            Ok((Some(id), event)) => Ok(Update::Answer(id, event)),
+            Ok((None, event)) => Ok(Update::Event(event)),
             Err(error) if self.retry(&error) => Ok(Update::Lost(error)),
             Err(error) => Err(error),
         }

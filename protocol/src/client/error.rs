@@ -22,13 +22,14 @@ pub(super) enum Cause {
     Garbled(String),
     Impossible(Impossible),
     Refused(Refusal),
+    NoIds,
 }
 
 impl LinkError {
     /// Whether trying again may help.
     pub fn may_pass(&self) -> bool {
         match &self.cause {
-            Cause::Garbled(_) | Cause::Impossible(_) => false,
+            Cause::Garbled(_) | Cause::Impossible(_) | Cause::NoIds => false,
             Cause::Refused(refusal) => {
                 matches!(refusal.code, ErrorCode::Busy | ErrorCode::Stopping | ErrorCode::Storage)
             }
@@ -59,6 +60,10 @@ impl Cause {
                 "{place} does not talk like an inarow server ({what}). Check the address and port"
             ),
             Self::Impossible(what) => format!("{place} sent something impossible: {what}"),
+            Self::NoIds => format!(
+                "{place} runs inarow 0.1, which is too old for this program: have it updated, or \
+                 open its page in a browser"
+            ),
             Self::Refused(refusal) => format!("{place} closed the connection: {}", refusal.message),
         }
     }

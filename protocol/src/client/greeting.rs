@@ -8,7 +8,7 @@ use super::error::{Cause, LinkError};
 use super::link::Link;
 use super::tcp::ANSWER_WITHIN;
 use crate::text::MAX_NAME;
-use crate::v2::{ErrorCode, Event, Hello, Welcome};
+use crate::v2::{Envelope, ErrorCode, Event, Hello, Welcome};
 
 /// The highest number that is tried after a name that is taken.
 const LAST_NAMESAKE: u32 = 200;
@@ -54,9 +54,9 @@ fn numbered(name: &str, number: u32) -> String {
 }
 
 async fn exchange(link: &mut Link, hello: &Hello) -> Result<Welcome, LinkError> {
-    link.send(hello.clone().into()).await;
+    link.send(Envelope::plain(hello.clone())).await;
     let answer = timeout(ANSWER_WITHIN, link.recv()).await;
-    match answer.map_err(|_| link.error(Cause::Silent))?? {
+    match answer.map_err(|_| link.error(Cause::Silent))??.message {
         Event::Welcome(welcome) => Ok(welcome),
         Event::Error(refusal) => Err(link.error(Cause::Refused(refusal))),
         _ => Err(link.error(Cause::Garbled("it did not answer hello".into()))),

@@ -6,16 +6,16 @@ use std::pin::Pin;
 use super::Address;
 use super::error::{Cause, LinkError};
 use super::tcp::Tcp;
-use crate::v2::{Event, Request};
+use crate::v2::{Envelope, Event, Request};
 use crate::wire::Encoding;
 
 /// The way to a server in the same process.
 pub trait Channel: Send {
     /// Hands the server a request.
-    fn send(&mut self, request: Request);
+    fn send(&mut self, request: Envelope<Request>);
 
     /// The next event, or none once the server has closed the channel. It must be cancel-safe.
-    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Event>> + Send + '_>>;
+    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Envelope<Event>>> + Send + '_>>;
 }
 
 /// A way to a server on which nothing has been said yet: see
@@ -77,7 +77,7 @@ impl Link {
     }
 
     /// A failure is left for [`Link::recv`] to find, after the server's last words.
-    pub(super) async fn send(&mut self, request: Request) {
+    pub(super) async fn send(&mut self, request: Envelope<Request>) {
         match &mut self.transport {
             Transport::Tcp(tcp) => drop(tcp.send(request).await),
             Transport::Local(channel) => channel.send(request),
@@ -85,15 +85,16 @@ impl Link {
     }
 
     /// The next event that we know, made printable; cancel-safe.
-    pub(super) async fn recv(&mut self) -> Result<Event, LinkError> {
+    pub(super) async fn recv(&mut self) -> Result<Envelope<Event>, LinkError> {
         loop {
             let event = match &mut self.transport {
                 Transport::Tcp(tcp) => tcp.recv().await,
                 Transport::Local(channel) => channel.recv().await.ok_or(Cause::Closed),
             };
-            match event.map_err(|cause| self.error(cause))? {
-                Event::Unknown => {}
-                event => return Ok(event.printable()),
+            let Envelope { id, message } = event.map_err(|cause| self.error(cause))?;
+            // An answer is passed on even so, since someone waits for it.
+            if id.is_some() || !matches!(message, Event::Unknown) {
+                return Ok(Envelope::new(id, message.printable()));
             }
         }
     }

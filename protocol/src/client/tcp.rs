@@ -11,8 +11,8 @@ use tokio_util::codec::Framed;
 
 use super::Address;
 use super::error::{Cause, LinkError};
-use crate::v2::{Event, Request};
-use crate::wire::{Codec, Encoding, WireError};
+use crate::v2::{Envelope, Event, Request};
+use crate::wire::{Codec, Encoding, EnvelopeCodec, WireError};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(5);
 /// The head start that each address has over the next.
@@ -26,7 +26,7 @@ pub(super) struct Tcp {
     pub(super) address: Address,
     pub(super) peer: SocketAddr,
     pub(super) encoding: Encoding,
-    frames: Framed<TcpStream, Codec<Event>>,
+    frames: Framed<TcpStream, EnvelopeCodec<Event>>,
     /// When to ping, or, once `probing`, when to give up.
     deadline: Instant,
     probing: bool,
@@ -58,7 +58,7 @@ impl Tcp {
             address: address.clone(),
             peer,
             encoding,
-            frames: Framed::with_capacity(stream, Codec::v2_client(encoding), 512),
+            frames: Framed::with_capacity(stream, Codec::v2_client(encoding).with_ids(), 512),
             deadline: Instant::now() + PING_AFTER,
             probing: false,
             pongs_owed: 0,
@@ -68,24 +68,24 @@ impl Tcp {
     /// Chooses the bytes, before anything is sent.
     pub(super) fn set_encoding(&mut self, encoding: Encoding) {
         self.encoding = encoding;
-        *self.frames.codec_mut() = Codec::v2_client(encoding);
+        *self.frames.codec_mut() = Codec::v2_client(encoding).with_ids();
     }
 
-    pub(super) async fn send(&mut self, request: Request) -> Result<(), Cause> {
+    pub(super) async fn send(&mut self, request: Envelope<Request>) -> Result<(), Cause> {
         self.frames.start_send_unpin(request)?;
-        let flush = SinkExt::<Request>::flush(&mut self.frames);
+        let flush = SinkExt::<Envelope<Request>>::flush(&mut self.frames);
         Ok(timeout(ANSWER_WITHIN, flush).await.map_err(|_| Cause::Silent)??)
     }
 
-    pub(super) async fn recv(&mut self) -> Result<Event, Cause> {
+    pub(super) async fn recv(&mut self) -> Result<Envelope<Event>, Cause> {
         loop {
             match timeout_at(self.deadline, self.frames.next()).await {
                 Ok(frame) => {
-                    let event = frame.ok_or(Cause::Closed)??;
-                    let event = event.map_err(|bad| Cause::Garbled(bad.to_string()))?;
+                    let Envelope { id, message } = frame.ok_or(Cause::Closed)??;
+                    let event = message.map_err(|bad| Cause::Garbled(bad.to_string()))?;
                     (self.deadline, self.probing) = (Instant::now() + PING_AFTER, false);
-                    if event != Event::Pong || self.pongs_owed == 0 {
-                        return Ok(event);
+                    if id.is_some() || event != Event::Pong || self.pongs_owed == 0 {
+                        return Ok(Envelope::new(id, event));
                     }
                     self.pongs_owed -= 1;
                 }
@@ -93,7 +93,7 @@ impl Tcp {
                 Err(_) => {
                     (self.deadline, self.probing) = (Instant::now() + ANSWER_WITHIN, true);
                     self.pongs_owed += 1;
-                    self.send(Request::Ping).await?;
+                    self.send(Envelope::plain(Request::Ping)).await?;
                 }
             }
         }

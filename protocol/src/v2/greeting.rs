@@ -64,5 +64,7 @@ messages! {
         start: Option<Start>,
         /// Whether `started` follows, for a seat that was held or a result that was missed.
         seated: bool,
+        /// Whether answers repeat their requests' ids, as they do from inarow 0.2.0 on.
+        ids: bool,
     }
 }

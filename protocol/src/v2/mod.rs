@@ -13,6 +13,7 @@
 
 mod coach;
 mod define;
+mod envelope;
 mod greeting;
 mod key;
 mod lobby;
@@ -24,6 +25,7 @@ mod tournament;
 
 pub use self::coach::*;
 use self::define::{Tidy, bodies_of, message_enum};
+pub use self::envelope::*;
 pub use self::greeting::*;
 pub use self::key::*;
 pub use self::lobby::*;

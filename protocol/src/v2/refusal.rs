@@ -56,6 +56,9 @@ pub enum ErrorCode {
     NoSuchTournament,
     /// The organiser has sent the player away. It closes the connection.
     Kicked,
+    /// The coach has dropped the request, for a later one or for a game. Only a request with an id
+    /// is told so.
+    Superseded,
     /// A code of a later release.
     #[serde(other)]
     Unknown,

@@ -12,27 +12,41 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::{BadMessage, MAX_EVENT, MAX_REQUEST, WireError};
+use super::{BadMessage, Decoded, MAX_EVENT, MAX_REQUEST, WireError};
+use crate::v2::{Envelope, RequestId};
 
 const HEADER: usize = size_of::<u32>();
 
 /// bincode charges a one-byte integer at its full width, so its limit must exceed the frame's.
 const WIDEST_INTEGER: usize = size_of::<u64>();
 
-pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Result<()> {
+/// Stands where a variant's number would, and says that an id and then the message follow.
+const WITH_ID: u8 = 250;
+
+pub(super) fn encode(
+    id: Option<RequestId>,
+    message: &impl Serialize,
+    buffer: &mut BytesMut,
+) -> io::Result<()> {
     let start = buffer.len();
     buffer.put_u32(0);
-    let length =
-        bincode::serde::encode_into_std_write(message, &mut buffer.writer(), config::standard())
-            .map_err(io::Error::other)?;
+    let length = match id {
+        Some(id) => write(&(WITH_ID, id, message), buffer)?,
+        None => write(message, buffer)?,
+    };
     buffer[start..start + HEADER].copy_from_slice(&(length as u32).to_be_bytes());
     Ok(())
+}
+
+fn write(value: &impl Serialize, buffer: &mut BytesMut) -> io::Result<usize> {
+    bincode::serde::encode_into_std_write(value, &mut buffer.writer(), config::standard())
+        .map_err(io::Error::other)
 }
 
 pub(super) fn decode<T: DeserializeOwned>(
     buffer: &mut BytesMut,
     limit: usize,
-) -> Result<Option<Result<T, BadMessage>>, WireError> {
+) -> Result<Option<Decoded<T>>, WireError> {
     let Some(&header) = buffer.first_chunk::<HEADER>() else { return Ok(None) };
     let length = u32::from_be_bytes(header) as usize;
     if length > limit {
@@ -41,24 +55,36 @@ pub(super) fn decode<T: DeserializeOwned>(
     let Some(body) = buffer.get(HEADER..HEADER + length) else { return Ok(None) };
     // Without a limit, a ten-byte message can ask for an allocation of any size.
     let message = if length <= MAX_REQUEST {
-        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
+        open(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
     } else {
-        parse(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
+        open(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
     };
     buffer.advance(HEADER + length);
     Ok(Some(message))
 }
 
+fn open<T: DeserializeOwned>(body: &[u8], config: impl Config) -> Decoded<T> {
+    let [WITH_ID, rest @ ..] = body else { return Envelope::plain(parse(body, config)) };
+    let mut fields = Fields { rest, config };
+    match fields.take(PhantomData::<RequestId>) {
+        Ok(id) => Envelope::new(id, parse(fields.rest, config)),
+        Err(cause) => Envelope::plain(Err(explain(cause))),
+    }
+}
+
 /// The bytes may end before the optional fields do, or go on after the last that is known.
 fn parse<T: DeserializeOwned>(body: &[u8], config: impl Config) -> Result<T, BadMessage> {
-    let message = T::deserialize(&mut Fields { rest: body, config });
-    message.map_err(|cause| match cause {
+    T::deserialize(&mut Fields { rest: body, config }).map_err(explain)
+}
+
+fn explain(cause: DecodeError) -> BadMessage {
+    match cause {
         DecodeError::UnexpectedEnd { .. } | DecodeError::LimitExceeded => {
             BadMessage::new("the frame ends before its message does")
         }
         DecodeError::OtherString(cause) => BadMessage::new(cause),
         cause => BadMessage::new(format!("the frame is not a message: {cause}")),
-    })
+    }
 }
 
 /// A list whose items can gain fields, for `#[serde(with)]`: in bincode each has its own length.

@@ -8,25 +8,33 @@ use std::fmt;
 use std::io::{self, Write};
 
 use bytes::{Buf, BufMut, BytesMut};
-use serde::Serialize;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess,
     VariantAccess, Visitor,
 };
+use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 use serde_json::{Error, Serializer, Value};
 
-use super::{BadMessage, WireError};
+use super::{BadMessage, Decoded, WireError};
+use crate::v2::{Envelope, RequestId};
 
 const OPENING: &[u8] = br#"{"type":"#;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(super) fn encode(message: &impl Serialize, buffer: &mut BytesMut) -> io::Result<()> {
+pub(super) fn encode(
+    id: Option<RequestId>,
+    message: &impl Serialize,
+    buffer: &mut BytesMut,
+) -> io::Result<()> {
     buffer.put_slice(OPENING);
     let shared = RefCell::new(&mut *buffer);
     let formatter = Flattener { output: Output(&shared), depth: 0, field_start: 0 };
     message.serialize(&mut Serializer::with_formatter(Output(&shared), formatter))?;
+    if let Some(RequestId(id)) = id {
+        write!(buffer.writer(), r#","id":{id}"#)?;
+    }
     buffer.put_slice(b"}\n");
     Ok(())
 }
@@ -88,7 +96,7 @@ impl Formatter for Flattener<'_, '_> {
 pub(super) fn decode<T: DeserializeOwned>(
     buffer: &mut BytesMut,
     limit: usize,
-) -> Result<Option<Result<T, BadMessage>>, WireError> {
+) -> Result<Option<Decoded<T>>, WireError> {
     loop {
         let end = buffer.iter().position(|&byte| byte == b'\n');
         let line = &buffer[..end.unwrap_or(buffer.len())];
@@ -105,14 +113,19 @@ pub(super) fn decode<T: DeserializeOwned>(
     }
 }
 
-fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, BadMessage> {
-    let mut reader = serde_json::Deserializer::from_slice(line);
-    match reader.deserialize_map(Splitter).and_then(|tagged| reader.end().map(|()| tagged)) {
+fn parse<T: DeserializeOwned>(line: &[u8]) -> Decoded<T> {
+    let (mut reader, mut id) = (serde_json::Deserializer::from_slice(line), None);
+    let tagged = reader.deserialize_map(Splitter { id: &mut id });
+    let message = match tagged.and_then(|tagged| reader.end().map(|()| tagged)) {
         Ok(tagged) => T::deserialize(tagged).map_err(BadMessage::new),
         Err(cause) if cause.is_data() => {
             Err(BadMessage::new(r#"a message is an object with one "type", as in {"type":"ping"}"#))
         }
         Err(cause) => Err(BadMessage::new(format!("the line is not a JSON object: {cause}"))),
+    };
+    match id.map_or(Ok(None), Option::<RequestId>::deserialize) {
+        Ok(id) => Envelope::new(id, message),
+        Err(_) => Envelope::plain(Err(BadMessage::new("give one id, a whole number from 0"))),
     }
 }
 
@@ -129,10 +142,13 @@ impl Tagged {
     }
 }
 
-/// Parts an object's `type` from its other fields.
-struct Splitter;
+/// Parts an object's `type` and `id` from its other fields.
+struct Splitter<'a> {
+    /// Kept even if the object is no message, for the refusal to repeat.
+    id: &'a mut Option<Value>,
+}
 
-impl<'de> Visitor<'de> for Splitter {
+impl<'de> Visitor<'de> for Splitter<'_> {
     type Value = Tagged;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -143,7 +159,14 @@ impl<'de> Visitor<'de> for Splitter {
         use serde::de::Error;
         let (mut kind, mut fields) = (None, Vec::new());
         while let Some(name) = object.next_key::<String>()? {
-            if name != "type" {
+            if name == "id" {
+                let value = object.next_value()?;
+                // Two ids make a list, which is refused like any other that is no number.
+                *self.id = Some(match self.id.take() {
+                    Some(first) => vec![first, value].into(),
+                    None => value,
+                });
+            } else if name != "type" {
                 fields.push((name, object.next_value()?));
             } else if kind.replace(object.next_value()?).is_some() {
                 return Err(Error::duplicate_field("type"));

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::codec::{Decoder, Encoder};
 
-use crate::v2;
+use crate::v2::{self, Envelope};
 
 /// The most bytes in a request, without its length or line end.
 pub const MAX_REQUEST: usize = 4 * 1024;
@@ -60,7 +60,10 @@ pub enum WireError {
     Io(#[from] io::Error),
 }
 
-/// Reads messages of one type, and writes any.
+/// What a frame or line held. One that is no message may still have an id, for the refusal.
+pub type Decoded<T> = Envelope<Result<T, BadMessage>>;
+
+/// Reads messages of one type, and writes any, without their ids.
 #[derive(Debug)]
 pub struct Codec<Incoming> {
     encoding: Encoding,
@@ -82,16 +85,37 @@ impl Codec<v2::Event> {
     }
 }
 
+impl<Incoming> Codec<Incoming> {
+    /// The same end, with each message in an [`Envelope`].
+    pub fn with_ids(self) -> EnvelopeCodec<Incoming> {
+        EnvelopeCodec(self)
+    }
+
+    fn read(&self, buffer: &mut BytesMut) -> Result<Option<Decoded<Incoming>>, WireError>
+    where
+        Incoming: DeserializeOwned,
+    {
+        match self.encoding {
+            Encoding::Bincode => binary::decode(buffer, self.limit),
+            Encoding::Json => json::decode(buffer, self.limit),
+        }
+    }
+
+    fn write(&self, sent: Envelope<impl Serialize>, buffer: &mut BytesMut) -> io::Result<()> {
+        match self.encoding {
+            Encoding::Bincode => binary::encode(sent.id, &sent.message, buffer),
+            Encoding::Json => json::encode(sent.id, &sent.message, buffer),
+        }
+    }
+}
+
 impl<Incoming: DeserializeOwned> Decoder for Codec<Incoming> {
     /// A bad message is an item, since an error would end a `Framed` stream.
     type Item = Result<Incoming, BadMessage>;
     type Error = WireError;
 
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
-        match self.encoding {
-            Encoding::Bincode => binary::decode(buffer, self.limit),
-            Encoding::Json => json::decode(buffer, self.limit),
-        }
+        Ok(self.read(buffer)?.map(|decoded| decoded.message))
     }
 }
 
@@ -99,9 +123,27 @@ impl<Incoming, Outgoing: Serialize> Encoder<Outgoing> for Codec<Incoming> {
     type Error = WireError;
 
     fn encode(&mut self, message: Outgoing, buffer: &mut BytesMut) -> Result<(), WireError> {
-        Ok(match self.encoding {
-            Encoding::Bincode => binary::encode(&message, buffer),
-            Encoding::Json => json::encode(&message, buffer),
-        }?)
+        Ok(self.write(Envelope { id: None, message }, buffer)?)
+    }
+}
+
+/// Reads messages of one type, and writes any, with their ids: see [`Codec::with_ids`].
+#[derive(Debug)]
+pub struct EnvelopeCodec<Incoming>(Codec<Incoming>);
+
+impl<Incoming: DeserializeOwned> Decoder for EnvelopeCodec<Incoming> {
+    type Item = Decoded<Incoming>;
+    type Error = WireError;
+
+    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
+        self.0.read(buffer)
+    }
+}
+
+impl<Incoming, Outgoing: Serialize> Encoder<Envelope<Outgoing>> for EnvelopeCodec<Incoming> {
+    type Error = WireError;
+
+    fn encode(&mut self, sent: Envelope<Outgoing>, buffer: &mut BytesMut) -> Result<(), WireError> {
+        Ok(self.0.write(sent, buffer)?)
     }
 }

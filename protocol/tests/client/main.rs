@@ -61,6 +61,21 @@ async fn events_and_fields_of_a_later_release_are_skipped() {
 }
 
 #[tokio::test]
+async fn an_answer_comes_with_its_id_and_a_server_without_ids_is_named() {
+    let (mock, mut old, _peer) = pair(Encoding::Json).await;
+    let lack = old.ask(RequestId(7), Request::Ping).await.unwrap_err();
+    assert!(lack.to_string().contains("runs inarow 0.1"), "{lack}");
+
+    let opening = Connection::open(mock.link().await, hello());
+    let (connection, (mut peer, _)) = tokio::join!(opening, mock.welcome(welcome().ids(true)));
+    let mut connection = connection.unwrap();
+    connection.ask(RequestId(7), Request::Ping).await.unwrap();
+    assert_eq!(peer.next().await, Request::Ping);
+    peer.write(b"{\"type\":\"pong\",\"id\":7}\n").await;
+    assert!(matches!(connection.next().await, Ok(Update::Answer(RequestId(7), Event::Pong))));
+}
+
+#[tokio::test]
 async fn a_broken_link_is_made_again_with_its_token_and_the_game_goes_on() {
     let (mock, mut connection, mut peer) = pair(Encoding::Json).await;
     peer.send(Refusal::new(ErrorCode::Stopping, "back soon")).await;

@@ -5,7 +5,7 @@ mod growth;
 use std::fmt::{Debug, Write};
 
 use bytes::BytesMut;
-use inarow_protocol::v2::{self, Chat, Event, Request, Say, Seek};
+use inarow_protocol::v2::{self, Chat, Envelope, Event, Request, RequestId, Say, Seek};
 use inarow_protocol::wire::{BadMessage, Codec, Encoding, MAX_EVENT, MAX_REQUEST, WireError};
 use inarow_protocol::{Cell, text};
 use proptest::prelude::*;
@@ -152,6 +152,34 @@ fn a_bad_message_is_explained_and_the_next_is_read() {
         let refusal = next().unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
         assert_eq!(next(), Ok(Request::Ping));
+    }
+}
+
+#[test]
+fn an_id_travels_with_its_message_and_with_one_that_is_refused() {
+    let read = |encoding, bytes: &[u8]| {
+        let decoded = Codec::v2_server(encoding).with_ids().decode(&mut bytes.into());
+        let Envelope { id, message } = decoded.unwrap().unwrap();
+        (id.map(|RequestId(id)| id), message.map_err(|cause| cause.to_string()))
+    };
+    let forms = [frame(&[250, 0xfb, 44, 1, 11]), b"{\"type\":\"ping\",\"id\":300}\n".into()];
+    for (encoding, bytes) in ENCODINGS.into_iter().zip(forms) {
+        let (ping, mut written) =
+            (Envelope::<Request>::new(RequestId(300), Request::Ping), BytesMut::new());
+        Codec::v2_client(encoding).with_ids().encode(ping, &mut written).unwrap();
+        assert_eq!(written, bytes);
+        assert_eq!(read(encoding, &bytes), (Some(300), Ok(Request::Ping)));
+    }
+    assert!(matches!(read(Encoding::Bincode, &frame(&[250, 7, 200])), (Some(7), Err(_))));
+    assert!(matches!(read(Encoding::Bincode, &frame(&[250])), (None, Err(_))));
+    let json = |line: &str| read(Encoding::Json, format!("{line}\n").as_bytes());
+    for line in [r#"{"type":"dance","id":7}"#, r#"{"id":7}"#, r#"{"type":"move","id":7}"#] {
+        assert!(matches!(json(line), (Some(7), Err(_))), "{line}");
+    }
+    assert_eq!(json(r#"{"type":"ping","id":null}"#), (None, Ok(Request::Ping)));
+    for id in ["-1", "1.5", r#""a""#, r#"1,"id":2"#] {
+        let (id, refusal) = json(&format!(r#"{{"type":"ping","id":{id}}}"#));
+        assert!(id.is_none() && refusal.unwrap_err().contains("whole number"));
     }
 }
 

@@ -115,7 +115,7 @@ impl Driver {
     }
 
     fn handle(&mut self, input: Input) {
-        let conn = if let Input::Request(conn, _) = input { Some(conn) } else { None };
+        let conn = if let Input::Request(conn, ..) = input { Some(conn) } else { None };
         self.guarded(conn, |hub, now| hub.handle(now, input));
     }
 
@@ -134,15 +134,15 @@ impl Driver {
     /// Requests are refused without the hub, so that what waits for the disk cannot pile up.
     fn take_stalled(&mut self, input: Input) {
         match input {
-            Input::Request(conn, Request::Ping) => self.outlets.send(conn, Event::Pong),
-            Input::Request(conn, request) => {
-                self.outlets.send(conn, stalled());
+            Input::Request(conn, id, Request::Ping) => self.outlets.send(conn, id, Event::Pong),
+            Input::Request(conn, id, request) => {
+                self.outlets.send(conn, id, stalled());
                 if matches!(request, Request::Hello(_)) {
                     self.take_stalled(Input::Closed(conn, Departure::Left));
                 }
             }
-            Input::Unusable(conn, code, message) => {
-                self.outlets.send(conn, Refusal::new(code, message).into());
+            Input::Unusable(conn, id, code, message) => {
+                self.outlets.send(conn, id, Refusal::new(code, message).into());
             }
             Input::Closed(conn, _) => {
                 self.outlets.close(conn);
@@ -158,7 +158,7 @@ impl Driver {
             if self.keep_changes() {
                 for action in self.hub.actions().drain(..) {
                     match action {
-                        Action::Send(conn, event) => self.outlets.send(conn, event),
+                        Action::Send(conn, id, event) => self.outlets.send(conn, id, event),
                         Action::Broadcast(conns, event) => self.outlets.broadcast(&conns, event),
                         Action::Close(conn) => self.outlets.close(conn),
                         Action::Ask(question) => self.bots.ask(*question),
@@ -199,12 +199,13 @@ impl Driver {
         tracing::error!("{cause}. Games and clocks stand still until it can be written");
         let mut waiting: Vec<ConnId> = (self.hub.actions().iter())
             .filter_map(
-                |action| if let Action::Send(conn, _) = action { Some(*conn) } else { None },
+                |action| if let Action::Send(conn, ..) = action { Some(*conn) } else { None },
             )
             .collect();
         waiting.sort_unstable();
         waiting.dedup();
-        waiting.into_iter().for_each(|conn| self.outlets.send(conn, stalled()));
+        // It has no id, since it refuses nothing: the answers come when they can be stored.
+        waiting.into_iter().for_each(|conn| self.outlets.send(conn, None, stalled()));
     }
 
     async fn stop(mut self) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytes::Bytes;
-use inarow_protocol::v2::Event;
+use inarow_protocol::v2::{Envelope, Event, RequestId};
 use tokio_util::task::TaskTracker;
 
 use crate::hub::{ConnId, Departure};
@@ -50,8 +50,8 @@ impl Outlets {
         self.change(conn, |outlet| outlet.queue_pong(payload));
     }
 
-    pub(super) fn send(&mut self, conn: ConnId, event: Event) {
-        self.change(conn, |outlet| outlet.queue(event));
+    pub(super) fn send(&mut self, conn: ConnId, id: Option<RequestId>, event: Event) {
+        self.change(conn, |outlet| outlet.queue(Envelope::new(id, event)));
     }
 
     pub(super) fn broadcast(&mut self, conns: &[ConnId], event: Event) {

@@ -1,6 +1,6 @@
 //! The driver's guard around the hub.
 
-use inarow_protocol::v2::{Away, Hello, Move, Moved, Seek, VERSION};
+use inarow_protocol::v2::{Away, Envelope, Hello, Move, Moved, Seek, VERSION};
 use inarow_protocol::{Cell, Opponent, Side};
 use tokio::sync::mpsc::{self, error::TryRecvError};
 
@@ -10,11 +10,11 @@ use crate::message::next_conn;
 use crate::store::Store;
 
 fn say(driver: &mut Driver, conn: ConnId, request: Request) {
-    driver.take(Message::Input(Input::Request(conn, request)));
+    driver.take(Message::Input(Input::Request(conn, None, request)));
     driver.settle();
 }
 
-fn seat(driver: &mut Driver, side: Side) -> (ConnId, UnboundedReceiver<Event>) {
+fn seat(driver: &mut Driver, side: Side) -> (ConnId, UnboundedReceiver<Envelope<Event>>) {
     let (conn, (outlet, events)) = (next_conn(), mpsc::unbounded_channel());
     driver.take(Message::Opened(conn, Origin::Local, Box::new(outlet)));
     say(driver, conn, Hello::new(VERSION, "ada").into());
@@ -23,8 +23,8 @@ fn seat(driver: &mut Driver, side: Side) -> (ConnId, UnboundedReceiver<Event>) {
     (conn, events)
 }
 
-fn last(events: &mut UnboundedReceiver<Event>) -> Option<Event> {
-    std::iter::from_fn(|| events.try_recv().ok()).last()
+fn last(events: &mut UnboundedReceiver<Envelope<Event>>) -> Option<Event> {
+    std::iter::from_fn(|| events.try_recv().ok()).last().map(|sent| sent.message)
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use inarow_coach::ladder::{self, AutoGame};
 use inarow_protocol::v2::{
-    Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, Start,
+    Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, RequestId, Start,
 };
 use inarow_protocol::{Cell, Game, GameId, Rules, Symmetry};
 
@@ -23,7 +23,11 @@ pub(super) struct Learner {
     /// The number of its latest job, which alone is heard.
     serial: u64,
     /// A review as it was before its present step, to go on with after an analysis.
-    review: Option<Box<ReviewJob>>,
+    review: Option<(Box<ReviewJob>, Option<RequestId>)>,
+    /// The id of the request that its latest job is for.
+    id: Option<RequestId>,
+    /// Whether that request has had an answer. A review has many.
+    is_answered: bool,
     puzzle: Option<PuzzleInPlay>,
     /// For a guest with no key. A member's is in the register.
     notebook: Notebook,
@@ -45,7 +49,10 @@ impl Hub {
             .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
         let head = job.head();
         self.start_job(conn, Job::Review(Box::new(job)))?;
-        self.answer(conn, head)
+        let learner = self.learners.entry(conn).or_default();
+        learner.is_answered = true;
+        self.context.send_with_id(conn, learner.id, head.into());
+        Ok(())
     }
 
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
@@ -62,7 +69,8 @@ impl Hub {
             notebook.due(rules).filter(|_| asked.seed.is_none()).and_then(PuzzleInPlay::new)
         {
             self.stop_job(conn);
-            self.deliver(conn, due.posed());
+            let id = self.context.take_id(conn);
+            self.deliver(conn, id, due.posed());
             return Ok(());
         }
         let seed = asked.seed.unwrap_or_else(|| self.rng.u64(..));
@@ -162,16 +170,19 @@ impl Hub {
                 "the coach is busy: try again in a moment",
             ));
         }
-        self.queue_step(conn, Box::new(job));
+        self.tell_superseded(conn);
+        let id = self.context.take_id(conn);
+        self.learners.entry(conn).or_default().is_answered = false;
+        self.queue_step(conn, id, Box::new(job));
         Ok(())
     }
 
-    fn queue_step(&mut self, conn: ConnId, job: Box<Job>) {
+    fn queue_step(&mut self, conn: ConnId, id: Option<RequestId>, job: Box<Job>) {
         self.coached.insert(conn);
         let learner = self.learners.entry(conn).or_default();
-        learner.serial += 1;
+        (learner.serial, learner.id) = (learner.serial + 1, id);
         match &*job {
-            Job::Review(review) => learner.review = Some(review.clone()),
+            Job::Review(review) => learner.review = Some((review.clone(), id)),
             Job::Analyze(_) => {}
             _ => learner.review = None,
         }
@@ -180,28 +191,43 @@ impl Hub {
 
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         if self.coached.remove(&conn) {
+            self.tell_superseded(conn);
             self.learners.entry(conn).or_default().review = None;
             self.context.actions.push(Action::StopJob(conn));
         }
     }
 
-    /// A job's next step goes to the back of the queue, so all get their turns.
-    pub(super) fn hear_job(&mut self, job_id: JobId, output: Option<Box<Output>>) {
-        let JobId { conn, serial } = job_id;
-        let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
-        let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
-        let review = learner.review.take();
-        let Some(mut output) = output else {
-            return self.refuse(conn, Refusal::not_allowed("the coach found no answer: ask again"));
-        };
-        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
-        if let Some(next) = output.rest.take().or(set_aside.map(Job::Review).map(Box::new)) {
-            self.queue_step(conn, next);
+    /// One who waits for an id must not wait for ever.
+    fn tell_superseded(&mut self, conn: ConnId) {
+        let waiting = self.learners.get_mut(&conn).filter(|learner| !learner.is_answered);
+        if let id @ Some(_) = waiting.and_then(|learner| learner.id.take()) {
+            let message = "the coach has dropped that, for a later request or a game";
+            self.refuse_with_id(conn, id, Refusal::new(ErrorCode::Superseded, message));
         }
-        self.deliver(conn, *output);
     }
 
-    fn deliver(&mut self, conn: ConnId, Output { mut event, note, puzzle, .. }: Output) {
+    /// A job's next step goes to the back of the queue, so all get their turns.
+    pub(super) fn hear_job(&mut self, JobId { conn, serial }: JobId, output: Option<Box<Output>>) {
+        let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
+        let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
+        let (review, id) = (learner.review.take(), learner.id);
+        let Some(mut output) = output else {
+            learner.is_answered = true;
+            let refusal = Refusal::not_allowed("the coach found no answer: ask again");
+            return self.refuse_with_id(conn, id, refusal);
+        };
+        learner.is_answered |= output.event.is_some();
+        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
+        if let Some(next) = output.rest.take() {
+            self.queue_step(conn, id, next);
+        } else if let Some((review, id)) = set_aside {
+            self.queue_step(conn, id, Box::new(Job::Review(review)));
+        }
+        self.deliver(conn, id, *output);
+    }
+
+    fn deliver(&mut self, conn: ConnId, id: Option<RequestId>, output: Output) {
+        let Output { mut event, note, puzzle, .. } = output;
         if matches!(event, Some(Event::Puzzle(_))) {
             self.learners.entry(conn).or_default().puzzle = puzzle;
         }
@@ -220,6 +246,8 @@ impl Hub {
                 None => self.learners.entry(conn).or_default().notebook = notebook,
             }
         }
-        event.into_iter().for_each(|event| self.context.send(conn, event));
+        if let Some(event) = event {
+            self.context.send_with_id(conn, id, event);
+        }
     }
 }

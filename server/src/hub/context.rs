@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::Event;
+use inarow_protocol::v2::{Event, RequestId};
 
 use super::addresses::Addresses;
+use super::asker::Asker;
 use super::ids::Seat;
 use super::io::GameEnd;
 use super::refusal::Handled;
@@ -39,6 +40,7 @@ pub(super) struct Context {
     pub(super) now: Moment,
     pub(super) timers: Timers,
     pub(super) actions: Vec<Action>,
+    pub(super) asker: Option<Asker>,
     /// Public games in progress.
     pub(super) listed: BTreeSet<GameId>,
     /// The seats that are held for members, who can take them with their keys.
@@ -60,6 +62,7 @@ impl Context {
             now: Moment::ZERO,
             timers: Timers::default(),
             actions: Vec::new(),
+            asker: None,
             listed: BTreeSet::new(),
             held: BTreeSet::new(),
             ended: Vec::new(),
@@ -72,14 +75,30 @@ impl Context {
         }
     }
 
+    /// Sends news, which may also be what answers the request that is being served.
     pub(super) fn send(&mut self, conn: ConnId, event: impl Into<Event>) {
-        self.actions.push(Action::Send(conn, event.into()));
+        let event = event.into();
+        let asker = self.asker.take_if(|asker| asker.is_answered_by(conn, &event));
+        self.send_with_id(conn, asker.map(|asker| asker.id), event);
     }
 
-    pub(super) fn broadcast(&mut self, conns: Vec<ConnId>, event: impl Into<Event>) {
+    pub(super) fn send_with_id(&mut self, conn: ConnId, id: Option<RequestId>, event: Event) {
+        self.actions.push(Action::Send(conn, id, event));
+    }
+
+    pub(super) fn broadcast(&mut self, mut conns: Vec<ConnId>, event: impl Into<Event>) {
+        let event = event.into();
+        let is_answered = |conn| self.asker.is_some_and(|it| it.is_answered_by(conn, &event));
+        let apart: Vec<_> = conns.extract_if(.., |&mut conn| is_answered(conn)).collect();
+        apart.into_iter().for_each(|conn| self.send(conn, event.clone()));
         if !conns.is_empty() {
-            self.actions.push(Action::Broadcast(conns, event.into()));
+            self.actions.push(Action::Broadcast(conns, event));
         }
+    }
+
+    /// The id of the connection's request, if that is being served. Whoever takes it must answer.
+    pub(super) fn take_id(&mut self, conn: ConnId) -> Option<RequestId> {
+        self.asker.take_if(|asker| asker.conn == conn).map(|asker| asker.id)
     }
 
     pub(super) fn keep(&mut self, change: Change) {

@@ -133,7 +133,8 @@ impl Hub {
                 .rules(house.rules)
                 .clock(house.clock)
                 .start(house.start.unless_plain())
-                .seated(seat.is_some() || missed.is_some());
+                .seated(seat.is_some() || missed.is_some())
+                .ids(true);
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
         self.guests.insert(conn, guest);

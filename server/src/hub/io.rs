@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inarow_engine::{TimeLeft, Value};
-use inarow_protocol::v2::{ErrorCode, Event, Request, TournamentId};
+use inarow_protocol::v2::{ErrorCode, Event, Request, RequestId, TournamentId};
 use inarow_protocol::{
     BySide, Cell, Game, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step,
 };
@@ -17,9 +17,9 @@ use crate::coach::{Job, Output};
 pub(crate) enum Input {
     /// A new connection, and the secret to give it if it brings none.
     Opened(ConnId, Origin, Secret),
-    Request(ConnId, Request),
+    Request(ConnId, Option<RequestId>, Request),
     /// Bytes that were no request, or one over a limit.
-    Unusable(ConnId, ErrorCode, String),
+    Unusable(ConnId, Option<RequestId>, ErrorCode, String),
     Closed(ConnId, Departure),
     Answered(Answer),
     /// One step of a job is done. It has no output if it failed.
@@ -36,7 +36,8 @@ pub(crate) enum Departure {
 
 #[derive(Debug)]
 pub(crate) enum Action {
-    Send(ConnId, Event),
+    /// Sends an event, with the id of the request that it answers.
+    Send(ConnId, Option<RequestId>, Event),
     /// Sends one event to many, for whom it is encoded only once.
     Broadcast(Vec<ConnId>, Event),
     /// Hangs up, after what was sent before.

@@ -5,6 +5,7 @@
 //! present in memory, and asks its [`Register`] about the past.
 
 mod addresses;
+mod asker;
 mod boards;
 mod challenges;
 mod chat;
@@ -37,9 +38,10 @@ mod tournament;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use inarow_protocol::v2::{self, ErrorCode, Event, Request, TournamentId};
+use inarow_protocol::v2::{self, ErrorCode, Event, Request, RequestId, TournamentId};
 use inarow_protocol::{GameId, Offer, Side};
 
+use self::asker::Asker;
 use self::challenges::Challenges;
 use self::coach::Learner;
 pub(crate) use self::connection::Origin;
@@ -152,14 +154,18 @@ impl Hub {
         self.advance(now);
         match input {
             Input::Opened(conn, origin, secret) => self.admit(conn, origin, secret),
-            Input::Request(conn, request) => {
-                if let Err(refusal) = self.serve(conn, request) {
-                    self.refuse(conn, refusal);
+            Input::Request(conn, id, request) => {
+                self.context.asker = id.map(|id| Asker::new(conn, id, &request));
+                let outcome = self.serve(conn, request);
+                match (outcome, self.context.take_id(conn)) {
+                    (Err(refusal), id) => self.refuse_with_id(conn, id, refusal),
+                    (Ok(()), id @ Some(_)) => self.context.send_with_id(conn, id, Event::Done),
+                    (Ok(()), None) => {}
                 }
             }
-            Input::Unusable(conn, code, message) => {
+            Input::Unusable(conn, id, code, message) => {
                 let closes = self.strangers.contains_key(&conn) || code == ErrorCode::TooLarge;
-                self.refuse(conn, Refusal { code, message, closes });
+                self.refuse_with_id(conn, id, Refusal { code, message, closes });
             }
             Input::Closed(conn, departure) => self.part(conn, departure),
             Input::JobStepped(job_id, output) => self.hear_job(job_id, output),
@@ -279,18 +285,26 @@ impl Hub {
         Err(Refusal::new(ErrorCode::NotPlaying, "you have no seat in a game: seek one first"))
     }
 
+    /// Answers the request that is being served.
     fn answer(&mut self, conn: ConnId, event: impl Into<Event>) -> Handled {
-        self.context.send(conn, event);
+        let id = self.context.take_id(conn);
+        self.context.send_with_id(conn, id, event.into());
         Ok(())
     }
 
-    fn refuse(&mut self, conn: ConnId, Refusal { code, message, closes }: Refusal) {
+    /// Sends an error that no request has asked for.
+    fn refuse(&mut self, conn: ConnId, refusal: Refusal) {
+        self.refuse_with_id(conn, None, refusal);
+    }
+
+    fn refuse_with_id(&mut self, conn: ConnId, id: Option<RequestId>, refusal: Refusal) {
+        let Refusal { code, message, closes } = refusal;
         if self.guests.get(conn).is_none() && !self.strangers.contains_key(&conn) {
             return;
         }
         tracing::debug!(%conn, ?code, "refused");
         self.context.tally.refusals += 1;
-        self.context.send(conn, v2::Refusal::new(code, message));
+        self.context.send_with_id(conn, id, v2::Refusal::new(code, message).into());
         if closes {
             self.part(conn, Departure::Left);
         }

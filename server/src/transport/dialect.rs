@@ -1,7 +1,7 @@
 //! How a connection's events are written.
 
 use bytes::BytesMut;
-use inarow_protocol::v2::Event;
+use inarow_protocol::v2::{Envelope, Event};
 use inarow_protocol::wire::{Codec, Encoding};
 use tokio_util::codec::Encoder;
 
@@ -22,12 +22,12 @@ impl Dialect {
         if let Self::Plain(encoding) = self { encoding } else { Encoding::Json }
     }
 
-    pub(super) fn encode(self, event: &Event, buffer: &mut BytesMut) {
+    pub(super) fn encode(self, event: Envelope<&Event>, buffer: &mut BytesMut) {
         if self == Self::Http {
             return;
         }
         let start = buffer.len();
-        if let Err(cause) = Codec::v2_server(self.encoding()).encode(event, buffer) {
+        if let Err(cause) = Codec::v2_server(self.encoding()).with_ids().encode(event, buffer) {
             tracing::error!(%cause, "cannot encode an event");
         }
         if self == Self::WebSocket {
@@ -55,7 +55,7 @@ impl SharedEvent {
     pub(super) fn bytes(&mut self, dialect: Dialect) -> &[u8] {
         let place = self.encoded.iter().position(|(it, _)| *it == dialect).unwrap_or_else(|| {
             let mut bytes = BytesMut::new();
-            dialect.encode(&self.event, &mut bytes);
+            dialect.encode(Envelope::plain(&self.event), &mut bytes);
             self.encoded.push((dialect, bytes));
             self.encoded.len() - 1
         });

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use inarow_protocol::v2::{ErrorCode, Request};
-use inarow_protocol::wire::{BadMessage, MAX_REQUEST};
+use inarow_protocol::v2::{Envelope, ErrorCode, Request};
+use inarow_protocol::wire::{Decoded, MAX_REQUEST};
 use tokio::time::Instant;
 
 use crate::hub::{ConnId, Input};
@@ -29,17 +29,18 @@ impl Gate {
     }
 
     /// A script that waits for its answers is slowed when it is too fast, and never refused.
-    pub(super) fn vet(&mut self, request: Result<Request, BadMessage>) -> Input {
+    pub(super) fn vet(&mut self, decoded: Decoded<Request>) -> Input {
+        let Envelope { id, message: request } = decoded;
         self.unanswered = self.unanswered.saturating_add(1);
         if !self.charge(request.as_ref().map_or(1, cost)) && self.unanswered > MAX_UNANSWERED {
             let message = "you are sending too fast: wait for the answers before you send more";
-            return Input::Unusable(self.conn, ErrorCode::TooFast, message.into());
+            return Input::Unusable(self.conn, id, ErrorCode::TooFast, message.into());
         }
         match request {
-            Ok(request) => Input::Request(self.conn, request),
+            Ok(request) => Input::Request(self.conn, id, request),
             Err(cause) => {
                 let message = format!("{cause}; correct it and send it again");
-                Input::Unusable(self.conn, ErrorCode::BadMessage, message)
+                Input::Unusable(self.conn, id, ErrorCode::BadMessage, message)
             }
         }
     }
@@ -47,7 +48,7 @@ impl Gate {
     /// What the hub is told of a request over the size limit. It closes the connection.
     pub(super) fn too_large(&self) -> Input {
         let message = format!("keep each request within {MAX_REQUEST} bytes");
-        Input::Unusable(self.conn, ErrorCode::TooLarge, message)
+        Input::Unusable(self.conn, None, ErrorCode::TooLarge, message)
     }
 
     /// Says whether the rate allowed it. What is over the rate is paid for with a rest.

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use inarow_protocol::client::Channel;
-use inarow_protocol::v2::{Event, Request};
+use inarow_protocol::v2::{Envelope, Event, Request};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::Outlet;
@@ -16,7 +16,7 @@ use crate::message::{Control, Message, next_conn};
 pub struct LocalLink {
     conn: ConnId,
     control: Control,
-    events: UnboundedReceiver<Event>,
+    events: UnboundedReceiver<Envelope<Event>>,
 }
 
 impl LocalLink {
@@ -29,12 +29,12 @@ impl LocalLink {
 
     /// Sends a request. If the server has hung up, [`recv`](Self::recv) will say so.
     pub fn send(&self, request: Request) {
-        self.post(Message::Input(Input::Request(self.conn, request)));
+        self.post(Message::Input(Input::Request(self.conn, None, request)));
     }
 
     /// The next event, or `None` once the server has hung up. It is safe to cancel.
     pub async fn recv(&mut self) -> Option<Event> {
-        self.events.recv().await
+        Some(self.events.recv().await?.message)
     }
 
     fn post(&self, message: Message) {
@@ -49,18 +49,18 @@ impl Drop for LocalLink {
 }
 
 impl Channel for LocalLink {
-    fn send(&mut self, request: Request) {
-        LocalLink::send(self, request);
+    fn send(&mut self, request: Envelope<Request>) {
+        self.post(Message::Input(Input::Request(self.conn, request.id, request.message)));
     }
 
-    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Event>> + Send + '_>> {
-        Box::pin(LocalLink::recv(self))
+    fn recv(&mut self) -> Pin<Box<dyn Future<Output = Option<Envelope<Event>>> + Send + '_>> {
+        Box::pin(self.events.recv())
     }
 }
 
-impl Outlet for UnboundedSender<Event> {
+impl Outlet for UnboundedSender<Envelope<Event>> {
     /// A link that was dropped has said so.
-    fn queue(&mut self, event: Event) {
+    fn queue(&mut self, event: Envelope<Event>) {
         let _ = self.send(event);
     }
 }

@@ -15,7 +15,7 @@ use std::io::{self, ErrorKind};
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-use inarow_protocol::v2::Event;
+use inarow_protocol::v2::{Envelope, Event};
 
 pub(crate) use self::dialect::{Dialect, SharedEvent};
 use self::gate::Gate;
@@ -27,11 +27,11 @@ pub(crate) trait Outlet: Debug + Send {
     /// Says how events are to be written from now on.
     fn set_dialect(&mut self, _: Dialect) {}
 
-    fn queue(&mut self, event: Event);
+    fn queue(&mut self, event: Envelope<Event>);
 
     /// Queues an event that others get too.
     fn queue_shared(&mut self, shared: &mut SharedEvent) {
-        self.queue(shared.event().clone());
+        self.queue(Envelope::plain(shared.event().clone()));
     }
 
     /// Writes what can be written at once, and returns the number of bytes that still wait. When

@@ -73,6 +73,27 @@ fn a_program_that_cannot_play_the_game_is_told_so() {
 }
 
 #[test]
+fn a_script_in_a_match_gets_its_ids_back() {
+    let lab = Lab::default();
+    let script = r#"import json
+for id, (request, answer) in enumerate([
+    ({"type": "hello", "version": 2, "name": "ids"}, "welcome"),
+    ({"type": "seek"}, "started"),
+    ({"type": "move", "cell": "b2", "ply": 9}, "error"),
+    ({"type": "move", "cell": "b2"}, "moved"),
+]):
+    print(json.dumps({**request, "id": id}), flush=True)
+    event = json.loads(input())
+    assert (event["type"], event["id"]) == (answer, id), event
+assert "id" not in json.loads(input())
+print('{"type":"resign"}', flush=True)
+"#;
+    lab.write("ids.py", script);
+    lab.run("match script:ids.py random --games 1 --movetime 20000 --out g", 0);
+    assert_eq!(each(&lab.games("g"), "reason"), json!(["resign"]));
+}
+
+#[test]
 fn a_script_of_version_1_hears_what_to_change_and_so_does_its_author() {
     let lab = Lab::default();
     let hello = r#"{"type":"hello","version":1,"name":"old"}"#;

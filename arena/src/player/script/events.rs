@@ -1,6 +1,6 @@
 //! The events that bring a script up to date.
 
-use inarow_protocol::v2::{Chosen, Event, Moved, Start, Started, Undone};
+use inarow_protocol::v2::{Chosen, Envelope, Event, Moved, RequestId, Start, Started, Undone};
 use inarow_protocol::wire::{Codec, Encoding};
 use inarow_protocol::{BySide, Cell, GameId, Side};
 use serde::Serialize;
@@ -16,13 +16,19 @@ pub(super) struct KnownGame {
 }
 
 /// The lines that take a script from what it was told to the present. Only if it `is_asked` may
-/// the last give it the turn, or it would answer a game that is over.
-pub(super) fn news(known: &mut Option<KnownGame>, turn: &Turn<'_>, is_asked: bool) -> String {
+/// the last give it the turn, or it would answer a game that is over. The first takes the `id`
+/// of the script's last request, which it answers.
+pub(super) fn news(
+    known: &mut Option<KnownGame>,
+    turn: &Turn<'_>,
+    is_asked: bool,
+    id: &mut Option<RequestId>,
+) -> String {
     let now = turn.state;
     let afresh = || KnownGame { state: now.clone(), side: turn.side };
     let Some(known) = known else {
         *known = Some(afresh());
-        return started(turn);
+        return started(turn, id.take());
     };
     let mut events: Vec<Event> = std::iter::from_fn(|| known.advance(turn, is_asked)).collect();
     if is_asked && (events.is_empty() || known.state.game.moves() != now.game.moves()) {
@@ -30,7 +36,7 @@ pub(super) fn news(known: &mut Option<KnownGame>, turn: &Turn<'_>, is_asked: boo
         let undone = Undone::new(GameId(now.number), now.game.moves(), now.game.position().turn());
         events = vec![undone.left_ms(left_ms(now)).forbidden(forbidden(now)).into()];
     }
-    events.into_iter().map(line).collect()
+    events.into_iter().map(|event| line(id.take(), event)).collect()
 }
 
 impl KnownGame {
@@ -84,7 +90,7 @@ enum OnPipes {
     },
 }
 
-fn started(turn: &Turn<'_>) -> String {
+fn started(turn: &Turn<'_>, id: Option<RequestId>) -> String {
     let Turn { state, side, seed, time } = *turn;
     let (game, BySide { x, o }) = (&state.game, state.names.clone());
     let is_swap2 = state.step.is_some() || !state.choices.is_empty();
@@ -98,12 +104,13 @@ fn started(turn: &Turn<'_>) -> String {
         .start(is_swap2.then_some(Start::Swap2));
     // Half of the seed, since JavaScript would round the whole.
     let (move_ms, seed) = (time.move_time.map(|time| time.as_millis() as u64), seed >> 32);
-    line(OnPipes::Started { body, move_ms, seed })
+    line(id, OnPipes::Started { body, move_ms, seed })
 }
 
-pub(super) fn line(message: impl Serialize) -> String {
+pub(super) fn line(id: Option<RequestId>, message: impl Serialize) -> String {
     let mut bytes = BytesMut::new();
     // Every event can be written as JSON.
-    let _ = Codec::v2_server(Encoding::Json).encode(message, &mut bytes);
+    let _ =
+        Codec::v2_server(Encoding::Json).with_ids().encode(Envelope { id, message }, &mut bytes);
     String::from_utf8_lossy(&bytes).into_owned()
 }

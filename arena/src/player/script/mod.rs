@@ -9,7 +9,7 @@ mod requests;
 use std::time::Duration;
 
 use inarow_protocol::text::printable;
-use inarow_protocol::v2::{Ended, ErrorCode, Event, Refusal, Welcome};
+use inarow_protocol::v2::{Ended, Envelope, ErrorCode, Event, Refusal, RequestId, Welcome};
 use inarow_protocol::{Ending, GameId, Reason, Token};
 use inarow_records::Eval;
 
@@ -42,6 +42,8 @@ struct Running {
     has_sought: bool,
     /// None before `started`.
     known: Option<KnownGame>,
+    /// The id of its last request, until an event has repeated it.
+    id: Option<RequestId>,
     answers: u32,
     /// Its last line that was no request.
     stray: String,
@@ -73,7 +75,7 @@ impl Script {
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
         let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
-        let news = events::news(&mut running.known, turn, true);
+        let news = events::news(&mut running.known, turn, true, &mut running.id);
         let allowance = turn.allowance(self.patience);
         let started = running.begin_wait(allowance);
         running.process.send(&news).await;
@@ -113,8 +115,8 @@ impl Script {
             return;
         };
         let ended = Ended::new(GameId(turn.state.number), ending.result, ending.reason);
-        let news = events::news(&mut running.known, turn, false)
-            + &events::line(Event::from(ended.line(ending.line.clone())));
+        let news = events::news(&mut running.known, turn, false, &mut running.id)
+            + &events::line(running.id.take(), Event::from(ended.line(ending.line.clone())));
         running.begin_wait(self.patience.startup);
         running.process.send(&news).await;
         (running.has_sought, running.known) = (false, None);
@@ -137,6 +139,7 @@ impl Running {
             process,
             has_sought: false,
             known: None,
+            id: None,
             answers: 0,
             stray: String::new(),
             refusal: None,
@@ -168,7 +171,9 @@ impl Running {
     /// The request on the next line, unless it has none or is answered here.
     async fn request(&mut self) -> Result<Option<(Request, Eval)>, Silence> {
         let line = self.process.line().await?;
-        match requests::parse(&line) {
+        let Envelope { id, message } = requests::parse(&line);
+        self.id = id;
+        match message {
             Line::Request(Request::Hello { version, name }, _) => {
                 if let Some(refusal) = Refusal::of_version(version) {
                     self.refusal = Some(format!("its hello was refused: {}", refusal.message));
@@ -176,7 +181,7 @@ impl Running {
                     // As at a server, nothing that it says after that is heard.
                     return Err(Silence::Late);
                 }
-                self.answer(Welcome::new(version, name, Token("none".into()))).await;
+                self.answer(Welcome::new(version, name, Token("none".into())).ids(true)).await;
             }
             Line::Request(Request::Ping, _) => self.answer(Event::Pong).await,
             Line::Request(Request::Other, _) | Line::Print => self.stray = line,
@@ -195,7 +200,7 @@ impl Running {
     async fn answer(&mut self, event: impl Into<Event>) {
         if self.answers < MAX_ANSWERS {
             self.answers += 1;
-            self.process.send(&events::line(event.into())).await;
+            self.process.send(&events::line(self.id.take(), event.into())).await;
         }
     }
 

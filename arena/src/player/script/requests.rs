@@ -1,5 +1,6 @@
 //! What a script's line asks for. Scripts print for debugging too, so most lines ask for nothing.
 
+use inarow_protocol::v2::{Envelope, RequestId};
 use inarow_protocol::{Cell, Swap2Choice};
 use inarow_records::{Eval, Score};
 use serde::Deserialize;
@@ -39,17 +40,19 @@ pub(super) enum Line {
     Print,
 }
 
-pub(super) fn parse(line: &str) -> Line {
+/// What the line asks for, with its `id`.
+pub(super) fn parse(line: &str) -> Envelope<Line> {
     if !line.starts_with('{') || !line.contains("type") {
-        return Line::Print;
+        return Envelope::plain(Line::Print);
     }
     let Ok(fields) = serde_json::from_str::<Value>(line) else {
-        return if line.contains("move") && line.contains("cell") {
-            Line::NotJson
-        } else {
-            Line::Print
-        };
+        let is_move = line.contains("move") && line.contains("cell");
+        return Envelope::plain(if is_move { Line::NotJson } else { Line::Print });
     };
+    Envelope::new(fields["id"].as_u64().map(RequestId), request_in(&fields))
+}
+
+fn request_in(fields: &Value) -> Line {
     let Some(kind) = fields["type"].as_str() else { return Line::Print };
     let number = |name: &str| fields[name].as_f64();
     let eval = Eval {
@@ -58,7 +61,7 @@ pub(super) fn parse(line: &str) -> Line {
         nodes: number("nodes").map(|nodes| nodes as u64),
         ..Eval::default()
     };
-    match Request::deserialize(&fields) {
+    match Request::deserialize(fields) {
         Ok(request) => Line::Request(request, eval),
         Err(cause) => Line::Unreadable(kind.into(), cause.to_string()),
     }
@@ -67,6 +70,10 @@ pub(super) fn parse(line: &str) -> Line {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(line: &str) -> Line {
+        super::parse(line).message
+    }
 
     #[test]
     fn a_print_is_no_request_and_a_slip_is_no_print() {

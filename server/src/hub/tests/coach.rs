@@ -12,7 +12,7 @@ fn step(rig: &mut Rig, engine: &mut Engine) -> bool {
     true
 }
 
-fn work(rig: &mut Rig) {
+pub(super) fn work(rig: &mut Rig) {
     let mut engine = Engine::new(Default::default());
     while step(rig, &mut engine) {}
 }

@@ -89,7 +89,8 @@ impl Evening {
         let records: HashMap<_, _> = rig.export().into_iter().map(|it| (it.game, it)).collect();
         let fan = rig.player("fan");
         rig.say(fan, "tournament", json!({"tournament": 1}));
-        let Some(Some(Event::Tournament(shown))) = rig.mail.get_mut(&fan).unwrap().pop_front()
+        let Some(Some(Envelope { message: Event::Tournament(shown), .. })) =
+            rig.mail.get_mut(&fan).unwrap().pop_front()
         else {
             panic!()
         };

@@ -4,6 +4,7 @@ mod bot;
 mod club;
 mod coach;
 mod evening;
+mod ids;
 mod invariants;
 mod pairing;
 mod presence;
@@ -16,7 +17,7 @@ use std::time::Duration;
 
 use bytes::BytesMut;
 use inarow_engine::Value;
-use inarow_protocol::v2::Key;
+use inarow_protocol::v2::{Envelope, Key};
 use inarow_protocol::wire::{Codec, Encoding};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -46,7 +47,7 @@ struct Rig {
     /// The address from which the next connection comes.
     origin: Origin,
     /// What each open connection has been sent and has not read, and `None` for a hang-up.
-    mail: BTreeMap<ConnId, VecDeque<Option<Event>>>,
+    mail: BTreeMap<ConnId, VecDeque<Option<Envelope<Event>>>>,
     questions: BTreeMap<GameId, Question>,
     jobs: BTreeMap<ConnId, (JobId, Box<crate::coach::Job>)>,
     /// Every change since the start.
@@ -85,11 +86,14 @@ impl Rig {
         self.changes.append(&mut self.hub.context.stored);
         for action in std::mem::take(self.hub.actions()) {
             match action {
-                Action::Send(conn, event) => {
-                    self.mail.entry(conn).or_default().push_back(Some(event))
+                Action::Send(conn, id, event) => {
+                    self.mail.entry(conn).or_default().push_back(Some(Envelope::new(id, event)))
                 }
                 Action::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
-                    self.mail.entry(conn).or_default().push_back(Some(event.clone()))
+                    self.mail
+                        .entry(conn)
+                        .or_default()
+                        .push_back(Some(Envelope::plain(event.clone())))
                 }),
                 Action::StartJob(job_id, job) => drop(self.jobs.insert(job_id.conn, (job_id, job))),
                 Action::StopJob(conn) => drop(self.jobs.remove(&conn)),
@@ -200,8 +204,9 @@ impl Rig {
     fn say(&mut self, conn: ConnId, kind: &str, mut fields: Json) {
         fields["type"] = kind.into();
         let mut line = BytesMut::from(format!("{fields}\n").as_bytes());
-        let request = Codec::v2_server(Encoding::Json).decode(&mut line).unwrap().unwrap().unwrap();
-        self.handle(Input::Request(conn, request));
+        let request =
+            Codec::v2_server(Encoding::Json).with_ids().decode(&mut line).unwrap().unwrap();
+        self.handle(Input::Request(conn, request.id, request.message.unwrap()));
     }
 
     fn ask(&mut self, conn: ConnId, kind: &str) {
@@ -225,12 +230,12 @@ impl Rig {
             self.mail.entry(conn).or_default().pop_front().expect("an event").expect("no hang-up");
         let [mut frame, line] = [Encoding::Bincode, Encoding::Json].map(|encoding| {
             let mut bytes = BytesMut::new();
-            Codec::v2_server(encoding).encode(&event, &mut bytes).unwrap();
+            Codec::v2_server(encoding).with_ids().encode(event.clone(), &mut bytes).unwrap();
             bytes
         });
         assert_eq!(
             Codec::v2_client(Encoding::Bincode).decode(&mut frame).unwrap(),
-            Some(Ok(event))
+            Some(Ok(event.message))
         );
         serde_json::from_slice(&line).unwrap()
     }

@@ -139,7 +139,7 @@ impl Simulation {
         self.note_changes();
         for person in &mut self.people {
             let mail = person.conn.and_then(|conn| self.rig.mail.remove(&conn));
-            mail.into_iter().flatten().for_each(|event| person.hear(event));
+            mail.into_iter().flatten().for_each(|sent| person.hear(sent.map(|sent| sent.message)));
             if let Some(view) = person.view.as_ref().filter(|view| !view.over) {
                 assert_eq!(self.stored[&view.game], (view.moves.clone(), false), "seen is stored");
             }

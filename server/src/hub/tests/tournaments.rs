@@ -50,6 +50,7 @@ fn a_swiss_has_byes_pauses_late_entries_and_tie_breaks() {
     [c, d].into_iter().for_each(|conn| rig.ask(conn, "resign"));
     rig.wait(1.0);
     let last = std::iter::from_fn(|| rig.mail.get_mut(&d)?.pop_back()).flatten().next();
+    let last = last.map(|sent| sent.message);
     assert!(matches!(last, Some(Event::Tournament(it)) if it.state == v2::Stage::Finished));
     rig.restart();
     let shown = shown(&mut rig);
@@ -72,7 +73,7 @@ fn one_who_does_not_show_up_forfeits_unrated_and_is_not_paired_again() {
     rig.mail.clear();
     rig.wait(60.0);
     assert_eq!(rig.skip_to(conns[1], "ended")["note"], "d did not show up.");
-    assert!(!rig.mail[&conns[1]].iter().any(|event| matches!(event, Some(Event::Rated(_)))));
+    assert!(!rig.mail[&conns[1]].iter().flatten().any(|it| matches!(it.message, Event::Rated(_))));
     rig.wait(1.0);
     assert_eq!(boards(&rig), ["ab"]);
 }

@@ -59,7 +59,7 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
             return Box::pin(self.serve_browser(web)).await;
         }
         if !may_open_a_message(self.buffer[0]) {
-            let refusal = Input::Unusable(self.conn, ErrorCode::BadMessage, FOREIGN.into());
+            let refusal = Input::Unusable(self.conn, None, ErrorCode::BadMessage, FOREIGN.into());
             return Box::pin(self.give_up(refusal)).await;
         }
         self.relay(Dialect::Plain(Encoding::of_first_byte(self.buffer[0]))).await
@@ -89,7 +89,7 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     }
 
     async fn relay(&mut self, dialect: Dialect) -> io::Result<()> {
-        let (mut codec, mut drained) = (Codec::v2_server(dialect.encoding()), true);
+        let (mut codec, mut drained) = (Codec::v2_server(dialect.encoding()).with_ids(), true);
         self.post(Message::Speaks(self.conn, dialect)).await;
         loop {
             let mut requests = 0;

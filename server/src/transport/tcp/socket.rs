@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytes::{Buf, Bytes, BytesMut};
 use futures_util::future::BoxFuture;
-use inarow_protocol::v2::Event;
+use inarow_protocol::v2::{Envelope, Event};
 use inarow_protocol::wire::Encoding;
 use socket2::SockRef;
 use tokio::net::TcpStream;
@@ -99,8 +99,8 @@ impl Outlet for Socket {
         self.dialect = dialect;
     }
 
-    fn queue(&mut self, event: Event) {
-        self.dialect.encode(&event, &mut self.outbox);
+    fn queue(&mut self, event: Envelope<Event>) {
+        self.dialect.encode(Envelope::new(event.id, &event.message), &mut self.outbox);
     }
 
     fn queue_shared(&mut self, shared: &mut SharedEvent) {
