@@ -19,6 +19,8 @@ from typing import Any, TextIO
 Point = tuple[int, int]
 
 KEY_FILE = Path.home() / ".inarow-bot.key"
+# A server never seats it in any other game.
+KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced"]
 # Who acts at each step of swap2. Its opener is X until the sides are settled.
 ACTOR = {"open": "x", "choose": "o", "add": "o", "choose_again": "x"}
 
@@ -58,7 +60,8 @@ def play(events: TextIO, requests: TextIO, name: str = "", tournament: str = "")
     def send(kind: str, /, **fields: object) -> None:
         print(json.dumps({"type": kind, **fields}), file=requests, flush=True)
 
-    send("hello", version=2, name=name or "example", kind="program", key=own_key(sys.argv[1]) if name else None)
+    key = own_key(sys.argv[1]) if name else None
+    send("hello", version=2, name=name or "example", kind="program", key=key, knows=KNOWS)
     game: dict[str, Any] = {}
     dice = random.Random()
     for line in events:

@@ -55,6 +55,9 @@ pub(crate) const MAX_RATINGS: u32 = 100;
 /// Games in an answer to `history`.
 pub(crate) const HISTORY_PAGE: u32 = 20;
 
+/// Games that `history` looks through, for a client that cannot read them all.
+pub(crate) const HISTORY_SEARCH: u32 = 500;
+
 /// Games in `boards`.
 pub(crate) const MAX_BOARDS: usize = 12;
 

@@ -2,6 +2,8 @@
 
 /** @import { Listeners, Request } from "./wire.js" */
 
+/** The games that the page can draw. A tab that was opened before an upgrade meets no others. */
+const KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced"];
 /** A browser notices a dead link only after minutes, so a quiet one is asked this often. */
 const PROBE_MS = 4000;
 const FIRST_RETRY_MS = 250;
@@ -44,7 +46,7 @@ export class Link {
     this.close();
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
     socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "hello", version: 2, ...this.hello() }));
+      socket.send(JSON.stringify({ type: "hello", version: 2, knows: KNOWS, ...this.hello() }));
     socket.onmessage = ({ data }) => this.hear(JSON.parse(data));
     socket.onclose = () => this.lose();
     this.socket = socket;

@@ -8,7 +8,7 @@ use super::error::{Cause, LinkError};
 use super::link::Link;
 use super::tcp::ANSWER_WITHIN;
 use crate::text::MAX_NAME;
-use crate::v2::{Envelope, ErrorCode, Event, Hello, Welcome};
+use crate::v2::{Envelope, ErrorCode, Event, Hello, Knows, Welcome};
 
 /// The highest number that is tried after a name that is taken.
 const LAST_NAMESAKE: u32 = 200;
@@ -29,6 +29,7 @@ pub(super) async fn greet(
     may_rename: bool,
 ) -> Result<Greeted, LinkError> {
     let (mut attempt, mut number) = (hello.clone(), 1);
+    attempt.knows.get_or_insert_with(|| Knows::ALL.words());
     for _ in 0..2 * LAST_NAMESAKE {
         let error = match exchange(&mut link, &attempt).await {
             Ok(welcome) => return Ok(Greeted { link, hello: attempt, welcome }),

@@ -43,6 +43,9 @@ messages! {
         kind: Option<Kind>,
         /// The organiser's key, for one whose name belongs to another `key`.
         organiser: Option<Key>,
+        /// The variants and starts that the client can read: see [`Knows`](super::Knows). A
+        /// connection from [`client`](crate::client) names them all, unless this is set.
+        knows: Option<Vec<String>>,
     }
 
     /// A server lets a client in.

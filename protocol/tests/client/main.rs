@@ -83,7 +83,7 @@ async fn a_broken_link_is_made_again_with_its_token_and_the_game_goes_on() {
     let (update, (mut peer, again)) =
         tokio::join!(connection.next(), mock.welcome(welcome().seated(true)));
     assert!(matches!(update, Ok(Update::Back)));
-    assert_eq!(again, hello().token(token()));
+    assert_eq!(again, hello().token(token()).knows(Knows::ALL.words()));
     peer.send(started().moves([cell("h8"), cell("i9")])).await;
     event(&mut connection).await;
     assert_eq!(connection.game().unwrap().move_to(cell("a1")).ply, Some(3));

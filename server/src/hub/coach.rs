@@ -88,6 +88,7 @@ impl Hub {
 
     pub(super) fn progress(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
+        self.context.readers.check(conn, rules, None)?;
         let levels: Vec<_> =
             self.auto_games(conn, rules)?.iter().rev().map(|auto_game| auto_game.level).collect();
         let mistakes = self.notebook(conn)?.mistakes();

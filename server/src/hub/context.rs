@@ -10,6 +10,7 @@ use super::addresses::Addresses;
 use super::asker::Asker;
 use super::ids::Seat;
 use super::io::GameEnd;
+use super::readers::{Readers, readable};
 use super::refusal::Handled;
 use super::timers::Timers;
 use super::{Action, Change, ConnId, House, KeyHash, MemberId, Register, Registered};
@@ -41,6 +42,7 @@ pub(super) struct Context {
     pub(super) timers: Timers,
     pub(super) actions: Vec<Action>,
     pub(super) asker: Option<Asker>,
+    pub(super) readers: Readers,
     /// Public games in progress.
     pub(super) listed: BTreeSet<GameId>,
     /// The seats that are held for members, who can take them with their keys.
@@ -63,6 +65,7 @@ impl Context {
             timers: Timers::default(),
             actions: Vec::new(),
             asker: None,
+            readers: Readers::default(),
             listed: BTreeSet::new(),
             held: BTreeSet::new(),
             ended: Vec::new(),
@@ -83,7 +86,8 @@ impl Context {
     }
 
     pub(super) fn send_with_id(&mut self, conn: ConnId, id: Option<RequestId>, event: Event) {
-        self.actions.push(Action::Send(conn, id, event));
+        let event = readable(event, self.readers.knows(conn)).or(id.map(|_| Event::Done));
+        self.actions.extend(event.map(|event| Action::Send(conn, id, event)));
     }
 
     pub(super) fn broadcast(&mut self, mut conns: Vec<ConnId>, event: impl Into<Event>) {
@@ -91,8 +95,10 @@ impl Context {
         let is_answered = |conn| self.asker.is_some_and(|it| it.is_answered_by(conn, &event));
         let apart: Vec<_> = conns.extract_if(.., |&mut conn| is_answered(conn)).collect();
         apart.into_iter().for_each(|conn| self.send(conn, event.clone()));
-        if !conns.is_empty() {
-            self.actions.push(Action::Broadcast(conns, event));
+        conns.sort_by_key(|&conn| self.readers.knows(conn));
+        for alike in conns.chunk_by(|&a, &b| self.readers.knows(a) == self.readers.knows(b)) {
+            let event = readable(event.clone(), self.readers.knows(alike[0]));
+            self.actions.extend(event.map(|event| Action::Broadcast(alike.into(), event)));
         }
     }
 

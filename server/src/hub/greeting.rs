@@ -1,7 +1,7 @@
 //! Arriving: room for a connection, its `hello`, and the way back to a seat.
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Request, Welcome};
+use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Knows, Request, Welcome};
 
 use super::connection::{Doing, Guest, Holder, Stranger};
 use super::identity::{Identity, kind_of};
@@ -82,9 +82,11 @@ impl Hub {
         }
 
         let shown = hello.token.as_ref().and_then(Secret::of);
-        let known = shown.filter(|secret| self.holders.contains_key(secret));
+        let knows = Knows::of(hello.knows.as_deref());
+        let known = shown.filter(|&secret| self.honours(secret, knows));
         // One who comes back is no newcomer: a full server must not cost them their game.
-        let returns = known.is_some() || member.is_some_and(|id| self.held_seat(id).is_some());
+        let returns =
+            known.is_some() || member.is_some_and(|id| self.held_seat(id, knows).is_some());
         if let Some(refusal) = self.lack_of_room(stranger.origin).filter(|_| stranger.surplus)
             && !returns
         {
@@ -95,6 +97,7 @@ impl Hub {
             self.enrol(Member { sanction, ..member });
         }
         self.strangers.remove(&conn);
+        self.context.readers.add(conn, &hello);
         self.context.timers.cancel(Timer::Hello(conn));
         let guest = Guest {
             name,
@@ -112,6 +115,19 @@ impl Hub {
         Ok(())
     }
 
+    /// Whether a token is known, and leads to no game that the client cannot read.
+    fn honours(&self, secret: Secret, knows: Knows) -> bool {
+        let game = match self.holders.get(&secret) {
+            None => return false,
+            Some(&Holder::Seat(game, _)) => game,
+            Some(&Holder::Guest(conn)) => match self.guests[conn].doing {
+                Doing::Seated(game, _) => game,
+                _ => return true,
+            },
+        };
+        self.tables.get(&game).is_none_or(|table| table.can_be_read_with(knows))
+    }
+
     /// A secret outlives its connection, so a welcome that is lost on the way loses nothing.
     fn welcome(&mut self, conn: ConnId, guest: Guest, shown: Option<Secret>) {
         tracing::debug!(%conn, name = guest.name, "welcomed");
@@ -120,10 +136,11 @@ impl Hub {
             Some(&Holder::Guest(old)) => self.replace(old),
             None => None,
         };
-        let by_key = guest.member.and_then(|member| self.held_seat(member));
+        let knows = self.context.readers.knows(conn);
+        let by_key = guest.member.and_then(|member| self.held_seat(member, knows));
         let seat = by_token.or(by_key);
         let person = Person { secret: shown, member: guest.member };
-        let missed = self.missed_game(person, seat.map(|(game, _)| game));
+        let missed = self.missed_game(person, knows, seat.map(|(game, _)| game));
 
         let at_table = seat.and_then(|(game, seat)| Some(self.tables.get(&game)?.name_at(seat)));
         let house = self.context.settings.house;

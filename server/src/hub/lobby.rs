@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use inarow_protocol::GameId;
 use inarow_protocol::v2::{
-    Activity, ErrorCode, Event, Follow, Games, PlayerListing, Players, SeekListing, Start,
+    Activity, ErrorCode, Event, Follow, Games, PlayerListing, Players, SeekListing,
 };
 
 use super::boards::JustEnded;
@@ -58,12 +58,10 @@ impl Hub {
         games.reverse();
         let house = self.context.settings.house;
         let listing = |seek: &OpenSeek| {
-            let usual_start = seek.rules.or(house.rules).map(|rules| house.start_for(rules));
-            let usual_start = usual_start.filter(|_| seek.queue.opening.is_empty());
             SeekListing::new(&self.guests[seek.conn].name)
                 .rules(seek.rules.or(house.rules))
                 .clock(seek.clock)
-                .start(seek.start.or(usual_start).and_then(Start::unless_plain))
+                .start(seek.alone.1.unless_plain())
         };
         Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())
     }
@@ -159,6 +157,7 @@ impl Hub {
             let message = format!("game {game} is not being played in public: list the games");
             return Err(Refusal::new(ErrorCode::NoSuchGame, message));
         };
+        self.context.readers.check(conn, table.rules(), table.start())?;
         table.check_room_for(conn)?;
         self.leave(conn);
         if let Some(table) = self.tables.get_mut(&game) {

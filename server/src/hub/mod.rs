@@ -25,6 +25,7 @@ mod organiser;
 mod pairing;
 mod past;
 mod presence;
+mod readers;
 mod refusal;
 mod register;
 mod saved;

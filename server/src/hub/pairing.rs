@@ -29,7 +29,7 @@ impl Hub {
         if falls_back && bot_after.is_zero() {
             return self.pair(&seek, None);
         }
-        let (rules, start) = self.game_for(&seek, &seek);
+        let (rules, start) = seek.alone;
         opened(rules, start, &seek.queue.opening, 0)?;
         self.leave(conn);
         let ticket = self.seeks.add(seek);
@@ -48,7 +48,9 @@ impl Hub {
         } = seek;
         let room = room.as_deref().map(names::room).transpose()?;
         let queue = Queue { room, opening: opening.unwrap_or_default() };
-        let level = level.unwrap_or_default();
+        let alone = self.game_for(rules, start, &queue);
+        self.context.readers.check(conn, alone.0, Some(alone.1))?;
+        let (level, knows) = (level.unwrap_or_default(), self.context.readers.knows(conn));
         Ok(OpenSeek {
             conn,
             queue,
@@ -56,6 +58,8 @@ impl Hub {
             clock,
             side,
             start,
+            alone,
+            knows,
             level,
             seed,
             is_for_bot,
@@ -64,12 +68,17 @@ impl Hub {
         })
     }
 
-    /// What either seek asks for, or else the house's game.
-    fn game_for(&self, one: &OpenSeek, other: &OpenSeek) -> (Rules, Start) {
+    /// What is asked for, or else the house's game.
+    fn game_for(
+        &self,
+        rules: Option<Rules>,
+        start: Option<Start>,
+        queue: &Queue,
+    ) -> (Rules, Start) {
         let house = self.context.settings.house;
-        let rules = house.rules_for(one.rules.or(other.rules));
-        let usual = one.queue.opening.is_empty().then(|| house.start_for(rules));
-        (rules, one.start.or(other.start).or(usual).unwrap_or_default())
+        let rules = house.rules_for(rules);
+        let usual = queue.opening.is_empty().then(|| house.start_for(rules));
+        (rules, start.or(usual).unwrap_or_default())
     }
 
     pub(super) fn fall_back_to_bot(&mut self, conn: ConnId) {
@@ -84,7 +93,8 @@ impl Hub {
     /// Seats the first with the second, or else with the bot.
     fn pair(&mut self, first: &OpenSeek, second: Option<&OpenSeek>) -> Handled {
         let other = second.unwrap_or(first);
-        let (rules, start) = self.game_for(first, other);
+        let (rules, start) =
+            self.game_for(first.rules.or(other.rules), first.start.or(other.start), &first.queue);
         let seed = first.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..));
         // A player who could pick the opening would have an edge in a rated game.
         let opening_seed = if second.is_some() { self.rng.u64(..) } else { seed };

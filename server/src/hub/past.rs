@@ -1,14 +1,14 @@
 //! Answers from the register: standings, ratings and finished games.
 
 use inarow_protocol::v2::{
-    Ended, ErrorCode, Event, History, PastGame, Ratings, Sgf, Standings, Started,
+    Ended, ErrorCode, Event, History, Knows, PastGame, Ratings, Sgf, Standings, Started,
 };
 use inarow_protocol::{GameId, Record, Rules, Side};
 use inarow_records::SavedGame;
 
 use super::refusal::{Handled, Refusal};
 use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
-use crate::limits::HISTORY_PAGE;
+use crate::limits::{HISTORY_PAGE, HISTORY_SEARCH};
 
 impl PastEntry {
     fn seen_by(self, member: Option<MemberId>) -> PastGame {
@@ -25,6 +25,7 @@ impl Hub {
 
     pub(super) fn ratings(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
+        self.context.readers.check(conn, rules, None)?;
         let players = self.context.store_and_read()?.ratings(rules, self.guests[conn].member)?;
         self.answer(conn, Ratings::new(rules, players))
     }
@@ -34,9 +35,12 @@ impl Hub {
             Refusal::not_allowed("games are kept for names that have a key: say hello with one")
         })?;
         let before = before.unwrap_or(GameId(u64::MAX));
-        let mut entries =
-            self.context.store_and_read()?.history(member, before, HISTORY_PAGE + 1)?;
-        let more = entries.len() > HISTORY_PAGE as usize;
+        let knows = self.context.readers.knows(conn);
+        let count = if knows == Knows::ALL { HISTORY_PAGE + 1 } else { HISTORY_SEARCH };
+        let mut entries = self.context.store_and_read()?.history(member, before, count)?;
+        let has_older = entries.len() == count as usize;
+        entries.retain(|entry| knows.can_read(entry.game.rules, entry.game.start));
+        let more = entries.len() > HISTORY_PAGE as usize || has_older && !entries.is_empty();
         entries.truncate(HISTORY_PAGE as usize);
         let games: Vec<_> = entries.into_iter().map(|entry| entry.seen_by(Some(member))).collect();
         self.answer(conn, History::new(games).more(more))
@@ -47,7 +51,9 @@ impl Hub {
         let entry = self.context.store_and_read()?.past_game(game)?;
         let seen = entry.map(|entry| (entry.private, entry.seen_by(self.guests[conn].member)));
         match seen {
-            Some((private, game)) if !private || game.you.is_some() => Ok(game),
+            Some((private, game)) if !private || game.you.is_some() => {
+                self.context.readers.check(conn, game.rules, game.start).map(|()| game)
+            }
             _ => {
                 let message = format!("no finished game {game} is public or yours");
                 Err(Refusal::new(ErrorCode::NoSuchGame, message))
@@ -68,6 +74,7 @@ impl Hub {
     pub(super) fn missed_game(
         &mut self,
         person: Person,
+        knows: Knows,
         besides: Option<GameId>,
     ) -> Option<[Event; 2]> {
         person.secret.map(drop).or(person.member.map(drop))?;
@@ -75,6 +82,9 @@ impl Hub {
         let Unheard { game: id, side } =
             register.unheard(person).ok()?.filter(|it| Some(it.game) != besides)?;
         let game = register.past_game(id).ok()??.game;
+        if !knows.can_read(game.rules, game.start) {
+            return None;
+        }
         self.context.keep(Change::Heard(id, side));
         let started = Started::new(id, game.rules, game.x, game.o, Side::after(game.moves.len()))
             .you(side)

@@ -1,7 +1,7 @@
 //! Leaving a queue, a table or the server, and taking a held seat again.
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::ErrorCode;
+use inarow_protocol::v2::{ErrorCode, Knows};
 
 use super::connection::{Doing, Guest, Holder};
 use super::context::Context;
@@ -33,6 +33,7 @@ impl Hub {
             self.stop_job(conn);
             self.learners.remove(&conn);
             self.guests.remove(conn);
+            self.context.readers.remove(conn);
             origin
         } else {
             return;
@@ -102,8 +103,8 @@ impl Hub {
         seats.filter(|(game, _)| self.tables.get(game).is_some_and(|table| table.is_live()))
     }
 
-    pub(super) fn held_seat(&self, member: MemberId) -> Option<(GameId, Seat)> {
-        self.held_seats(member).next()
+    pub(super) fn held_seat(&self, member: MemberId, knows: Knows) -> Option<(GameId, Seat)> {
+        self.held_seats(member).find(|(game, _)| self.tables[game].can_be_read_with(knows))
     }
 
     /// Seats a guest who is doing nothing, on the strength of their token or their key.
@@ -121,7 +122,10 @@ impl Hub {
     pub(super) fn call_to_tournament_game(&mut self, conn: ConnId) {
         let guest = self.guests.get(conn).filter(|guest| !self.is_playing(guest));
         let Some(member) = guest.and_then(|guest| guest.member) else { return };
-        let in_tournament = |(game, _): &(GameId, Seat)| self.tables[game].tournament().is_some();
+        let knows = self.context.readers.knows(conn);
+        let in_tournament = |(game, _): &(GameId, Seat)| {
+            self.tables[game].tournament().is_some() && self.tables[game].can_be_read_with(knows)
+        };
         let Some((game, seat)) = self.held_seats(member).find(in_tournament) else { return };
         self.leave(conn);
         self.drop_challenges(conn);

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use inarow_protocol::v2::Start;
+use inarow_protocol::v2::{Knows, Start};
 use inarow_protocol::{Cell, Clock, Level, Rules, Side};
 
 use super::ids::{ConnId, Ticket};
@@ -19,11 +19,16 @@ pub(super) struct Queue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Needs {
     start: Option<Start>,
+    knows: Knows,
+    /// What it takes to read the seek's own game. A game of two seeks takes no more than theirs.
+    needed: Knows,
 }
 
 impl Needs {
     fn meet(self, other: Self) -> bool {
         self.start.zip(other.start).is_none_or(|(one, other)| one == other)
+            && self.knows.lacks(other.needed).is_none()
+            && other.knows.lacks(self.needed).is_none()
     }
 }
 
@@ -36,6 +41,9 @@ pub(super) struct OpenSeek {
     pub(super) clock: Option<Clock>,
     pub(super) side: Option<Side>,
     pub(super) start: Option<Start>,
+    /// The game that it gets from a partner who asks for nothing.
+    pub(super) alone: (Rules, Start),
+    pub(super) knows: Knows,
     pub(super) level: Level,
     pub(super) seed: Option<u64>,
     pub(super) is_for_bot: bool,
@@ -70,7 +78,8 @@ type Shelf = (Filed<Rules>, Filed<Clock>, Option<Side>);
 
 impl OpenSeek {
     fn needs(&self) -> Needs {
-        Needs { start: self.start }
+        let needed = Knows::needed_for(self.alone.0, Some(self.alone.1));
+        Needs { start: self.start, knows: self.knows, needed }
     }
 
     fn shelves(&self) -> impl Iterator<Item = Shelf> {
@@ -191,6 +200,8 @@ mod tests {
                 clock: Clock::from_millis(rng.u32(0..4), 0).ok(),
                 side: Side::BOTH.get(rng.usize(0..3)).copied(),
                 start: [Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied(),
+                alone: (*rng.choice(&[Rules::GOMOKU, Rules::RENJU]).unwrap(), Start::Plain),
+                knows: *rng.choice(&[Knows::ALL, Knows::of(Some(&[]))]).unwrap(),
                 level: Level::MAX,
                 seed: Some(serial),
                 is_for_bot: false,

@@ -10,7 +10,7 @@ mod spectators;
 mod swap2;
 mod view;
 
-use inarow_protocol::v2::{Ended, Event, Start, TournamentId};
+use inarow_protocol::v2::{Ended, Event, Knows, Start, TournamentId};
 use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side, Swap2Step};
 
 use self::bot::BotSeat;
@@ -162,6 +162,14 @@ impl Table {
 
     pub(super) fn rules(&self) -> Rules {
         self.game.rules()
+    }
+
+    pub(super) fn start(&self) -> Option<Start> {
+        self.terms.start.unless_plain()
+    }
+
+    pub(super) fn can_be_read_with(&self, knows: Knows) -> bool {
+        knows.can_read(self.rules(), self.start())
     }
 
     pub(super) fn tournament(&self) -> Option<TournamentId> {

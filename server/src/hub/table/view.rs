@@ -17,7 +17,7 @@ impl Table {
         let BySide { x, o } = self.names();
         GameListing::new(self.id, self.rules(), x, o, self.game.moves().len() as u16)
             .clock(self.terms.clock)
-            .start(self.terms.start.unless_plain())
+            .start(self.start())
             .tournament(self.terms.tournament)
     }
 
@@ -49,7 +49,7 @@ impl Table {
             .level(self.level())
             .forbidden(forbidden(&self.game))
             .swap2(self.swap2())
-            .start(self.terms.start.unless_plain())
+            .start(self.start())
             .opening(self.terms.opening as u16)
             .rated(self.stakes.rated)
             .ratings(self.ratings)

@@ -6,6 +6,7 @@ mod coach;
 mod evening;
 mod ids;
 mod invariants;
+mod knows;
 mod pairing;
 mod presence;
 mod simulation;

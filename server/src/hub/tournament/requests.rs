@@ -21,6 +21,7 @@ impl Hub {
     ) -> Handled {
         let id = TournamentId(self.last.tournament + 1);
         let head = checked_head(id, terms, self.context.settings.house)?;
+        self.context.readers.check(conn, head.rules, Some(head.start))?;
         if self.tournaments.values().filter(|it| !it.is_finished()).count() >= MAX_TOURNAMENTS {
             let message = format!("{MAX_TOURNAMENTS} tournaments are not finished: stop one first");
             return Err(Refusal::new(ErrorCode::Crowded, message));
@@ -92,6 +93,7 @@ impl Hub {
             )));
         }
         let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
+        self.context.readers.check(conn, tournament.head.rules, Some(tournament.head.start))?;
         if tournament.head.stopping {
             return Err(Refusal::not_allowed(format!("tournament {id} starts no more games")));
         }
@@ -155,6 +157,7 @@ impl Hub {
                 Tournament::new(saved, self.context.now).shown(Detail::CrossTable, &self.context)
             }
         };
+        self.context.readers.check(conn, shown.rules, shown.start)?;
         self.answer(conn, shown)
     }
 

@@ -13,7 +13,7 @@ use crate::hub::house::opened;
 use crate::hub::io::GameEnd;
 use crate::hub::table::{GamePlan, Participant};
 use crate::hub::timers::Timer;
-use crate::hub::{ConnId, Hub, SavedTournament, Terms};
+use crate::hub::{ConnId, Hub, SavedTournament, Terms, TournamentHead};
 use crate::limits::{MAX_DEVICES, MAX_TOURNAMENTS};
 
 /// How often an arena looks for players who have come or become free.
@@ -135,7 +135,7 @@ impl Hub {
             let entrant = &tournament.entrants[place];
             !entrant.playing
                 && waited(entrant) >= tournament.head.pause
-                && self.free_conn(entrant).is_some()
+                && self.free_conn(entrant, &tournament.head).is_some()
         });
         if free.len() < 2 {
             return Vec::new();
@@ -157,7 +157,7 @@ impl Hub {
             let opening = opened(head.rules, head.start, &[], seed).ok();
             let game = o.zip(opening).map(|(o, game)| {
                 let BySide { x, o } =
-                    BySide { x, o }.map(|at| self.participant(&tournament.entrants[at]));
+                    BySide { x, o }.map(|at| self.participant(&tournament.entrants[at], &head));
                 let terms = Terms {
                     clock: Some(head.clock),
                     start: head.start,
@@ -176,9 +176,9 @@ impl Hub {
         }
     }
 
-    fn participant(&self, entrant: &Entrant) -> Participant {
+    fn participant(&self, entrant: &Entrant, head: &TournamentHead) -> Participant {
         let absent = || Participant::Absent(entrant.entry.member, entrant.entry.name.clone());
-        self.free_conn(entrant).map_or_else(absent, Participant::Guest)
+        self.free_conn(entrant, head).map_or_else(absent, Participant::Guest)
     }
 
     fn conns_of(&self, entrant: &Entrant) -> impl Iterator<Item = ConnId> {
@@ -188,8 +188,11 @@ impl Hub {
     }
 
     /// The connection that entered if it is free, or else the entrant's latest that is.
-    fn free_conn(&self, entrant: &Entrant) -> Option<ConnId> {
-        let free = self.conns_of(entrant).filter(|&conn| !self.is_playing(&self.guests[conn]));
+    fn free_conn(&self, entrant: &Entrant, head: &TournamentHead) -> Option<ConnId> {
+        let free = self.conns_of(entrant).filter(|&conn| {
+            let knows = self.context.readers.knows(conn);
+            knows.can_read(head.rules, Some(head.start)) && !self.is_playing(&self.guests[conn])
+        });
         free.max_by_key(|&conn| (Some(conn) == entrant.conn, conn))
     }
 
