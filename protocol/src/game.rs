@@ -1,4 +1,4 @@
-//! The referee: which moves are legal, and when and how a game ends.
+//! A game's moves, and when and how it ends.
 
 use std::fmt;
 
@@ -143,7 +143,7 @@ impl Game {
     }
 
     /// Plays a move for the side to move. A refused move changes nothing. A foul is played, and
-    /// loses: to refuse it, ask [`Position::foul`] first.
+    /// loses: a [`Referee`](crate::Referee) refuses it.
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
         let side = self.turn().ok_or(MoveError::GameOver(cell))?;
         let foul = self.position.foul(cell);

@@ -1,7 +1,8 @@
 //! What both ends of an inarow connection agree on: the rules of k-in-a-row, the messages, and
 //! the record of a finished game.
 //!
-//! A [`Game`] checks moves against its [`Rules`], and says how it ended:
+//! A [`Game`] holds the moves that were played under some [`Rules`], and says how it ended. A
+//! [`Referee`] adds who acts next, and what they may do.
 //!
 //! ```
 //! use inarow_protocol::{Game, Outcome, Rules, parse_moves};
@@ -40,6 +41,7 @@ mod level;
 mod move_list;
 mod position;
 mod record;
+mod referee;
 mod renju;
 mod rules;
 mod side;
@@ -58,6 +60,7 @@ pub use level::{Level, LevelError};
 pub use move_list::{format_moves, parse_moves};
 pub use position::{MoveError, Position};
 pub use record::Record;
+pub use referee::{Action, Illegal, Referee, Taken};
 pub use renju::Foul;
 pub use rules::{Rules, RulesError};
 pub use side::{BySide, Side, SideError};

@@ -32,6 +32,7 @@ export const link = new Link(
   () => ({
     name: saved.name,
     key: ownKey(),
+    legal: true,
     token: saved.token || undefined,
     organiser: saved.organiser || undefined,
   }),

@@ -19,6 +19,7 @@
  * @property {string} [pending] A cell that waits for a confirming tap.
  * @property {boolean} [numbered] Whether each stone shows its move's number.
  * @property {boolean} [playable] Whether a pointer shows the next stone.
+ * @property {string[]} [legal] The cells on which it does. If absent, any that is free.
  * @property {boolean} [rowsUp] Whether row 1 is at the bottom. If absent, it is for any variant.
  *
  * @typedef {(cell: string, unsure: boolean) => void} OnPick
@@ -253,9 +254,11 @@ export class Board {
       for (const other of this.cells.values()) other.tabIndex = other === element ? 0 : -1;
     };
     element.onpointerenter = (event) => {
-      const { playable, moves, forbidden = [] } = this.view;
+      const { playable, moves, legal } = this.view;
       const open =
-        playable && event.pointerType !== "touch" && ![...moves, ...forbidden].includes(cell);
+        playable &&
+        event.pointerType !== "touch" &&
+        (legal?.includes(cell) ?? !moves.includes(cell));
       this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
     };
     element.onkeydown = (event) => {

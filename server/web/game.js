@@ -34,12 +34,7 @@ import { BIAS, GOMOKU, rulesText } from "./words.js";
 export const seat = {};
 
 /** Who must act. In swap2 that is not the colour of the next stone. @param {TableGame} game */
-export function actor({ ending, swap2, turn }) {
-  if (ending) return undefined;
-  return swap2
-    ? /** @type {const} */ ({ open: "x", choose: "o", add: "o", choose_again: "x" })[swap2]
-    : turn;
-}
+export const actor = (game) => game.legal?.side;
 
 /** Whose clock runs. @param {TableGame} game */
 export function running(game) {
@@ -74,9 +69,9 @@ const atTable = (act) => (event) => {
 };
 
 /** @param {TableGame} game @param {Turn} event */
-function advance(game, { turn, left_ms, forbidden, swap2 }) {
+function advance(game, { turn, left_ms, forbidden, swap2, legal }) {
   const wasMine = isMyTurn();
-  Object.assign(game, { turn, left_ms, forbidden, swap2, heard: after(0) });
+  Object.assign(game, { turn, left_ms, forbidden, swap2, legal, heard: after(0) });
   game.pending = game.offered = game.asked = game.hint = game.ending = undefined;
   signal(isMyTurn() && !wasMine ? "turn" : "move");
 }
@@ -139,7 +134,7 @@ link.listen({
       const left = ending.reason === "time" ? 0 : game.left_ms[side] - (after(0) - game.heard);
       game.left_ms = { ...game.left_ms, [side]: left };
     }
-    Object.assign(game, { ending, away: {}, resigning: false });
+    Object.assign(game, { ending, away: {}, resigning: false, legal: undefined });
     game.pending = game.offered = game.asked = game.hint = game.forbidden = undefined;
     signal("end");
   }),

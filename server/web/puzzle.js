@@ -104,6 +104,7 @@ export const puzzleScreen = {
       pending,
       preview: refutation ?? solution,
       playable: state === "open",
+      legal: desk.puzzle?.legal?.cells,
     });
     const choose = (/** @type {string} */ chosen) => {
       desk.rules = chosen;

@@ -107,7 +107,7 @@ const verdictPrompt = ({ ply, grade, error, text, advice }) => ({
 function tried() {
   const moves = shownMoves();
   const analysis = desk.asked ? undefined : desk.analysis;
-  const { best = [], forbidden, line, verdict, result } = analysis ?? {};
+  const { best = [], forbidden, legal, line, verdict, result } = analysis ?? {};
   const marks = best.map(
     ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
   );
@@ -120,6 +120,7 @@ function tried() {
     preview,
     marks: preview ? [] : marks,
     playable: !result,
+    legal: legal?.cells,
   });
   if (!analysis) return { title: "Thinking…" };
   if (preview) return { title: "Play could go", text: `${preview.join(" ")}.` };

@@ -18,13 +18,13 @@ import { dotted, endingText, inColours, other, termsText } from "./words.js";
 const PRIMARY = { class: "primary" };
 
 /** @param {TableGame} game */
-const takesStone = ({ swap2 }) => isMyTurn() && !swap2?.startsWith("choose");
+const takesStone = ({ legal }) => isMyTurn() && Boolean(legal?.cells.length);
 
 const board = new Board((cell, unsure) => {
   const { game } = seat;
   if (!game || !takesStone(game) || game.moves.includes(cell)) return;
-  // A forbidden cell goes straight to the server, which says why it is.
-  if (unsure && game.pending !== cell && !game.forbidden?.includes(cell))
+  // A cell that is not legal goes straight to the server, which says why.
+  if (unsure && game.pending !== cell && game.legal?.cells.includes(cell))
     update(game, { pending: cell });
   else play(game, cell);
 });
@@ -109,7 +109,7 @@ function swap2Prompt(game) {
     };
   }
   const choose = (/** @type {string} */ choice) => () => ask({ type: "choose", choice });
-  const more = swap2 === "choose";
+  const more = game.legal?.choices.includes("add");
   return {
     title: "Swap2: pick your side.",
     text: `${second} moves next.${more ? " Or add two stones, and your opponent picks." : ""}`,
@@ -292,7 +292,7 @@ export const tableScreen = {
       );
     const { rules, moves, forbidden, pending, ending, you = "x" } = game;
     const view = { rules, moves, forbidden, pending, line: ending?.line, marks: marks(game) };
-    board.draw({ ...view, playable: takesStone(game) });
+    board.draw({ ...view, playable: takesStone(game), legal: game.legal?.cells });
     return stage(board, {
       top: playerBar(game, other(you)),
       bottom: playerBar(game, you),

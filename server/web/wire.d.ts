@@ -28,6 +28,12 @@ export interface Game extends Terms {
   tournament?: number;
 }
 
+export interface Legal {
+  side: Side;
+  cells: string[];
+  choices: (Side | "add")[];
+}
+
 /** What every event that changes a position says anew. */
 export interface Turn {
   game: number;
@@ -35,6 +41,7 @@ export interface Turn {
   left_ms?: BySide;
   forbidden?: string[];
   swap2?: Swap2Step;
+  legal?: Legal;
 }
 
 export interface Started extends Game, Turn {
@@ -179,6 +186,7 @@ export interface Analysis {
   best: Candidate[];
   verdict?: Verdict;
   forbidden?: string[];
+  legal?: Legal;
   result?: Outcome;
   line?: string[];
 }
@@ -189,6 +197,7 @@ export interface Puzzle {
   state: string;
   text: string;
   forbidden?: string[];
+  legal?: Legal;
   line?: string[];
   refutation?: string[];
   solution?: string[];

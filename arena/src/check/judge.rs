@@ -2,7 +2,8 @@
 
 use inarow_engine::solver::Solver;
 use inarow_engine::{Engine, Limits, Options};
-use inarow_protocol::{BySide, Cell, Game, Outcome, Side};
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Action, BySide, Cell, Game, Outcome, Referee, Side};
 
 use super::{Answer, Failure};
 use crate::player::{Fault, GameState};
@@ -126,9 +127,9 @@ impl Judge {
 
 /// The game after a move, or what a match would say against it.
 fn after(game: &Game, cell: Cell) -> Result<Game, String> {
-    let mut state = GameState::new(0, game.clone(), BySide::default());
-    match state.play(cell) {
-        Ok(()) => Ok(state.game),
+    let mut state = GameState::new(0, Referee::new(game.clone(), Start::Plain), BySide::default());
+    match state.take(Action::Place(cell)) {
+        Ok(_) => Ok(state.referee.game),
         Err(Fault::Forfeit(forfeit)) => Err(forfeit.story),
         Err(Fault::Fatal(error)) => Err(error.to_string()),
     }

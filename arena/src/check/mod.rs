@@ -9,15 +9,14 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use inarow_protocol::{BySide, Cell, Ending, Game, Outcome, Reason};
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Action, BySide, Cell, Ending, Game, Outcome, Reason, Referee};
 
 pub use self::judge::FailureKind;
 use self::judge::{Judge, Question};
 pub use self::positions::Positions;
 use crate::hash::mix;
-use crate::player::{
-    Action, Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn, names,
-};
+use crate::player::{Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn, names};
 use crate::{Control, Patience, Spec, awake, bad_input, workers};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -125,7 +124,8 @@ impl Exam<'_> {
             let side = question.game.position().turn();
             let names =
                 BySide::from_fn(|at| if at == side { &spec.name } else { "check" }.to_owned());
-            let mut state = GameState::new(number, question.game.clone(), names);
+            let mut state =
+                GameState::new(number, Referee::new(question.game.clone(), Start::Plain), names);
             state.left_ms[side] = time.clock.map(|clock| clock.initial().as_millis() as i64);
             let turn = Turn { state: &state, side, seed: mix(*seed, number), time };
             let answer = ask(&mut player, turn, &mut wasted).await?;
@@ -151,7 +151,7 @@ async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyh
     /// A fault that took longer than a program takes to crash.
     const SLOW: Duration = Duration::from_millis(400);
     let started = awake::now();
-    let terms = Terms { rules: turn.state.game.rules(), time: turn.time };
+    let terms = Terms { rules: turn.state.referee.game.rules(), time: turn.time };
     let ready = player.prepare(terms).await;
     let is_ready = ready.is_ok();
     let answer = match async {
@@ -161,9 +161,9 @@ async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyh
     .await
     {
         Ok(reply) => match reply.action {
-            Action::Move(cell) => Ok(cell),
-            Action::Resign => Err("it resigned".into()),
-            Action::Choose(_) => Err("it made a choice of swap2".into()),
+            Some(Action::Place(cell)) => Ok(cell),
+            None => Err("it resigned".into()),
+            Some(_) => Err("it made a choice of swap2".into()),
         },
         Err(Fault::Fatal(error)) => return Err(error),
         Err(Fault::Forfeit(Forfeit { reason, story, .. })) => {
@@ -179,9 +179,9 @@ async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyh
     };
     let mut after = turn.state.clone();
     // A move that is refused leaves the game as it was, and the judge says why.
-    let _ = answer.as_ref().map(|&cell| after.play(cell));
+    let _ = answer.as_ref().map(|&cell| after.take(Action::Place(cell)));
     let called_off = Ending { result: Outcome::Draw, reason: Reason::Agreement, line: None };
-    let ending = after.game.ending().cloned().unwrap_or(called_off);
+    let ending = after.referee.game.ending().cloned().unwrap_or(called_off);
     player.finish(&Turn { state: &after, ..turn }, &ending).await;
     Ok(answer)
 }

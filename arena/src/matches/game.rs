@@ -1,16 +1,17 @@
-//! One game of a match: the players move, `Game` rules, and the runner keeps the clocks.
+//! One game of a match: the players move, the referee rules, and the runner keeps the clocks.
 
 use std::time::Duration;
 
 use inarow_protocol::client::Connection;
+use inarow_protocol::v2::Start;
 use inarow_protocol::{
-    BySide, Cell, Clock, Ending, Game, Outcome, Reason, Record, Side, Swap2Step,
+    Action, BySide, Cell, Clock, Ending, Game, Outcome, Reason, Record, Referee, Side,
 };
 use inarow_records::{Eval, SavedGame, Swap2, TimeUsed};
 
 use super::plan::{Entrant, Fixture, Plan};
 use super::relay::Relay;
-use crate::player::{Action, Fault, Forfeit, GameState, Log, Player, Reply, Terms, Turn};
+use crate::player::{Fault, Forfeit, GameState, Log, Player, Reply, Terms, Turn};
 
 /// An entrant as one worker runs it.
 pub(super) struct Contestant {
@@ -36,8 +37,6 @@ struct Contest<'a> {
     seats: BySide<Seat<'a>>,
     relay: Option<Relay<'a>>,
     evals: Vec<Option<Eval>>,
-    /// The number of moves that were given, or placed in swap2.
-    opening: usize,
     /// The side of the player who started as X.
     opener: Side,
 }
@@ -65,17 +64,16 @@ pub(super) async fn play(
         Seat { entrant, player, seed, spent_us: 0, used: TimeUsed::default() }
     };
     let seats = BySide { x: seat(Side::X, &mut x.player), o: seat(Side::O, &mut o.player) };
-    let state = GameState {
-        step: plan.swap2.then_some(Swap2Step::Open),
-        left_ms: BySide::from_fn(|side| seats[side].left_ms()),
-        ..GameState::new(number, Game::from_moves(plan.rules, opening)?, names)
-    };
+    let start = if plan.swap2 { Start::Swap2 } else { Start::Plain };
+    let referee = Referee::new(Game::from_moves(plan.rules, opening)?, start);
+    let left_ms = BySide::from_fn(|side| seats[side].left_ms());
+    let state = GameState { left_ms, ..GameState::new(number, referee, names) };
     let relay = match (&mut x.connection, &mut o.connection) {
         (Some(x), Some(o)) => Some(Relay::start(BySide { x, o }, &state).await?),
         _ => None,
     };
-    let (evals, opening) = (vec![None; opening.len()], opening.len());
-    let mut contest = Contest { plan, state, seats, relay, evals, opening, opener: Side::X };
+    let evals = vec![None; opening.len()];
+    let mut contest = Contest { plan, state, seats, relay, evals, opener: Side::X };
     let end = contest.play_out().await?;
     let mut saved = contest.conclude(end).await?;
     saved.fixture = Some(fixture.number).filter(|&planned| planned != number);
@@ -101,39 +99,37 @@ impl Contest<'_> {
             (_, Err(fault)) => return End::by(fault, Side::O),
         }
         loop {
-            if let Some(ending) = self.state.game.ending() {
+            if let Some(ending) = self.state.referee.game.ending() {
                 return Ok(End::OnTheBoard(ending.clone()));
             }
-            if let (None, Some(result)) = (self.state.step, adjudication.result(&self.evals)) {
+            if let (None, Some(result)) =
+                (self.state.referee.swap2, adjudication.result(&self.evals))
+            {
                 return Ok(End::Adjudicated(result));
             }
-            let side = self.state.actor().unwrap_or(Side::X);
+            let side = self.state.referee.actor().unwrap_or(Side::X);
             match self.take_turn(side).await {
-                Ok(Action::Resign) => return Ok(End::Resigned(side)),
+                Ok(None) => return Ok(End::Resigned(side)),
                 Ok(_) => {}
                 Err(fault) => return End::by(fault, side),
             }
         }
     }
 
-    async fn take_turn(&mut self, side: Side) -> Result<Action, Fault> {
+    /// `None` if the player resigns.
+    async fn take_turn(&mut self, side: Side) -> Result<Option<Action>, Fault> {
         let seat = &mut self.seats[side];
         let turn = seat.turn(&self.state, side);
         let Reply { action, time, eval } = seat.player.reply(&turn).await?;
         seat.charge(time);
         self.state.left_ms[side] = seat.left_ms();
-        let is_opening = self.state.step.is_some();
-        let swaps = match action {
-            Action::Resign => return Ok(action),
-            Action::Choose(choice) => self.state.choose(choice)?,
-            Action::Move(cell) => {
-                self.state.play(cell)?;
-                let ms = time.as_secs_f64() * 1000.0;
-                self.evals.push((!is_opening).then_some(Eval { ms, ..eval }));
-                self.opening += usize::from(is_opening);
-                false
-            }
-        };
+        let Some(action) = action else { return Ok(None) };
+        let is_opening = self.state.referee.swap2.is_some();
+        let swaps = self.state.take(action)?;
+        if let Action::Place(_) = action {
+            let ms = time.as_secs_f64() * 1000.0;
+            self.evals.push((!is_opening).then_some(Eval { ms, ..eval }));
+        }
         if let Some(relay) = &mut self.relay {
             relay.pass_on(side, action, swaps).await.map_err(Fault::Fatal)?;
         }
@@ -141,7 +137,7 @@ impl Contest<'_> {
             std::mem::swap(&mut self.seats.x, &mut self.seats.o);
             self.opener = !self.opener;
         }
-        Ok(action)
+        Ok(Some(action))
     }
 
     /// Tells everyone how the game ended, and makes its record.
@@ -165,9 +161,9 @@ impl Contest<'_> {
             let turn = self.seats[side].turn(&self.state, side);
             self.seats[side].player.finish(&turn, &ending).await;
         }
-        let Self { plan, state: GameState { number, game, names, .. }, seats, .. } = self;
+        let Self { plan, state: GameState { number, referee, names, .. }, seats, .. } = self;
         let (BySide { x, o }, Ending { result, reason, .. }) = (names, ending);
-        let (rules, moves) = (plan.rules, game.moves().to_vec());
+        let (rules, moves) = (plan.rules, referee.game.moves().to_vec());
         let programs = BySide::from_fn(|side| seats[side].entrant.file_hash.clone());
         let adjudicated = matches!(end, End::Adjudicated(_));
         let forfeit = if let End::Forfeited(_, forfeit) = end { Some(forfeit) } else { None };
@@ -175,7 +171,7 @@ impl Contest<'_> {
             match_id: Some(plan.id.clone()),
             seed: Some(plan.seed),
             programs: Some(programs).filter(|hashes| *hashes != BySide::default()),
-            opening: Some(self.opening),
+            opening: Some(referee.opening),
             swap2: plan.swap2.then_some(Swap2 { opener: self.opener }),
             time: plan.is_timed().then(|| seats.map(|seat| seat.used.rounded())),
             over_memory: forfeit.as_ref().is_some_and(|forfeit| forfeit.over_memory),

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use inarow_protocol::client::{Connection, Update};
-use inarow_protocol::v2::{Choose, ErrorCode, Event, Move, Request, Seek, Start};
-use inarow_protocol::{BySide, Ending, Opponent, Reason, Side};
+use inarow_protocol::v2::{ErrorCode, Event, Request, Seek};
+use inarow_protocol::{Action, BySide, Ending, Opponent, Reason, Side};
 
-use crate::player::{Action, GameState};
+use crate::player::GameState;
 
 /// How long to hold back when a server finds the match too fast.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -28,11 +28,11 @@ impl<'a> Relay<'a> {
         state: &GameState,
     ) -> anyhow::Result<Self> {
         let seek = Seek::new()
-            .rules(state.game.rules())
+            .rules(state.referee.game.rules())
             .opponent(Opponent::Human)
             .room(format!("match-{:016x}", fastrand::u64(..)))
-            .opening(state.step.is_none().then(|| state.game.moves().to_vec()))
-            .start(if state.step.is_some() { Start::Swap2 } else { Start::Plain });
+            .opening(state.referee.swap2.is_none().then(|| state.referee.game.moves().to_vec()))
+            .start(state.referee.start);
         let mut relay = Self { connections };
         let waiting: Awaited = |event| matches!(event, Event::Waiting(_));
         ask(relay.connections.x, seek.clone().side(Side::X).into(), waiting).await?;
@@ -48,16 +48,8 @@ impl<'a> Relay<'a> {
         action: Action,
         swaps: bool,
     ) -> anyhow::Result<()> {
-        let (request, awaited): (Request, Awaited) = match action {
-            Action::Move(cell) => {
-                (Move::new(cell).into(), |event| matches!(event, Event::Moved(_)))
-            }
-            Action::Choose(choice) => {
-                (Choose::new(choice).into(), |event| matches!(event, Event::Chosen(_)))
-            }
-            Action::Resign => (Request::Resign, ENDED),
-        };
-        self.tell_both(side, request, awaited).await?;
+        let awaited: Awaited = |event| matches!(event, Event::Moved(_) | Event::Chosen(_));
+        self.tell_both(side, action.into(), awaited).await?;
         if swaps {
             std::mem::swap(&mut self.connections.x, &mut self.connections.o);
         }
@@ -72,7 +64,7 @@ impl<'a> Relay<'a> {
                 hear(x, ENDED).await?;
                 hear(o, ENDED).await?;
             }
-            (_, Some(winner)) => self.pass_on(!winner, Action::Resign, false).await?,
+            (_, Some(winner)) => self.tell_both(!winner, Request::Resign, ENDED).await?,
             (_, None) => {
                 // An offer is not acknowledged: its arrival at the other side shows that it was made.
                 tokio::select! {

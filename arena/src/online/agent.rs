@@ -5,16 +5,17 @@ use std::time::Duration;
 use anyhow::bail;
 use inarow_protocol::client::{Connection, Update};
 use inarow_protocol::v2::{
-    AboutTournament, Choose, ErrorCode, Event, Move, Refusal, Request, Say, Seek, Stage, Start,
-    Tournament,
+    AboutTournament, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start, Tournament,
 };
-use inarow_protocol::{BySide, Clock, Ending, Offer, Opponent, Record, Rules, Side};
+use inarow_protocol::{
+    Action, BySide, Clock, Ending, Offer, Opponent, Record, Referee, Rules, Side,
+};
 use inarow_records::{Appender, SavedGame};
 
 use super::{News, Options};
 use crate::Control;
 use crate::hash::mix;
-use crate::player::{Action, Fault, GameState, Player, Terms, TimeControl, Turn};
+use crate::player::{Fault, GameState, Player, Terms, TimeControl, Turn};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -122,7 +123,7 @@ impl<'a> Agent<'a> {
             Event::Moved(_) | Event::Undone(_) => self.act_if_due().await?,
             Event::Chosen(chosen) => {
                 if let Some(Seat { state, .. }) = &mut self.seat {
-                    state.choices.extend(state.step.map(|step| (step, chosen.choice)));
+                    state.choices.push(chosen.choice);
                 }
                 self.act_if_due().await?;
             }
@@ -213,7 +214,7 @@ impl<'a> Agent<'a> {
         let Some(mirror) = self.server.game() else { return Ok(()) };
         let Some(side) = mirror.you else { return Ok(()) };
         let terms = self.terms(mirror.game.rules(), mirror.clock);
-        let state = GameState::new(mirror.id.0, mirror.game.clone(), mirror.names.clone());
+        let state = GameState::new(mirror.id.0, Referee::clone(mirror), mirror.names.clone());
         self.seat =
             Some(Seat { state, side, seed: mix(self.seed, self.finished), time: terms.time });
         match self.player.prepare(terms).await {
@@ -234,8 +235,7 @@ impl<'a> Agent<'a> {
             return Ok(());
         };
         let state = &mut seat.state;
-        (state.game, state.names, state.step) =
-            (mirror.game.clone(), mirror.names.clone(), mirror.swap2);
+        (state.referee, state.names) = (Referee::clone(mirror), mirror.names.clone());
         state.left_ms =
             BySide::from_fn(|side| Some(mirror.left_ms?[side].min(i32::MAX as u64 - 1) as i64));
         seat.side = mirror.you.unwrap_or(seat.side);
@@ -243,13 +243,14 @@ impl<'a> Agent<'a> {
             return Ok(());
         }
         let reply = self.player.reply(&seat.turn()).await;
-        let mut after = seat.state.clone();
-        let request = reply.and_then(|reply| match reply.action {
-            Action::Move(cell) => after
-                .play(cell)
-                .map(|()| Move::new(cell).ply(after.game.moves().len() as u16).into()),
-            Action::Choose(choice) => after.choose(choice).map(|_| Choose::new(choice).into()),
-            Action::Resign => Ok(Request::Resign),
+        let request = reply.and_then(|reply| {
+            let Some(action) = reply.action else { return Ok(Request::Resign) };
+            seat.state.clone().take(action)?;
+            Ok(if let Action::Place(cell) = action {
+                mirror.move_to(cell).into()
+            } else {
+                action.into()
+            })
         });
         match request {
             _ if self.control.is_halted() => Ok(()),
@@ -272,9 +273,9 @@ impl<'a> Agent<'a> {
     async fn finish(&mut self, ending: Ending) -> anyhow::Result<()> {
         let Some(seat) = self.seat.take() else { return Ok(()) };
         self.player.finish(&seat.turn(), &ending).await;
-        let GameState { number, game, names: BySide { x, o }, .. } = seat.state;
+        let GameState { number, referee, names: BySide { x, o }, .. } = seat.state;
         let (rules, moves, Ending { result, reason, .. }) =
-            (game.rules(), game.moves().into(), ending);
+            (referee.game.rules(), referee.game.moves().into(), ending);
         let saved = SavedGame {
             tournament: self.server.game().and_then(|mirror| Some(mirror.tournament?.0)),
             ..Record { game: number, rules, x, o, moves, result, reason }.into()

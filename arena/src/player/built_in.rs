@@ -1,10 +1,10 @@
 //! The players that run inside this process.
 
 use inarow_engine::{Choice, Engine, Limits, Stop, TimeLeft, Value};
-use inarow_protocol::{Cell, Level, Swap2Choice, Swap2Step};
+use inarow_protocol::{Action, Cell, Level};
 use inarow_records::{Eval, Score};
 
-use super::{Action, Spec, Turn};
+use super::{Spec, Turn};
 use crate::hash::mix;
 
 /// Our own engine. It blocks the thread while it thinks.
@@ -27,7 +27,7 @@ impl Bot {
         self.planned.clear();
     }
 
-    pub(super) fn reply(&mut self, turn: &Turn<'_>) -> (Action, Eval) {
+    pub(super) fn reply(&mut self, turn: &Turn<'_>) -> (Option<Action>, Eval) {
         let clock = turn.time.clock.zip(turn.left());
         let limits = Limits {
             move_time: turn.time.move_time,
@@ -35,22 +35,22 @@ impl Bot {
             nodes: self.nodes,
             stop: self.stop.clone(),
         };
-        let (position, seed) = (turn.state.game.position(), seed_of(turn));
-        let action = match turn.state.step {
+        let (position, seed) = (turn.state.referee.game.position(), seed_of(turn));
+        let action = match turn.state.referee.swap2 {
             None => match self.engine.choose(position, self.level, seed, &limits) {
-                Some(choice) => return (Action::Move(choice.cell), eval_of(&choice)),
-                None => Action::Resign,
+                Some(choice) => return (Some(Action::Place(choice.cell)), eval_of(&choice)),
+                None => None,
             },
             Some(step) if step.takes_stones() => {
                 if self.planned.is_empty() {
                     self.planned = self.engine.swap2_stones(position, seed, &limits);
                     self.planned.reverse();
                 }
-                self.planned.pop().map_or(Action::Resign, Action::Move)
+                self.planned.pop().map(Action::Place)
             }
-            Some(step) => {
-                Action::Choose(self.engine.swap2_choice(position, step, self.level, seed, &limits))
-            }
+            Some(step) => Some(Action::Choose(
+                self.engine.swap2_choice(position, step, self.level, seed, &limits),
+            )),
         };
         (action, Eval::default())
     }
@@ -70,20 +70,12 @@ fn eval_of(choice: &Choice) -> Eval {
     Eval { value: Some(score_of(choice.value)), depth, nodes, ..Eval::default() }
 }
 
-/// Any legal move, or any choice.
-pub(super) fn at_random(turn: &Turn<'_>) -> Action {
-    let pick = |count: usize| (seed_of(turn) % count.max(1) as u64) as usize;
-    let choices = [Swap2Choice::X, Swap2Choice::O, Swap2Choice::Add];
-    match turn.state.step {
-        Some(Swap2Step::Choose) => Action::Choose(choices[pick(3)]),
-        Some(Swap2Step::ChooseAgain) => Action::Choose(choices[pick(2)]),
-        _ => {
-            let cells: Vec<Cell> = turn.state.game.position().legal_cells().collect();
-            cells.get(pick(cells.len())).copied().map_or(Action::Resign, Action::Move)
-        }
-    }
+/// Any legal action.
+pub(super) fn at_random(turn: &Turn<'_>) -> Option<Action> {
+    let legal: Vec<_> = turn.state.referee.legal_actions().collect();
+    legal.get((seed_of(turn) % legal.len().max(1) as u64) as usize).copied()
 }
 
 fn seed_of(turn: &Turn<'_>) -> u64 {
-    mix(turn.seed, turn.state.game.moves().len() as u64)
+    mix(turn.seed, turn.state.referee.game.moves().len() as u64)
 }

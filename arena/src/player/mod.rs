@@ -19,7 +19,7 @@ mod time;
 
 use std::time::Duration;
 
-use inarow_protocol::{Ending, Reason, Rules};
+use inarow_protocol::{Action, Ending, Reason, Rules};
 use inarow_records::Eval;
 
 use self::built_in::Bot;
@@ -33,7 +33,7 @@ pub use self::script::read_script_line;
 use self::spec::Kind;
 pub(crate) use self::spec::MAX_THREADS;
 pub use self::spec::{Spec, checked_name};
-pub(crate) use self::state::{Action, GameState, Turn};
+pub(crate) use self::state::{GameState, Turn};
 pub(crate) use self::time::TimeControl;
 pub use self::time::{Patience, millis};
 use crate::{Control, awake};
@@ -47,7 +47,8 @@ pub(crate) struct Terms {
 
 /// A player's answer, the time that it is charged, and what it said of its search.
 pub(crate) struct Reply {
-    pub(crate) action: Action,
+    /// Absent if it resigns.
+    pub(crate) action: Option<Action>,
     pub(crate) time: Duration,
     pub(crate) eval: Eval,
 }
@@ -126,7 +127,7 @@ impl Player {
     }
 
     pub(crate) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
-        let timed = |think: &mut dyn FnMut() -> (Action, Eval)| {
+        let timed = |think: &mut dyn FnMut() -> (Option<Action>, Eval)| {
             let started = awake::now();
             let (action, eval) = think();
             Ok(Reply { action, time: awake::now() - started, eval })

@@ -1,7 +1,9 @@
 //! A client's copy of one game, which referees the server as the server referees the players.
 
-use crate::v2::{Event, Move, Start, Started, TournamentId};
-use crate::{BySide, Cell, Clock, Ending, Game, GameId, Level, Side, Swap2Step};
+use std::ops::Deref;
+
+use crate::v2::{Event, Move, Started, TournamentId};
+use crate::{Action, BySide, Cell, Clock, Ending, Game, GameId, Level, Referee, Side};
 
 /// What a server said of a game that cannot be so.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,14 +14,14 @@ fn impossible(what: impl ToString) -> Impossible {
     Impossible(what.to_string())
 }
 
-/// A game as the server's events have told it.
+/// A game as the server's events have told it. It reads as its [`Referee`], so `mirror.game` has
+/// the moves and `mirror.legal_actions()` what may be done.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mirror {
     /// The game's number.
     pub id: GameId,
-    /// Its rules, moves and stones.
-    pub game: Game,
+    referee: Referee,
     /// The players. During swap2 the opener is X.
     pub names: BySide<String>,
     /// Our side; none for a spectator.
@@ -30,12 +32,6 @@ pub struct Mirror {
     pub clock: Option<Clock>,
     /// Each side's milliseconds left, when the server last said.
     pub left_ms: Option<BySide<u64>>,
-    /// How it gets its first stones.
-    pub start: Start,
-    /// What swap2 waits for, until the sides are settled.
-    pub swap2: Option<Swap2Step>,
-    /// The number of moves that were given, or placed in swap2.
-    pub opening: usize,
     /// Whether the result changes the players' ratings.
     pub rated: bool,
     /// The tournament that it belongs to.
@@ -44,20 +40,27 @@ pub struct Mirror {
     pub ending: Option<Ending>,
 }
 
+impl Deref for Mirror {
+    type Target = Referee;
+
+    fn deref(&self) -> &Referee {
+        &self.referee
+    }
+}
+
 impl Mirror {
     /// The game that `started` tells of.
     pub fn new(started: &Started) -> Result<Self, Impossible> {
+        let game = Game::from_moves(started.rules, &started.moves).map_err(impossible)?;
+        let start = started.start.unwrap_or_default();
         Ok(Self {
             id: started.game,
-            game: Game::from_moves(started.rules, &started.moves).map_err(impossible)?,
+            referee: Referee::resume(game, start, started.swap2, started.opening.into()),
             names: BySide { x: started.x.clone(), o: started.o.clone() },
             you: started.you,
             level: started.level,
             clock: started.clock,
             left_ms: started.left_ms,
-            start: started.start.unwrap_or_default(),
-            swap2: started.swap2,
-            opening: usize::from(started.opening).min(started.moves.len()),
             rated: started.rated,
             tournament: started.tournament,
             ending: None,
@@ -73,26 +76,19 @@ impl Mirror {
                 if !is_due || self.ending.is_some() {
                     return Err(impossible(format!("move {ply} by {side} is out of turn")));
                 }
-                self.game.play(moved.cell).map_err(impossible)?;
-                if self.swap2.is_some() {
-                    self.opening = ply;
-                }
-                (self.swap2, self.left_ms) = (moved.swap2, moved.left_ms);
+                self.referee.take(Action::Place(moved.cell)).map_err(impossible)?;
+                self.left_ms = moved.left_ms;
             }
             Event::Chosen(chosen) if chosen.game == self.id => {
-                if self.swap2.and_then(|step| step.after_choice(chosen.choice)).is_none() {
-                    return Err(impossible("a choice that swap2 does not offer"));
-                }
+                self.referee.take(Action::Choose(chosen.choice)).map_err(impossible)?;
                 self.names = BySide { x: chosen.x.clone(), o: chosen.o.clone() };
-                (self.you, self.swap2, self.left_ms) = (chosen.you, chosen.swap2, chosen.left_ms);
+                (self.you, self.left_ms) = (chosen.you, chosen.left_ms);
             }
             Event::Undone(undone) if undone.game == self.id => {
                 if !self.game.moves().starts_with(&undone.moves) {
                     return Err(impossible("a takeback to a position that never was"));
                 }
-                while self.game.moves().len() > undone.moves.len() {
-                    self.game.undo();
-                }
+                self.referee.take_back(undone.moves.len());
                 (self.ending, self.rated, self.left_ms) = (None, false, undone.left_ms);
             }
             Event::Ended(ended) if ended.game == self.id => {
@@ -106,8 +102,7 @@ impl Mirror {
 
     /// The player who is to move or to choose, until the game is over.
     pub fn actor(&self) -> Option<Side> {
-        let turn = self.game.turn().filter(|_| self.ending.is_none())?;
-        Some(self.swap2.map_or(turn, Swap2Step::actor))
+        self.referee.actor().filter(|_| self.ending.is_none())
     }
 
     /// Whether we have a seat, and the game is not over.
@@ -117,7 +112,7 @@ impl Mirror {
 
     /// Whether it is for us to place a stone, as a move or in swap2.
     pub fn awaits_our_stone(&self) -> bool {
-        self.awaits_us() && self.swap2.is_none_or(Swap2Step::takes_stones)
+        self.awaits_us() && self.takes_stone()
     }
 
     /// Whether it is for us to choose in swap2.

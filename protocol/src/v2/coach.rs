@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Legal;
 use super::define::{messages, without_text};
 use crate::wire::binary::{optional_row, rows};
 use crate::{Cell, GameId, Level, Outcome, Rules, Side};
@@ -141,6 +142,9 @@ messages! {
         result: Option<Outcome>,
         /// The winning cells.
         line: Option<Vec<Cell>>,
+        /// What may be played next, if anything.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// Which puzzle to pose.
@@ -180,6 +184,9 @@ messages! {
         theme: Option<String>,
         /// The player's rating at puzzles, once it is over.
         rating: Option<i32>,
+        /// What may be played next, if anything.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// Which progress to send.

@@ -46,6 +46,8 @@ messages! {
         /// The variants and starts that the client can read: see [`Knows`](super::Knows). A
         /// connection from [`client`](crate::client) names them all, unless this is set.
         knows: Option<Vec<String>>,
+        /// Asks for `legal` in every event that gives somebody the turn.
+        legal: bool,
     }
 
     /// A server lets a client in.

@@ -18,6 +18,7 @@ mod greeting;
 mod key;
 mod knows;
 mod lobby;
+mod news;
 mod organiser;
 mod past;
 mod refusal;

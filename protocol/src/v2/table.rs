@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TournamentId;
 use super::define::{messages, without_text};
+use crate::wire::binary::optional_row;
 use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
 
 /// A game's number on its server, from 1.
@@ -87,6 +88,17 @@ messages! {
         lobby: bool,
     }
 
+    /// Who acts, and every action that the referee would take.
+    Legal(
+        /// The player. In swap2 that need not be the colour of the next stone.
+        side: Side,
+    ) {
+        /// The cells that they may take; none while a choice is due.
+        cells: Vec<Cell>,
+        /// The choices that they may make.
+        choices: Vec<Swap2Choice>,
+    }
+
     /// A game as it stands when a player sits down or comes back, or a spectator arrives.
     Started(
         /// The game's number.
@@ -124,6 +136,9 @@ messages! {
         ratings: Option<BySide<i32>>,
         /// The tournament that the game belongs to.
         tournament: Option<TournamentId>,
+        /// Who acts next and what they may do, if the receiver's `hello` asked for it.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// A stone was placed.
@@ -145,6 +160,9 @@ messages! {
         forbidden: Option<Vec<Cell>>,
         /// What swap2 waits for, until the sides are settled.
         swap2: Option<Swap2Step>,
+        /// Who acts next and what they may do, if the receiver's `hello` asked for it.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// A choice was made in swap2. The sides are given as they stand after it.
@@ -170,6 +188,9 @@ messages! {
         swap2: Option<Swap2Step>,
         /// Whether the players have just exchanged sides.
         swapped: bool,
+        /// Who acts next and what they may do, if the receiver's `hello` asked for it.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// How a game ended.
@@ -223,6 +244,9 @@ messages! {
         left_ms: Option<BySide<u64>>,
         /// The cells that the side to move may not take, if there are any.
         forbidden: Option<Vec<Cell>>,
+        /// Who acts next and what they may do, if the receiver's `hello` asked for it.
+        #[serde(with = "optional_row")]
+        legal: Option<Legal>,
     }
 
     /// A seat that is held for its player.

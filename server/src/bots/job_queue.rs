@@ -68,7 +68,13 @@ mod tests {
         let (mut queue, start, second) =
             (JobQueue::default(), Instant::now(), Duration::from_secs(1));
         for conn in [1, 2, 3].map(ConnId) {
-            queue.add(JobId { conn, serial: 1 }, Box::new(Job::Analyze(Game::new(Rules::GOMOKU))));
+            queue.add(
+                JobId { conn, serial: 1 },
+                Box::new(Job::Analyze(inarow_protocol::Referee::new(
+                    Game::new(Rules::GOMOKU),
+                    Default::default(),
+                ))),
+            );
         }
         let (first, ..) = queue.start_next(true, start).unwrap();
         queue.finish(first, second, start + second);

@@ -24,8 +24,3 @@ pub(super) fn cells(steps: &[Step]) -> Vec<Cell> {
 pub(super) fn winning_line(game: &Game) -> Option<Vec<Cell>> {
     game.ending()?.line.clone()
 }
-
-/// The cells that the side to move may not take, if there are any.
-pub(crate) fn forbidden(game: &Game) -> Option<Vec<Cell>> {
-    Some(game.forbidden()).filter(|cells| !cells.is_empty())
-}

@@ -10,9 +10,8 @@ mod review;
 use inarow_coach::{best_moves, hint, judge, line};
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::{Analysis, Event, Hint};
-use inarow_protocol::{Game, GameId};
+use inarow_protocol::{Game, GameId, Referee};
 
-pub(crate) use self::messages::forbidden;
 pub(crate) use self::notebook::{Note, Notebook};
 pub(crate) use self::puzzle::{PuzzleInPlay, PuzzleSearch};
 pub(crate) use self::review::ReviewJob;
@@ -23,7 +22,7 @@ const CANDIDATES: usize = 4;
 #[derive(Debug)]
 pub(crate) enum Job {
     Hint(GameId, Game),
-    Analyze(Game),
+    Analyze(Referee),
     Review(Box<ReviewJob>),
     FindPuzzle(PuzzleSearch),
     /// Without a cell, the player gives up.
@@ -58,7 +57,7 @@ impl Job {
                 let best: Vec<_> = best.iter().map(messages::candidate).collect();
                 Some(Output::of(Hint::new(id, game.moves().len() as u16 + 1, first.text, best)))
             }
-            Self::Analyze(game) => Some(Output::of(analysis(engine, &game, limits))),
+            Self::Analyze(referee) => Some(Output::of(analysis(engine, &referee, limits))),
             Self::Review(review) => review.step(engine, limits),
             Self::FindPuzzle(search) => Some(search.step(engine, limits)),
             Self::Attempt(puzzle, Some(cell)) => puzzle.attempt(engine, cell, limits),
@@ -67,7 +66,8 @@ impl Job {
     }
 }
 
-fn analysis(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
+fn analysis(engine: &mut Engine, referee: &Referee, limits: &Limits) -> Analysis {
+    let game = &referee.game;
     let mut before = game.clone();
     let verdict = before.undo().and_then(|cell| judge(engine, before.position(), cell, limits));
     let found = game.turn().map(|_| best_moves(engine, game.position(), CANDIDATES, limits));
@@ -77,7 +77,8 @@ fn analysis(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
     }
     Analysis::new(game.moves(), best)
         .verdict(verdict.as_ref().map(messages::verdict))
-        .forbidden(forbidden(game))
+        .forbidden(referee.forbidden())
+        .legal(referee.legal())
         .result(game.ending().map(|ending| ending.result))
         .line(messages::winning_line(game))
 }

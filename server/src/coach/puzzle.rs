@@ -84,8 +84,10 @@ impl PuzzleInPlay {
     }
 
     fn shown(&self, state: PuzzleState, text: String) -> v2::Puzzle {
+        let referee = inarow_protocol::Referee::new(self.game.clone(), v2::Start::Plain);
         v2::Puzzle::new(self.puzzle.rules, self.game.moves(), state, text)
-            .forbidden(messages::forbidden(&self.game))
+            .forbidden(referee.forbidden())
+            .legal(referee.legal().filter(|_| state == PuzzleState::Open))
             .line(messages::winning_line(&self.game))
     }
 

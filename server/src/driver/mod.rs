@@ -18,7 +18,7 @@ use self::outlets::Outlets;
 use self::timeline::Timeline;
 use crate::bots::Bots;
 use crate::figures::Figures;
-use crate::hub::{Action, ConnId, Departure, Hub, Input, Origin, Secret};
+use crate::hub::{ConnId, Departure, Effect, Hub, Input, Origin, Secret};
 use crate::message::Message;
 
 /// The most messages from each channel between two transactions.
@@ -156,15 +156,15 @@ impl Driver {
     fn settle(&mut self) {
         loop {
             if self.keep_changes() {
-                for action in self.hub.actions().drain(..) {
-                    match action {
-                        Action::Send(conn, id, event) => self.outlets.send(conn, id, event),
-                        Action::Broadcast(conns, event) => self.outlets.broadcast(&conns, event),
-                        Action::Close(conn) => self.outlets.close(conn),
-                        Action::Ask(question) => self.bots.ask(*question),
-                        Action::Withdraw(game) => self.bots.withdraw(game),
-                        Action::StartJob(job_id, job) => self.bots.start_job(job_id, job),
-                        Action::StopJob(conn) => self.bots.stop_job(conn),
+                for effect in self.hub.effects().drain(..) {
+                    match effect {
+                        Effect::Send(conn, id, event) => self.outlets.send(conn, id, event),
+                        Effect::Broadcast(conns, event) => self.outlets.broadcast(&conns, event),
+                        Effect::Close(conn) => self.outlets.close(conn),
+                        Effect::Ask(question) => self.bots.ask(*question),
+                        Effect::Withdraw(game) => self.bots.withdraw(game),
+                        Effect::StartJob(job_id, job) => self.bots.start_job(job_id, job),
+                        Effect::StopJob(conn) => self.bots.stop_job(conn),
                     }
                 }
             }
@@ -197,9 +197,9 @@ impl Driver {
             return;
         }
         tracing::error!("{cause}. Games and clocks stand still until it can be written");
-        let mut waiting: Vec<ConnId> = (self.hub.actions().iter())
+        let mut waiting: Vec<ConnId> = (self.hub.effects().iter())
             .filter_map(
-                |action| if let Action::Send(conn, ..) = action { Some(*conn) } else { None },
+                |effect| if let Effect::Send(conn, ..) = effect { Some(*conn) } else { None },
             )
             .collect();
         waiting.sort_unstable();

@@ -117,10 +117,15 @@ impl Hub {
         let (challenger, challenge) = self.take_challenge(conn, from)?;
         let OpenChallenge { rules, clock, start, side, .. } = challenge;
         let seed = self.rng.u64(..);
-        let game = opened(rules, start, &[], seed)?;
-        let terms = Terms { clock, start, seed, ..Terms::default() };
+        let referee = opened(rules, start, &[], seed)?;
+        let terms = Terms { clock, seed, ..Terms::default() };
         let players = [challenger, conn].map(Participant::Guest);
-        self.start_game(GamePlan::new(game, terms, players, side.unwrap_or_else(|| by_lot(seed))));
+        self.start_game(GamePlan::new(
+            referee,
+            terms,
+            players,
+            side.unwrap_or_else(|| by_lot(seed)),
+        ));
         Ok(())
     }
 

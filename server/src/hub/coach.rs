@@ -4,13 +4,13 @@ use inarow_coach::ladder::{self, AutoGame};
 use inarow_protocol::v2::{
     Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, RequestId, Start,
 };
-use inarow_protocol::{Cell, Game, GameId, Rules, Symmetry};
+use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules, Symmetry};
 
 use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
+use super::table::Table;
 use super::table::{GamePlan, Participant};
-use super::table::{Table, play_legal};
-use super::{Action, Change, ConnId, Hub, JobId};
+use super::{Change, ConnId, Effect, Hub, JobId};
 use crate::coach::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
 use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES};
 
@@ -56,10 +56,12 @@ impl Hub {
     }
 
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
-        let mut game = Game::new(asked.rules);
-        asked.moves.iter().try_for_each(|&cell| play_legal(&mut game, cell))?;
-        self.check_not_being_played(&game)?;
-        self.start_job(conn, Job::Analyze(game))
+        let mut referee = Referee::new(Game::new(asked.rules), Start::Plain);
+        for &cell in &asked.moves {
+            referee.take(Action::Place(cell))?;
+        }
+        self.check_not_being_played(&referee.game)?;
+        self.start_job(conn, Job::Analyze(referee))
     }
 
     pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
@@ -82,7 +84,8 @@ impl Hub {
         let puzzle = self.learners.get(&conn).and_then(|learner| learner.puzzle.clone());
         let puzzle =
             puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
-        cell.map_or(Ok(()), |cell| play_legal(&mut puzzle.game().clone(), cell))?;
+        let referee = Referee::new(puzzle.game().clone(), Start::Plain);
+        cell.map_or(Ok(()), |cell| referee.check(Action::Place(cell)))?;
         self.start_job(conn, Job::Attempt(puzzle, cell))
     }
 
@@ -103,10 +106,10 @@ impl Hub {
             [Participant::Bot(level), Participant::Guest(conn)] => (*conn, !plan.first, level),
             _ => return,
         };
-        let is_plain = plan.terms.start == Start::Plain;
+        let is_plain = plan.referee.start == Start::Plain;
         let beginning =
             if is_plain { ladder::Beginning::As(side) } else { ladder::Beginning::Even };
-        if let Ok(auto_games) = self.auto_games(conn, plan.game.rules()) {
+        if let Ok(auto_games) = self.auto_games(conn, plan.referee.game.rules()) {
             *level = ladder::next_level(&auto_games, beginning);
         }
     }
@@ -187,14 +190,14 @@ impl Hub {
             Job::Analyze(_) => {}
             _ => learner.review = None,
         }
-        self.context.actions.push(Action::StartJob(JobId { conn, serial: learner.serial }, job));
+        self.context.effects.push(Effect::StartJob(JobId { conn, serial: learner.serial }, job));
     }
 
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         if self.coached.remove(&conn) {
             self.tell_superseded(conn);
             self.learners.entry(conn).or_default().review = None;
-            self.context.actions.push(Action::StopJob(conn));
+            self.context.effects.push(Effect::StopJob(conn));
         }
     }
 

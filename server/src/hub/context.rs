@@ -13,7 +13,7 @@ use super::io::GameEnd;
 use super::readers::{Readers, readable};
 use super::refusal::Handled;
 use super::timers::Timers;
-use super::{Action, Change, ConnId, House, KeyHash, MemberId, Register, Registered};
+use super::{Change, ConnId, Effect, House, KeyHash, MemberId, Register, Registered};
 use crate::rate::Moment;
 
 /// What the hub needs of the server's configuration.
@@ -40,7 +40,7 @@ pub(super) struct Context {
     pub(super) settings: Settings,
     pub(super) now: Moment,
     pub(super) timers: Timers,
-    pub(super) actions: Vec<Action>,
+    pub(super) effects: Vec<Effect>,
     pub(super) asker: Option<Asker>,
     pub(super) readers: Readers,
     /// Public games in progress.
@@ -63,7 +63,7 @@ impl Context {
             settings,
             now: Moment::ZERO,
             timers: Timers::default(),
-            actions: Vec::new(),
+            effects: Vec::new(),
             asker: None,
             readers: Readers::default(),
             listed: BTreeSet::new(),
@@ -87,7 +87,7 @@ impl Context {
 
     pub(super) fn send_with_id(&mut self, conn: ConnId, id: Option<RequestId>, event: Event) {
         let event = readable(event, self.readers.knows(conn)).or(id.map(|_| Event::Done));
-        self.actions.extend(event.map(|event| Action::Send(conn, id, event)));
+        self.effects.extend(event.map(|event| Effect::Send(conn, id, event)));
     }
 
     pub(super) fn broadcast(&mut self, mut conns: Vec<ConnId>, event: impl Into<Event>) {
@@ -98,7 +98,7 @@ impl Context {
         conns.sort_by_key(|&conn| self.readers.knows(conn));
         for alike in conns.chunk_by(|&a, &b| self.readers.knows(a) == self.readers.knows(b)) {
             let event = readable(event.clone(), self.readers.knows(alike[0]));
-            self.actions.extend(event.map(|event| Action::Broadcast(alike.into(), event)));
+            self.effects.extend(event.map(|event| Effect::Broadcast(alike.into(), event)));
         }
     }
 

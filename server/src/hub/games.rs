@@ -14,7 +14,7 @@ impl Hub {
         if plan.terms.auto_level {
             self.choose_level(&mut plan);
         }
-        let GamePlan { game, terms, players, first, spectators } = plan;
+        let GamePlan { referee, terms, players, first, spectators } = plan;
         self.last.game += 1;
         let id = GameId(self.last.game);
         let [one, mut other] = players.map(|participant| self.occupant(participant));
@@ -26,12 +26,13 @@ impl Hub {
             ranked &= self.is_owned(&name).is_ok_and(|owned| !owned);
             other.name = name;
         }
-        let is_fair = terms.clock.is_some() && (terms.opening == 0 || terms.start != Start::Plain);
+        let is_fair =
+            terms.clock.is_some() && (referee.opening == 0 || referee.start != Start::Plain);
         let stakes = Stakes { ranked, rated: ranked && is_fair && !members.contains(&None) };
 
         let occupants = BySide { x: one, o: other };
         let occupants = if first == Side::X { occupants } else { occupants.swapped() };
-        let mut table = Table::new(id, game, terms, stakes, occupants, first, spectators);
+        let mut table = Table::new(id, referee, terms, stakes, occupants, first, spectators);
         for (conn, seat) in table.audience() {
             let doing = seat.map_or(Doing::Watching(id), |seat| Doing::Seated(id, seat));
             self.guests.set_doing(conn, doing);

@@ -1,7 +1,7 @@
 //! What is played: the house's game where players name no other, and how any game opens.
 
 use inarow_protocol::v2::Start;
-use inarow_protocol::{Cell, Clock, Game, Rules};
+use inarow_protocol::{Cell, Clock, Game, Referee, Rules};
 
 use super::refusal::{Handled, Refusal};
 
@@ -42,7 +42,7 @@ impl House {
 }
 
 /// The game before its first move, which must leave something to play for.
-pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> Handled<Game> {
+pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> Handled<Referee> {
     if start != Start::Plain && !given.is_empty() {
         return Err(Refusal::bad("give either an opening or a way to start, not both"));
     }
@@ -56,7 +56,7 @@ pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> H
         _ => return Err(Refusal::bad("start with plain, swap2 or balanced")),
     };
     let fault = match Game::from_moves(rules, &moves) {
-        Ok(game) if game.ending().is_none() => return Ok(game),
+        Ok(game) if game.ending().is_none() => return Ok(Referee::new(game, start)),
         Ok(_) => "its last move ends the game".to_owned(),
         Err(cause) => cause.to_string(),
     };

@@ -35,7 +35,7 @@ pub(crate) enum Departure {
 }
 
 #[derive(Debug)]
-pub(crate) enum Action {
+pub(crate) enum Effect {
     /// Sends an event, with the id of the request that it answers.
     Send(ConnId, Option<RequestId>, Event),
     /// Sends one event to many, for whom it is encoded only once.

@@ -1,6 +1,6 @@
 //! Everything that the server decides, as plain synchronous code.
 //!
-//! The hub is handed each [`Input`] with the time, and answers with [`Action`]s. It holds no socket,
+//! The hub is handed each [`Input`] with the time, and answers with [`Effect`]s. It holds no socket,
 //! lock or clock, so pairing, clocks and tournaments are tested in virtual time. It keeps only the
 //! present in memory, and asks its [`Register`] about the past.
 
@@ -51,7 +51,7 @@ use self::context::Context;
 pub(crate) use self::context::{Settings, Tally};
 pub(crate) use self::house::House;
 pub(crate) use self::ids::{ConnId, MemberId};
-pub(crate) use self::io::{Action, Answer, Decision, Departure, Input, JobId, Question, Task};
+pub(crate) use self::io::{Answer, Decision, Departure, Effect, Input, JobId, Question, Task};
 use self::lobby::Followers;
 pub(crate) use self::names::{BOT, Looks};
 use self::organiser::Sanctions;
@@ -192,14 +192,14 @@ impl Hub {
         self.context.timers.next()
     }
 
-    /// Stores every change so far. Only then may the actions be taken.
+    /// Stores every change so far. Only then may the effects be taken.
     pub(crate) fn store(&mut self) -> Registered<()> {
         self.context.store()
     }
 
     /// What is yet to be done. The caller empties it.
-    pub(crate) fn actions(&mut self) -> &mut Vec<Action> {
-        &mut self.context.actions
+    pub(crate) fn effects(&mut self) -> &mut Vec<Effect> {
+        &mut self.context.effects
     }
 
     /// Whether games outlive this hub.

@@ -98,7 +98,7 @@ impl Hub {
         let seed = first.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..));
         // A player who could pick the opening would have an edge in a rated game.
         let opening_seed = if second.is_some() { self.rng.u64(..) } else { seed };
-        let game = opened(rules, start, &first.queue.opening, opening_seed)?;
+        let referee = opened(rules, start, &first.queue.opening, opening_seed)?;
         if second.is_none() {
             self.context.addresses.check_bot_game(self.guests[first.conn].origin.address())?;
         }
@@ -107,11 +107,11 @@ impl Hub {
         let clock = first.clock.or(other.clock).or(usual);
         let private = first.queue.room.is_some();
         let [coach, auto_level] = [first.coach, first.auto_level].map(|it| it && second.is_none());
-        let terms = Terms { clock, start, private, seed, coach, auto_level, ..Terms::default() };
+        let terms = Terms { clock, private, seed, coach, auto_level, ..Terms::default() };
         let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
         let opponent = second.map_or(Participant::Bot(first.level), |s| Participant::Guest(s.conn));
         self.start_game(GamePlan::new(
-            game,
+            referee,
             terms,
             [Participant::Guest(first.conn), opponent],
             side,

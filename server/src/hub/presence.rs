@@ -9,7 +9,7 @@ use super::ids::Seat;
 use super::refusal::{Handled, Refusal};
 use super::table::Table;
 use super::timers::Timer;
-use super::{Action, ConnId, Departure, Hub, MemberId, Origin};
+use super::{ConnId, Departure, Effect, Hub, MemberId, Origin};
 
 impl Hub {
     /// Forgets a connection, and holds its seat if it may still want it.
@@ -41,7 +41,7 @@ impl Hub {
         tracing::debug!(%conn, ?departure, "closed");
         self.context.tally.sockets -= usize::from(origin != Origin::Local);
         self.context.addresses.update(origin.address(), |held| held.connections -= 1);
-        self.context.actions.push(Action::Close(conn));
+        self.context.effects.push(Effect::Close(conn));
     }
 
     pub(super) fn is_playing(&self, guest: &Guest) -> bool {

@@ -1,6 +1,6 @@
 //! What each connection can read, so that none is shown or seated in any other game.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use inarow_protocol::Rules;
 use inarow_protocol::v2::{Event, Hello, Knows, Start};
@@ -12,6 +12,8 @@ use super::refusal::{Handled, Refusal};
 #[derive(Debug, Default)]
 pub(super) struct Readers {
     limited: HashMap<ConnId, Knows>,
+    /// Those who want every legal action listed, at each turn.
+    wanting_legal: HashSet<ConnId>,
 }
 
 impl Readers {
@@ -20,10 +22,16 @@ impl Readers {
         if knows != Knows::ALL {
             self.limited.insert(conn, knows);
         }
+        self.wanting_legal.extend(hello.legal.then_some(conn));
     }
 
     pub(super) fn remove(&mut self, conn: ConnId) {
         self.limited.remove(&conn);
+        self.wanting_legal.remove(&conn);
+    }
+
+    pub(super) fn wants_legal(&self, conn: ConnId) -> bool {
+        self.wanting_legal.contains(&conn)
     }
 
     pub(super) fn knows(&self, conn: ConnId) -> Knows {

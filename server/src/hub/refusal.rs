@@ -2,7 +2,8 @@
 
 use std::error::Error;
 
-use inarow_protocol::v2::ErrorCode;
+use inarow_protocol::Illegal;
+use inarow_protocol::v2::{self, ErrorCode};
 
 /// A request is carried out, or refused with nothing changed.
 pub(super) type Handled<T = ()> = Result<T, Refusal>;
@@ -37,5 +38,17 @@ impl From<Box<dyn Error + Send + Sync>> for Refusal {
     fn from(cause: Box<dyn Error + Send + Sync>) -> Self {
         tracing::error!("{cause}");
         Self::new(ErrorCode::Storage, "the server cannot use its database: tell whoever runs it")
+    }
+}
+
+impl From<v2::Refusal> for Refusal {
+    fn from(refusal: v2::Refusal) -> Self {
+        Self::new(refusal.code, refusal.message)
+    }
+}
+
+impl From<Illegal> for Refusal {
+    fn from(illegal: Illegal) -> Self {
+        v2::Refusal::from(illegal).into()
     }
 }

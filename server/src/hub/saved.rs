@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use inarow_protocol::v2::{Format, Kind, Stage, Start, TournamentId};
-use inarow_protocol::{
-    BySide, Cell, Clock, Game, GameId, Level, Outcome, Record, Rules, Side, Swap2Step,
-};
+use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Referee, Rules, Side};
 
 use super::house::House;
 use super::ids::MemberId;
@@ -32,13 +30,10 @@ pub(crate) enum Sanction {
     KeptOut,
 }
 
-/// What a game was agreed to be, apart from its rules.
+/// What a game was agreed to be, apart from what its referee knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Terms {
     pub(crate) clock: Option<Clock>,
-    pub(crate) start: Start,
-    /// The number of moves that were given or placed in swap2, and cannot be taken back.
-    pub(crate) opening: usize,
     pub(crate) private: bool,
     pub(crate) seed: u64,
     pub(crate) tournament: Option<TournamentId>,
@@ -94,9 +89,8 @@ pub(crate) struct Stakes {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LiveGame {
     pub(crate) id: GameId,
-    pub(crate) game: Game,
+    pub(crate) referee: Referee,
     pub(crate) terms: Terms,
-    pub(crate) swap2: Option<Swap2Step>,
     /// In swap2, the side that the opener has.
     pub(crate) opener: Side,
     pub(crate) names: BySide<String>,
@@ -116,6 +110,9 @@ pub(crate) struct Progress {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Finished {
     pub(crate) record: Record,
+    pub(crate) start: Start,
+    /// The number of moves that were given, or placed in swap2.
+    pub(crate) opening: usize,
     pub(crate) terms: Terms,
     /// In swap2, the side that the opener ended up with.
     pub(crate) opener: Side,

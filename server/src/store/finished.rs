@@ -10,7 +10,7 @@ use crate::hub::{Finished, MemberId, PastEntry};
 
 /// The standings follow by a trigger.
 pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
-    let Finished { record, terms, opener, players, stakes } = finished;
+    let Finished { record, start, opening, terms, opener, players, stakes } = finished;
     let members = players.map(|player| player.member());
     let rated = match members.x.zip(members.o).filter(|_| stakes.rated) {
         Some((x, o)) => Some(ratings::rate(database, BySide { x, o }, record)?),
@@ -29,9 +29,9 @@ pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
         players.x.level().or(players.o.level()).map(level_number),
         stakes.ranked,
         terms.clock.map(|clock| clock.to_string()),
-        terms.opening as u16,
-        word(terms.start.unless_plain()),
-        word(Some(opener).filter(|_| terms.start == Start::Swap2)),
+        *opening as u16,
+        word(start.unless_plain()),
+        word(Some(opener).filter(|_| *start == Start::Swap2)),
         terms.private,
         terms.tournament.map(|id| id.0.cast_signed()),
         terms.round,

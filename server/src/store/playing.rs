@@ -1,7 +1,7 @@
 //! The rows of games in progress.
 
 use inarow_protocol::v2::{Start, TournamentId};
-use inarow_protocol::{BySide, Game, GameId, Side};
+use inarow_protocol::{BySide, Game, GameId, Referee, Side};
 use rusqlite::{Connection, Result, Row, params};
 
 use super::columns::*;
@@ -15,7 +15,8 @@ pub(super) fn write_progress(database: &Connection, progress: &Progress) -> Resu
 }
 
 pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
-    let LiveGame { id, game, terms, swap2, opener, names, players, left_ms, stakes } = live;
+    let LiveGame { id, referee, terms, opener, names, players, left_ms, stakes } = live;
+    let Referee { game, start, swap2, opening, .. } = referee;
     let (left, members) = (times(*left_ms), players.map(|it| member_number(it.member())));
     let tokens = players.map(|player| player.secret().map(|Secret(bytes)| bytes));
     let insert = "REPLACE INTO playing VALUES \
@@ -29,7 +30,7 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         left.o,
         game.rules().to_string(),
         terms.clock.map(|clock| clock.to_string()),
-        terms.opening as u16,
+        *opening as u16,
         terms.private,
         stakes.ranked,
         terms.seed.cast_signed(),
@@ -38,7 +39,7 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         names.o,
         tokens.x,
         tokens.o,
-        word(terms.start),
+        word(start),
         word(swap2),
         word(opener),
         stakes.rated,
@@ -100,13 +101,13 @@ fn read(row: &Row) -> Result<LiveGame> {
         (None, None) => level(row)?.map(Player::Bot).ok_or_else(|| damaged("a seat is nobody's")),
         (secret, member) => Ok(Player::Person(Person { secret, member })),
     };
+    let start = optional_variant(row, "start")?.unwrap_or(Start::Plain);
+    let opening = row.get::<_, u16>("opening")?.into();
     Ok(LiveGame {
         id: GameId(count(row, "id")?),
-        game,
+        referee: Referee::resume(game, start, optional_variant(row, "swap2")?, opening),
         terms: Terms {
             clock,
-            start: optional_variant(row, "start")?.unwrap_or(Start::Plain),
-            opening: row.get::<_, u16>("opening")?.into(),
             private: row.get("private")?,
             seed: row.get::<_, i64>("seed")?.cast_unsigned(),
             tournament: optional_count(row, "tournament")?.map(TournamentId),
@@ -114,7 +115,6 @@ fn read(row: &Row) -> Result<LiveGame> {
             coach: flag(row, "coach")? == Some(true),
             auto_level: flag(row, "auto_level")? == Some(true),
         },
-        swap2: optional_variant(row, "swap2")?,
         opener: optional_variant(row, "first")?.unwrap_or(Side::X),
         names: BySide { x: row.get("x")?, o: row.get("o")? },
         players: BySide { x: player("x_token", "x_member")?, o: player("o_token", "o_member")? },

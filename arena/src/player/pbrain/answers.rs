@@ -1,9 +1,9 @@
 //! What a brain's line asks to do.
 
-use inarow_protocol::{Swap2Choice, Swap2Step};
+use inarow_protocol::{Action, Swap2Choice, Swap2Step};
 
 use crate::gomocup::{self, numbers};
-use crate::player::{Action, Fault};
+use crate::player::Fault;
 
 /// A line that answers a request for a move, rightly or not.
 #[derive(Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Answer {
         let stone = |&place @ [column, row]: &[i64; 2]| {
             let off =
                 || Fault::illegal(format!("it played {column},{row}, which is off the board"));
-            gomocup::cell(place).map(Action::Move).ok_or_else(off)
+            gomocup::cell(place).map(Action::Place).ok_or_else(off)
         };
         let choice = choice.map(|choice| Ok(Action::Choose(choice)));
         Some(choice.into_iter().chain(places.iter().map(stone)).collect())
@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn each_answer_of_swap2_is_a_choice_and_its_stones() {
-        let [a1, b1] = ["a1", "b1"].map(|cell| Action::Move(cell.parse().unwrap()));
+        let [a1, b1] = ["a1", "b1"].map(|cell| Action::Place(cell.parse().unwrap()));
         let [x, o, add] = [Swap2Choice::X, Swap2Choice::O, Swap2Choice::Add].map(Action::Choose);
         assert_eq!(actions("swap", Swap2Step::ChooseAgain), Some(vec![x]));
         assert_eq!(actions("1,0", Swap2Step::Choose), Some(vec![o, b1]));

@@ -6,14 +6,14 @@ mod requests;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use inarow_protocol::{Cell, Reason};
+use inarow_protocol::{Action, Cell, Reason};
 use inarow_records::Eval;
 
 use self::answers::Answer;
 use super::last_words::with_last_words;
 use super::log::Log;
 use super::process::{Process, Silence};
-use super::{Action, Fault, Patience, Reply, Spec, Terms, Turn};
+use super::{Fault, Patience, Reply, Spec, Terms, Turn};
 use crate::gomocup::{keyword, message};
 use crate::{awake, bad_input};
 
@@ -125,7 +125,7 @@ impl Pbrain {
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
         let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
-        if let Some(action) = running.pending.pop_front() {
+        if let action @ Some(_) = running.pending.pop_front() {
             return Ok(Reply { action, time: Duration::ZERO, eval: Eval::default() });
         }
         // The protocol asks for this, and PentaZen adds the stones of a BOARD to those it has.
@@ -149,10 +149,10 @@ impl Pbrain {
         let (actions, eval) = running.read_answer(turn, &self.spec, self.patience).await?;
         let time = awake::now() - started;
         running.pending.extend(actions);
-        let action = running.pending.pop_front().unwrap_or(Action::Resign);
-        if let (Action::Move(cell), None) = (action, turn.state.step) {
+        let action = running.pending.pop_front();
+        if let (Some(Action::Place(cell)), None) = (action, turn.state.referee.swap2) {
             running.known.clear();
-            running.known.extend(turn.state.game.moves().iter().chain([&cell]));
+            running.known.extend(turn.state.referee.game.moves().iter().chain([&cell]));
         }
         Ok(Reply { action, time, eval })
     }

@@ -48,14 +48,17 @@ fn settings<const N: usize>(spec: &Spec, values: [(&str, Option<u128>); N]) -> S
 /// The step of swap2 to ask about. The protocol cannot ask for the rest of a step that a lost
 /// connection cut short, so those stones are asked for as moves.
 pub(super) fn swap2_question(turn: &Turn<'_>) -> Option<Swap2Step> {
-    turn.state.step.filter(|step| !step.takes_stones() || turn.state.game.moves().is_empty())
+    turn.state
+        .referee
+        .swap2
+        .filter(|step| !step.takes_stones() || turn.state.referee.game.moves().is_empty())
 }
 
 /// The shortest request that brings an engine up to date from the moves that it knows, if any.
 pub(super) fn write_turn(request: &mut String, turn: &Turn<'_>, known: Option<&[Cell]>) {
     let left = turn.left().map_or(ENDLESS, |left| left.as_millis() as i64);
     let _ = write!(request, "INFO time_left {left}\r\n");
-    let moves = turn.state.game.moves();
+    let moves = turn.state.referee.game.moves();
     let _ = match known.and_then(|known| moves.strip_prefix(known)) {
         _ if swap2_question(turn).is_some() => {
             let stones: String = moves.iter().map(|&cell| place(cell) + "\r\n").collect();

@@ -1,8 +1,8 @@
 //! The events that bring a script up to date.
 
-use inarow_protocol::v2::{Chosen, Envelope, Event, Moved, RequestId, Start, Started, Undone};
+use inarow_protocol::v2::{Envelope, Event, RequestId, Started};
 use inarow_protocol::wire::{Codec, Encoding};
-use inarow_protocol::{BySide, Cell, GameId, Side};
+use inarow_protocol::{Action, BySide, GameId, Side};
 use serde::Serialize;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
@@ -15,67 +15,81 @@ pub(super) struct KnownGame {
     side: Side,
 }
 
-/// The lines that take a script from what it was told to the present. Only if it `is_asked` may
-/// the last give it the turn, or it would answer a game that is over. The first takes the `id`
-/// of the script's last request, which it answers.
-pub(super) fn news(
-    known: &mut Option<KnownGame>,
-    turn: &Turn<'_>,
-    is_asked: bool,
-    id: &mut Option<RequestId>,
-) -> String {
-    let now = turn.state;
-    let afresh = || KnownGame { state: now.clone(), side: turn.side };
-    let Some(known) = known else {
-        *known = Some(afresh());
-        return started(turn, id.take());
-    };
-    let mut events: Vec<Event> = std::iter::from_fn(|| known.advance(turn, is_asked)).collect();
-    if is_asked && (events.is_empty() || known.state.game.moves() != now.game.moves()) {
-        *known = afresh();
-        let undone = Undone::new(GameId(now.number), now.game.moves(), now.game.position().turn());
-        events = vec![undone.left_ms(left_ms(now)).forbidden(forbidden(now)).into()];
+/// What a script has been told, and how it wants to hear the rest.
+#[derive(Default)]
+pub(super) struct Listener {
+    /// None before `started`.
+    pub(super) known: Option<KnownGame>,
+    /// The id of its last request, until an event has repeated it.
+    pub(super) id: Option<RequestId>,
+    pub(super) wants_legal: bool,
+}
+
+impl Listener {
+    /// The lines that take the script from what it was told to the present. Only if it `is_asked`
+    /// may the last give it the turn, or it would answer a game that is over.
+    pub(super) fn news(&mut self, turn: &Turn<'_>, is_asked: bool) -> String {
+        let (now, legal) = (turn.state, self.wants_legal && is_asked);
+        let afresh = || KnownGame { state: now.clone(), side: turn.side };
+        let Some(known) = &mut self.known else {
+            self.known = Some(afresh());
+            return self.line(started(turn, legal));
+        };
+        let mut events: Vec<Event> = std::iter::from_fn(|| known.advance(turn, is_asked)).collect();
+        let is_behind = known.state.referee.game.moves() != now.referee.game.moves();
+        if is_asked && (events.is_empty() || is_behind) {
+            *known = afresh();
+            events = vec![now.referee.undone(GameId(now.number)).left_ms(left_ms(now)).into()];
+        }
+        if let Some(last) = events.pop_if(|_| legal) {
+            events.push(last.with_legal(&now.referee));
+        }
+        events.into_iter().map(|event| self.line(event)).collect()
     }
-    events.into_iter().map(|event| line(id.take(), event)).collect()
+
+    /// The first line after a request answers it.
+    pub(super) fn line(&mut self, message: impl Serialize) -> String {
+        let (sent, mut bytes) = (Envelope { id: self.id.take(), message }, BytesMut::new());
+        // Every event can be written as JSON.
+        let _ = Codec::v2_server(Encoding::Json).with_ids().encode(sent, &mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
 }
 
 impl KnownGame {
-    /// Takes the next step that the game has taken, and gives its event.
+    /// Takes the next action that the game has had, and gives its event.
     fn advance(&mut self, turn: &Turn<'_>, is_asked: bool) -> Option<Event> {
         let (now, state) = (turn.state, &mut self.state);
-        let (game, index) = (GameId(now.number), state.game.moves().len());
-        if let Some(step) = state.step.filter(|step| !step.takes_stones()) {
-            let &(_, choice) = now.choices.iter().find(|(at, _)| *at == step)?;
-            let by = state.names[step.actor()].clone();
-            let swapped = state.choose(choice).ok()?;
+        let game = GameId(now.number);
+        let to_come = now.referee.game.moves().strip_prefix(state.referee.game.moves())?;
+        if state.referee.legal_choices().next().is_some() {
+            let &choice = now.choices.get(state.choices.len())?;
+            let by = state.names[state.referee.actor()?].clone();
+            let swapped = state.take(Action::Choose(choice)).ok()?;
             self.side = if swapped { !self.side } else { self.side };
-            let BySide { x, o } = state.names.clone();
-            let chosen = Chosen::new(game, by, choice, x, o, Side::after(index)).you(self.side);
-            let chosen = chosen.left_ms(left_ms(now)).swap2(state.step).swapped(swapped);
-            let is_last = index == now.game.moves().len();
-            return (is_asked || !is_last || state.actor() != Some(self.side))
-                .then(|| chosen.into());
+            let chosen = state.referee.chosen(game, &by, choice, names(state)).you(self.side);
+            let is_held =
+                !is_asked && to_come.is_empty() && state.referee.actor() == Some(self.side);
+            return (!is_held).then(|| chosen.left_ms(left_ms(now)).swapped(swapped).into());
         }
-        let &cell = now.game.moves().strip_prefix(state.game.moves())?.first()?;
-        state.play(cell).ok()?;
-        let moved = Moved::new(game, index as u16 + 1, Side::after(index), cell);
-        let moved = moved.left_ms(left_ms(now));
-        let is_last = index + 1 == now.game.moves().len();
-        if state.actor() == Some(self.side) && !(is_last && is_asked) {
-            return Some(moved.into());
+        let &cell = to_come.first()?;
+        state.take(Action::Place(cell)).ok()?;
+        let moved = state.referee.moved(game, cell).left_ms(left_ms(now));
+        if state.referee.actor() == Some(self.side) && !(to_come.len() == 1 && is_asked) {
+            return Some(moved.turn(None).forbidden(None).swap2(None).into());
         }
-        Some(moved.turn(state.game.turn()).forbidden(forbidden(state)).swap2(state.step).into())
+        Some(moved.into())
     }
+}
+
+fn names(state: &GameState) -> BySide<&str> {
+    BySide::from_fn(|side| state.names[side].as_str())
 }
 
 /// Both clocks, if there is one. A player that has none shows the other's.
 fn left_ms(state: &GameState) -> Option<BySide<u64>> {
     let any = state.left_ms.x.or(state.left_ms.o)?;
     Some(state.left_ms.map(|left| left.unwrap_or(any).max(0) as u64))
-}
-
-fn forbidden(state: &GameState) -> Option<Vec<Cell>> {
-    Some(state.game.forbidden()).filter(|cells| !cells.is_empty())
 }
 
 /// `started`, with two fields that a server's has not.
@@ -90,27 +104,14 @@ enum OnPipes {
     },
 }
 
-fn started(turn: &Turn<'_>, id: Option<RequestId>) -> String {
+fn started(turn: &Turn<'_>, with_legal: bool) -> OnPipes {
     let Turn { state, side, seed, time } = *turn;
-    let (game, BySide { x, o }) = (&state.game, state.names.clone());
-    let is_swap2 = state.step.is_some() || !state.choices.is_empty();
-    let body = Started::new(GameId(state.number), game.rules(), x, o, game.position().turn())
+    let body = (state.referee.started(GameId(state.number), names(state)))
         .you(side)
-        .moves(game.moves())
         .clock(time.clock)
         .left_ms(left_ms(state).filter(|_| time.clock.is_some()))
-        .forbidden(forbidden(state))
-        .swap2(state.step)
-        .start(is_swap2.then_some(Start::Swap2));
+        .legal(with_legal.then(|| state.referee.legal()).flatten());
     // Half of the seed, since JavaScript would round the whole.
     let (move_ms, seed) = (time.move_time.map(|time| time.as_millis() as u64), seed >> 32);
-    line(id, OnPipes::Started { body, move_ms, seed })
-}
-
-pub(super) fn line(id: Option<RequestId>, message: impl Serialize) -> String {
-    let mut bytes = BytesMut::new();
-    // Every event can be written as JSON.
-    let _ =
-        Codec::v2_server(Encoding::Json).with_ids().encode(Envelope { id, message }, &mut bytes);
-    String::from_utf8_lossy(&bytes).into_owned()
+    OnPipes::Started { body, move_ms, seed }
 }

@@ -9,16 +9,16 @@ mod requests;
 use std::time::Duration;
 
 use inarow_protocol::text::printable;
-use inarow_protocol::v2::{Ended, Envelope, ErrorCode, Event, Refusal, RequestId, Welcome};
-use inarow_protocol::{Ending, GameId, Reason, Token};
+use inarow_protocol::v2::{Ended, Envelope, ErrorCode, Event, Refusal, Welcome};
+use inarow_protocol::{Action, Ending, GameId, Reason, Token};
 use inarow_records::Eval;
 
-use self::events::KnownGame;
+use self::events::Listener;
 use self::requests::{Line, Request};
 use super::last_words::with_last_words;
 use super::log::Log;
 use super::process::{Process, Silence};
-use super::{Action, Fault, Patience, Reply, Spec, Turn};
+use super::{Fault, Patience, Reply, Spec, Turn};
 use crate::awake;
 
 /// The usual reason why a new script seems to say nothing.
@@ -40,10 +40,7 @@ struct Running {
     process: Process,
     /// Whether it has asked for a game that has not ended yet.
     has_sought: bool,
-    /// None before `started`.
-    known: Option<KnownGame>,
-    /// The id of its last request, until an event has repeated it.
-    id: Option<RequestId>,
+    listener: Listener,
     answers: u32,
     /// Its last line that was no request.
     stray: String,
@@ -75,11 +72,11 @@ impl Script {
 
     pub(super) async fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Fault> {
         let running = self.running.as_mut().ok_or_else(Fault::not_running)?;
-        let news = events::news(&mut running.known, turn, true, &mut running.id);
+        let news = running.listener.news(turn, true);
         let allowance = turn.allowance(self.patience);
         let started = running.begin_wait(allowance);
         running.process.send(&news).await;
-        let next_ply = turn.state.game.moves().len() + 1;
+        let next_ply = turn.state.referee.game.moves().len() + 1;
         let (action, eval) = loop {
             match running.request().await {
                 Ok(Some((Request::Move { ply: Some(ply), .. }, _)))
@@ -89,15 +86,20 @@ impl Script {
                     running.refusal = Some(format!("its move for ply {ply} was refused: {why}"));
                     running.answer(Refusal::new(ErrorCode::StaleMove, why)).await;
                 }
-                Ok(Some((Request::Move { cell, .. }, eval))) => break (Action::Move(cell), eval),
-                Ok(Some((Request::Choose { choice }, eval))) => {
-                    break (Action::Choose(choice), eval);
+                Ok(Some((Request::Move { cell, .. }, eval))) => {
+                    break (Some(Action::Place(cell)), eval);
                 }
-                Ok(Some((Request::Resign, eval))) => break (Action::Resign, eval),
+                Ok(Some((Request::Choose { choice }, eval))) => {
+                    break (Some(Action::Choose(choice)), eval);
+                }
+                Ok(Some((Request::Resign, eval))) => break (None, eval),
                 Ok(_) => {}
                 Err(silence) => {
-                    let what =
-                        if turn.state.step.is_some() { "no answer in swap2" } else { "no move" };
+                    let what = if turn.state.referee.swap2.is_some() {
+                        "no answer in swap2"
+                    } else {
+                        "no move"
+                    };
                     let late = format!("it made {what} in {} ms", allowance.as_millis());
                     return Err(running.forfeit(silence, late).await);
                 }
@@ -111,15 +113,17 @@ impl Script {
 
     pub(super) async fn finish(&mut self, turn: &Turn<'_>, ending: &Ending) {
         // A script that was never told of this game is still waiting for one.
-        let Some(running) = self.running.as_mut().filter(|running| running.known.is_some()) else {
+        let Some(running) =
+            self.running.as_mut().filter(|running| running.listener.known.is_some())
+        else {
             return;
         };
         let ended = Ended::new(GameId(turn.state.number), ending.result, ending.reason);
-        let news = events::news(&mut running.known, turn, false, &mut running.id)
-            + &events::line(running.id.take(), Event::from(ended.line(ending.line.clone())));
+        let news = running.listener.news(turn, false)
+            + &running.listener.line(Event::from(ended.line(ending.line.clone())));
         running.begin_wait(self.patience.startup);
         running.process.send(&news).await;
-        (running.has_sought, running.known) = (false, None);
+        (running.has_sought, running.listener.known) = (false, None);
     }
 
     pub(super) fn discard(&mut self) {
@@ -138,8 +142,7 @@ impl Running {
         let mut running = Self {
             process,
             has_sought: false,
-            known: None,
-            id: None,
+            listener: Listener::default(),
             answers: 0,
             stray: String::new(),
             refusal: None,
@@ -172,9 +175,10 @@ impl Running {
     async fn request(&mut self) -> Result<Option<(Request, Eval)>, Silence> {
         let line = self.process.line().await?;
         let Envelope { id, message } = requests::parse(&line);
-        self.id = id;
+        self.listener.id = id;
         match message {
-            Line::Request(Request::Hello { version, name }, _) => {
+            Line::Request(Request::Hello { version, name, legal }, _) => {
+                self.listener.wants_legal = legal == Some(true);
                 if let Some(refusal) = Refusal::of_version(version) {
                     self.refusal = Some(format!("its hello was refused: {}", refusal.message));
                     self.answer(refusal).await;
@@ -200,7 +204,7 @@ impl Running {
     async fn answer(&mut self, event: impl Into<Event>) {
         if self.answers < MAX_ANSWERS {
             self.answers += 1;
-            self.process.send(&events::line(self.id.take(), event.into())).await;
+            self.process.send(&self.listener.line(event.into())).await;
         }
     }
 

@@ -13,6 +13,7 @@ pub(super) enum Request {
     Hello {
         version: u32,
         name: String,
+        legal: Option<bool>,
     },
     Seek,
     Rematch,

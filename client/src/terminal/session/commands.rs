@@ -152,11 +152,8 @@ impl Session {
             let text = format!("It is not your turn: wait for {}.", table.opponent());
             return self.print(text);
         }
-        if let Err(reason) = table.game.position().after(cell) {
-            return self.print(format!("{reason}."));
-        }
-        if let Some(foul) = table.game.position().foul(cell) {
-            return self.print(format!("{cell} makes {foul}, which X may not do in renju."));
+        if let Err(illegal) = table.check(inarow_protocol::Action::Place(cell)) {
+            return self.print(format!("{illegal}."));
         }
         table.sent = Some(cell);
         let request = table.move_to(cell);

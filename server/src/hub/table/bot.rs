@@ -6,7 +6,7 @@ use inarow_protocol::{Game, GameId, Level, Offer, Outcome, Reason, Side};
 use super::Table;
 use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
-use crate::hub::{Action, Answer, Decision, Question, Task};
+use crate::hub::{Answer, Decision, Effect, Question, Task};
 use crate::rate::Moment;
 
 /// The bot takes a draw when it expects to score less than this, and late in a game when it
@@ -34,28 +34,27 @@ impl Table {
     pub(super) fn ask_bot(&mut self, level: Level, context: &mut Context) {
         self.bot.serial += 1;
         (self.bot.thinking, self.bot.asked) = (true, context.now);
-        let is_coached = self.terms.coach && self.game.moves().len() > self.terms.opening;
+        let is_coached = self.terms.coach && self.moves().len() > self.referee.opening;
         let clock = self.clocks.map(|clocks| TimeLeft {
             left: clocks.left(self.actor(), context.now),
             increment: clocks.increment(),
         });
-        context.actions.push(Action::Ask(Box::new(Question {
+        context.effects.push(Effect::Ask(Box::new(Question {
             game: self.id,
             serial: self.bot.serial,
-            position: *self.game.position(),
-            task: self.swap2().map_or(Task::Move, Task::Swap2),
+            position: *self.referee.game.position(),
+            task: self.referee.swap2.map_or(Task::Move, Task::Swap2),
             level,
             // Each move draws its own lot, and draws the same one again after an undo.
-            seed: fastrand::Rng::with_seed(self.terms.seed).u64(..)
-                ^ self.game.moves().len() as u64,
+            seed: fastrand::Rng::with_seed(self.terms.seed).u64(..) ^ self.moves().len() as u64,
             clock,
-            coached: is_coached.then(|| self.game.clone()),
+            coached: is_coached.then(|| self.referee.game.clone()),
         })));
     }
 
     pub(super) fn withdraw_question(&mut self, context: &mut Context) {
         if std::mem::take(&mut self.bot.thinking) {
-            context.actions.push(Action::Withdraw(self.id));
+            context.effects.push(Effect::Withdraw(self.id));
         }
     }
 
@@ -99,10 +98,10 @@ impl Table {
     /// The game, if this player may have a hint in it now.
     pub(in crate::hub) fn game_to_hint_at(&self, side: Side) -> Handled<(GameId, Game)> {
         self.check_live()?;
-        if !self.has_bot() || self.swap2().is_some() {
+        if !self.has_bot() || self.referee.swap2.is_some() {
             return Err(Refusal::not_allowed("hints are for your moves against the bot"));
         }
-        self.check_turn(side).map(|()| (self.id, self.game.clone()))
+        self.check_turn(side).map(|()| (self.id, self.referee.game.clone()))
     }
 
     /// A result with help says nothing for the standings.
@@ -125,7 +124,7 @@ impl Table {
     }
 
     fn bot_wants_draw(&self) -> bool {
-        let late = 2 * self.game.moves().len() >= self.game.rules().area();
+        let late = 2 * self.moves().len() >= self.rules().area();
         self.bot.outlook.is_some_and(|value| {
             let score = value.expected_score();
             value == Value::Draw || score < LOSING || (late && score <= 0.5 + EVEN_MARGIN)

@@ -1,7 +1,7 @@
 //! Every way in which a game ends.
 
-use inarow_protocol::v2::{Aborted, Ended, ErrorCode, Start};
-use inarow_protocol::{BySide, Outcome, Reason, Record, Side, Swap2Step};
+use inarow_protocol::v2::{Aborted, Ended, ErrorCode};
+use inarow_protocol::{BySide, Outcome, Reason, Record, Side};
 
 use super::occupants::Presence;
 use super::{Phase, Table};
@@ -38,7 +38,7 @@ impl Table {
         if self.terms.tournament.is_some() {
             return Err(Refusal::not_allowed("a tournament's game cannot be aborted"));
         }
-        if Side::BOTH.iter().all(|&side| self.has_moved(side)) {
+        if Side::BOTH.iter().all(|&side| self.referee.has_acted(side)) {
             let message = "both sides have moved: offer a draw, or resign";
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
@@ -74,7 +74,7 @@ impl Table {
             self.terms.tournament.is_some()
                 && reason.is_forfeit()
                 && result != Outcome::win_for(side)
-                && !self.has_moved(side)
+                && !self.referee.has_acted(side)
         });
         if let Some(side) = Side::BOTH.into_iter().find(|&side| no_shows[side]) {
             self.stakes.rated = false;
@@ -84,9 +84,11 @@ impl Table {
         }
         self.count_out(context);
         let BySide { x, o } = self.names().map(String::from);
-        let (rules, moves) = (self.rules(), self.game.moves().to_vec());
+        let (rules, moves) = (self.rules(), self.moves().to_vec());
         context.keep(Change::Finished(Box::new(Finished {
             record: Record { game: self.id.0, rules, x, o, moves, result, reason },
+            start: self.referee.start,
+            opening: self.referee.opening,
             terms: self.terms,
             opener: self.opener,
             players: BySide::from_fn(|side| self.occupants[side].player),
@@ -123,16 +125,6 @@ impl Table {
             members: BySide::from_fn(|side| self.occupants[side].player.member()),
             no_shows: BySide::default(),
             conns: BySide::from_fn(|side| self.occupants[side].conn()),
-        }
-    }
-
-    /// Whether the player has made a move that stands, or has had their say in swap2.
-    fn has_moved(&self, side: Side) -> bool {
-        match self.swap2() {
-            Some(Swap2Step::Open | Swap2Step::Choose) => {
-                side == Side::X && !self.game.moves().is_empty()
-            }
-            _ => self.terms.start == Start::Swap2 || self.last_turn_of(side).is_some(),
         }
     }
 }

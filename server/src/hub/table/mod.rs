@@ -7,18 +7,16 @@ mod offers;
 mod plan;
 mod play;
 mod spectators;
-mod swap2;
 mod view;
 
 use inarow_protocol::v2::{Ended, Event, Knows, Start, TournamentId};
-use inarow_protocol::{BySide, Cell, Game, GameId, Level, Rules, Side, Swap2Step};
+use inarow_protocol::{BySide, Cell, GameId, Level, Referee, Rules, Side};
 
 use self::bot::BotSeat;
 pub(super) use self::occupants::Occupant;
 use self::occupants::Presence;
 use self::offers::Offers;
 pub(super) use self::plan::{GamePlan, Participant};
-pub(super) use self::play::play_legal;
 pub(super) use self::spectators::Spectators;
 pub(super) use self::view::Prominence;
 use super::clocks::Clocks;
@@ -28,7 +26,6 @@ use super::saved::{Change, LiveGame, Progress, Stakes, Terms};
 
 #[derive(Debug)]
 enum Phase {
-    Swap2(Swap2Step),
     Playing,
     Ended(Box<Ended>),
     Aborted,
@@ -37,7 +34,7 @@ enum Phase {
 #[derive(Debug)]
 pub(super) struct Table {
     id: GameId,
-    game: Game,
+    referee: Referee,
     terms: Terms,
     stakes: Stakes,
     phase: Phase,
@@ -57,21 +54,19 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn new(
         id: GameId,
-        game: Game,
+        referee: Referee,
         terms: Terms,
         stakes: Stakes,
         occupants: BySide<Occupant>,
         first: Side,
         spectators: Spectators,
     ) -> Box<Self> {
-        let is_swap2 = terms.start == Start::Swap2;
-        let phase = if is_swap2 { Phase::Swap2(Swap2Step::Open) } else { Phase::Playing };
         Box::new(Self {
             id,
-            game,
+            referee,
             terms,
             stakes,
-            phase,
+            phase: Phase::Playing,
             occupants,
             first,
             opener: Side::X,
@@ -85,11 +80,12 @@ impl Table {
 
     /// A game from before a restart, with its seats held.
     pub(super) fn restore(saved: LiveGame, context: &mut Context) -> Box<Self> {
-        let LiveGame { id, game, terms, swap2, opener, names, players, left_ms, stakes } = saved;
+        let LiveGame { id, referee, terms, opener, names, players, left_ms, stakes } = saved;
         let occupants = BySide::from_fn(|side| Occupant::kept(&names[side], players[side]));
         let first = if occupants.x.player.level().is_some() { Side::O } else { Side::X };
-        let mut table = Self::new(id, game, terms, stakes, occupants, first, Spectators::default());
-        (table.phase, table.opener) = (swap2.map_or(Phase::Playing, Phase::Swap2), opener);
+        let mut table =
+            Self::new(id, referee, terms, stakes, occupants, first, Spectators::default());
+        table.opener = opener;
         table.clocks = terms.clock.map(|clock| Clocks::new(clock, left_ms));
         table.open(context);
         table.begin_turn(context);
@@ -97,18 +93,20 @@ impl Table {
     }
 
     /// The same people and terms with the sides swapped. In swap2 the other player opens.
-    pub(super) fn into_rematch(mut self: Box<Self>) -> GamePlan {
-        let is_swap2 = self.terms.start == Start::Swap2;
-        while self.game.moves().len() > if is_swap2 { 0 } else { self.terms.opening } {
-            self.game.undo();
-        }
+    pub(super) fn into_rematch(self: Box<Self>) -> GamePlan {
         let players = [self.first, !self.first].map(|side| match self.occupants[side].conn() {
             Some(conn) => Participant::Guest(conn),
             None => Participant::Bot(self.level().unwrap_or_default()),
         });
         let terms = Terms { seed: self.terms.seed.wrapping_add(1), ..self.terms };
         let first = if self.first == self.opener { Side::O } else { Side::X };
-        GamePlan { spectators: self.spectators, ..GamePlan::new(self.game, terms, players, first) }
+        GamePlan {
+            referee: self.referee.restarted(),
+            terms,
+            players,
+            first,
+            spectators: self.spectators,
+        }
     }
 
     pub(super) fn begin(&mut self, context: &mut Context) {
@@ -161,11 +159,11 @@ impl Table {
     }
 
     pub(super) fn rules(&self) -> Rules {
-        self.game.rules()
+        self.referee.game.rules()
     }
 
     pub(super) fn start(&self) -> Option<Start> {
-        self.terms.start.unless_plain()
+        self.referee.start.unless_plain()
     }
 
     pub(super) fn can_be_read_with(&self, knows: Knows) -> bool {
@@ -177,7 +175,7 @@ impl Table {
     }
 
     pub(super) fn is_live(&self) -> bool {
-        matches!(self.phase, Phase::Swap2(_) | Phase::Playing)
+        matches!(self.phase, Phase::Playing)
     }
 
     /// Whether a game is being played in which outside advice would be cheating.
@@ -190,7 +188,7 @@ impl Table {
     }
 
     pub(super) fn moves(&self) -> &[Cell] {
-        self.game.moves()
+        self.referee.game.moves()
     }
 
     pub(super) fn has_bot(&self) -> bool {
@@ -212,13 +210,9 @@ impl Table {
         players.into_iter().flatten().chain(self.spectators.conns().map(|conn| (conn, None)))
     }
 
-    fn swap2(&self) -> Option<Swap2Step> {
-        if let Phase::Swap2(step) = self.phase { Some(step) } else { None }
-    }
-
-    /// The side of the player whom the game waits for.
+    /// The side of the player whom a game in progress waits for.
     fn actor(&self) -> Side {
-        self.swap2().map_or(self.game.position().turn(), Swap2Step::actor)
+        self.referee.actor().unwrap_or(self.referee.game.position().turn())
     }
 
     fn names(&self) -> BySide<&str> {
@@ -238,15 +232,23 @@ impl Table {
 
     fn tell_all(&self, event: impl Into<Event>, context: &mut Context) {
         let event = event.into();
-        self.audience().for_each(|(conn, _)| context.send(conn, event.clone()));
+        self.audience().for_each(|(conn, _)| self.show(conn, event.clone(), context));
+    }
+
+    /// Sends an event, with the legal actions if it gives somebody the turn and they are wanted.
+    fn show(&self, conn: ConnId, event: impl Into<Event>, context: &mut Context) {
+        if context.readers.wants_legal(conn) && self.is_live() {
+            context.send(conn, event.into().with_legal(&self.referee));
+        } else {
+            context.send(conn, event);
+        }
     }
 
     fn keep_all(&self, context: &mut Context) {
         context.keep(Change::Playing(Box::new(LiveGame {
             id: self.id,
-            game: self.game.clone(),
+            referee: self.referee.clone(),
             terms: self.terms,
-            swap2: self.swap2(),
             opener: self.opener,
             names: self.names().map(String::from),
             players: BySide::from_fn(|side| self.occupants[side].player),
@@ -256,7 +258,7 @@ impl Table {
     }
 
     fn keep_progress(&self, context: &mut Context) {
-        let (moves, left_ms) = (self.game.moves().to_vec(), self.left_ms(context.now));
+        let (moves, left_ms) = (self.referee.game.moves().to_vec(), self.left_ms(context.now));
         context.keep(Change::Progress(Progress { id: self.id, moves, left_ms }));
     }
 

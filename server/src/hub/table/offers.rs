@@ -53,7 +53,7 @@ impl Table {
                 return Err(Refusal::not_allowed("there are no takebacks in a tournament"));
             }
             let asker = if accepts { !side } else { side };
-            let moves = self.last_turn_of(asker).ok_or_else(|| {
+            let moves = self.referee.last_turn_of(asker).ok_or_else(|| {
                 Refusal::new(ErrorCode::BadOffer, "you have made no move that can be taken back")
             })?;
             if accepts || facing_bot {
@@ -104,7 +104,8 @@ impl Table {
             let message = "you have made that offer already: wait for the answer";
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
-        let wait = usize::from(state.barred_until[by]).saturating_sub(self.game.moves().len());
+        let wait =
+            usize::from(state.barred_until[by]).saturating_sub(self.referee.game.moves().len());
         if wait > 0 && !patient {
             let moves = if wait == 1 { "move" } else { "moves" };
             let message = format!("that offer was not taken: ask again after {wait} more {moves}");
@@ -121,7 +122,8 @@ impl Table {
             let state = self.offers.of(what);
             let Some(by) = state.open.take() else { continue };
             if decliner.is_some() {
-                state.barred_until[by] = (self.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
+                state.barred_until[by] =
+                    (self.referee.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
             }
             if decliner == Some(!by) {
                 self.tell(by, Declined::new(what), context);

@@ -1,6 +1,6 @@
 //! What a table is made from.
 
-use inarow_protocol::{Game, Level, Side};
+use inarow_protocol::{Level, Referee, Side};
 
 use super::Spectators;
 use crate::hub::{ConnId, MemberId, Terms};
@@ -16,8 +16,7 @@ pub(in crate::hub) enum Participant {
 
 /// All that a game starts from, whether a seek, a challenge, a rematch or a tournament made it.
 pub(in crate::hub) struct GamePlan {
-    /// With its opening played.
-    pub(in crate::hub) game: Game,
+    pub(in crate::hub) referee: Referee,
     pub(in crate::hub) terms: Terms,
     /// Of two with one name, the second gets a number.
     pub(in crate::hub) players: [Participant; 2],
@@ -28,12 +27,11 @@ pub(in crate::hub) struct GamePlan {
 
 impl GamePlan {
     pub(in crate::hub) fn new(
-        game: Game,
+        referee: Referee,
         terms: Terms,
         players: [Participant; 2],
         first: Side,
     ) -> Self {
-        let terms = Terms { opening: game.moves().len(), ..terms };
-        Self { game, terms, players, first, spectators: Spectators::default() }
+        Self { referee, terms, players, first, spectators: Spectators::default() }
     }
 }

@@ -1,29 +1,12 @@
-//! Moves, turns and takebacks.
+//! Actions, turns and takebacks.
 
-use inarow_protocol::v2::{Ended, ErrorCode, Moved, Undone};
-use inarow_protocol::{Cell, Game, MoveError, Reason, Side};
+use inarow_protocol::v2::{Ended, ErrorCode};
+use inarow_protocol::{Action, BySide, Cell, Side, Swap2Choice};
 
 use super::{Phase, Table};
-use crate::coach::forbidden;
 use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::timers::Timer;
-
-/// The referee would let a foul lose the game. Here it is refused, like a taken cell.
-pub(in crate::hub) fn play_legal(game: &mut Game, cell: Cell) -> Handled {
-    let (code, fault) = match game.play(cell) {
-        Ok(()) if game.ending().is_none_or(|end| end.reason != Reason::Illegal) => return Ok(()),
-        Ok(()) => {
-            game.undo();
-            let foul = game.position().foul(cell).map_or("a foul".into(), |it| it.to_string());
-            (ErrorCode::Forbidden, format!("{cell} makes {foul}, which X may not"))
-        }
-        Err(cause @ MoveError::Occupied(_)) => (ErrorCode::Occupied, cause.to_string()),
-        Err(cause @ MoveError::OffBoard { .. }) => (ErrorCode::OffBoard, cause.to_string()),
-        Err(cause @ MoveError::GameOver(_)) => return Err(Refusal::bad(cause.to_string())),
-    };
-    Err(Refusal::new(code, format!("{fault}: choose another cell")))
-}
 
 impl Table {
     pub(in crate::hub) fn play(
@@ -34,49 +17,78 @@ impl Table {
         context: &mut Context,
     ) -> Handled {
         self.check_live()?;
-        let ply = self.game.moves().len() as u16 + 1;
+        let ply = self.moves().len() as u16 + 1;
         if let Some(claimed) = claimed_ply.filter(|&claimed| claimed != ply) {
             let message =
                 format!("the next move is number {ply}, not {claimed}: look at the board");
             return Err(Refusal::new(ErrorCode::StaleMove, message));
         }
         self.check_turn(player)?;
-        let swap2 = self.swap2();
-        if swap2.is_some_and(|step| !step.takes_stones()) {
-            return Err(Refusal::not_allowed("choose your side before you move"));
-        }
-        let colour = self.game.position().turn();
-        play_legal(&mut self.game, cell)?;
+        let opening = self.referee.opening;
+        self.referee.take(Action::Place(cell))?;
 
         context.tally.moves += 1;
-        if let Some(step) = swap2 {
-            self.phase = Phase::Swap2(step.after_stones(ply.into()));
-            self.terms.opening = ply.into();
-        }
         self.end_turn(context);
-        // The stones of one step of swap2 are one turn.
-        if let (true, Some(clocks)) = (self.actor() != player, &mut self.clocks) {
+        // Stones that one player places in a row are one turn.
+        if self.actor() != player
+            && let Some(clocks) = &mut self.clocks
+        {
             clocks.add_increment(player);
         }
         self.lapse_offers(Some(player), context);
-        let moved = Moved::new(self.id, ply, colour, cell)
-            .turn(self.game.turn())
-            .left_ms(self.left_ms(context.now))
-            .forbidden(forbidden(&self.game))
-            .swap2(self.swap2());
-        self.tell_all(moved, context);
-        if let Some(ending) = self.game.ending() {
+        self.tell_all(
+            self.referee.moved(self.id, cell).left_ms(self.left_ms(context.now)),
+            context,
+        );
+        if let Some(ending) = self.referee.game.ending() {
             let ended = Ended::new(self.id, ending.result, ending.reason).line(ending.line.clone());
             self.close(ended, context);
             return Ok(());
         }
-        if swap2.is_some() {
-            self.keep_all(context)
+        if self.referee.opening == opening {
+            self.keep_progress(context);
         } else {
-            self.keep_progress(context)
+            self.keep_all(context);
         }
         self.begin_turn(context);
         Ok(())
+    }
+
+    /// A choice may exchange the players' sides. They keep their seats.
+    pub(in crate::hub) fn choose(
+        &mut self,
+        player: Side,
+        choice: Swap2Choice,
+        context: &mut Context,
+    ) -> Handled {
+        self.check_live()?;
+        self.check_turn(player)?;
+        let swaps = self.referee.take(Action::Choose(choice))?.swaps;
+
+        self.end_turn(context);
+        self.lapse_offers(Some(player), context);
+        let by = self.occupants[player].name.clone();
+        if swaps {
+            self.swap_sides();
+        }
+        self.keep_all(context);
+        let chosen = self.referee.chosen(self.id, &by, choice, self.names());
+        let chosen = chosen.left_ms(self.left_ms(context.now)).swapped(swaps);
+        for (conn, seat) in self.audience() {
+            self.show(conn, chosen.clone().you(seat.map(|seat| self.side_of(seat))), context);
+        }
+        self.begin_turn(context);
+        Ok(())
+    }
+
+    fn swap_sides(&mut self) {
+        std::mem::swap(&mut self.occupants.x, &mut self.occupants.o);
+        (self.first, self.opener) = (!self.first, !self.opener);
+        self.ratings = self.ratings.map(BySide::swapped);
+        self.offers.swap_sides();
+        if let Some(clocks) = &mut self.clocks {
+            clocks.swap();
+        }
     }
 
     pub(super) fn check_live(&self) -> Handled {
@@ -85,11 +97,10 @@ impl Table {
     }
 
     pub(super) fn check_turn(&self, player: Side) -> Handled {
-        let message = match self.swap2() {
-            _ if self.actor() == player => return Ok(()),
-            Some(_) => format!("it is {}'s turn in the opening: wait", self.names()[!player]),
-            None => format!("it is {}'s turn: wait for that move", !player),
-        };
+        if self.actor() == player {
+            return Ok(());
+        }
+        let message = format!("it is {}'s turn: wait for it", self.names()[!player]);
         Err(Refusal::new(ErrorCode::NotYourTurn, message))
     }
 
@@ -112,21 +123,15 @@ impl Table {
         self.withdraw_question(context);
     }
 
-    /// The number of moves that stood before a side's last, unless that was part of the opening.
-    pub(super) fn last_turn_of(&self, side: Side) -> Option<usize> {
-        (self.terms.opening..self.game.moves().len()).rfind(|&moves| Side::after(moves) == side)
-    }
-
     /// Goes back until `moves` stand. A finished game is in progress again, and its result is void.
     pub(super) fn take_back(&mut self, moves: usize, context: &mut Context) {
         self.end_turn(context);
         self.lapse_offers(None, context);
-        while self.game.moves().len() > moves {
-            self.game.undo();
-            if let Some(clocks) = &mut self.clocks {
-                clocks.remove_increment(self.game.position().turn());
-            }
+        if let Some(clocks) = &mut self.clocks {
+            let taken = moves..self.referee.game.moves().len();
+            taken.for_each(|before| clocks.remove_increment(Side::after(before)));
         }
+        self.referee.take_back(moves);
         if !self.is_live() {
             if let Some(clocks) = &mut self.clocks {
                 clocks.wind_up();
@@ -139,10 +144,7 @@ impl Table {
         (self.stakes.rated, self.ratings) = (false, None);
         self.bot.forget();
         self.keep_all(context);
-        let undone = Undone::new(self.id, self.game.moves(), self.actor())
-            .left_ms(self.left_ms(context.now))
-            .forbidden(forbidden(&self.game));
-        self.tell_all(undone, context);
+        self.tell_all(self.referee.undone(self.id).left_ms(self.left_ms(context.now)), context);
         self.begin_turn(context);
     }
 }

@@ -1,10 +1,9 @@
 //! A table as players, spectators and the lobby are shown it.
 
-use inarow_protocol::v2::{GameListing, Started};
+use inarow_protocol::v2::GameListing;
 use inarow_protocol::{BySide, GameId, Side};
 
 use super::{Phase, Table};
-use crate::coach::forbidden;
 use crate::hub::ConnId;
 use crate::hub::context::Context;
 use crate::rate::Moment;
@@ -15,14 +14,14 @@ pub(in crate::hub) type Prominence = (bool, bool, GameId);
 impl Table {
     pub(in crate::hub) fn listing(&self) -> GameListing {
         let BySide { x, o } = self.names();
-        GameListing::new(self.id, self.rules(), x, o, self.game.moves().len() as u16)
+        GameListing::new(self.id, self.rules(), x, o, self.moves().len() as u16)
             .clock(self.terms.clock)
             .start(self.start())
             .tournament(self.terms.tournament)
     }
 
     pub(in crate::hub) fn board(&self, now: Moment) -> GameListing {
-        let listing = self.listing().moves(self.game.moves().to_vec());
+        let listing = self.listing().moves(self.moves().to_vec());
         let listing = listing.left_ms(self.left_ms(now));
         match &self.phase {
             Phase::Ended(ended) => listing.result(ended.result).line(ended.line.clone()),
@@ -40,21 +39,15 @@ impl Table {
 
     /// Shows the table as it stands to one who has just come to it.
     pub(super) fn catch_up(&self, conn: ConnId, you: Option<Side>, context: &mut Context) {
-        let BySide { x, o } = self.names();
-        let started = Started::new(self.id, self.rules(), x, o, self.game.position().turn())
+        let started = (self.referee.started(self.id, self.names()))
             .you(you)
-            .moves(self.game.moves())
             .clock(self.terms.clock)
             .left_ms(self.left_ms(context.now))
             .level(self.level())
-            .forbidden(forbidden(&self.game))
-            .swap2(self.swap2())
-            .start(self.start())
-            .opening(self.terms.opening as u16)
             .rated(self.stakes.rated)
             .ratings(self.ratings)
             .tournament(self.terms.tournament);
-        context.send(conn, started);
+        self.show(conn, started, context);
         if let Phase::Ended(ended) = &self.phase {
             return context.send(conn, ended.as_ref().clone());
         }

@@ -85,24 +85,24 @@ impl Rig {
     fn collect(&mut self) {
         self.hub.store().unwrap();
         self.changes.append(&mut self.hub.context.stored);
-        for action in std::mem::take(self.hub.actions()) {
-            match action {
-                Action::Send(conn, id, event) => {
+        for effect in std::mem::take(self.hub.effects()) {
+            match effect {
+                Effect::Send(conn, id, event) => {
                     self.mail.entry(conn).or_default().push_back(Some(Envelope::new(id, event)))
                 }
-                Action::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
+                Effect::Broadcast(conns, event) => conns.into_iter().for_each(|conn| {
                     self.mail
                         .entry(conn)
                         .or_default()
                         .push_back(Some(Envelope::plain(event.clone())))
                 }),
-                Action::StartJob(job_id, job) => drop(self.jobs.insert(job_id.conn, (job_id, job))),
-                Action::StopJob(conn) => drop(self.jobs.remove(&conn)),
-                Action::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
-                Action::Ask(question) => {
+                Effect::StartJob(job_id, job) => drop(self.jobs.insert(job_id.conn, (job_id, job))),
+                Effect::StopJob(conn) => drop(self.jobs.remove(&conn)),
+                Effect::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
+                Effect::Ask(question) => {
                     assert!(self.questions.insert(question.game, *question).is_none())
                 }
-                Action::Withdraw(game) => assert!(self.questions.remove(&game).is_some()),
+                Effect::Withdraw(game) => assert!(self.questions.remove(&game).is_some()),
             }
         }
     }

@@ -155,7 +155,7 @@ impl Simulation {
     fn note_changes(&mut self) {
         for change in &self.rig.changes[self.changes_seen..] {
             let (game, moves, over) = match change {
-                Change::Playing(saved) => (saved.id, saved.game.moves(), false),
+                Change::Playing(saved) => (saved.id, saved.referee.game.moves(), false),
                 Change::Progress(progress) => (progress.id, &progress.moves[..], false),
                 Change::Finished(done) => (GameId(done.record.game), &done.record.moves[..], true),
                 _ => continue,

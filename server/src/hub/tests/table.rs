@@ -99,6 +99,27 @@ fn a_rematch_swaps_sides_and_keeps_the_terms_and_the_spectators() {
 }
 
 #[test]
+fn one_who_asks_is_told_who_acts_and_what_is_legal() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.table(json!({"rules": "5,5,5", "start": "swap2"}));
+    let fan = rig.connect();
+    rig.say(fan, "hello", json!({"version": 2, "name": "fan", "legal": true}));
+    rig.say(fan, "watch", json!({"game": 1}));
+    let mut hears = |conn, kind, fields, event| {
+        rig.say(conn, kind, fields);
+        let legal = rig.skip_to(fan, event)["legal"].clone();
+        let count = |field: &str| legal[field].as_array().map_or(0, Vec::len);
+        format!("{} {} {}", legal["side"].as_str().unwrap_or("-"), count("cells"), count("choices"))
+    };
+    assert_eq!(hears(ada, "ping", json!({}), "started"), "x 25 0");
+    assert_eq!(hears(ada, "move", json!({"cell": "a1"}), "moved"), "x 24 0");
+    hears(ada, "move", json!({"cell": "b1"}), "moved");
+    assert_eq!(hears(ada, "move", json!({"cell": "c1"}), "moved"), "o 0 3");
+    assert_eq!(hears(bob, "choose", json!({"choice": "o"}), "chosen"), "o 22 0");
+    assert!(rig.skip_to(bob, "moved")["legal"].is_null());
+}
+
+#[test]
 fn chat_is_plain_bounded_and_never_in_a_players_name() {
     let mut rig = Rig::new();
     let [x, o] = rig.table(json!({}));

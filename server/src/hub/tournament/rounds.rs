@@ -155,18 +155,17 @@ impl Hub {
         for &(x, o) in &pairs {
             let seed = self.rng.u64(..);
             let opening = opened(head.rules, head.start, &[], seed).ok();
-            let game = o.zip(opening).map(|(o, game)| {
+            let game = o.zip(opening).map(|(o, referee)| {
                 let BySide { x, o } =
                     BySide { x, o }.map(|at| self.participant(&tournament.entrants[at], &head));
                 let terms = Terms {
                     clock: Some(head.clock),
-                    start: head.start,
                     seed,
                     tournament: Some(head.id),
                     round: Some(head.round).filter(|&round| round > 0),
                     ..Terms::default()
                 };
-                self.start_game(GamePlan::new(game, terms, [x, o], Side::X))
+                self.start_game(GamePlan::new(referee, terms, [x, o], Side::X))
             });
             tournament.add_pairing((x, o.filter(|_| game.is_some())), game, &mut self.context);
         }
