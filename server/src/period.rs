@@ -2,23 +2,31 @@
 
 use std::ops::RangeInclusive;
 
-use rusqlite::Connection;
+use jiff::Timestamp;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::TimeZone;
 
 /// A day or a moment, as its first and last second since 1970.
 pub(crate) type Period = RangeInclusive<i64>;
 
-/// SQLite would also take a bare number, a bare time and 30 February, which `WHERE` rules out.
-const FIRST_AND_LAST: &str = "SELECT unixepoch(?1, 'utc'), \
-    iif(length(?1) = 10, unixepoch(?1, '+1 day', 'utc') - 1, unixepoch(?1, 'utc')) \
-    WHERE date(substr(?1, 1, 10), '+0 days') = substr(?1, 1, 10)";
-
 /// Reads ISO 8601, in this machine's time zone unless it gives an offset.
 pub(crate) fn period(text: &str) -> Result<Period, &'static str> {
-    let read = |calendar: Connection| {
-        calendar.query_row(FIRST_AND_LAST, [text.trim()], |row| Ok(row.get(0)?..=row.get(1)?))
-    };
-    (Connection::open_in_memory().and_then(read))
+    read(text.trim())
         .map_err(|_| "write a day like 2026-03-14, or a time like \"2026-03-14 19:30\"")
+}
+
+fn read(text: &str) -> Result<Period, jiff::Error> {
+    let pieces = Pieces::parse(text)?;
+    let zone = match (pieces.to_numeric_offset(), pieces.to_time_zone()?) {
+        (Some(offset), _) => TimeZone::fixed(offset),
+        (None, named) => named.unwrap_or_else(TimeZone::system),
+    };
+    let second = |time| zone.to_timestamp(time).map(Timestamp::as_second);
+    let day = pieces.date();
+    Ok(match pieces.time() {
+        Some(time) => second(day.to_datetime(time))?..=second(day.to_datetime(time))?,
+        None => second(day.into())?..=second(day.tomorrow()?.into())? - 1,
+    })
 }
 
 #[cfg(test)]
