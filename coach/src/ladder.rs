@@ -21,6 +21,11 @@ pub enum Beginning {
 }
 
 impl Beginning {
+    /// That of a game on this side, which `is_opened` by given moves or by swap2.
+    pub fn of(side: Side, is_opened: bool) -> Self {
+        if is_opened { Self::Even } else { Self::As(side) }
+    }
+
     fn advantage(self) -> i32 {
         match self {
             Self::As(Side::X) => FIRST_MOVE_STEPS,
@@ -50,6 +55,14 @@ pub struct AutoGame {
     pub level: Level,
     /// How it ended. A win with help counts as a draw.
     pub fate: Fate,
+}
+
+impl AutoGame {
+    /// A game `is_helped` by a hint, a takeback, or a position that the player has set up.
+    pub fn new(beginning: Beginning, level: Level, fate: Fate, is_helped: bool) -> Self {
+        let fate = if is_helped && fate == Fate::Won { Fate::Drew } else { fate };
+        Self { beginning, level, fate }
+    }
 }
 
 /// The level for the next game, after these games under the same rules, the newest first.

@@ -1,4 +1,5 @@
-//! Explains a game as data, with no I/O: verdicts, hints, reviews and puzzles.
+//! Explains a game as data, with no I/O: verdicts, hints, reviews, puzzles, and a learner's
+//! notebook. The terminal and the server only store and show them.
 //!
 //! This crate is internal to inarow, and any release may change it.
 //!
@@ -18,11 +19,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod findings;
 mod grade;
 mod hint;
 pub mod ladder;
 mod line;
 mod mistake;
+mod notebook;
 mod puzzle;
 mod review;
 mod tactics;
@@ -34,11 +37,15 @@ pub mod words;
 
 use inarow_engine::{Limits, Stop};
 
+pub use self::findings::{Findings, OwnGame};
 pub use self::grade::Grade;
 pub use self::hint::{Candidate, Hint, best_moves, hint};
 pub use self::line::{Step, line};
 pub use self::mistake::Mistake;
-pub use self::puzzle::{Maker, Progress, Puzzle, Response, Theme, Training};
+pub use self::notebook::{COUNTED_GAMES, Note, Notebook};
+pub use self::puzzle::{
+    Attempt, Maker, Progress, Puzzle, Response, SEARCHED_GAMES, Supplied, Supply, Theme, Training,
+};
 pub use self::review::{Review, Summary};
 pub use self::verdict::{Verdict, judge, remark};
 pub use self::weigher::scaled;

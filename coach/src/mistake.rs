@@ -1,5 +1,7 @@
 //! The kinds of mistake, and the sentence that names what one overlooked.
 
+use std::fmt;
+
 use inarow_engine::{Threat, Value, threat};
 use inarow_protocol::{Cell, Position};
 use serde::{Deserialize, Serialize};
@@ -49,6 +51,13 @@ impl Mistake {
             Self::FarFromPlay => "played far from the stones",
             Self::WeakMove => "gave up ground",
         }
+    }
+}
+
+/// It displays as the key under which it is stored and sent, which never changes.
+impl fmt::Display for Mistake {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
     }
 }
 

@@ -70,6 +70,12 @@ pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 /// Hints, reviews and puzzles that are being worked out, each for another connection.
 pub(crate) const MAX_COACH_JOBS: usize = 100;
 
+/// Rule sets for which a member's puzzles are kept. One more takes the place of the least used.
+pub(crate) const MAX_PUZZLE_RULE_SETS: usize = 8;
+
+/// Puzzles that one connection is not posed again. After so many, they may repeat.
+pub(crate) const MAX_PUZZLES_POSED: usize = 200;
+
 /// Open challenges to one player.
 pub(crate) const MAX_CHALLENGES: usize = 20;
 

@@ -67,8 +67,11 @@ function askOlder() {
 /** @type {Screen} */
 export const learnScreen = {
   load() {
-    send({ type: "history" }, { history: ({ games, more }) => update(past, { games, more }) });
-    askProgress();
+    const history = (/** @type {Events["history"]} */ { games, more }) => {
+      update(past, { games, more });
+      askProgress(games[0]?.rules);
+    };
+    send({ type: "history" }, { history });
   },
   view: () =>
     h(

@@ -1,22 +1,18 @@
 // How the player is getting on: the level that they have reached, and their commonest mistakes.
 
-import { link, send, update } from "./app.js";
+import { send, update } from "./app.js";
 import { h } from "./dom.js";
-import { saved } from "./saved.js";
 import { card, empty } from "./widgets.js";
-import { capital, counted, RULE_SETS, rulesName } from "./words.js";
+import { capital, counted, rulesName } from "./words.js";
 
 /** @import { Events } from "./wire.js" */
 
 /** @type {Events["progress"]} */
 const progress = { rules: "", levels: [], mistakes: [] };
 
-link.listen({ progress: (event) => update(progress, event) });
-
-/** Under the rules that the player last sparred with, or else the house's. */
-export function askProgress() {
-  const rules = saved.forms.bot?.rules;
-  send({ type: "progress", rules: rules in RULE_SETS ? rules : undefined });
+/** @param {string} [rules] The house's, if absent. */
+export function askProgress(rules) {
+  send({ type: "progress", rules }, { progress: (event) => update(progress, event) });
 }
 
 /** @param {number[]} levels */
@@ -55,7 +51,7 @@ export function progressCard() {
         ]
       : empty("Play the bot with “Follow my results”, and your level shows here."),
     tally.length
-      ? [h("h3", "Your commonest mistakes"), h("ul", tally)]
+      ? [h("h3", `Your commonest mistakes at ${rulesName(rules)}`), h("ul", tally)]
       : empty("Review a game to see which mistakes you make most."),
   );
 }

@@ -13,33 +13,64 @@ import { dotted, GOMOKU, inColours, rulesName } from "./words.js";
 /** @import { Prompt } from "./stage.js" */
 /** @import { Listeners, Puzzle } from "./wire.js" */
 
+/** @type {[string, string][]} */
+const THEMES = [
+  ["", "Any"],
+  ["one", "Win in one"],
+  ["fork", "Fork"],
+  ["fours", "Fours"],
+  ["threes", "Threes"],
+  ["defence", "Defence"],
+  ["trap", "Trap"],
+];
+
 const desk = {
   rules: "",
-  /** @type {Puzzle | undefined} */
+  theme: "",
+  /** The server's last word on the puzzle. @type {Puzzle | undefined} */
   puzzle: undefined,
+  /** The puzzle as it last waited for a move, to go back to after a wrong one. @type {Puzzle | undefined} */
+  open: undefined,
   /** The cell that waits for a confirming tap, or for the server's answer. */
   pending: "",
   waiting: false,
+  hinted: false,
   solved: 0,
   tried: 0,
+  /** The player's rating, and its last change. */
+  standing: "",
 };
 
 const rules = () => desk.rules || (hasStones(houseRules()) ? houseRules() : GOMOKU);
 
+/** Only renju has traps. */
+const themes = () => THEMES.filter(([theme]) => theme !== "trap" || rules().endsWith("renju"));
+
 /** @type {Listeners} */
 const asker = {
   puzzle(puzzle) {
-    update(desk, { puzzle, pending: "", waiting: false });
-    if (puzzle.state !== "open") desk.tried += 1;
-    if (puzzle.state === "solved") desk.solved += 1;
-    signal(puzzle.state === "solved" ? "call" : "move");
+    const { state, rating, change } = puzzle;
+    update(desk, {
+      puzzle,
+      open: state === "open" ? puzzle : desk.open,
+      pending: "",
+      waiting: false,
+    });
+    // Only a first try is rated.
+    if (change !== undefined) {
+      desk.tried += 1;
+      desk.solved += Number(state === "solved");
+      desk.standing = `your rating is ${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
+    }
+    signal(state === "solved" ? "call" : "move");
   },
   error: () => update(desk, { pending: "", waiting: false }),
 };
 
 function next() {
-  if (ask({ type: "puzzle", rules: rules() }, asker))
-    update(desk, { puzzle: undefined, pending: "", waiting: true });
+  if (!themes().some(([theme]) => theme === desk.theme)) desk.theme = "";
+  if (ask({ type: "puzzle", rules: rules(), theme: desk.theme || undefined }, asker))
+    update(desk, { puzzle: undefined, pending: "", waiting: true, hinted: false });
 }
 
 /** @param {string} [cell] Without one, the player gives up. */
@@ -55,7 +86,7 @@ const board = new Board((cell, unsure) => {
 
 /** @returns {Prompt} */
 function prompt() {
-  const { puzzle, pending, waiting } = desk;
+  const { puzzle, pending, waiting, hinted } = desk;
   const another = button("Next puzzle", next, { class: "primary", icon: "next" });
   if (waiting) return { title: puzzle ? "Thinking…" : "Finding a puzzle…" };
   if (!puzzle)
@@ -66,17 +97,35 @@ function prompt() {
       () => attempt(pending),
       () => update(desk, { pending: "" }),
     );
-  const { state } = puzzle;
   const text = inColours(puzzle.rules, puzzle.text);
-  if (state === "open")
-    return {
-      title: text,
-      mood: "turn",
-      actions: button("Show the solution", () => attempt(), { icon: "bulb" }),
-    };
-  return state === "solved"
+  const giveUp = [
+    button("Answer", () => attempt(), { icon: "flag" }),
+    button("Skip", next, { icon: "next" }),
+  ];
+  if (puzzle.state === "open") {
+    const hint = button("Hint", () => update(desk, { hinted: true }), {
+      icon: "bulb",
+      disabled: hinted,
+    });
+    const clue = hinted && inColours(puzzle.rules, puzzle.clue ?? "");
+    return { title: text, text: clue, mood: "turn", actions: [hint, giveUp] };
+  }
+  if (puzzle.retry) {
+    const again = button("Try again", () => update(desk, { puzzle: desk.open }), {
+      class: "primary",
+      icon: "undo",
+    });
+    return { title: "No.", text, mood: "bad", actions: [again, giveUp] };
+  }
+  return puzzle.state === "solved"
     ? { title: "Solved.", text, mood: "good", actions: another }
     : { title: "Not this time.", text, mood: "bad", actions: another };
+}
+
+/** @param {Partial<typeof desk>} choice */
+function choose(choice) {
+  update(desk, choice);
+  next();
 }
 
 /** @type {Screen} */
@@ -85,40 +134,30 @@ export const puzzleScreen = {
     dotted("Puzzles", rulesName(rules()), desk.tried && `${desk.solved} of ${desk.tried} solved`),
   load: next,
   view() {
-    const {
-      moves = [],
-      forbidden,
-      line,
-      refutation,
-      solution,
-      state,
-      theme,
-      rating,
-    } = desk.puzzle ?? {};
-    const pending = desk.pending || undefined;
+    const { puzzle } = desk;
     board.draw({
       rules: rules(),
-      moves,
-      forbidden,
-      line,
-      pending,
-      preview: refutation ?? solution,
-      playable: state === "open",
-      legal: desk.puzzle?.legal?.cells,
+      moves: puzzle?.moves ?? [],
+      forbidden: puzzle?.forbidden,
+      line: puzzle?.line,
+      pending: desk.pending || undefined,
+      preview: puzzle?.refutation ?? puzzle?.solution,
+      playable: puzzle?.state === "open",
+      legal: puzzle?.legal?.cells,
     });
-    const choose = (/** @type {string} */ chosen) => {
-      desk.rules = chosen;
-      next();
-    };
+    const about = dotted(
+      puzzle && `Rated ${puzzle.difficulty}`,
+      puzzle?.again && "you missed it before",
+      puzzle?.theme && `theme: ${puzzle.theme}`,
+      puzzle && desk.standing,
+    );
     return stage(board, {
       prompt: prompt(),
       rest: h(
         "div.notes",
-        h(
-          "p.empty",
-          dotted(theme && `Theme: ${theme}`, rating && `your puzzle rating is ${rating}`),
-        ),
-        chips("Game", rulesOptions(), rules(), choose),
+        h("p.empty", about),
+        chips("Game", rulesOptions(), rules(), (rules) => choose({ rules })),
+        chips("Theme", themes(), desk.theme, (theme) => choose({ theme })),
       ),
     });
   },

@@ -203,6 +203,11 @@ export interface Puzzle {
   solution?: string[];
   theme?: string;
   rating?: number;
+  change?: number;
+  retry: boolean;
+  clue?: string;
+  difficulty?: number;
+  again: boolean;
 }
 
 /** The body of each event, by its `type`. */

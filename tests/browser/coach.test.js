@@ -95,11 +95,11 @@ test("one puzzle is given up, and one is solved with the moves that analysis fin
   await ada.page.getByLabel("Your name").fill("ada");
   await ada.press("Join");
   const helper = await server.script("helper");
-  await ada.press("Show the solution");
+  await ada.press("Answer");
   await ada.sees("0 of 1 solved");
   await ada.pick("Tic-tac-toe");
   await ada.sees("Puzzles · Tic-tac-toe");
-  const turn = ada.control("Show the solution");
+  const turn = ada.control("Answer");
   for (
     await turn.waitFor();
     await turn.isVisible();
@@ -111,4 +111,48 @@ test("one puzzle is given up, and one is solved with the moves that analysis fin
   }
 
   await ada.sees("1 of 2 solved");
+});
+
+test("a mistake comes back as a puzzle, with a hint, another try and a way to skip", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  await play([ada, await seatAgainstScript(ada, server)], "a1 a2 b1 b2 c3 c2");
+  await ada.sees("bob won");
+  await ada.page.goto("/#puzzles");
+  await ada.pick("Tic-tac-toe");
+  await ada.sees("In your game you played c3");
+  await ada.press("Hint");
+  await ada.sees("One stone completes a line");
+  await ada.move("a3");
+  await ada.sees("0 of 1 solved");
+  await ada.press("Try again");
+  await ada.move("c1");
+  await ada.sees("Solved.");
+  await ada.pick("Defence");
+  await ada.sees(/every move loses but one|Find a defence/);
+  await ada.press("Skip");
+  await ada.control("Hint").waitFor();
+  await ada.sees("0 of 1 solved");
+});
+
+test("a refusal reaches only the screen that asked", async (t) => {
+  const ada = await Guest.open(t, await Server.start(t), PHONE);
+  const held = {};
+  held.promise = new Promise((resolve) => Object.assign(held, { resolve }));
+  await ada.page.routeWebSocket("**/ws", (near) =>
+    near.connectToServer().onMessage((message) => {
+      if (message.includes("no_such_game")) held.resolve(() => near.send(message));
+      else near.send(message);
+    }),
+  );
+  await ada.page.reload();
+  await ada.page.getByLabel("Your name").fill("ada");
+  await ada.press("Join");
+  await ada.page.goto("/#review/99");
+  const deliver = await held.promise;
+  await ada.page.goto("/#analysis");
+  deliver();
+  await ada.move("b2");
+  await ada.sees("Move 1, best");
+  assert.equal(await ada.page.getByText("no finished game").count(), 0);
 });

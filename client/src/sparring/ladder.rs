@@ -101,15 +101,10 @@ impl Ladder {
 }
 
 fn auto_game(game: &SavedGame) -> Option<AutoGame> {
-    let is_even = game.swap2.is_some() || game.opening.is_some_and(|moves| moves > 0);
-    Some(AutoGame {
-        beginning: if is_even { Beginning::Even } else { Beginning::As(game.you?) },
-        level: game.level.filter(|_| game.auto)?,
-        fate: match history::fate(game)? {
-            Fate::Won if game.helped => Fate::Drew,
-            fate => fate,
-        },
-    })
+    let is_opened = game.swap2.is_some() || game.opening.is_some_and(|moves| moves > 0);
+    let (beginning, level) =
+        (Beginning::of(game.you?, is_opened), game.level.filter(|_| game.auto)?);
+    Some(AutoGame::new(beginning, level, history::fate(game)?, game.helped))
 }
 
 fn named(beginning: Beginning) -> String {

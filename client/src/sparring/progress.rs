@@ -1,25 +1,22 @@
 //! What a history shows of a player's progress: their level over time, and their usual mistakes.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use inarow_coach::Mistake;
 use inarow_coach::words::count;
-use inarow_engine::{Engine, Options};
+use inarow_coach::{COUNTED_GAMES, Findings, Mistake, Note};
+use inarow_engine::{Engine, Options, Stop};
 use inarow_protocol::Rules;
 use inarow_records::SavedGame;
 
 use super::Ladder;
 use super::history::{self, Fate, Tally};
-use super::notebook::{self, Notebook};
+use super::notebook::{NotebookFile, own_game};
 use crate::drawing::columns;
 use crate::failure::warn;
 
 /// A rule set's games are summed up in at most so many stretches, of at least so many games.
 const MOST_STRETCHES: usize = 6;
 const SHORTEST_STRETCH: usize = 5;
-/// The latest games whose mistakes are counted.
-const RECENT: usize = 10;
 const MOST_KINDS: usize = 4;
 
 /// `3 days ago`.
@@ -73,35 +70,32 @@ fn stretch(games: &[&SavedGame]) -> Option<[String; 6]> {
 
 /// The kinds of mistake in the latest games, the most frequent first, and the puzzle ratings.
 pub(super) fn habits(games: &[SavedGame]) -> String {
-    let recent: Vec<_> = games.iter().rev().filter(|it| it.you.is_some()).take(RECENT).collect();
-    let mut notebook = Notebook::open().unwrap_or_else(|error| {
+    let recent: Vec<_> = games.iter().rev().filter_map(own_game).take(COUNTED_GAMES).collect();
+    let mut file = NotebookFile::open().unwrap_or_else(|error| {
         warn(format!("{error:#}"));
-        Notebook::default()
+        NotebookFile::default()
     });
-    let (mut engine, mut kinds) =
-        (Engine::new(Options::default()), BTreeMap::<Mistake, u64>::new());
+    let (mut engine, limits) =
+        (Engine::new(Options::default()), inarow_coach::limits(&Stop::default()));
     let bar = crate::progress::bar(recent.len() as u64).with_message("looking for mistakes");
-    for game in bar.wrap_iter(recent.iter().rev()) {
-        if notebook.findings_of(game).is_none()
-            && let Some(findings) = notebook::skim(&mut engine, game)
+    for own in bar.wrap_iter(recent.iter().rev()) {
+        if file.notebook().findings_of(own).is_none()
+            && let Some(findings) = Findings::skim(&mut engine, own, &limits)
         {
-            notebook.change(|pages| pages.add(findings.clone()));
-        }
-        for &kind in notebook.findings_of(game).iter().flat_map(|findings| &findings.mistakes) {
-            *kinds.entry(kind).or_default() += 1;
+            file.add(Note::Findings(findings, None));
         }
     }
-    let mut kinds: Vec<_> = kinds.into_iter().collect();
-    kinds.sort_by_key(|&(_, times)| Reverse(times));
+    let notebook = file.notebook();
+    let kinds = notebook.mistakes(recent.iter().filter_map(|own| notebook.findings_of(own)));
     let mut text = String::new();
     if !kinds.is_empty() {
         let games = count(recent.len() as u64, "game");
-        let row = |&(kind, times): &(Mistake, u64)| [times.to_string(), kind.name().into()];
+        let row = |&(kind, times): &(Mistake, u32)| [times.to_string(), kind.name().into()];
         let rows: Vec<_> = kinds.iter().take(MOST_KINDS).map(row).collect();
         text = format!("Your usual mistakes, over {games}:\n");
         text += &(columns(["Times", "You"], &rows) + "\n");
     }
-    for (rules, training) in &notebook.pages().puzzles {
+    for (rules, training) in notebook.puzzles() {
         if training.tried > 0 {
             let (rating, solved, tried) = (training.rating, training.solved, training.tried);
             text += &format!("Puzzles on {rules}: rated {rating}, {solved} of {tried} solved.\n");

@@ -16,7 +16,7 @@ pub enum PuzzleState {
     Open,
     /// The player has found it.
     Solved,
-    /// The player went wrong, or gave up.
+    /// The player gave up, or went wrong and may `retry`.
     Failed,
     /// A state of a later release.
     #[serde(other)]
@@ -85,8 +85,10 @@ messages! {
         better: Vec<Cell>,
         /// The answer that shows what was wrong.
         reply: Option<Cell>,
-        /// The kind of error.
+        /// The kind of error, in words.
         mistake: Option<String>,
+        /// The key of that kind, which never changes.
+        mistake_key: Option<String>,
     }
 
     /// One part of a finished game's review. The first comes at once, with no verdicts.
@@ -147,12 +149,14 @@ messages! {
         legal: Option<Legal>,
     }
 
-    /// Which puzzle to pose.
+    /// Which puzzle to pose. One that is still open is skipped, and not rated.
     AskPuzzle() {
         /// Gomoku, if absent.
         rules: Option<Rules>,
-        /// Asks for a new puzzle that repeats, and not for one that waits.
+        /// Asks for the puzzle that this seed gives everyone, and not for one of the player's own.
         seed: Option<u64>,
+        /// Only puzzles of this theme: `one`, `fork`, `fours`, `threes`, `defence` or `trap`.
+        theme: Option<String>,
     }
 
     /// A move in the puzzle that was posed last.
@@ -182,11 +186,21 @@ messages! {
         solution: Option<Vec<Cell>>,
         /// What it was about, once it is over.
         theme: Option<String>,
-        /// The player's rating at puzzles, once it is over.
+        /// The player's rating at puzzles, when their first try has just changed it.
         rating: Option<i32>,
         /// What may be played next, if anything.
         #[serde(with = "optional_row")]
         legal: Option<Legal>,
+        /// What that try added to `rating`.
+        change: Option<i32>,
+        /// Whether the wrong move that ends `moves` is taken back, for another `attempt`.
+        retry: bool,
+        /// What to look for, for a player who wants a hint.
+        clue: Option<String>,
+        /// The puzzle's own rating.
+        difficulty: Option<i32>,
+        /// Whether the player has failed it before.
+        again: bool,
     }
 
     /// Which progress to send.
@@ -201,16 +215,19 @@ messages! {
         rules: Rules,
         /// The levels of their latest games with `auto_level`, oldest first.
         levels: Vec<Level>,
-        /// The errors in their reviewed games under any rules, the commonest first.
+        /// The errors in the last ten of their games that the coach has looked at, the commonest first.
         #[serde(with = "rows")]
         mistakes: Vec<MistakeCount>,
     ) {}
 
     /// One kind of error.
     MistakeCount(
-        /// Which.
+        /// Which, in words.
         name: String,
         /// How often it was made.
         count: u32,
-    ) {}
+    ) {
+        /// Its key, which never changes.
+        key: Option<String>,
+    }
 }

@@ -139,7 +139,8 @@ impl Shared {
             if let Some((job_id, job, stop)) = state.jobs.start_next(games_wait, started) {
                 drop(state);
                 let limits = inarow_coach::limits(&stop);
-                let output = guarded(&mut engine, |engine| job.step(engine, &limits));
+                let now = jiff::Timestamp::now().as_second().max(0).cast_unsigned();
+                let output = guarded(&mut engine, |engine| job.step(engine, &limits, now));
                 state = self.lock();
                 state.jobs.finish(job_id, started.elapsed(), Instant::now());
                 (self.deliver)(Input::JobStepped(job_id, output.map(Box::new)));

@@ -15,6 +15,7 @@ pub(super) fn verdict(verdict: &Verdict) -> v2::Verdict {
         .better(verdict.better.clone())
         .reply(verdict.reply)
         .mistake(verdict.mistake.map(|mistake| mistake.name().to_owned()))
+        .mistake_key(verdict.mistake.map(|mistake| mistake.to_string()))
 }
 
 pub(super) fn cells(steps: &[Step]) -> Vec<Cell> {

@@ -3,18 +3,16 @@
 //! A job is taken one short step at a time, so that jobs and the bot's games can take turns.
 
 mod messages;
-mod notebook;
 mod puzzle;
 mod review;
 
-use inarow_coach::{best_moves, hint, judge, line};
+use inarow_coach::{Note, Notebook, Supply, best_moves, hint, judge, line};
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::{Analysis, Event, Hint};
-use inarow_protocol::{Game, GameId, Referee};
+use inarow_protocol::{Cell, Game, GameId, Referee};
 
-pub(crate) use self::notebook::{Note, Notebook};
-pub(crate) use self::puzzle::{PuzzleInPlay, PuzzleSearch};
-pub(crate) use self::review::ReviewJob;
+pub(crate) use self::puzzle::Sitting;
+pub(crate) use self::review::{ReviewJob, own_game};
 
 /// The moves in a hint or an analysis.
 const CANDIDATES: usize = 4;
@@ -24,9 +22,9 @@ pub(crate) enum Job {
     Hint(GameId, Game),
     Analyze(Referee),
     Review(Box<ReviewJob>),
-    FindPuzzle(PuzzleSearch),
+    FindPuzzle(Supply, Notebook),
     /// Without a cell, the player gives up.
-    Attempt(PuzzleInPlay, Option<inarow_protocol::Cell>),
+    Attempt(Box<Sitting>, Option<Cell>),
 }
 
 /// What one step of a job has made.
@@ -34,8 +32,8 @@ pub(crate) enum Job {
 pub(crate) struct Output {
     pub(crate) event: Option<Event>,
     pub(crate) note: Option<Note>,
-    /// The puzzle that now waits for the player's move.
-    pub(crate) puzzle: Option<PuzzleInPlay>,
+    /// The connection's puzzles as they now stand.
+    pub(crate) sitting: Option<Sitting>,
     pub(crate) rest: Option<Box<Job>>,
 }
 
@@ -46,8 +44,9 @@ impl Output {
 }
 
 impl Job {
-    /// `None` if the engine has no answer, as after its stop signal.
-    pub(crate) fn step(self, engine: &mut Engine, limits: &Limits) -> Option<Output> {
+    /// `None` if the engine has no answer, as after its stop signal. `now` is in seconds since
+    /// 1970.
+    pub(crate) fn step(self, engine: &mut Engine, limits: &Limits, now: u64) -> Option<Output> {
         match self {
             Self::Hint(id, game) => {
                 let first = hint(engine, game.position(), limits)?;
@@ -59,9 +58,10 @@ impl Job {
             }
             Self::Analyze(referee) => Some(Output::of(analysis(engine, &referee, limits))),
             Self::Review(review) => review.step(engine, limits),
-            Self::FindPuzzle(search) => Some(search.step(engine, limits)),
-            Self::Attempt(puzzle, Some(cell)) => puzzle.attempt(engine, cell, limits),
-            Self::Attempt(puzzle, None) => puzzle.give_up(engine, limits),
+            Self::FindPuzzle(supply, notebook) => {
+                Some(puzzle::find(supply, notebook, engine, limits, now))
+            }
+            Self::Attempt(sitting, cell) => sitting.attempt(cell, engine, limits, now),
         }
     }
 }

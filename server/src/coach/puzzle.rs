@@ -1,103 +1,92 @@
-//! Finding a puzzle, and playing it out.
+//! Puzzles as jobs, and as the wire tells them.
 
-use inarow_coach::{Maker, Progress, Puzzle, Theme, hint, line};
+use inarow_coach::{Attempt, Notebook, Progress, Supplied, Supply};
 use inarow_engine::{Engine, Limits};
+use inarow_protocol::Cell;
 use inarow_protocol::v2::{self, ErrorCode, PuzzleState, Refusal};
-use inarow_protocol::{Cell, Game, Rules};
 
-use super::{Job, Note, Output, messages};
+use super::{Job, Output, messages};
 
-#[derive(Debug)]
-pub(crate) struct PuzzleSearch(Rules, Maker);
+/// One connection's puzzles.
+#[derive(Clone, Debug)]
+pub(crate) struct Sitting {
+    pub(crate) supply: Supply,
+    /// The puzzle that was posed last.
+    pub(crate) attempt: Attempt,
+}
 
-impl PuzzleSearch {
-    pub(crate) fn new(rules: Rules, rating: i32, seed: u64) -> Self {
-        Self(rules, Maker::new(rules, &Theme::ALL, rating, seed))
-    }
-
-    pub(super) fn step(mut self, engine: &mut Engine, limits: &Limits) -> Output {
-        if let Some(puzzle) = self.1.step(engine, limits).and_then(PuzzleInPlay::new) {
-            puzzle.posed()
-        } else if self.1.has_given_up() {
-            let message = format!("no puzzle was found for {}: try again, or other rules", self.0);
+/// The notebook is a copy, which takes the same notes as the stored one.
+pub(super) fn find(
+    mut supply: Supply,
+    mut notebook: Notebook,
+    engine: &mut Engine,
+    limits: &Limits,
+    now: u64,
+) -> Output {
+    match supply.step(&notebook, engine, limits, now) {
+        Supplied::Puzzle(attempt) => {
+            let shown = shown(&attempt, PuzzleState::Open, attempt.puzzle.task());
+            let sitting = Some(Sitting { supply, attempt: *attempt });
+            Output { sitting, ..Output::of(shown) }
+        }
+        Supplied::NotYet(note) => {
+            if let Some(note) = &note {
+                notebook.add(note.clone());
+            }
+            let rest = Some(Box::new(Job::FindPuzzle(supply, notebook)));
+            Output { note, rest, ..Output::default() }
+        }
+        Supplied::Exhausted => {
+            let message =
+                format!("no further such puzzle was found for {}: try other rules", supply.rules());
             Output::of(Refusal::new(ErrorCode::NoSuchGame, message))
-        } else {
-            Output { rest: Some(Box::new(Job::FindPuzzle(self))), ..Output::default() }
         }
     }
 }
 
-/// A puzzle, with the right moves that have been played in it so far.
-#[derive(Clone, Debug)]
-pub(crate) struct PuzzleInPlay {
-    puzzle: Puzzle,
-    game: Game,
-}
-
-impl PuzzleInPlay {
-    pub(crate) fn new(puzzle: Puzzle) -> Option<Self> {
-        Some(Self { game: puzzle.game()?, puzzle })
-    }
-
-    pub(crate) fn game(&self) -> &Game {
-        &self.game
-    }
-
-    pub(crate) fn posed(self) -> Output {
-        let task = self.puzzle.task();
-        self.waiting(task)
-    }
-
+impl Sitting {
+    /// Without a cell, the player gives up.
     pub(super) fn attempt(
         mut self,
+        cell: Option<Cell>,
         engine: &mut Engine,
-        cell: Cell,
         limits: &Limits,
+        now: u64,
     ) -> Option<Output> {
-        let response = self.puzzle.answer(engine, self.game.position(), cell, limits)?;
-        if response.progress != Progress::Unproven {
-            self.game.play(cell).ok()?;
-        }
-        Some(match response.progress {
-            Progress::Unproven => self.waiting(response.text),
-            Progress::GoOn(reply) => {
-                self.game.play(reply).ok()?;
-                self.waiting(response.text)
-            }
-            Progress::Solved => self.over(self.shown(PuzzleState::Solved, response.text)),
-            Progress::Refuted(steps) => self.over(
-                self.shown(PuzzleState::Failed, response.text).refutation(messages::cells(&steps)),
-            ),
-        })
-    }
-
-    pub(super) fn give_up(self, engine: &mut Engine, limits: &Limits) -> Option<Output> {
-        let is_untouched = self.game.moves().len() == self.puzzle.moves.len();
-        let first = match self.puzzle.solutions.first().filter(|_| is_untouched) {
-            Some(&cell) => cell,
-            None => hint(engine, self.game.position(), limits)?.cell,
+        let attempt = &mut self.attempt;
+        let (shown, note) = if let Some(cell) = cell {
+            let (response, note) = attempt.play(engine, cell, limits, now)?;
+            let shown = match response.progress {
+                Progress::Unproven | Progress::GoOn(_) => {
+                    shown(attempt, PuzzleState::Open, response.text)
+                }
+                Progress::Solved => shown(attempt, PuzzleState::Solved, response.text),
+                Progress::Refuted(steps) => {
+                    let mut failed = shown(attempt, PuzzleState::Failed, response.text);
+                    failed.moves.push(cell);
+                    failed.refutation(messages::cells(&steps)).retry(true)
+                }
+            };
+            (shown, note)
+        } else {
+            let (line, note) = attempt.give_up(engine, limits, now);
+            let text = format!("The move was {}.", line.first()?.cell);
+            (shown(attempt, PuzzleState::Failed, text).solution(messages::cells(&line)), note)
         };
-        let solution = messages::cells(&line(engine, self.game.position(), first, limits));
-        Some(self.over(
-            self.shown(PuzzleState::Failed, format!("The move was {first}.")).solution(solution),
-        ))
+        Some(Output { note, sitting: Some(self), ..Output::of(shown) })
     }
+}
 
-    fn shown(&self, state: PuzzleState, text: String) -> v2::Puzzle {
-        let referee = inarow_protocol::Referee::new(self.game.clone(), v2::Start::Plain);
-        v2::Puzzle::new(self.puzzle.rules, self.game.moves(), state, text)
-            .forbidden(referee.forbidden())
-            .legal(referee.legal().filter(|_| state == PuzzleState::Open))
-            .line(messages::winning_line(&self.game))
-    }
-
-    fn waiting(self, text: String) -> Output {
-        let event = Some(self.shown(PuzzleState::Open, text).into());
-        Output { event, puzzle: Some(self), ..Output::default() }
-    }
-
-    fn over(&self, shown: v2::Puzzle) -> Output {
-        let note = Some(Note::Tried(self.puzzle.clone(), shown.state == PuzzleState::Solved));
-        Output { note, ..Output::of(shown.theme(self.puzzle.theme.name().to_owned())) }
+fn shown(attempt: &Attempt, state: PuzzleState, text: String) -> v2::Puzzle {
+    let (puzzle, referee) = (&attempt.puzzle, attempt.referee());
+    let shown = v2::Puzzle::new(puzzle.rules, referee.game.moves(), state, text)
+        .forbidden(referee.forbidden())
+        .line(messages::winning_line(&referee.game))
+        .difficulty(puzzle.rating)
+        .again(attempt.is_repeat);
+    if attempt.is_over() {
+        shown.theme(puzzle.theme.name().to_owned())
+    } else {
+        shown.legal(referee.legal()).clue(puzzle.theme.clue().to_owned())
     }
 }

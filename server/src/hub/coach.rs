@@ -1,37 +1,20 @@
-//! Requests for the coach: who may ask what, and the one job that each connection may have.
+//! Requests for the coach: what may be asked, and the job that each becomes.
 
 use inarow_coach::ladder::{self, AutoGame};
-use inarow_protocol::v2::{
-    Analyze, AskPuzzle, ErrorCode, Event, Progress, Puzzle, PuzzleState, RequestId, Start,
-};
+use inarow_coach::{Mistake, OwnGame, SEARCHED_GAMES, Supply, Theme};
+use inarow_protocol::v2::{Analyze, AskPuzzle, ErrorCode, MistakeCount, Progress, Start};
 use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules, Symmetry};
 
 use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
 use super::table::Table;
 use super::table::{GamePlan, Participant};
-use super::{Change, ConnId, Effect, Hub, JobId};
-use crate::coach::{Job, Notebook, Output, PuzzleInPlay, PuzzleSearch, ReviewJob};
-use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES};
+use super::{ConnId, Hub};
+use crate::coach::{Job, ReviewJob, Sitting, own_game};
+use crate::limits::MAX_PUZZLES_POSED;
 
 /// A game with fewer stones is like too many others to be kept from the analysis board.
 const TELLING_STONES: usize = 4;
-
-/// What the coach is doing for one connection.
-#[derive(Debug, Default)]
-pub(super) struct Learner {
-    /// The number of its latest job, which alone is heard.
-    serial: u64,
-    /// A review as it was before its present step, to go on with after an analysis.
-    review: Option<(Box<ReviewJob>, Option<RequestId>)>,
-    /// The id of the request that its latest job is for.
-    id: Option<RequestId>,
-    /// Whether that request has had an answer. A review has many.
-    is_answered: bool,
-    puzzle: Option<PuzzleInPlay>,
-    /// For a guest with no key. A member's is in the register.
-    notebook: Notebook,
-}
 
 impl Hub {
     pub(super) fn hint(&mut self, conn: ConnId, doing: Doing) -> Handled {
@@ -49,9 +32,7 @@ impl Hub {
             .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
         let head = job.head();
         self.start_job(conn, Job::Review(Box::new(job)))?;
-        let learner = self.learners.entry(conn).or_default();
-        learner.is_answered = true;
-        self.context.send_with_id(conn, learner.id, head.into());
+        self.answer_early(conn, head);
         Ok(())
     }
 
@@ -64,38 +45,67 @@ impl Hub {
         self.start_job(conn, Job::Analyze(referee))
     }
 
+    /// The last puzzle is over with this, rated or not.
     pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
-        self.check_may_be_coached(conn)?;
-        let (rules, mut notebook) = (asked.rules.unwrap_or(Rules::GOMOKU), self.notebook(conn)?);
-        if let Some(due) =
-            notebook.due(rules).filter(|_| asked.seed.is_none()).and_then(PuzzleInPlay::new)
-        {
-            self.stop_job(conn);
-            let id = self.context.take_id(conn);
-            self.deliver(conn, id, due.posed());
-            return Ok(());
-        }
-        let seed = asked.seed.unwrap_or_else(|| self.rng.u64(..));
-        let rating = notebook.training(rules).next_rating(seed);
-        self.start_job(conn, Job::FindPuzzle(PuzzleSearch::new(rules, rating, seed)))
+        let rules = asked.rules.unwrap_or(Rules::GOMOKU);
+        self.context.readers.check(conn, rules, None)?;
+        let themes = match asked.theme.as_deref().map(str::parse::<Theme>) {
+            Some(Ok(theme)) if theme.fits(rules) => vec![theme],
+            Some(Ok(_)) => return Err(Refusal::bad("only renju has forbidden cells: ask for it")),
+            Some(Err(cause)) => return Err(Refusal::bad(cause)),
+            None => Theme::ALL.into(),
+        };
+        let sitting = self.learners.get(&conn).and_then(|learner| learner.sitting.as_deref());
+        let goes_on = |it: &&Sitting| {
+            it.supply.is_personal_for(rules, &themes) && it.supply.posed() < MAX_PUZZLES_POSED
+        };
+        let supply = match (asked.seed, sitting.filter(goes_on).cloned()) {
+            (Some(seed), _) => Supply::seeded(rules, themes, seed),
+            (None, Some(Sitting { mut supply, attempt })) => {
+                supply.take_back(&attempt);
+                supply
+            }
+            (None, None) => {
+                Supply::personal(rules, themes, self.rng.u64(..), self.own_games(conn)?)
+            }
+        };
+        let notebook = self.notebook(conn)?;
+        self.start_job(conn, Job::FindPuzzle(supply, notebook))?;
+        self.learners.entry(conn).or_default().sitting = None;
+        Ok(())
+    }
+
+    /// A member's latest games, the newest first.
+    fn own_games(&mut self, conn: ConnId) -> Handled<Vec<(OwnGame, Option<GameId>)>> {
+        let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
+        let register = self.context.store_and_read()?;
+        let entries = register.history(member, GameId(u64::MAX), SEARCHED_GAMES as u32)?;
+        let games = entries.into_iter().map(|entry| entry.seen_by(Some(member)));
+        Ok(games.filter_map(|past| Some((own_game(&past)?, Some(past.game)))).collect())
     }
 
     pub(super) fn attempt(&mut self, conn: ConnId, cell: Option<Cell>) -> Handled {
-        let puzzle = self.learners.get(&conn).and_then(|learner| learner.puzzle.clone());
-        let puzzle =
-            puzzle.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
-        let referee = Referee::new(puzzle.game().clone(), Start::Plain);
-        cell.map_or(Ok(()), |cell| referee.check(Action::Place(cell)))?;
-        self.start_job(conn, Job::Attempt(puzzle, cell))
+        let sitting = self.learners.get(&conn).and_then(|learner| learner.sitting.clone());
+        let sitting = sitting.filter(|sitting| !sitting.attempt.is_over());
+        let sitting =
+            sitting.ok_or_else(|| Refusal::not_allowed("no puzzle is open: ask for one"))?;
+        if let Some(cell) = cell {
+            sitting.attempt.referee().check(Action::Place(cell))?;
+        }
+        self.start_job(conn, Job::Attempt(sitting, cell))
     }
 
     pub(super) fn progress(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
         self.context.readers.check(conn, rules, None)?;
         let levels: Vec<_> =
-            self.auto_games(conn, rules)?.iter().rev().map(|auto_game| auto_game.level).collect();
-        let mistakes = self.notebook(conn)?.mistakes();
-        self.answer(conn, Progress::new(rules, levels, mistakes))
+            self.auto_games(conn, rules)?.iter().rev().map(|it| it.level).collect();
+        let notebook = self.notebook(conn)?;
+        let row = |(kind, count): (Mistake, u32)| {
+            MistakeCount::new(kind.name(), count).key(kind.to_string())
+        };
+        let mistakes = notebook.mistakes(notebook.findings(rules)).into_iter().map(row);
+        self.answer(conn, Progress::new(rules, levels, Vec::from_iter(mistakes)))
     }
 
     /// Sets the bot to the level at which its opponent scores about half. If their past cannot be
@@ -106,9 +116,8 @@ impl Hub {
             [Participant::Bot(level), Participant::Guest(conn)] => (*conn, !plan.first, level),
             _ => return,
         };
-        let is_plain = plan.referee.start == Start::Plain;
-        let beginning =
-            if is_plain { ladder::Beginning::As(side) } else { ladder::Beginning::Even };
+        let is_opened = plan.referee.start != Start::Plain || plan.referee.opening > 0;
+        let beginning = ladder::Beginning::of(side, is_opened);
         if let Ok(auto_games) = self.auto_games(conn, plan.referee.game.rules()) {
             *level = ladder::next_level(&auto_games, beginning);
         }
@@ -117,26 +126,6 @@ impl Hub {
     fn auto_games(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<AutoGame>> {
         let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
         Ok(self.context.store_and_read()?.auto_games(member, rules)?)
-    }
-
-    fn notebook(&mut self, conn: ConnId) -> Handled<Notebook> {
-        Ok(match self.guests[conn].member {
-            Some(member) => self.context.store_and_read()?.notebook(member)?,
-            None => {
-                self.learners.get(&conn).map(|learner| learner.notebook.clone()).unwrap_or_default()
-            }
-        })
-    }
-
-    /// Refuses one who is playing a person, on this device or another.
-    fn check_may_be_coached(&self, conn: ConnId) -> Handled {
-        let asker = &self.guests[conn];
-        let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
-        let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
-        if own.any(|guest| self.faces_person(guest)) {
-            return Err(Refusal::not_allowed("the coach waits until your game is over"));
-        }
-        Ok(())
     }
 
     /// Refuses a game that passes through a position which two people have before them, however
@@ -163,95 +152,5 @@ impl Hub {
             ));
         }
         Ok(())
-    }
-
-    /// A job takes the place of the connection's last.
-    fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
-        self.check_may_be_coached(conn)?;
-        if self.coached.len() >= MAX_COACH_JOBS && !self.coached.contains(&conn) {
-            return Err(Refusal::new(
-                ErrorCode::Crowded,
-                "the coach is busy: try again in a moment",
-            ));
-        }
-        self.tell_superseded(conn);
-        let id = self.context.take_id(conn);
-        self.learners.entry(conn).or_default().is_answered = false;
-        self.queue_step(conn, id, Box::new(job));
-        Ok(())
-    }
-
-    fn queue_step(&mut self, conn: ConnId, id: Option<RequestId>, job: Box<Job>) {
-        self.coached.insert(conn);
-        let learner = self.learners.entry(conn).or_default();
-        (learner.serial, learner.id) = (learner.serial + 1, id);
-        match &*job {
-            Job::Review(review) => learner.review = Some((review.clone(), id)),
-            Job::Analyze(_) => {}
-            _ => learner.review = None,
-        }
-        self.context.effects.push(Effect::StartJob(JobId { conn, serial: learner.serial }, job));
-    }
-
-    pub(super) fn stop_job(&mut self, conn: ConnId) {
-        if self.coached.remove(&conn) {
-            self.tell_superseded(conn);
-            self.learners.entry(conn).or_default().review = None;
-            self.context.effects.push(Effect::StopJob(conn));
-        }
-    }
-
-    /// One who waits for an id must not wait for ever.
-    fn tell_superseded(&mut self, conn: ConnId) {
-        let waiting = self.learners.get_mut(&conn).filter(|learner| !learner.is_answered);
-        if let id @ Some(_) = waiting.and_then(|learner| learner.id.take()) {
-            let message = "the coach has dropped that, for a later request or a game";
-            self.refuse_with_id(conn, id, Refusal::new(ErrorCode::Superseded, message));
-        }
-    }
-
-    /// A job's next step goes to the back of the queue, so all get their turns.
-    pub(super) fn hear_job(&mut self, JobId { conn, serial }: JobId, output: Option<Box<Output>>) {
-        let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
-        let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
-        let (review, id) = (learner.review.take(), learner.id);
-        let Some(mut output) = output else {
-            learner.is_answered = true;
-            let refusal = Refusal::not_allowed("the coach found no answer: ask again");
-            return self.refuse_with_id(conn, id, refusal);
-        };
-        learner.is_answered |= output.event.is_some();
-        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
-        if let Some(next) = output.rest.take() {
-            self.queue_step(conn, id, next);
-        } else if let Some((review, id)) = set_aside {
-            self.queue_step(conn, id, Box::new(Job::Review(review)));
-        }
-        self.deliver(conn, id, *output);
-    }
-
-    fn deliver(&mut self, conn: ConnId, id: Option<RequestId>, output: Output) {
-        let Output { mut event, note, puzzle, .. } = output;
-        if matches!(event, Some(Event::Puzzle(_))) {
-            self.learners.entry(conn).or_default().puzzle = puzzle;
-        }
-        // A notebook that cannot be read is left as it is, and the log says why.
-        if let Some(note) = note
-            && let Ok(mut notebook) = self.notebook(conn)
-        {
-            notebook.add(note);
-            if let Some(Event::Puzzle(Puzzle { rules, rating, state, .. })) = &mut event
-                && *state != PuzzleState::Open
-            {
-                *rating = Some(notebook.training(*rules).rating);
-            }
-            match self.guests[conn].member {
-                Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
-                None => self.learners.entry(conn).or_default().notebook = notebook,
-            }
-        }
-        if let Some(event) = event {
-            self.context.send_with_id(conn, id, event);
-        }
     }
 }

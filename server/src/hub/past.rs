@@ -11,7 +11,7 @@ use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
 use crate::limits::{HISTORY_PAGE, HISTORY_SEARCH};
 
 impl PastEntry {
-    fn seen_by(self, member: Option<MemberId>) -> PastGame {
+    pub(super) fn seen_by(self, member: Option<MemberId>) -> PastGame {
         let you = Side::BOTH.into_iter().find(|&s| member.is_some() && self.members[s] == member);
         self.game.you(you)
     }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use inarow_coach::Notebook;
 use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
@@ -9,7 +10,6 @@ use inarow_protocol::{BySide, GameId, Rules, Side};
 use super::ids::MemberId;
 use super::names::Looks;
 use super::saved::{Change, Member, Person, SavedTournament};
-use crate::coach::Notebook;
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use inarow_coach::Notebook;
 use inarow_protocol::v2::{Format, Kind, Stage, Start, TournamentId};
 use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Referee, Rules, Side};
 
@@ -9,7 +10,6 @@ use super::house::House;
 use super::ids::MemberId;
 use super::names::Looks;
 use super::secrets::{KeyHash, Secret};
-use crate::coach::Notebook;
 
 /// A name that a key owns, or once owned.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -136,6 +136,26 @@ mod tests {
         assert_eq!(state(), ("a,b".into(), 2));
     }
 
+    #[test]
+    fn format_3_keeps_every_count_of_a_notebook_and_leaves_a_damaged_one() {
+        use inarow_coach::Mistake::*;
+        let kinds = [MissedWin, UnblockedWin, UnblockedThree, AllowedFork, AllowedAttack];
+        let kinds = kinds.into_iter().chain([ForbiddenPoint, FarFromPlay, WeakMove]);
+        let counts: Vec<_> = kinds.zip((1..=8).rev()).collect();
+        let named: serde_json::Value = counts.iter().map(|&(kind, n)| (kind.name(), n)).collect();
+        let old = serde_json::json!({"puzzles": {}, "mistakes": named, "reviewed": [2, 1]});
+        let database = Connection::open_in_memory().unwrap();
+        database.execute_batch(&MIGRATIONS[..2].concat()).unwrap();
+        let insert = r#"INSERT INTO notebooks VALUES (1, ?), (2, '{"puzz'),
+            (3, '{"puzzles":{},"mistakes":{},"reviewed":[]}')"#;
+        database.execute(insert, [old.to_string()]).unwrap();
+        database.execute_batch(MIGRATIONS[2]).unwrap();
+        let read =
+            |member| crate::store::learners::notebook(&database, crate::hub::MemberId(member));
+        assert_eq!(read(1).unwrap().mistakes([].into_iter()), counts);
+        assert!(read(2).is_err() && read(3).is_ok());
+    }
+
     /// Whether this process holds a POSIX lock on the file.
     #[cfg(target_os = "linux")]
     fn is_locked(path: &Path) -> bool {

@@ -1,11 +1,11 @@
 //! The rows of a learner: their notebook, and the games that set their level.
 
+use inarow_coach::Notebook;
 use inarow_coach::ladder::{AutoGame, Beginning, Fate, REMEMBERED};
 use inarow_protocol::{Outcome, Rules, Side};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::columns::{damaged, level, member, variant};
-use crate::coach::Notebook;
 use crate::hub::MemberId;
 
 pub(super) fn write_notebook(
@@ -31,14 +31,16 @@ pub(super) fn auto_games(
     let read = |row: &Row| {
         let side = if member(row, "x_member")?.is_some() { Side::X } else { Side::O };
         let is_plain = row.get::<_, Option<String>>("start")?.is_none();
-        // A hint or a takeback makes a game unranked.
+        let is_set_up = is_plain && row.get::<_, Option<u16>>("opening")?.is_some_and(|it| it > 0);
         let fate = match variant::<Outcome>(row, "result")?.winner() {
-            Some(winner) if winner != side => Fate::Lost,
-            Some(_) if row.get("ranked")? => Fate::Won,
-            _ => Fate::Drew,
+            Some(winner) if winner == side => Fate::Won,
+            Some(_) => Fate::Lost,
+            None => Fate::Drew,
         };
-        let beginning = if is_plain { Beginning::As(side) } else { Beginning::Even };
-        Ok(AutoGame { beginning, level: level(row)?.unwrap_or_default(), fate })
+        // A hint or a takeback makes a game unranked.
+        let is_helped = is_set_up || !row.get::<_, bool>("ranked")?;
+        let beginning = Beginning::of(side, is_set_up || !is_plain);
+        Ok(AutoGame::new(beginning, level(row)?.unwrap_or_default(), fate, is_helped))
     };
     let select = "SELECT * FROM finished INDEXED BY finished_at_auto_level \
         WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";

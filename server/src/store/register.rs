@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use inarow_coach::Notebook;
 use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
@@ -12,7 +13,6 @@ use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
 use super::{finished, house, learners, members, playing, ratings, tournaments, unheard};
-use crate::coach::Notebook;
 use crate::hub::{
     Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,

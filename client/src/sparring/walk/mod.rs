@@ -4,7 +4,7 @@ mod order;
 mod views;
 
 use inarow_coach::words::count;
-use inarow_coach::{Review, Summary, Verdict, judge};
+use inarow_coach::{Findings, Note, Review, Summary, Verdict, judge};
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Game, Outcome, Side};
 use inarow_records::{Rows, SavedGame};
@@ -12,7 +12,7 @@ use inarow_records::{Rows, SavedGame};
 pub(crate) use self::order::Order;
 use self::views::Reviewed;
 pub(super) use self::views::found_so_far;
-use super::notebook::{Findings, Notebook};
+use super::notebook::{NotebookFile, own_game};
 use crate::failure::bad_input;
 
 #[derive(Debug)]
@@ -51,8 +51,9 @@ impl Walk {
         anyhow::ensure!(review.is_done(), "the review was stopped");
         let verdicts = review.verdicts().to_vec();
         // A review stands without the notebook, whose faults `games` and `puzzle` report.
-        if let Some(findings) = Findings::new(saved, &verdicts, true) {
-            let _ = Notebook::open().and_then(|mut it| it.store(|pages| pages.add(findings)));
+        if let Some(own) = own_game(saved) {
+            let note = Note::Findings(Findings::of_review(&own, &verdicts), None);
+            let _ = NotebookFile::open().and_then(|mut file| file.store(note));
         }
         let summary = Summary::of(&verdicts, saved.you, saved.result().and_then(Outcome::winner));
         let reviewed = Reviewed { saved: saved.clone(), number, verdicts, summary };

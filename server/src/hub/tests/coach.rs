@@ -7,7 +7,7 @@ use super::*;
 /// Takes one step of a job, and says whether there was any.
 fn step(rig: &mut Rig, engine: &mut Engine) -> bool {
     let Some((_, (job_id, job))) = rig.jobs.pop_first() else { return false };
-    let output = job.step(engine, &inarow_coach::limits(&Stop::default()));
+    let output = job.step(engine, &inarow_coach::limits(&Stop::default()), rig.now.as_secs());
     rig.handle(Input::JobStepped(job_id, output.map(Box::new)));
     true
 }
@@ -36,8 +36,12 @@ fn a_missed_win_is_reviewed_counted_once_and_comes_back_as_a_puzzle() {
     rig.restart();
     let ada = rig.member("ada");
     rig.ask(ada, "progress");
-    assert_eq!(rig.hear(ada, "progress", json!({}))["mistakes"][0]["count"], 1);
+    let missed = json!({"name": "missed a win", "key": "missed_win", "count": 1});
+    assert_eq!(rig.hear(ada, "progress", json!({}))["mistakes"][0], missed);
+    rig.say(ada, "progress", json!({"rules": "renju"}));
+    rig.hear(ada, "progress", json!({"mistakes": []}));
     rig.say(ada, "puzzle", json!({"rules": "3,3,3"}));
+    work(&mut rig);
     rig.hear(ada, "puzzle", json!({"moves": ["a1", "a2", "b1", "b2"], "state": "open"}));
     rig.is_refused(ada, "attempt", json!({"cell": "a1"}), "occupied");
     rig.say(ada, "attempt", json!({"cell": "c1"}));
@@ -85,25 +89,67 @@ fn the_coach_does_not_think_about_a_game_between_people() {
     assert!(rig.jobs.is_empty());
 }
 
+/// The fields of the `puzzle` that answers a request.
+fn puzzle(rig: &mut Rig, conn: ConnId, kind: &str, fields: Json) -> Json {
+    rig.say(conn, kind, fields);
+    work(rig);
+    rig.skip_to(conn, "puzzle")
+}
+
 #[test]
-fn a_win_raises_the_level_unless_it_had_a_hint() {
+fn a_wrong_move_is_rated_once_and_taken_back_and_its_puzzle_returns_in_an_hour() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({}));
+    rig.play([ada, bob], "a1 a2 b1 b2 c3 c2");
+    let asked = || json!({"rules": "3,3,3", "theme": "one"});
+    let posed = puzzle(&mut rig, ada, "puzzle", asked());
+    assert_eq!(posed["moves"], json!(["a1", "a2", "b1", "b2"]));
+    assert_eq!(posed["clue"], "One stone completes a line.");
+    let wrong = puzzle(&mut rig, ada, "attempt", json!({"cell": "c3"}));
+    assert!(wrong["state"] == "failed" && wrong["retry"] == true, "{wrong}");
+    assert!(wrong["change"].as_i64().unwrap() < 0 && wrong["refutation"][0] == "c2", "{wrong}");
+    let right = puzzle(&mut rig, ada, "attempt", json!({"cell": "c1"}));
+    assert!(right["state"] == "solved" && right["change"].is_null(), "{right}");
+
+    assert_ne!(puzzle(&mut rig, ada, "puzzle", asked())["moves"], posed["moves"]);
+    rig.wait(3600.0);
+    let again = puzzle(&mut rig, ada, "puzzle", asked());
+    assert!(again["moves"] == posed["moves"] && again["again"] == true, "{again}");
+    assert_ne!(puzzle(&mut rig, ada, "puzzle", asked())["moves"], posed["moves"], "it is skipped");
+    for theme in ["trap", "dance"] {
+        rig.is_refused(ada, "puzzle", json!({"theme": theme}), "bad_message");
+    }
+}
+
+#[test]
+fn a_seed_gives_one_puzzle_whatever_the_rating() {
+    let mut rig = Rig::new();
+    let (ada, asked) = (rig.member("ada"), json!({"rules": "7,6,4", "seed": 1}));
+    let first = puzzle(&mut rig, ada, "puzzle", asked.clone());
+    assert!(puzzle(&mut rig, ada, "attempt", json!({}))["change"].as_i64().unwrap() < 0);
+    assert_eq!(puzzle(&mut rig, ada, "puzzle", asked), first);
+}
+
+#[test]
+fn a_win_raises_the_level_unless_it_had_a_hint_or_a_set_position() {
     let mut rig = Rig::new();
     let ada = rig.member("ada");
-    let mut levels = Vec::new();
-    for has_hint in [false, true, false] {
-        let opening = ["a1", "a2", "b1", "b2"];
-        rig.say(
-            ada,
-            "seek",
-            json!({"opponent": "bot", "side": "x", "auto_level": true, "opening": opening}),
-        );
-        levels.push(rig.skip_to(ada, "started")["level"].as_f64().unwrap());
+    let mut level_of_a_win = |opening: &[&str], has_hint: bool| {
+        let seek = json!({"opponent": "bot", "side": "x", "auto_level": true, "opening": opening});
+        rig.say(ada, "seek", seek);
+        let level = rig.skip_to(ada, "started")["level"].as_f64().unwrap();
+        for (ours, its) in [("a1", "a2"), ("b1", "b2")].into_iter().skip(opening.len()) {
+            rig.say(ada, "move", json!({"cell": ours}));
+            rig.bot_plays(its, Value::Draw);
+        }
         if has_hint {
             rig.ask(ada, "hint");
             work(&mut rig);
-            assert_eq!(rig.hear(ada, "hint", json!({"ply": 5}))["best"][0]["cell"], "c1");
+            assert_eq!(rig.skip_to(ada, "hint")["best"][0]["cell"], "c1");
         }
         rig.say(ada, "move", json!({"cell": "c1"}));
-    }
-    assert!(levels[0] < levels[1] && levels[1] == levels[2], "{levels:?}");
+        level
+    };
+    assert_eq!([false, true, false].map(|has_hint| level_of_a_win(&[], has_hint)), [2.0, 2.2, 2.2]);
+    assert_eq!([(); 2].map(|()| level_of_a_win(&["a1", "a2", "b1", "b2"], false)), [2.2, 2.2]);
 }

@@ -1,0 +1,147 @@
+//! The one job that the coach may have for each connection, and what comes of its steps.
+
+use inarow_coach::Notebook;
+use inarow_protocol::v2::{ErrorCode, Event, RequestId};
+
+use super::refusal::{Handled, Refusal};
+use super::{Change, ConnId, Effect, Hub, JobId};
+use crate::coach::{Job, Output, ReviewJob, Sitting};
+use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES, MAX_PUZZLE_RULE_SETS};
+
+/// What the coach is doing for one connection.
+#[derive(Debug, Default)]
+pub(super) struct Learner {
+    /// The number of its latest job, which alone is heard.
+    serial: u64,
+    /// A review as it was before its present step, to go on with after an analysis.
+    review: Option<(Box<ReviewJob>, Option<RequestId>)>,
+    /// The id of the request that its latest job is for.
+    id: Option<RequestId>,
+    /// Whether that request has had an answer. A review has many.
+    is_answered: bool,
+    pub(super) sitting: Option<Box<Sitting>>,
+    /// For a guest with no key. A member's is in the register.
+    notebook: Notebook,
+}
+
+impl Hub {
+    pub(super) fn notebook(&mut self, conn: ConnId) -> Handled<Notebook> {
+        Ok(match self.guests[conn].member {
+            Some(member) => self.context.store_and_read()?.notebook(member)?,
+            None => {
+                self.learners.get(&conn).map(|learner| learner.notebook.clone()).unwrap_or_default()
+            }
+        })
+    }
+
+    /// Refuses one who is playing a person, on this device or another.
+    fn check_may_be_coached(&self, conn: ConnId) -> Handled {
+        let asker = &self.guests[conn];
+        let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
+        let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
+        if own.any(|guest| self.faces_person(guest)) {
+            return Err(Refusal::not_allowed("the coach waits until your game is over"));
+        }
+        Ok(())
+    }
+
+    /// A job takes the place of the connection's last.
+    pub(super) fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
+        self.check_may_be_coached(conn)?;
+        if self.coached.len() >= MAX_COACH_JOBS && !self.coached.contains(&conn) {
+            return Err(Refusal::new(
+                ErrorCode::Crowded,
+                "the coach is busy: try again in a moment",
+            ));
+        }
+        self.tell_superseded(conn);
+        let id = self.context.take_id(conn);
+        self.learners.entry(conn).or_default().is_answered = false;
+        self.queue_step(conn, id, Box::new(job));
+        Ok(())
+    }
+
+    /// Gives the first answer of a job that has more to come.
+    pub(super) fn answer_early(&mut self, conn: ConnId, event: impl Into<Event>) {
+        let learner = self.learners.entry(conn).or_default();
+        learner.is_answered = true;
+        self.context.send_with_id(conn, learner.id, event.into());
+    }
+
+    fn queue_step(&mut self, conn: ConnId, id: Option<RequestId>, job: Box<Job>) {
+        self.coached.insert(conn);
+        let learner = self.learners.entry(conn).or_default();
+        (learner.serial, learner.id) = (learner.serial + 1, id);
+        match &*job {
+            Job::Review(review) => learner.review = Some((review.clone(), id)),
+            Job::Analyze(_) => {}
+            _ => learner.review = None,
+        }
+        self.context.effects.push(Effect::StartJob(JobId { conn, serial: learner.serial }, job));
+    }
+
+    /// For one who leaves or begins a game, which their next puzzles may then come from.
+    pub(super) fn stop_job(&mut self, conn: ConnId) {
+        self.learners.entry(conn).and_modify(|learner| learner.sitting = None);
+        if self.coached.remove(&conn) {
+            self.tell_superseded(conn);
+            self.learners.entry(conn).or_default().review = None;
+            self.context.effects.push(Effect::StopJob(conn));
+        }
+    }
+
+    /// One who waits for an id must not wait for ever.
+    fn tell_superseded(&mut self, conn: ConnId) {
+        let waiting = self.learners.get_mut(&conn).filter(|learner| !learner.is_answered);
+        if let id @ Some(_) = waiting.and_then(|learner| learner.id.take()) {
+            let message = "the coach has dropped that, for a later request or a game";
+            self.refuse_with_id(conn, id, Refusal::new(ErrorCode::Superseded, message));
+        }
+    }
+
+    /// A job's next step goes to the back of the queue, so all get their turns.
+    pub(super) fn hear_job(&mut self, JobId { conn, serial }: JobId, output: Option<Box<Output>>) {
+        let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
+        let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
+        let (review, id) = (learner.review.take(), learner.id);
+        let Some(mut output) = output else {
+            learner.is_answered = true;
+            let refusal = Refusal::not_allowed("the coach found no answer: ask again");
+            return self.refuse_with_id(conn, id, refusal);
+        };
+        learner.is_answered |= output.event.is_some();
+        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
+        if let Some(next) = output.rest.take() {
+            self.queue_step(conn, id, next);
+        } else if let Some((review, id)) = set_aside {
+            self.queue_step(conn, id, Box::new(Job::Review(review)));
+        }
+        self.deliver(conn, id, *output);
+    }
+
+    fn deliver(&mut self, conn: ConnId, id: Option<RequestId>, output: Output) {
+        let Output { mut event, note, sitting, .. } = output;
+        if let Some(sitting) = sitting {
+            self.learners.entry(conn).or_default().sitting = Some(Box::new(sitting));
+        }
+        // A notebook that cannot be read is left as it is, and the log says why.
+        if let Some(note) = note
+            && let Ok(mut notebook) = self.notebook(conn)
+        {
+            let rules = note.rules();
+            let change = notebook.add(note);
+            notebook.limit_rule_sets(MAX_PUZZLE_RULE_SETS, rules);
+            if let Some(Event::Puzzle(puzzle)) = &mut event {
+                puzzle.rating = notebook.puzzles().get(&rules).map(|training| training.rating);
+                puzzle.change = Some(change);
+            }
+            match self.guests[conn].member {
+                Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
+                None => self.learners.entry(conn).or_default().notebook = notebook,
+            }
+        }
+        if let Some(event) = event {
+            self.context.send_with_id(conn, id, event);
+        }
+    }
+}
