@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attempt;
 mod findings;
 mod grade;
 mod hint;
@@ -28,6 +29,7 @@ mod mistake;
 mod notebook;
 mod puzzle;
 mod review;
+mod supply;
 mod tactics;
 #[cfg(test)]
 mod testing;
@@ -37,16 +39,16 @@ pub mod words;
 
 use inarow_engine::{Limits, Stop};
 
+pub use self::attempt::Attempt;
 pub use self::findings::{Findings, OwnGame};
 pub use self::grade::Grade;
 pub use self::hint::{Candidate, Hint, best_moves, hint};
 pub use self::line::{Step, line};
 pub use self::mistake::Mistake;
 pub use self::notebook::{COUNTED_GAMES, Note, Notebook};
-pub use self::puzzle::{
-    Attempt, Maker, Progress, Puzzle, Response, SEARCHED_GAMES, Supplied, Supply, Theme, Training,
-};
+pub use self::puzzle::{Maker, Progress, Puzzle, Response, Theme, Training};
 pub use self::review::{Review, Summary};
+pub use self::supply::{SEARCHED_GAMES, Supplied, Supply};
 pub use self::verdict::{Verdict, judge, remark};
 pub use self::weigher::scaled;
 

@@ -46,6 +46,7 @@ mod renju;
 mod rules;
 mod side;
 mod spelling;
+mod start;
 mod swap2;
 mod symmetry;
 pub mod text;

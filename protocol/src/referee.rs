@@ -1,6 +1,6 @@
 //! The referee: who acts, what they may do, and what follows from it.
 
-use crate::v2::{ErrorCode, Refusal, Start};
+use crate::start::Start;
 use crate::{Cell, Foul, Game, MoveError, Side, Swap2Choice, Swap2Step};
 
 /// What a player can do on their turn.
@@ -179,19 +179,6 @@ impl Referee {
     pub fn restarted(mut self) -> Self {
         self.take_back(if self.start == Start::Swap2 { 0 } else { self.opening });
         Self::new(self.game, self.start)
-    }
-}
-
-impl From<Illegal> for Refusal {
-    fn from(illegal: Illegal) -> Self {
-        let code = match illegal {
-            Illegal::Cell(MoveError::Occupied(_)) => ErrorCode::Occupied,
-            Illegal::Cell(MoveError::OffBoard { .. }) => ErrorCode::OffBoard,
-            Illegal::Foul(..) => ErrorCode::Forbidden,
-            Illegal::Cell(_) => return Self::new(ErrorCode::BadMessage, illegal.to_string()),
-            _ => return Self::new(ErrorCode::NotAllowed, illegal.to_string()),
-        };
-        Self::new(code, format!("{illegal}: choose another cell"))
     }
 }
 

@@ -142,7 +142,12 @@ impl GameLoop<'_> {
     fn on_update(&mut self, update: Result<Update, LinkError>) -> anyhow::Result<ControlFlow<()>> {
         match update {
             Ok(Update::Event(event)) => {
-                self.session.on_event(event).map_err(|fault| self.blame_server(&fault))?;
+                self.session.on_event(None, event).map_err(|fault| self.blame_server(&fault))?;
+            }
+            Ok(Update::Answer(id, event)) => {
+                self.session
+                    .on_event(Some(id), event)
+                    .map_err(|fault| self.blame_server(&fault))?;
             }
             Ok(Update::Back) => self.session.greeted(self.connection.welcome().clone()),
             Ok(Update::Lost(_)) | Err(_) if self.session.is_leaving() => return Ok(Break(())),
@@ -170,7 +175,7 @@ impl GameLoop<'_> {
         while let Some(effect) = self.session.next_effect() {
             match effect {
                 Effect::Print(text) => self.print(&text),
-                Effect::Send(request) => self.connection.send(request).await?,
+                Effect::Send(id, request) => self.connection.ask(id, request).await?,
                 Effect::Ask(question) => self.question = Some(BackgroundQuestion::start(question)),
                 Effect::Keep(played) => self.keep(*played),
                 Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),

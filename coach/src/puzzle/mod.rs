@@ -1,9 +1,7 @@
 //! Puzzles: positions with a proven win, or a proven threat to meet.
 
 mod answer;
-mod attempt;
 mod maker;
-mod supply;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -14,9 +12,7 @@ use inarow_protocol::{Cell, Game, Rules, Side};
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::{Progress, Response};
-pub use self::attempt::Attempt;
 pub use self::maker::Maker;
-pub use self::supply::{SEARCHED_GAMES, Supplied, Supply};
 pub use self::theme::Theme;
 pub use self::training::Training;
 use crate::line::play_out;

@@ -37,6 +37,7 @@ pub use self::past::*;
 pub use self::refusal::*;
 pub use self::table::*;
 pub use self::tournament::*;
+pub use crate::start::Start;
 
 /// The version that `hello` and `welcome` carry.
 pub const VERSION: u32 = 2;

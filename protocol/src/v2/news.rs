@@ -1,7 +1,9 @@
 //! A table's messages, filled in from its referee, so that a server and a match say the same.
 
-use super::{Choose, Chosen, Event, GameId, Legal, Move, Moved, Request, Started, Undone};
-use crate::{Action, BySide, Cell, Referee, Swap2Choice};
+use super::{
+    Choose, Chosen, ErrorCode, Event, GameId, Legal, Move, Moved, Refusal, Request, Started, Undone,
+};
+use crate::{Action, BySide, Cell, Illegal, MoveError, Referee, Swap2Choice};
 
 impl Referee {
     /// The free cells that the side to move may not take, as events give them: none is `None`.
@@ -64,5 +66,18 @@ impl From<Action> for Request {
             Action::Place(cell) => Move::new(cell).into(),
             Action::Choose(choice) => Choose::new(choice).into(),
         }
+    }
+}
+
+impl From<Illegal> for Refusal {
+    fn from(illegal: Illegal) -> Self {
+        let code = match illegal {
+            Illegal::Cell(MoveError::Occupied(_)) => ErrorCode::Occupied,
+            Illegal::Cell(MoveError::OffBoard { .. }) => ErrorCode::OffBoard,
+            Illegal::Foul(..) => ErrorCode::Forbidden,
+            Illegal::Cell(_) => return Self::new(ErrorCode::BadMessage, illegal.to_string()),
+            _ => return Self::new(ErrorCode::NotAllowed, illegal.to_string()),
+        };
+        Self::new(code, format!("{illegal}: choose another cell"))
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TournamentId;
 use super::define::{messages, without_text};
+use crate::start::Start;
 use crate::wire::binary::optional_row;
 use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
 
@@ -29,30 +30,6 @@ pub enum Offer {
     Undo,
     /// To play again, sides swapped.
     Rematch,
-}
-
-/// How a game gets its first stones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Start {
-    /// The players move in turn, from the empty board or the opening that they gave.
-    #[default]
-    Plain,
-    /// By [swap2](Swap2Step).
-    Swap2,
-    /// From an even opening that the server chooses.
-    Balanced,
-    /// A way of a later release.
-    #[serde(other)]
-    Unknown,
-}
-
-impl Start {
-    /// The start as events give it, which leave a plain one out.
-    pub fn unless_plain(self) -> Option<Self> {
-        (self != Self::Plain).then_some(self)
-    }
 }
 
 without_text!(GameId, Offer, Start);

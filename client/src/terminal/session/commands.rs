@@ -1,205 +1,260 @@
-//! What each typed line does.
+//! Hands each typed line to the part that it is for.
 
-use inarow_protocol::v2::{AboutGame, AskRatings, Request};
-use inarow_protocol::{Cell, GameId, Offer, format_moves};
+use inarow_protocol::v2::{AboutGame, AskRatings, Request, Seek};
+use inarow_protocol::{Offer, Opponent, format_moves};
 
-use super::answers::Then;
-use super::events::noun;
+use super::output::{Effect, Output, Purpose};
+use super::place::Place;
+use super::player::point_out_slip;
 use super::table::Rematch;
-use super::{Effect, Goal, Greeting, Input, Session};
-use crate::terminal::typed::{self, Typed};
+use super::{Session, lobby};
+use crate::sparring::Answer;
+use crate::terminal::settings::Goal;
+use crate::terminal::typed::{self, GameTerms, TournamentVerb, Typed};
 
-pub(super) const NO_GAME: &str = "You are not in a game.";
-pub(super) const FINISH_FIRST: &str = "Finish this game first, or resign.";
-const GAME_OVER: &str = "The game is over. Type rematch or new for another.";
+const NO_GAME: &str = "You are not in a game.";
+const FINISH_FIRST: &str = "Finish this game first, or resign.";
 
 impl Session {
     pub(in crate::terminal) fn on_line(&mut self, line: &str) {
-        self.count_echo(line);
-        if self.coach_takes(line) {
+        // The terminal has kept the prompt, and the line that was typed after it.
+        self.out.count(&format!("{}{line}", self.prompt()));
+        if self.place.table_mut().is_some_and(|table| table.coach_takes(line, &mut self.out)) {
             return;
         }
-        match typed::parse(line, self.table().map(|table| table.game.rules())) {
-            Ok(Typed::Enter) if self.input == Input::Pipe => {}
+        match typed::parse(line, self.place.table().map(|table| table.game.rules())) {
+            Ok(Typed::Quit) => self.out.push(Effect::Quit),
+            Ok(Typed::Enter) if self.out.is_piped() => {}
+            Ok(_) if self.is_leaving() => {}
             Ok(typed) => self.obey(typed),
-            Err(reason) => self.print(reason),
+            Err(reason) => self.out.print(reason),
         }
     }
 
+    /// Takes in what the engine has worked out for the coach.
+    pub(in crate::terminal) fn on_answer(&mut self, answer: Answer) {
+        if let Some(table) = self.place.table_mut() {
+            table.on_answer(answer, &mut self.out);
+        }
+        while let Some(line) = self.place.table_mut().and_then(|table| table.next_queued_line()) {
+            self.on_line(&line);
+        }
+    }
+
+    /// Obeys what needs no server, and passes the rest on if there is one.
     fn obey(&mut self, typed: Typed) {
-        match typed {
-            Typed::Quit => self.effects.push_back(Effect::Quit),
-            _ if self.is_leaving() => {}
-            Typed::Help(topic) => self.print(topic.text()),
-            Typed::Board | Typed::Moves if self.table().is_none() => self.print(NO_GAME),
-            Typed::Board => self.draw(),
-            Typed::Invite => match self.settings.invitation.clone() {
-                Some(text) => self.print(text.trim_end()),
-                None => self.print("You are not the host."),
+        let (is_connected, out) = (self.is_connected(), &mut self.out);
+        match (typed, self.place.table_mut()) {
+            (Typed::Help(topic), _) => out.print(topic.text()),
+            (Typed::Invite, _) => {
+                let invitation = self.player.settings.invitation.as_deref();
+                out.print(invitation.map_or("You are not the host.", str::trim_end));
+            }
+            (Typed::Board | Typed::Moves, None) => out.print(NO_GAME),
+            (Typed::Board, _) => out.draw(),
+            (Typed::Moves, Some(table)) => match table.game.moves() {
+                [] => out.print("No move has been played."),
+                moves => out.print(format_moves(moves)),
             },
-            Typed::Moves => self.list_moves(),
-            Typed::Review => self.review(),
-            _ if self.greeting != Greeting::Done => {
-                self.print("There is no connection to the server just now. Wait, or quit.");
+            (Typed::Review, Some(table)) => table.review(out),
+            (Typed::Review, None) => {
+                out.print("There is no game here to review. `inarow games` lists earlier ones.");
             }
-            Typed::Enter | Typed::Yes | Typed::No => self.answer(&typed),
-            Typed::Cell(cell) => self.play(cell),
-            Typed::Choose(choice) => self.choose(choice),
-            Typed::Hint | Typed::Undo | Typed::Level(Some(_)) if self.is_in_swap2() => {
-                self.print("That has to wait until the sides are settled.");
+            (Typed::Why, Some(table)) if table.is_against_the_bot() => table.why(out),
+            (Typed::Why, _) => {
+                out.print("The coach explains your moves in a game against the bot.")
             }
-            Typed::Hint => self.hint(),
-            Typed::Undo if self.bot_table().is_some() => self.undo_against_the_bot(),
-            Typed::Undo | Typed::Draw | Typed::Resign | Typed::Abort if !self.is_playing() => {
-                self.say_not_playing()
+            _ if !is_connected => {
+                out.print("There is no connection to the server just now. Wait, or quit.");
             }
-            Typed::Undo => self.offer(Offer::Undo),
-            Typed::Draw => self.offer(Offer::Draw),
-            Typed::Resign => self.request(Request::Resign),
-            Typed::Abort => self.request(Request::Abort),
-            Typed::Rematch => self.rematch(),
-            Typed::Say(say) => self.request(Request::Chat(say)),
-            Typed::Ignore(name) => self.ignore(&name),
-            Typed::Unignore(name) => self.unignore(&name),
-            Typed::Level(choice) => self.level(choice),
-            Typed::Lobby => self.ask_for_lobby(),
-            Typed::Who => self.request_then(Request::Who, Then::ShowPlayers(String::new())),
-            Typed::Top => self.request(Request::Top),
-            Typed::Ratings(rules) => {
-                let at_table = self.table().map(|table| table.game.rules());
-                let rules = rules.or(at_table).or(self.settings.seek.rules);
-                self.request(Request::Ratings(AskRatings::new().rules(rules)));
-            }
-            Typed::Tournaments => self.list_tournaments(),
-            Typed::Tournament(verb, id) => self.on_tournament_verb(verb, id),
-            Typed::Organise(request) => self.organise(request),
-            Typed::Accept(name) => self.answer_challenge(name, true),
-            Typed::Decline(name) => self.answer_challenge(name, false),
-            Typed::New(_) | Typed::Bot | Typed::Replay(_) | Typed::Challenge(..)
-                if self.is_playing_a_person() =>
+            (typed @ (Typed::Enter | Typed::Yes | Typed::No), _) => self.answer_the_prompt(&typed),
+            (typed, _) => self.obey_at_the_table(typed),
+        }
+    }
+
+    fn obey_at_the_table(&mut self, typed: Typed) {
+        let Self { player, place, sparring, out, .. } = self;
+        let (is_playing, is_seeking) = (place.is_playing(), place.is_seeking());
+        match (typed, place.table_mut()) {
+            (Typed::Hint | Typed::Undo | Typed::Level(Some(_)), Some(table))
+                if is_playing && table.swap2.is_some() =>
             {
-                self.print(FINISH_FIRST);
+                out.print("That has to wait until the sides are settled.");
             }
-            Typed::New(terms) => self.new_game(terms),
-            Typed::Bot => self.take_the_bot(),
-            Typed::Replay(ply) => self.replay(ply),
-            Typed::Challenge(name, terms) => self.challenge(name, terms),
-            Typed::Watch(_) | Typed::Cancel if self.is_playing() => self.print(FINISH_FIRST),
-            Typed::Watch(game) => self.watch(game),
-            Typed::Cancel => self.stay_in_the_lobby(),
+            (Typed::Choose(choice), Some(table)) if table.awaits_our_choice() => {
+                table.choose(choice, out)
+            }
+            (Typed::Choose(_), _) => out.print("There is no side to choose just now."),
+            (Typed::Hint, Some(table)) => table.hint(out),
+            (Typed::Hint, None) => out.print(NO_GAME),
+            (Typed::Level(choice), _) => sparring.level(choice, player, place, out),
+            (Typed::Undo, Some(table)) if table.is_against_the_bot() => sparring.undo(place, out),
+            (Typed::Cell(cell), Some(table)) if is_playing => table.play(cell, out),
+            (Typed::Undo, Some(table)) if is_playing => table.make_offer(Offer::Undo, out),
+            (Typed::Draw, Some(table)) if is_playing => table.make_offer(Offer::Draw, out),
+            (Typed::Resign, _) if is_playing => _ = out.send(Request::Resign, Purpose::Command),
+            (Typed::Abort, _) if is_playing => _ = out.send(Request::Abort, Purpose::Command),
+            (Typed::Cell(_) | Typed::Undo | Typed::Draw | Typed::Resign | Typed::Abort, table) => {
+                out.print(match table {
+                    Some(table) if table.you.is_none() => "You are only watching this game.",
+                    Some(_) => "The game is over. Type rematch or new for another.",
+                    None if is_seeking => "Your game has not started yet.",
+                    None => NO_GAME,
+                });
+            }
+            (Typed::Rematch | Typed::Watch(_) | Typed::Cancel, _) if is_playing => {
+                out.print(FINISH_FIRST)
+            }
+            (Typed::Rematch, Some(table)) if table.is_against_the_bot() => {
+                sparring.rematch(player, place, out)
+            }
+            (Typed::Rematch, Some(table)) if table.you.is_some() => table.ask_for_rematch(out),
+            (Typed::Rematch, _) => out.print("You have no game to repeat. Type new for one."),
+            (typed, _) => self.obey_in_the_lobby(typed),
         }
     }
 
-    fn is_in_swap2(&self) -> bool {
-        self.table().is_some_and(|table| table.is_playing() && table.swap2.is_some())
-    }
-
-    fn watch(&mut self, game: GameId) {
-        self.stand_up();
-        if self.input == Input::Terminal && self.settings.goal != Goal::Lobby {
-            self.settings.goal = Goal::Watch(None);
+    fn obey_in_the_lobby(&mut self, typed: Typed) {
+        let Self { player, place, lobby, tournaments, sparring, out, .. } = self;
+        match typed {
+            Typed::New(_)
+            | Typed::Bot
+            | Typed::Replay(_)
+            | Typed::Challenge(..)
+            | Typed::Accept(_)
+                if place.is_playing_a_person() =>
+            {
+                out.print(FINISH_FIRST);
+            }
+            Typed::New(terms) => {
+                // Two who asked for the same side would otherwise wait for each other for ever.
+                let keeps_side = !place.is_seeking();
+                if player.want(terms, keeps_side, out) {
+                    self.seek(self.player.settings.seek.clone());
+                }
+            }
+            Typed::Bot => {
+                self.seek(self.player.settings.seek.clone().opponent(Opponent::Bot).room(None))
+            }
+            Typed::Replay(ply) => sparring.replay(ply, place, out),
+            Typed::Challenge(to, terms) => {
+                lobby::challenge(to, terms, &player.settings.seek, place, out)
+            }
+            Typed::Accept(name) => lobby.answer_challenge(name, true, place, out),
+            Typed::Decline(name) => lobby.answer_challenge(name, false, place, out),
+            Typed::Ignore(name) => lobby.ignore(&name, out),
+            Typed::Unignore(name) => lobby.unignore(&name, out),
+            Typed::Tournament(verb, id) => tournaments.obey(verb, id, &player.welcome, out),
+            Typed::Watch(game) => {
+                place.stand_up(out);
+                if !out.is_piped() && player.settings.goal != Goal::Lobby {
+                    player.settings.goal = Goal::Watch(None);
+                }
+                out.send(Request::Watch(AboutGame::new(game)), Purpose::Watch);
+            }
+            Typed::Cancel => {
+                place.go_to_the_lobby(out);
+                player.settings.goal = Goal::Lobby;
+                player.introduce_the_lobby(out);
+            }
+            Typed::Ratings(rules) => {
+                let at_table = place.table().map(|table| table.game.rules());
+                let asked =
+                    AskRatings::new().rules(rules.or(at_table).or(player.settings.seek.rules));
+                out.send(Request::Ratings(asked), Purpose::List);
+            }
+            Typed::List(request) => _ = out.send(request, Purpose::List),
+            Typed::Say(say) => _ = out.send(Request::Chat(say), Purpose::Command),
+            Typed::Organise(request) => organise(request, out),
+            _ => {}
         }
-        self.request(Request::Watch(AboutGame::new(game)));
     }
 
-    pub(super) fn stay_in_the_lobby(&mut self) {
-        self.go_to_the_lobby();
-        self.settings.goal = Goal::Lobby;
-        self.introduce_the_lobby();
+    /// Asks for a game that has nothing to do with the last.
+    pub(super) fn seek(&mut self, seek: Seek) {
+        self.sparring.seek_afresh(seek, &self.player, &mut self.place, &mut self.out);
     }
 
-    fn organise(&mut self, request: Request) {
-        let done = match &request {
-            Request::Mute(player) => format!("{} is muted. To undo it: pardon {0}", player.name),
-            Request::Kick(kick) if kick.keep_out => {
-                format!("{} is kept out. To undo it: pardon {0}", kick.name)
+    /// Enter, `yes` and `no` each stand for the command that answers what the prompt asks.
+    fn answer_the_prompt(&mut self, typed: &Typed) {
+        let (agrees, goal) = (*typed != Typed::No, self.player.settings.goal);
+        let is_challenged = self.place.is_idle() && !self.lobby.challengers.is_empty();
+        let is_entered = self.place.is_idle() && self.entered().is_some();
+        let (new, list) = (Typed::New(GameTerms::default()), Typed::List(Request::List));
+        let meant = match &mut self.place {
+            _ if is_challenged && *typed == Typed::Enter => return,
+            _ if is_challenged && agrees => Typed::Accept(None),
+            _ if is_challenged => Typed::Decline(None),
+            Place::Challenging(_) => return,
+            _ if is_entered => Typed::Tournament(TournamentVerb::Standings, None),
+            Place::Lobby if goal == Goal::Lobby => list,
+            Place::Lobby if !agrees => return self.out.push(Effect::Quit),
+            Place::Lobby if goal == Goal::Play => new,
+            Place::Lobby => list,
+            Place::Seeking { seek, unanswered: None, .. } if agrees && seek.room.is_none() => {
+                Typed::Bot
             }
-            Request::Kick(kick) => format!("{} is sent away, and may come back.", kick.name),
-            Request::Pardon(player) => format!("{} may come in and speak.", player.name),
-            Request::FreeName(player) => format!("The name {} is free.", player.name),
-            Request::EndGame(end) => format!("Game {} is ended.", end.game),
-            Request::CreateTournament(terms) => {
-                self.point_out_slip(terms.clock);
-                return self.request(request);
+            Place::Seeking { .. } => return,
+            Place::Seated(table) if table.is_found_again => {
+                table.is_found_again = false;
+                if agrees {
+                    return;
+                }
+                self.out.print("You resign that game.");
+                if goal == Goal::Play {
+                    return self.seek(self.player.settings.seek.clone());
+                }
+                return self.obey_in_the_lobby(Typed::Cancel);
             }
-            _ => "Done.".into(),
+            Place::Seated(table) if table.you.is_none() && table.ending.is_none() => return,
+            Place::Seated(table) if table.you.is_none() => {
+                self.place.go_to_the_lobby(&mut self.out);
+                list
+            }
+            Place::Seated(table) if table.ending.is_some() => {
+                let has_left = table.rematch == Rematch::Off;
+                let made_do = table.level.is_some()
+                    && self.player.settings.seek.opponent != Some(Opponent::Bot);
+                if goal == Goal::Lobby && (has_left || !agrees) {
+                    Typed::Cancel
+                } else if !agrees {
+                    return self.out.push(Effect::Quit);
+                } else if has_left || made_do {
+                    new
+                } else {
+                    Typed::Rematch
+                }
+            }
+            // Enter alone is too easily pressed to give a game away with.
+            Place::Seated(table) => {
+                return match (table.offer, typed) {
+                    (_, Typed::Enter) => {}
+                    (Some(offer), Typed::Yes) => table.make_offer(offer, &mut self.out),
+                    (Some(_), _) => self.out.print("Your next move declines it."),
+                    (None, _) => self.out.print("Nothing has been asked. Type a cell, or help."),
+                };
+            }
         };
-        self.request_then(request, Then::Say(done));
+        self.obey_at_the_table(meant);
     }
+}
 
-    fn say_not_playing(&mut self) {
-        self.print(match self.table() {
-            Some(table) if table.you.is_none() => "You are only watching this game.",
-            Some(_) => GAME_OVER,
-            None if self.is_seeking() => "Your game has not started yet.",
-            None => NO_GAME,
-        });
-    }
-
-    pub(super) fn play(&mut self, cell: Cell) {
-        let is_playing = self.is_playing();
-        let Some(table) = self.table_mut().filter(|_| is_playing) else {
-            return self.say_not_playing();
-        };
-        table.is_found_again = false;
-        if let Some(sent) = table.sent {
-            return self.print(format!("Your move {sent} is still on its way to the server."));
+fn organise(request: Request, out: &mut Output) {
+    let done = match &request {
+        Request::Mute(player) => format!("{} is muted. To undo it: pardon {0}", player.name),
+        Request::Kick(kick) if kick.keep_out => {
+            format!("{} is kept out. To undo it: pardon {0}", kick.name)
         }
-        if table.awaits_our_choice() {
-            return self.guide();
+        Request::Kick(kick) => format!("{} is sent away, and may come back.", kick.name),
+        Request::Pardon(player) => format!("{} may come in and speak.", player.name),
+        Request::FreeName(player) => format!("The name {} is free.", player.name),
+        Request::EndGame(end) => format!("Game {} is ended.", end.game),
+        Request::CreateTournament(terms) => {
+            point_out_slip(terms.clock, out);
+            out.send(request, Purpose::Command);
+            return;
         }
-        if !table.awaits_our_move() {
-            let text = format!("It is not your turn: wait for {}.", table.opponent());
-            return self.print(text);
-        }
-        if let Err(illegal) = table.check(inarow_protocol::Action::Place(cell)) {
-            return self.print(format!("{illegal}."));
-        }
-        table.sent = Some(cell);
-        let request = table.move_to(cell);
-        self.coaching.forget();
-        self.send(request);
-    }
-
-    /// Makes an offer, or accepts the one that stands.
-    pub(super) fn offer(&mut self, what: Offer) {
-        let mut then = Then::Nothing;
-        if let Some(table) = self.table_mut().filter(|table| table.level.is_none()) {
-            if table.offer != Some(what) {
-                then = Then::Say(format!("You ask {} for {}.", table.opponent(), noun(what)));
-            }
-            if what == Offer::Rematch {
-                table.rematch = Rematch::Asked;
-            }
-        }
-        let request = match what {
-            Offer::Draw => Request::Draw,
-            Offer::Undo => Request::Undo,
-            Offer::Rematch => Request::Rematch,
-        };
-        self.request_then(request, then);
-    }
-
-    pub(super) fn rematch(&mut self) {
-        match self.table() {
-            _ if self.is_playing() => self.print(FINISH_FIRST),
-            Some(table) if table.you.is_some() && table.level.is_some() => self.rematch_the_bot(),
-            Some(table) if table.tournament.is_some() && table.you.is_some() => {
-                self.print(format!(
-                    "A tournament has no rematches. Try challenge {}",
-                    table.opponent()
-                ));
-            }
-            Some(table) if table.rematch == Rematch::Asked => {
-                self.print("You have asked already. Type new for another opponent.");
-            }
-            Some(table) if table.you.is_some() => self.offer(Offer::Rematch),
-            _ => self.print("You have no game to repeat. Type new for one."),
-        }
-    }
-
-    fn list_moves(&mut self) {
-        let moves = self.table().map(|table| format_moves(table.game.moves())).unwrap_or_default();
-        self.print(if moves.is_empty() { "No move has been played.".into() } else { moves });
-    }
+        _ => "Done.".into(),
+    };
+    out.send(request, Purpose::Say(done));
 }

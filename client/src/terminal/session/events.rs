@@ -1,178 +1,201 @@
-//! What the server says, checked against our own copy of the game and put into words.
+//! Hands each event to the part that it is for, and each answer to the purpose of its request.
 
-use std::time::Duration;
+use inarow_protocol::v2::{Aborted, Ended, ErrorCode, Event, Refusal, RequestId};
 
-use inarow_protocol::v2::{Away, Event, Moved, Undone};
-use inarow_protocol::{Cell, GameId, Offer, Side};
-
-use super::table::{Absence, Rematch, Table};
-use super::{Input, Session};
-use crate::drawing::{BOLD, side_style, stone};
-use crate::terminal::listings;
-
-/// A bot that answers within this time gets one board for both moves.
-const QUICK_ANSWER: Duration = Duration::from_millis(200);
-/// A countdown is cut to this, so that no number from a server overflows the time.
-pub(super) const LONGEST_COUNTDOWN: Duration = Duration::from_secs(7 * 86_400);
-
-/// Why the session cannot go on.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(in crate::terminal) enum Fault {
-    #[error("sent something impossible: {0}")]
-    Impossible(String),
-    #[error("refused: {0}")]
-    Refused(String),
-    #[error("holds a game that you left unfinished; --resume goes on with it")]
-    HoldsAGame,
-}
-
-impl Fault {
-    pub(super) fn impossible(what: impl ToString) -> Self {
-        Self::Impossible(what.to_string())
-    }
-}
+use super::fault::Fault;
+use super::output::{Effect, Purpose, sentence};
+use super::place::Place;
+use super::{Session, lobby};
+use crate::drawing::BOLD;
+use crate::sparring::history;
+use crate::terminal::listings::{self, tournament};
+use crate::terminal::settings::Goal;
 
 impl Session {
-    pub(in crate::terminal) fn on_event(&mut self, event: Event) -> Result<(), Fault> {
+    /// `id` is that of the request which the event answers.
+    pub(in crate::terminal) fn on_event(
+        &mut self,
+        id: Option<RequestId>,
+        event: Event,
+    ) -> Result<(), Fault> {
         if self.settle_held_game(&event)? {
             return Ok(());
         }
-        let is_answer = self.take_answer(&event);
-        match event {
-            Event::Welcome(_) => return Err(Fault::impossible("a second welcome")),
-            Event::Error(refusal) => self.on_error(refusal)?,
-            Event::Started(started) => self.on_started(started)?,
-            Event::Moved(moved) => self.on_moved(moved)?,
-            Event::Chosen(chosen) => self.on_chosen(chosen)?,
-            Event::Undone(undone) => self.on_undone(undone)?,
-            Event::Ended(ended) => self.on_ended(ended)?,
-            Event::Aborted(aborted) => self.on_aborted(aborted),
-            Event::Rated(rated) => self.on_rated(&rated),
-            Event::Waiting(waiting) => self.on_waiting(waiting.bot_after_ms),
-            Event::Offered(offered) => self.on_offered(offered.what, offered.by),
-            Event::Declined(declined) => self.on_declined(declined.what),
-            Event::Away(away) => self.on_away(&away),
-            Event::Back(back) => self.on_back(back.side),
-            Event::Chat(chat) => self.on_chat(chat),
-            Event::Games(games) => self.notice_newcomers(&games.waiting, is_answer),
-            Event::Standings(standings) => self.print(listings::standings(&standings.players)),
-            Event::Ratings(ratings) => self.print(listings::ratings(&ratings)),
-            Event::ChallengeSent(sent) => self.on_challenge_sent(sent.to),
-            Event::ChallengeDeclined(declined) => self.on_challenge_declined(&declined.by),
-            Event::Challenged(challenged) => self.on_challenged(challenged),
-            Event::ChallengeWithdrawn(withdrawn) => self.on_challenge_withdrawn(&withdrawn.from),
-            Event::Tournament(tournament) => self.on_tournament(tournament),
-            Event::Tournaments(list) => self.on_tournament_list(&list.tournaments),
-            Event::Pong => self.on_pong(),
+        let purpose = id.and_then(|id| self.out.awaited.remove(&id));
+        if let Event::Error(refusal) = &event {
+            self.on_refusal(id, purpose.as_ref(), refusal)?;
+        } else {
+            self.on_news(&event, purpose == Some(Purpose::List))?;
+        }
+        match purpose {
+            Some(_) if self.is_leaving() && self.out.awaited.is_empty() => {
+                self.out.push(Effect::Exit)
+            }
+            _ if self.is_leaving() => {}
+            Some(Purpose::Greeting) => self.finish_greeting(),
+            _ if matches!(event, Event::Error(_)) => {}
+            Some(Purpose::Say(text) | Purpose::Offer(_, Some(text))) => self.out.print(text),
+            Some(Purpose::List) => self.show_list(&event),
+            Some(Purpose::CrossTable) => {
+                if let Event::Tournament(it) = &event {
+                    self.out.print(tournament::cross(it));
+                }
+            }
             _ => {}
         }
         Ok(())
     }
 
-    /// The table that an event is about. There is none for a game that we have walked away from.
-    pub(super) fn table_of(&mut self, game: GameId) -> Result<Option<&mut Table>, Fault> {
-        match self.table_mut() {
-            Some(table) if table.id != game => {
-                Err(Fault::impossible(format!("news of game {game} during game {}", table.id)))
+    /// `is_shown` says that the player has asked to see this event as a list.
+    fn on_news(&mut self, event: &Event, is_shown: bool) -> Result<(), Fault> {
+        let is_looking = self.is_looking_for_company();
+        let Self { player, place, lobby, tournaments, out, .. } = self;
+        match event {
+            Event::Welcome(_) => return Err(Fault::impossible("a second welcome")),
+            Event::Started(started) => self.on_started(started)?,
+            Event::Ended(ended) => self.on_ended(ended)?,
+            Event::Aborted(aborted) => self.on_aborted(aborted),
+            Event::Waiting(waiting) => {
+                if let Some(text) = place.on_waiting(waiting.bot_after_ms) {
+                    player.tell_of_renaming(out);
+                    out.print(text);
+                    lobby.look_now(is_looking, out);
+                }
             }
-            table => Ok(table),
+            Event::Chat(chat) => lobby.on_chat(chat.clone(), out),
+            Event::Games(games) => {
+                let name = &player.welcome.name;
+                let newcomer = lobby.newcomer(&games.waiting, is_shown || is_looking, name);
+                if let Some(seek) = newcomer.filter(|_| !is_shown) {
+                    lobby::point_out(seek, out);
+                }
+            }
+            Event::Challenged(challenged) => lobby.on_challenged(challenged.clone(), out),
+            Event::ChallengeWithdrawn(it) => lobby.on_challenge_withdrawn(&it.from, out),
+            Event::ChallengeSent(sent) => {
+                out.print(format!("You challenge {}.", sent.to));
+                if matches!(place, Place::Lobby | Place::Challenging(_)) {
+                    *place = Place::Challenging(sent.to.clone());
+                }
+            }
+            Event::ChallengeDeclined(declined) => {
+                if matches!(place, Place::Challenging(to) if *to == declined.by) {
+                    *place = Place::Lobby;
+                }
+                out.notify(format!("{} does not take up your challenge.", declined.by));
+            }
+            Event::Tournaments(list) => tournaments.on_list(&list.tournaments, out),
+            Event::Tournament(it) => {
+                if tournaments.on_tournament(it, &player.welcome, place, out) {
+                    player.settings.goal = Goal::Lobby;
+                }
+            }
+            // There is no table for a game that we have walked away from.
+            _ => place
+                .table_mut()
+                .map_or(Ok(()), |table| table.hear(event, player.settings.coach, out))?,
         }
-    }
-
-    fn on_moved(&mut self, moved: Moved) -> Result<(), Fault> {
-        let (now, Moved { side, cell, .. }) = (self.now, &moved);
-        let Some(table) = self.table_of(moved.game)? else { return Ok(()) };
-        let shown = format!("{0}{cell}{0:#}", side_style(*side));
-        let text = match table.swap2 {
-            Some(step) => {
-                format!("{} {} at {shown}.", table.does(step.actor(), "place"), stone(*side))
-            }
-            None => format!("{} {shown}.", table.does(*side, "play")),
-        };
-        let is_our_move = table.swap2.is_none() && table.you == Some(*side);
-        table.apply(moved, now)?;
-        self.print(text);
-        self.draw_unless_the_bot_is_quick();
-        self.guide();
-        self.after_a_move(is_our_move);
         Ok(())
     }
 
-    pub(super) fn draw_unless_the_bot_is_quick(&mut self) {
-        let is_bots_turn = |table: &Table| table.actor().is_some() && table.actor() != table.you;
-        if !self.bot_table().is_some_and(is_bots_turn) {
-            self.draw();
-        } else if self.input == Input::Terminal {
-            self.draw_at = Some(self.now + QUICK_ANSWER);
+    fn show_list(&mut self, event: &Event) {
+        let out = &mut self.out;
+        match event {
+            Event::Games(games) => {
+                out.print(listings::lobby(games));
+                if out.is_piped() && matches!(self.player.settings.goal, Goal::Watch(_)) {
+                    out.push(Effect::Exit);
+                }
+            }
+            Event::Players(here) => out.print(listings::players(here)),
+            Event::Standings(standings) => out.print(listings::standings(&standings.players)),
+            Event::Ratings(ratings) => out.print(listings::ratings(ratings)),
+            Event::Tournaments(all) => out.print(tournament::list(&all.tournaments)),
+            Event::Tournament(it) => {
+                out.print(tournament::standings(it));
+                if let Some(pairings) = tournament::pairings(it) {
+                    out.print(pairings);
+                }
+            }
+            _ => {}
         }
     }
 
-    fn on_undone(&mut self, undone: Undone) -> Result<(), Fault> {
-        let now = self.now;
-        let Some(table) = self.table_of(undone.game)? else { return Ok(()) };
-        let mut text = taken_back(table.game.moves().get(undone.moves.len()..).unwrap_or_default());
-        text.extend(table.rated.then_some(" The game is no longer rated."));
-        table.practice.scored |= table.ending.is_some();
-        table.practice.helped |= table.level.is_some();
-        table.apply(undone, now)?;
-        self.coaching.forget();
-        self.print(text);
-        self.draw();
+    fn on_refusal(
+        &mut self,
+        id: Option<RequestId>,
+        purpose: Option<&Purpose>,
+        refusal: &Refusal,
+    ) -> Result<(), Fault> {
+        let has_more_to_do = self.player.welcome.organiser || self.entered().is_some();
+        let (goal, code) = (self.player.settings.goal, refusal.code);
+        let came_for_it = || Err(Fault::Refused(refusal.message.clone()));
+        match (purpose, &mut self.place) {
+            // We stood up just as the game ended, or just as one began.
+            (Some(Purpose::Quiet), _) if code == ErrorCode::NotPlaying => return Ok(()),
+            (Some(_), place) if code == ErrorCode::AlreadyPlaying && place.is_playing() => {
+                return Ok(());
+            }
+            (Some(Purpose::Seek), Place::Seeking { unanswered, .. }) if *unanswered == id => {
+                if self.sparring.games_sought <= 1 && goal == Goal::Play && !has_more_to_do {
+                    return came_for_it();
+                }
+                self.place = Place::Lobby;
+                // Or every later `new` would be refused for it too.
+                self.player.settings.seek.start = None;
+            }
+            (Some(Purpose::Watch), Place::Lobby) if matches!(goal, Goal::Watch(Some(_))) => {
+                return came_for_it();
+            }
+            (Some(purpose), Place::Seated(table)) => table.on_refusal(purpose, code),
+            _ => {}
+        }
+        self.out.print(sentence(&refusal.message));
         Ok(())
     }
 
-    fn on_offered(&mut self, what: Offer, by: Side) {
-        let Some(table) = self.table_mut().filter(|table| table.you != Some(by)) else { return };
-        let asks = format!("{} asks for {}.", table.names[by], noun(what));
-        let text = match what {
-            _ if table.you.is_none() => asks,
-            Offer::Draw => format!("{asks} Type {BOLD}draw{BOLD:#} to accept, or play on."),
-            Offer::Undo => format!("{asks} Type {BOLD}undo{BOLD:#} to allow it, or play on."),
-            Offer::Rematch => format!("{asks} Type {BOLD}rematch{BOLD:#} to accept."),
+    fn on_ended(&mut self, ended: &Ended) -> Result<(), Fault> {
+        let (is_leaving, out) = (self.is_leaving(), &mut self.out);
+        // A server may repeat the end to a player who connects again.
+        let Some(table) = self.place.table_mut().filter(|table| table.ending.is_none()) else {
+            return Ok(());
         };
-        table.offer = table.you.map(|_| what);
-        self.notify(text);
-    }
-
-    fn on_declined(&mut self, what: Offer) {
-        let Some(table) = self.table_mut() else { return };
-        if what == Offer::Rematch {
-            table.rematch = Rematch::Off;
+        let (result, played) = table.end(ended, out.now)?;
+        self.presence.last_ended = Some(ended.game);
+        out.set_board(&table.game, false);
+        if out.draw_at.is_some() {
+            out.draw();
         }
-        let text = format!("{} does not agree to {}.", table.opponent(), noun(what));
-        self.notify(text);
-    }
-
-    fn on_away(&mut self, &Away { side, grace_ms, awaited, .. }: &Away) {
-        let (now, grace) = (self.now, Duration::from_millis(grace_ms).min(LONGEST_COUNTDOWN));
-        let Some(table) = self.table_mut() else { return };
-        table.away[side] = Some(Absence { forfeits_at: now + grace, stops_the_clock: awaited });
-        let (name, seconds) = (&table.names[side], grace.as_secs_f64().ceil());
-        let text = match awaited {
-            true => format!("{name} is not at the board yet, and has {seconds} s to come."),
-            false => format!("{name} has lost the connection, and has {seconds} s to come back."),
+        out.print(result);
+        let Some(fate) = history::fate(&played) else {
+            self.stop_watching_on_a_pipe();
+            return Ok(());
         };
-        self.notify(text);
+        if !is_leaving {
+            let is_new = !table.practice.scored;
+            let score = is_new.then(|| self.score.add(table.opponent(), table.level, fate));
+            let next = Some(format!("Next: {}.", table.next_steps(fate)));
+            let lines = [score.flatten(), self.sparring.ladder.note(&played), next];
+            lines.into_iter().flatten().for_each(|text| out.print(text));
+            table.stop_coaching();
+        }
+        out.push(Effect::Keep(played.into()));
+        Ok(())
     }
 
-    fn on_back(&mut self, side: Side) {
-        let now = self.now;
-        let Some(table) = self.table_mut() else { return };
-        if table.welcome_back(side, now) {
-            let text = format!("{} is back.", table.names[side]);
-            self.notify(text);
+    fn on_aborted(&mut self, Aborted { game, note, .. }: &Aborted) {
+        let Some(table) = self.place.table().filter(|table| table.id == *game) else { return };
+        if table.you.is_none() {
+            self.stop_watching_on_a_pipe();
+        }
+        self.place.take(&mut self.out);
+        let note = note.as_deref().unwrap_or("The game is called off.");
+        self.out.print(format!("{BOLD}{note}{BOLD:#} It counts for nobody."));
+    }
+
+    fn stop_watching_on_a_pipe(&mut self) {
+        if self.out.is_piped() && self.player.settings.goal != Goal::Lobby {
+            self.out.push(Effect::Exit);
         }
     }
-}
-
-pub(super) fn noun(offer: Offer) -> &'static str {
-    match offer {
-        Offer::Draw => "a draw",
-        Offer::Undo => "a takeback",
-        Offer::Rematch => "a rematch",
-    }
-}
-
-pub(super) fn taken_back(moves: &[Cell]) -> String {
-    format!("Taken back: {}.", inarow_protocol::format_moves(moves))
 }

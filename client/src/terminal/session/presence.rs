@@ -1,23 +1,24 @@
-//! Arriving at a server, losing the link to it, coming back, and leaving.
+//! Arriving at a server and at a table, losing the link, coming back, and leaving.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, Welcome};
+use inarow_protocol::GameId;
+use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, Started, Welcome};
 
-use super::answers::Then;
-use super::ending::end;
+use super::Session;
+use super::fault::Fault;
+use super::output::{Effect, Purpose, sentence};
+use super::place::Place;
 use super::table::{Practice, Table};
-use super::{Effect, Fault, Goal, Phase, Session, sentence};
-use crate::drawing::Drawing;
-use crate::terminal::settings::ServerKind;
-use crate::terminal::wording;
+use crate::terminal::settings::{Goal, ServerKind};
 
 /// How long a leaving player waits for the server to take the resignation.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-/// How far the server has got with our `hello`. The `pong` after it shows that no seat is held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Greeting {
+/// How far the server has got with our `hello`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Greeting {
+    #[default]
     First,
     Again,
     /// The link is down.
@@ -25,59 +26,187 @@ pub(super) enum Greeting {
     Done,
 }
 
+#[derive(Default)]
+pub(super) struct Presence {
+    greeting: Greeting,
+    /// Whether a link that has since been lost got past its greeting.
+    has_arrived: bool,
+    /// The game that the server held for us, until the next event shows whether it is over.
+    held: Option<Started>,
+    /// A server that could not tell whether we heard of this game's end will tell of it again.
+    pub(super) last_ended: Option<GameId>,
+    /// When to stop waiting for the server, once the player is leaving.
+    pub(super) exit_at: Option<Instant>,
+}
+
+impl Presence {
+    pub(super) fn is_lost(&self) -> bool {
+        self.greeting == Greeting::Lost
+    }
+}
+
 impl Session {
+    pub(in crate::terminal) fn is_connected(&self) -> bool {
+        self.presence.greeting == Greeting::Done
+    }
+
+    pub(in crate::terminal) fn is_leaving(&self) -> bool {
+        self.presence.exit_at.is_some()
+    }
+
     /// The server has answered `hello`, for the first time or after a lost link.
     pub(in crate::terminal) fn greeted(&mut self, welcome: Welcome) {
-        if self.greeting == Greeting::Lost {
-            self.greeting = if self.has_arrived { Greeting::Again } else { Greeting::First };
-            self.print("Connected again.");
+        let presence = &mut self.presence;
+        if presence.is_lost() {
+            presence.greeting =
+                if presence.has_arrived { Greeting::Again } else { Greeting::First };
+            self.out.print("Connected again.");
         }
-        self.welcome = welcome;
-        if self.settings.server != ServerKind::Private {
-            self.send(Follow::new().lists(true));
+        self.player.welcome = welcome;
+        let has_company = self.player.settings.server != ServerKind::Private;
+        self.out.send(Follow::new().lists(has_company), Purpose::Greeting);
+    }
+
+    /// The server has sent all that it holds for us. Unless that was a seat, we go on as we were.
+    pub(super) fn finish_greeting(&mut self) {
+        let greeting = std::mem::replace(&mut self.presence.greeting, Greeting::Done);
+        let is_at_finished_table = self.place.table().is_some_and(|table| table.ending.is_some());
+        if greeting == Greeting::Done || is_at_finished_table {
+            return;
         }
-        self.ping(Then::FinishGreeting);
+        match self.place.take(&mut self.out) {
+            Place::Seeking { seek, practice, .. } => {
+                self.place.seek(seek, *practice, &mut self.out)
+            }
+            Place::Seated(table) if table.you.is_none() => {
+                self.out.send(Request::Watch(AboutGame::new(table.id)), Purpose::Watch);
+            }
+            Place::Seated(_) => self.out.print(
+                "The server no longer holds your game: the seat was given up, or the game ended \
+                 meanwhile.",
+            ),
+            _ if greeting == Greeting::Again => {}
+            _ => self.arrive(),
+        }
+    }
+
+    fn arrive(&mut self) {
+        let (goal, is_entered) = (self.player.settings.goal, self.entered().is_some());
+        let Self { player, out, .. } = self;
+        if player.settings.expects_seat {
+            out.print("The server no longer holds the game that you left unfinished.");
+        }
+        if goal != Goal::Play {
+            player.tell_of_renaming(out);
+        }
+        match goal {
+            Goal::Play => self.seek(self.player.settings.seek.clone()),
+            Goal::Watch(Some(game)) => {
+                _ = out.send(Request::Watch(AboutGame::new(game)), Purpose::Watch)
+            }
+            Goal::Watch(None) => _ = out.send(Request::List, Purpose::List),
+            Goal::Lobby if is_entered => {}
+            Goal::Lobby => player.introduce_the_lobby(out),
+        }
+    }
+
+    pub(super) fn on_started(&mut self, started: &Started) -> Result<(), Fault> {
+        let is_known = self.place.table().is_some_and(|table| table.id == started.game);
+        match self.presence.greeting {
+            Greeting::First | Greeting::Again if !is_known => {
+                self.presence.held = Some(started.clone())
+            }
+            _ => self.sit_down(started)?,
+        }
+        Ok(())
     }
 
     /// Acts on the game that the server held for us, now that `next` shows whether it is over.
     /// Says whether that used the event up.
     pub(super) fn settle_held_game(&mut self, next: &Event) -> Result<bool, Fault> {
-        let Some(started) = self.held.take() else { return Ok(false) };
+        let Some(started) = self.presence.held.take() else { return Ok(false) };
         let Event::Ended(ended) = next else { return self.sit_down(&started).map(|()| false) };
-        if self.last_ended.replace(started.game) == Some(started.game) {
+        if self.presence.last_ended.replace(started.game) == Some(started.game) {
             return Ok(true);
         }
-        let mut table = Table::new(&started, Practice::default(), self.now)?;
-        let (result, played) = end(&mut table, ended.clone(), self.now)?;
-        let board = Drawing::of(&table.game).with_rows(self.rows(started.rules));
-        let opponent = table.opponent();
-        self.print(format!(
+        let mut table = Table::new(&started, Practice::default(), self.out.now)?;
+        let (result, played) = table.end(ended, self.out.now)?;
+        let (opponent, board) = (table.opponent(), self.out.drawing(&table.game));
+        self.out.print(format!(
             "Your game against {opponent} ended in your absence.\n\n{board}\n{result}"
         ));
-        self.effects.push_back(Effect::Keep(played.into()));
-        self.settings.expects_seat = false;
+        self.out.push(Effect::Keep(played.into()));
+        self.player.settings.expects_seat = false;
         Ok(true)
     }
 
+    fn sit_down(&mut self, started: &Started) -> Result<(), Fault> {
+        let Self { player, place, out, .. } = self;
+        let greeting = std::mem::replace(&mut self.presence.greeting, Greeting::Done);
+        let (practice, mut earlier) = match std::mem::replace(place, Place::Lobby) {
+            Place::Seeking { practice, .. } if started.tournament.is_none() => (*practice, None),
+            Place::Seated(table) if table.id == started.game => {
+                (table.practice.clone(), Some(table))
+            }
+            _ => (Practice::default(), None),
+        };
+        let mut table = Table::new(started, practice, out.now)?;
+        let is_held =
+            greeting == Greeting::First && table.you.is_some() && table.tournament.is_none();
+        table.is_found_again = is_held && !player.settings.resume;
+        if table.is_found_again && out.is_piped() {
+            return Err(Fault::HoldsAGame);
+        }
+        let is_unchanged = earlier.as_ref().is_some_and(|earlier| earlier.game == table.game);
+        if let Some(over) = earlier.take_if(|earlier| is_unchanged && earlier.ending.is_some()) {
+            *place = Place::Seated(over);
+            return Ok(());
+        }
+        match (&earlier, table.practice.sequel.take()) {
+            (Some(_), _) => out.print("This is how the game stands."),
+            (None, Some(text)) => out.print(text),
+            (None, None) => table.introduce(started, is_held, !self.score.has_begun(), player, out),
+        }
+        if table.you.is_some() {
+            self.lobby.challengers.clear();
+        }
+        table.sat_as = earlier.as_ref().map_or(table.sat_as, |earlier| earlier.sat_as);
+        table.show(out);
+        player.tell_of_renaming(out);
+        table.guide(out);
+        // The link broke under our move: it is sent again unless the server had it.
+        if let Some(cell) = earlier.and_then(|earlier| earlier.sent).filter(|_| is_unchanged) {
+            table.play(cell, out);
+        }
+        *place = Place::Seated(Box::new(table));
+        self.lobby.look_later(self.is_looking_for_company(), self.out.now);
+        Ok(())
+    }
+
     pub(in crate::terminal) fn link_lost(&mut self, cause: &str) {
-        self.print(sentence(cause));
-        // A move is sent again by itself, but chat or an offer may be stale by then.
-        if self.is_connected() && !self.pongs_due.is_empty() {
-            self.print("Your last command may not have arrived.");
+        let (was_connected, out) = (self.is_connected(), &mut self.out);
+        out.print(sentence(cause));
+        // A move or a seek is sent again by itself, but chat or an offer may be stale by then.
+        let is_lost = |purpose| {
+            !matches!(purpose, Purpose::Quiet | Purpose::Move | Purpose::Seek | Purpose::Greeting)
+        };
+        if std::mem::take(&mut out.awaited).into_values().any(is_lost) {
+            out.print("Your last command may not have arrived.");
         }
-        if let Some(name) = std::mem::take(&mut self.challenges).sent {
-            self.print(format!("Your challenge to {name} no longer stands."));
+        if let Place::Challenging(name) = &self.place {
+            out.print(format!("Your challenge to {name} no longer stands."));
+            self.place = Place::Lobby;
         }
-        self.has_arrived |= self.is_connected();
-        (self.greeting, self.held, self.look_at) = (Greeting::Lost, None, None);
-        self.pongs_due.clear();
-        let held = if self.is_playing() { " Your seat is held for a while." } else { "" };
-        self.print(format!("Trying to connect again.{held}"));
+        (self.lobby.challengers, self.lobby.look_at) = Default::default();
+        self.presence.has_arrived |= was_connected;
+        (self.presence.greeting, self.presence.held) = (Greeting::Lost, None);
+        let held = if self.place.is_playing() { " Your seat is held for a while." } else { "" };
+        out.print(format!("Trying to connect again.{held}"));
     }
 
     /// What leaving would do to a tournament.
     pub(in crate::terminal) fn cost_of_leaving(&self) -> Option<String> {
-        if self.settings.server == ServerKind::Hosted {
+        if self.player.settings.server == ServerKind::Hosted {
             let id = self.tournaments.running()?.tournament;
             return Some(format!(
                 "You are the host, and tournament {id} waits until you host again."
@@ -90,88 +219,32 @@ impl Session {
 
     /// Gives up a game and a tournament, so that nobody need wait for us, and then exits.
     pub(in crate::terminal) fn leave(&mut self) {
-        let entered = self.entered().filter(|_| self.settings.server != ServerKind::Hosted);
+        let entered = self.entered().filter(|_| self.player.settings.server != ServerKind::Hosted);
         let entered = entered.map(|it| AboutTournament::new(it.tournament));
         if self.is_leaving() || !self.is_playing() && entered.is_none() {
-            return self.effects.push_back(Effect::Exit);
+            return self.out.push(Effect::Exit);
         }
-        if self.greeting == Greeting::Lost {
+        if self.presence.is_lost() {
             if self.is_playing() {
-                self.print(
+                self.out.print(
                     "The same command resumes the game, for as long as the server holds it.",
                 );
             }
-            return self.effects.push_back(Effect::Exit);
+            return self.out.push(Effect::Exit);
         }
         // In this order, or the end of our game could pair us again.
-        entered.into_iter().for_each(|it| self.send(Request::Withdraw(it)));
+        if let Some(about) = entered {
+            self.out.send(Request::Withdraw(about), Purpose::Quiet);
+        }
         if self.is_playing() {
-            self.send(Request::Resign);
+            self.out.send(Request::Resign, Purpose::Quiet);
         }
-        if self.bot_table().is_some() {
+        if self.place.bot_table().is_some() {
             // A game walked away from is no result against the bot.
-            self.phase = Phase::Lobby;
+            self.place.take(&mut self.out);
+        } else if let Some(table) = self.place.table_mut() {
+            table.stop_coaching();
         }
-        self.ping(Then::Nothing);
-        self.exit_at = Some(self.now + FAREWELL);
-        self.coaching.forget();
-    }
-
-    pub(in crate::terminal) fn is_connected(&self) -> bool {
-        self.greeting == Greeting::Done
-    }
-
-    pub(in crate::terminal) fn is_leaving(&self) -> bool {
-        self.exit_at.is_some()
-    }
-
-    /// The `pong` after our `hello` has come, and with it any game that the server held for us.
-    pub(super) fn finish_greeting(&mut self) {
-        let greeting = std::mem::replace(&mut self.greeting, Greeting::Done);
-        match (std::mem::replace(&mut self.phase, Phase::Lobby), self.settings.goal) {
-            (Phase::Seeking { seek, practice, .. }, _) => self.seek(seek, practice),
-            (Phase::Seated(table), _) if table.ending.is_some() => {
-                self.phase = Phase::Seated(table)
-            }
-            (Phase::Seated(table), _) if table.you.is_none() => {
-                self.request(Request::Watch(AboutGame::new(table.id)));
-            }
-            (Phase::Seated(_), _) => self.print(
-                "The server no longer holds your game: the seat was given up, or the game ended \
-                 meanwhile.",
-            ),
-            (Phase::Lobby, _) if greeting == Greeting::Again => {}
-            (Phase::Lobby, goal) => self.arrive(goal),
-        }
-    }
-
-    fn arrive(&mut self, goal: Goal) {
-        if self.settings.expects_seat {
-            self.print("The server no longer holds the game that you left unfinished.");
-        }
-        if goal != Goal::Play {
-            self.tell_of_renaming();
-        }
-        match goal {
-            Goal::Play => self.seek_afresh(self.settings.seek.clone()),
-            Goal::Watch(Some(game)) => self.send(Request::Watch(AboutGame::new(game))),
-            Goal::Watch(None) => self.ask_for_lobby(),
-            Goal::Lobby if self.entered().is_some() => {}
-            Goal::Lobby => self.introduce_the_lobby(),
-        }
-    }
-
-    pub(super) fn introduce_the_lobby(&mut self) {
-        let Welcome { name, rules, clock, start, organiser, .. } = &self.welcome;
-        let mut text = format!("You are in the lobby, as {name}.");
-        let house = wording::terms(*rules, *clock, *start);
-        text.extend((!house.is_empty()).then(|| format!(" The house plays {house}.")));
-        text += match organiser {
-            true => {
-                "\nType: who, say TEXT, create swiss (a tournament), new (a game), help organiser."
-            }
-            false => "\nType: who, say TEXT, challenge NAME, new (any opponent), help club.",
-        };
-        self.print(text);
+        self.presence.exit_at = Some(self.out.now + FAREWELL);
     }
 }

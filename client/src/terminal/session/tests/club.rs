@@ -117,10 +117,10 @@ fn leaving_withdraws_before_it_resigns() {
 #[test]
 fn the_cross_table_keeps_each_round_in_its_column() {
     let mut ada = guest(Goal::Lobby);
-    ada.hear(swiss("running", 2, json!({}))).session.on_line("cross");
+    ada.hear(swiss("running", 2, json!({}))).types("cross");
     let pairings = json!([{"round": 1, "x": 0, "o": 1, "result": "x", "over": true},
         {"round": 2, "x": 2, "o": 0, "result": "draw", "over": true}, {"round": 2, "x": 1}]);
-    ada.hear(swiss("running", 2, json!({"pairings": pairings})));
+    ada.is_answered(swiss("running", 2, json!({"pairings": pairings})));
     ada.says("bob     1½      +2x =3o\n")
         .says("ada     1       -1o bye\n")
         .says("cy      ½       .   =1x\n");
@@ -137,7 +137,7 @@ fn a_tournament_that_the_server_has_forgotten_is_no_longer_waited_for() {
 #[test]
 fn a_game_that_ended_in_our_absence_is_kept_and_a_new_one_is_sought() {
     let mut ada = guest(Goal::Play);
-    ada.session.on_event(started(&["b2"], json!({}))).unwrap();
+    ada.session.on_event(None, started(&["b2"], json!({}))).unwrap();
     ada.hear(ended("o", "abandoned"))
         .says("ended in your absence")
         .says("bob wins: you left")
@@ -151,8 +151,8 @@ fn a_missed_result_comes_before_the_next_rounds_seat_and_is_kept_once() {
     for _ in 0..2 {
         ada.session.link_lost("gone");
         ada.session.greeted(welcome());
-        ada.session.on_event(started(&["b2"], json!({"tournament": 1}))).unwrap();
-        ada.session.on_event(ended("o", "time")).unwrap();
+        ada.session.on_event(None, started(&["b2"], json!({"tournament": 1}))).unwrap();
+        ada.session.on_event(None, ended("o", "time")).unwrap();
         ada.hear(started(&[], json!({"game": 2, "tournament": 1})));
         assert_eq!((ada.kept.len(), ada.prompt().as_str()), (1, "Your move (X) > "));
     }

@@ -6,7 +6,7 @@ mod stand_in;
 
 use std::time::Duration;
 
-use inarow_protocol::v2::Move;
+use inarow_protocol::v2::{Move, Request, Seek};
 use inarow_protocol::{Level, Opponent, Side};
 use serde_json::json;
 
@@ -30,7 +30,7 @@ fn only_the_movers_clock_runs_and_nothing_else_wakes_the_client() {
     let clock = json!({"clock": "60+1", "left_ms": {"x": 60_000, "o": 9_500}});
     let mut ada = StandIn::seated(started(&[], clock));
     assert_eq!(ada.waits(2300).prompt(), "[you 0:58 | bob 0:10] Your move (X) > ");
-    let wake = ada.session.next_wake().unwrap() - ada.session.now;
+    let wake = ada.session.next_wake().unwrap() - ada.session.out.now;
     assert_eq!(wake, Duration::from_millis(701));
 }
 
@@ -71,6 +71,15 @@ fn chat_that_the_server_never_answered_is_said_to_be_in_doubt() {
     ada.session.on_line("say hello");
     ada.session.link_lost("gone");
     ada.settle().says("may not have arrived");
+}
+
+#[test]
+fn a_refusal_undoes_only_what_it_refuses() {
+    let refusal = |code| event("error", json!({"code": code, "message": "no"}));
+    let mut ada = StandIn::seated(started(&[], json!({})));
+    ada.types("b2").types("say hi").is_answered(refusal("too_fast")).says("! no.");
+    assert_eq!(ada.prompt(), "Sending your move... > ");
+    assert_eq!(ada.is_answered(refusal("storage")).prompt(), "Your move (X) > ");
 }
 
 #[test]
@@ -129,9 +138,9 @@ fn enter_accepts_no_draw_and_there_are_no_hints_against_a_person() {
 fn a_script_is_read_only_on_its_turn() {
     let mut ada = StandIn::new(Settings::default(), Input::Pipe);
     assert!(!ada.settle().session.wants_line());
-    assert!(ada.hear(started(&[], json!({}))).session.wants_line());
+    assert!(ada.is_answered(started(&[], json!({}))).session.wants_line());
     assert!(!ada.types("b2").session.wants_line());
-    assert!(!ada.hear(moved(1, "b2")).session.wants_line());
+    assert!(!ada.is_answered(moved(1, "b2")).session.wants_line());
     assert!(ada.hear(moved(2, "a1")).session.wants_line());
 }
 
@@ -178,7 +187,7 @@ fn impossible_events_are_errors() {
         event("ended", json!({"game": 2, "result": "x", "reason": "time"})),
     ] {
         let outcome =
-            StandIn::seated(started(&["b2"], json!({}))).session.on_event(impossible.clone());
+            StandIn::seated(started(&["b2"], json!({}))).session.on_event(None, impossible.clone());
         assert!(matches!(outcome, Err(Fault::Impossible(_))), "{impossible:?}");
     }
 }
@@ -206,7 +215,7 @@ fn no_order_of_events_and_lines_panics_or_keeps_an_unplayable_game() {
     for _ in 0..300 {
         let mut ada = StandIn::new(Settings::default(), Input::Terminal);
         for _ in 0..30 {
-            let _ = ada.session.on_event(rng.choice(&events).unwrap().clone());
+            let _ = ada.session.on_event(None, rng.choice(&events).unwrap().clone());
             ada.settle().types(rng.choice(lines).unwrap()).waits(rng.u64(..5000)).prompt();
             ada.session.next_wake();
         }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anstream::adapter::strip_str;
-use inarow_protocol::v2::{Event, Request, Seek, Welcome};
+use inarow_protocol::v2::{Event, Request, RequestId, Seek, Welcome};
 use inarow_protocol::{Cell, Side};
 use inarow_records::SavedGame;
 use serde_json::{Value as Json, json};
@@ -16,9 +16,11 @@ use crate::terminal::settings::Settings;
 pub(super) struct StandIn {
     pub(super) session: Session,
     pub(super) text: String,
-    /// Without the pings, which are answered at once.
+    /// Without `follow`, which is answered at once.
     pub(super) sent: Vec<Request>,
     pub(super) kept: Vec<SavedGame>,
+    /// The ids of the requests that have had no answer, the latest last.
+    unanswered: Vec<RequestId>,
 }
 
 pub(super) fn event(kind: &str, fields: Json) -> Event {
@@ -51,7 +53,13 @@ pub(super) fn cell(name: &str) -> Cell {
 impl StandIn {
     pub(super) fn new(settings: Settings, input: Input) -> Self {
         let session = Session::new(settings, input, Ladder::default(), welcome(), Instant::now());
-        Self { session, text: String::new(), sent: Vec::new(), kept: Vec::new() }
+        Self {
+            session,
+            text: String::new(),
+            sent: Vec::new(),
+            kept: Vec::new(),
+            unanswered: Vec::new(),
+        }
     }
 
     pub(super) fn seated(started: Event) -> Self {
@@ -66,8 +74,13 @@ impl StandIn {
         while let Some(effect) = self.session.next_effect() {
             match effect {
                 Effect::Print(text) => self.text += &format!("{}\n", strip_str(&text)),
-                Effect::Send(Request::Ping) => self.session.on_event(Event::Pong).unwrap(),
-                Effect::Send(request) => self.sent.push(request),
+                Effect::Send(id, Request::Follow(_)) => {
+                    self.session.on_event(Some(id), Event::Done).unwrap()
+                }
+                Effect::Send(id, request) => {
+                    self.unanswered.push(id);
+                    self.sent.push(request);
+                }
                 Effect::Keep(played) => self.kept.push(*played),
                 Effect::Quit => self.session.leave(),
                 Effect::Ask(_) | Effect::ToldXIsFavoured | Effect::Exit => {}
@@ -77,7 +90,13 @@ impl StandIn {
     }
 
     pub(super) fn hear(&mut self, event: Event) -> &mut Self {
-        self.session.on_event(event).unwrap();
+        self.session.on_event(None, event).unwrap();
+        self.settle()
+    }
+
+    /// Hears the answer to the latest request that has had none.
+    pub(super) fn is_answered(&mut self, event: Event) -> &mut Self {
+        self.session.on_event(self.unanswered.pop(), event).unwrap();
         self.settle()
     }
 
@@ -87,7 +106,7 @@ impl StandIn {
     }
 
     pub(super) fn waits(&mut self, millis: u64) -> &mut Self {
-        self.session.advance(self.session.now + Duration::from_millis(millis));
+        self.session.advance(self.session.out.now + Duration::from_millis(millis));
         self.settle()
     }
 

@@ -1,13 +1,26 @@
 //! The game on the screen: the server's account of it, and what only this client knows.
 
+mod coaching;
+mod ending;
+mod introduction;
+mod news;
+mod play;
+mod prompt;
+mod swap2;
+
 use std::ops::Deref;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::client::Mirror;
 use inarow_protocol::v2::{Event, Start, Started};
-use inarow_protocol::{BySide, Cell, Offer, Side};
+use inarow_protocol::{BySide, Cell, Game, Offer, Side};
 
-use super::Fault;
+use self::coaching::Coaching;
+use super::fault::Fault;
+use super::output::Output;
+
+/// A bot that answers within this time gets one board for both moves.
+const QUICK_ANSWER: Duration = Duration::from_millis(200);
 
 /// What only the client knows about a game against the bot.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +37,8 @@ pub(super) struct Practice {
     pub(super) given: Option<usize>,
     /// A balanced opening that has yet to be played from the other side.
     pub(super) to_return: Option<Vec<Cell>>,
+    /// The game at the move that the coach judged last, which may since have been taken back.
+    pub(super) judged: Option<Game>,
 }
 
 /// Where a rematch with a person stands, from our side.
@@ -37,9 +52,9 @@ pub(super) enum Rematch {
 
 /// A seat that is held for its player.
 #[derive(Clone, Copy)]
-pub(super) struct Absence {
-    pub(super) forfeits_at: Instant,
-    pub(super) stops_the_clock: bool,
+struct Absence {
+    forfeits_at: Instant,
+    stops_the_clock: bool,
 }
 
 /// It reads as its [`Mirror`], which only the server's events change.
@@ -53,11 +68,12 @@ pub(super) struct Table {
     /// The other player's offer, while it stands.
     pub(super) offer: Option<Offer>,
     pub(super) rematch: Rematch,
-    pub(super) away: BySide<Option<Absence>>,
+    away: BySide<Option<Absence>>,
     /// Whether we are asking the player about going on with this game.
     pub(super) is_found_again: bool,
     /// When the mirror's times were the times left.
     timed_at: Instant,
+    coaching: Coaching,
 }
 
 impl Deref for Table {
@@ -82,36 +98,30 @@ impl Table {
             away: BySide::default(),
             is_found_again: false,
             timed_at: now,
+            coaching: Coaching::default(),
         })
     }
 
     /// Takes in a move, a choice, a takeback or the end. Each of them ends any offer.
-    pub(super) fn apply(&mut self, event: impl Into<Event>, now: Instant) -> Result<(), Fault> {
+    fn apply(&mut self, event: impl Into<Event>, now: Instant) -> Result<(), Fault> {
         self.mirror.apply(&event.into()).map_err(Fault::impossible)?;
         (self.sent, self.offer, self.timed_at) = (None, None, now);
         Ok(())
     }
 
-    pub(super) fn time_left(&self, side: Side, now: Instant) -> Option<Duration> {
-        let spent = if self.running() == Some(side) { now - self.timed_at } else { Duration::ZERO };
-        Some(Duration::from_millis(self.left_ms?[side]).saturating_sub(spent))
+    /// Whether we have a seat, and the server's bot has the other.
+    pub(super) fn is_against_the_bot(&self) -> bool {
+        self.you.is_some() && self.level.is_some()
     }
 
-    /// The side whose time passes.
-    pub(super) fn running(&self) -> Option<Side> {
-        self.actor().filter(|&side| !self.away[side].is_some_and(|away| away.stops_the_clock))
-    }
-
-    pub(super) fn grace_left(&self, side: Side, now: Instant) -> Option<Duration> {
-        Some(self.away[side]?.forfeits_at.saturating_duration_since(now))
-    }
-
-    /// Says whether that player had been away.
-    pub(super) fn welcome_back(&mut self, side: Side, now: Instant) -> bool {
-        if self.actor() == Some(side) && self.running().is_none() {
-            self.timed_at = now;
+    /// Draws the board, unless the bot may answer so soon that one board can show both moves.
+    pub(super) fn show(&self, out: &mut Output) {
+        out.set_board(&self.game, self.ending.is_none());
+        if !self.is_against_the_bot() || self.actor().is_none() || self.actor() == self.you {
+            out.draw();
+        } else if !out.is_piped() {
+            out.draw_at = Some(out.now + QUICK_ANSWER);
         }
-        self.away[side].take().is_some()
     }
 
     pub(super) fn awaits_our_move(&self) -> bool {
@@ -130,15 +140,16 @@ impl Table {
     }
 
     /// `you`, or the player's name.
-    pub(super) fn name(&self, side: Side) -> &str {
+    fn name(&self, side: Side) -> &str {
         if self.you == Some(side) { "you" } else { &self.names[side] }
     }
 
     /// `You play` or `bob plays`, from the verb `play`.
-    pub(super) fn does(&self, side: Side, verb: &str) -> String {
-        match self.you == Some(side) {
-            true => format!("You {verb}"),
-            false => format!("{} {verb}s", self.names[side]),
+    fn does(&self, side: Side, verb: &str) -> String {
+        if self.you == Some(side) {
+            format!("You {verb}")
+        } else {
+            format!("{} {verb}s", self.names[side])
         }
     }
 
@@ -146,4 +157,16 @@ impl Table {
     pub(super) fn given(&self) -> usize {
         self.practice.given.unwrap_or(self.opening)
     }
+}
+
+fn noun(offer: Offer) -> &'static str {
+    match offer {
+        Offer::Draw => "a draw",
+        Offer::Undo => "a takeback",
+        Offer::Rematch => "a rematch",
+    }
+}
+
+pub(super) fn taken_back(moves: &[Cell]) -> String {
+    format!("Taken back: {}.", inarow_protocol::format_moves(moves))
 }

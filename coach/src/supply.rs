@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Game, GameId, Rules};
 
-use super::{Attempt, Maker, Puzzle, Theme};
-use crate::{Findings, Note, Notebook, OwnGame};
+use crate::{Attempt, Findings, Maker, Note, Notebook, OwnGame, Puzzle, Theme};
 
 /// The latest games in which a learner's mistakes are looked for.
 pub const SEARCHED_GAMES: usize = 20;

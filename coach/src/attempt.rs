@@ -4,8 +4,7 @@ use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Action, Cell, Referee};
 
-use super::{Progress, Puzzle, Response};
-use crate::{Note, Step, hint, line};
+use crate::{Note, Progress, Puzzle, Response, Step, hint, line};
 
 /// A puzzle, with the right moves that have been played in it so far.
 ///
