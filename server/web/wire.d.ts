@@ -1,4 +1,4 @@
-// The messages that the page uses, as docs/wire.md gives them. Only the type checker reads this.
+// The server's events, for the type checker. tests/browser/wire.test.js holds them to the samples.
 
 export type Side = "x" | "o";
 export type Outcome = Side | "draw";
@@ -14,10 +14,12 @@ export interface Terms {
 }
 
 export interface Welcome extends Terms {
+  version: number;
   name: string;
   token: string;
   organiser: boolean;
   seated: boolean;
+  ids: boolean;
 }
 
 export interface Game extends Terms {
@@ -60,14 +62,17 @@ export interface Ending {
   note?: string;
 }
 
-export interface GameListing extends Game, Turn {
+export interface GameListing extends Game {
+  turn?: Side;
+  left_ms?: BySide;
   plies: number;
   moves?: string[];
   result?: Outcome;
   line?: string[];
 }
 
-export interface PastGame extends Game, Ending {
+export interface PastGame extends Game, Omit<Ending, "note"> {
+  opening: number;
   moves: string[];
   ended_at: number;
   you?: Side;
@@ -99,6 +104,7 @@ export interface Chat {
 export interface Rating {
   name: string;
   rating: number;
+  deviation: number;
   games: number;
   provisional: boolean;
   kind: string;
@@ -161,6 +167,7 @@ export interface Verdict {
   better: string[];
   reply?: string;
   mistake?: string;
+  mistake_key?: string;
   score: number;
 }
 
@@ -171,7 +178,7 @@ export interface Hint {
   best: Candidate[];
 }
 
-export interface Review extends Game {
+export interface Review extends Pick<Game, "game" | "rules" | "x" | "o"> {
   you?: Side;
   moves: string[];
   line?: string[];
@@ -218,7 +225,7 @@ export interface Events {
   cancelled: object;
   started: Started;
   moved: Turn & { ply: number; side: Side; cell: string };
-  chosen: Turn & {
+  chosen: Omit<Turn, "forbidden"> & {
     by: string;
     choice: Side | "add";
     x: string;
@@ -226,7 +233,7 @@ export interface Events {
     you?: Side;
     swapped: boolean;
   };
-  undone: Turn & { moves: string[] };
+  undone: Omit<Turn, "swap2"> & { moves: string[] };
   ended: Ending & { game: number };
   aborted: { game: number; note?: string };
   rated: { game: number; ratings: BySide; change: BySide };
@@ -248,13 +255,18 @@ export interface Events {
   sgf: { game: number; content: string };
   tournaments: { tournaments: Tournament[] };
   tournament: Tournament;
+  pong: object;
   done: object;
   hint: Hint;
   remark: { game: number; verdict?: Verdict };
   review: Review;
   analysis: Analysis;
   puzzle: Puzzle;
-  progress: { rules: string; levels: number[]; mistakes: { name: string; count: number }[] };
+  progress: {
+    rules: string;
+    levels: number[];
+    mistakes: { name: string; count: number; key?: string }[];
+  };
 }
 
 export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };

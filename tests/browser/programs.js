@@ -11,7 +11,7 @@ import { createInterface } from "node:readline";
 /** How long anything may take on a busy machine before a test gives up. */
 export const PATIENCE_MS = 60_000;
 
-function folder(t) {
+export function folder(t) {
   const path = mkdtempSync(join(tmpdir(), "inarow-browser-"));
   t.after(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
   return path;

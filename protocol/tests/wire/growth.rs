@@ -2,6 +2,8 @@
 
 use inarow_protocol::v2::{self, Activity, PlayerListing, Players};
 
+use serde_json::Value;
+
 use super::*;
 
 fn event(encoding: Encoding, bytes: &[u8]) -> v2::Event {
@@ -79,4 +81,42 @@ fn every_message_keeps_its_bytes() {
     let (events, next) = check(Codec::v2_client, include_str!("events.jsonl"));
     assert_eq!(next, Ok(v2::Event::Unknown));
     insta::assert_snapshot!("events", both_ways(&events));
+}
+
+/// The page's types are checked against this snapshot, for the fields that are always there.
+#[test]
+fn every_event_is_also_shown_without_its_optional_fields() {
+    fn paths(value: &Value, path: &str) -> Vec<(String, String)> {
+        let below = |name: String, value| paths(value, &format!("{path}/{name}"));
+        match value {
+            Value::Array(rows) => {
+                (0..).zip(rows).flat_map(|(at, row)| below(format!("{at}"), row)).collect()
+            }
+            Value::Object(fields) => (fields.iter())
+                .flat_map(|(name, value)| {
+                    [vec![(path.into(), name.clone())], below(name.clone(), value)].concat()
+                })
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+    let read = |value: &Value| {
+        Codec::v2_client(Encoding::Json).decode(&mut format!("{value}\n").as_str().into())
+    };
+    let written = |value: &Value| Some(encoded(Encoding::Json, &read(value).ok()??.ok()?));
+    let mut least = BytesMut::new();
+    for line in include_str!("events.jsonl").lines() {
+        let mut event: Value = line.parse().unwrap();
+        for (path, field) in paths(&event, "") {
+            let mut without = event.clone();
+            let Some(Value::Object(fields)) = without.pointer_mut(&path) else { continue };
+            // A list is always sent, and its rows have fields of their own to try.
+            let is_rows = fields.shift_remove(&field).is_some_and(|it| it[0].is_object());
+            if !is_rows && written(&without).is_some() {
+                event = without;
+            }
+        }
+        least.unsplit(written(&event).unwrap());
+    }
+    insta::assert_snapshot!("least_events", str::from_utf8(&least).unwrap());
 }
