@@ -32,8 +32,10 @@
 //! ```
 //!
 //! [`wire`] turns messages into bytes and back, for a program that has sockets of its own.
+//! Without the default feature `client`, the crate has no connection and needs no tokio.
 
 mod cell;
+#[cfg(feature = "client")]
 pub mod client;
 mod clock;
 mod game;

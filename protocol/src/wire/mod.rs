@@ -1,6 +1,8 @@
 //! Messages to bytes and back, in bincode frames or JSON lines.
 
 pub(crate) mod binary;
+#[cfg(feature = "client")]
+mod framed;
 mod json;
 
 use std::io;
@@ -9,8 +11,9 @@ use std::marker::PhantomData;
 use bytes::BytesMut;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio_util::codec::{Decoder, Encoder};
 
+#[cfg(feature = "client")]
+pub use self::framed::EnvelopeCodec;
 use crate::v2::{self, Envelope};
 
 /// The most bytes in a request, without its length or line end.
@@ -63,7 +66,7 @@ pub enum WireError {
 /// What a frame or line held. One that is no message may still have an id, for the refusal.
 pub type Decoded<T> = Envelope<Result<T, BadMessage>>;
 
-/// Reads messages of one type, and writes any, without their ids.
+/// Reads messages of one type, and writes any. As a codec of tokio's it leaves their ids out.
 #[derive(Debug)]
 pub struct Codec<Incoming> {
     encoding: Encoding,
@@ -86,12 +89,8 @@ impl Codec<v2::Event> {
 }
 
 impl<Incoming> Codec<Incoming> {
-    /// The same end, with each message in an [`Envelope`].
-    pub fn with_ids(self) -> EnvelopeCodec<Incoming> {
-        EnvelopeCodec(self)
-    }
-
-    fn read(&self, buffer: &mut BytesMut) -> Result<Option<Decoded<Incoming>>, WireError>
+    /// Takes the next message off the buffer, once it is whole.
+    pub fn read(&self, buffer: &mut BytesMut) -> Result<Option<Decoded<Incoming>>, WireError>
     where
         Incoming: DeserializeOwned,
     {
@@ -101,49 +100,11 @@ impl<Incoming> Codec<Incoming> {
         }
     }
 
-    fn write(&self, sent: Envelope<impl Serialize>, buffer: &mut BytesMut) -> io::Result<()> {
+    /// Appends a message to the buffer.
+    pub fn write(&self, sent: Envelope<impl Serialize>, buffer: &mut BytesMut) -> io::Result<()> {
         match self.encoding {
             Encoding::Bincode => binary::encode(sent.id, &sent.message, buffer),
             Encoding::Json => json::encode(sent.id, &sent.message, buffer),
         }
-    }
-}
-
-impl<Incoming: DeserializeOwned> Decoder for Codec<Incoming> {
-    /// A bad message is an item, since an error would end a `Framed` stream.
-    type Item = Result<Incoming, BadMessage>;
-    type Error = WireError;
-
-    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
-        Ok(self.read(buffer)?.map(|decoded| decoded.message))
-    }
-}
-
-impl<Incoming, Outgoing: Serialize> Encoder<Outgoing> for Codec<Incoming> {
-    type Error = WireError;
-
-    fn encode(&mut self, message: Outgoing, buffer: &mut BytesMut) -> Result<(), WireError> {
-        Ok(self.write(Envelope { id: None, message }, buffer)?)
-    }
-}
-
-/// Reads messages of one type, and writes any, with their ids: see [`Codec::with_ids`].
-#[derive(Debug)]
-pub struct EnvelopeCodec<Incoming>(Codec<Incoming>);
-
-impl<Incoming: DeserializeOwned> Decoder for EnvelopeCodec<Incoming> {
-    type Item = Decoded<Incoming>;
-    type Error = WireError;
-
-    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<Self::Item>, WireError> {
-        self.0.read(buffer)
-    }
-}
-
-impl<Incoming, Outgoing: Serialize> Encoder<Envelope<Outgoing>> for EnvelopeCodec<Incoming> {
-    type Error = WireError;
-
-    fn encode(&mut self, sent: Envelope<Outgoing>, buffer: &mut BytesMut) -> Result<(), WireError> {
-        Ok(self.0.write(sent, buffer)?)
     }
 }
