@@ -22,7 +22,7 @@ const WORDS: [(&str, Feature); 6] = [
 ];
 
 /// Some variants and starts. Everyone knows freestyle from the empty board, so that is never one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Knows(u16);
 
 impl Knows {

@@ -3,6 +3,7 @@
 //! bincode cannot read serde's internally tagged enums, so the messages are externally tagged,
 //! `{"move":{"cell":"b2"}}`, and this module turns that into `{"type":"move","cell":"b2"}`.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
 use std::io::{self, Write};
@@ -45,8 +46,14 @@ struct Output<'a, 'b>(&'a RefCell<&'b mut BytesMut>);
 impl Write for Output<'_, '_> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    /// Inlined, a quote or a comma is one store and no call.
+    #[inline(always)]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.borrow_mut().extend_from_slice(bytes);
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -130,14 +137,18 @@ fn parse<T: DeserializeOwned>(line: &[u8]) -> Decoded<T> {
 }
 
 /// An object and its `type`, which serde is shown as an externally tagged variant.
-struct Tagged {
-    kind: String,
+struct Tagged<'de> {
+    kind: Cow<'de, str>,
     /// A list, so that a field that comes twice is refused and not misread.
-    fields: Vec<(String, Value)>,
+    fields: Vec<(Cow<'de, str>, Value)>,
 }
 
-impl Tagged {
-    fn into_fields<'de>(self) -> impl MapAccess<'de, Error = Error> {
+/// A name, which is copied out of its line only if it has escapes.
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Tagged<'de> {
+    fn into_fields(self) -> impl MapAccess<'de, Error = Error> {
         MapDeserializer::new(self.fields.into_iter())
     }
 }
@@ -149,16 +160,16 @@ struct Splitter<'a> {
 }
 
 impl<'de> Visitor<'de> for Splitter<'_> {
-    type Value = Tagged;
+    type Value = Tagged<'de>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Tagged, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Tagged<'de>, A::Error> {
         use serde::de::Error;
         let (mut kind, mut fields) = (None, Vec::new());
-        while let Some(name) = object.next_key::<String>()? {
+        while let Some(Name(name)) = object.next_key()? {
             if name == "id" {
                 let value = object.next_value()?;
                 // Two ids make a list, which is refused like any other that is no number.
@@ -168,7 +179,7 @@ impl<'de> Visitor<'de> for Splitter<'_> {
                 });
             } else if name != "type" {
                 fields.push((name, object.next_value()?));
-            } else if kind.replace(object.next_value()?).is_some() {
+            } else if kind.replace(object.next_value::<Name<'de>>()?.0).is_some() {
                 return Err(Error::duplicate_field("type"));
             }
         }
@@ -176,7 +187,7 @@ impl<'de> Visitor<'de> for Splitter<'_> {
     }
 }
 
-impl<'de> Deserializer<'de> for Tagged {
+impl<'de> Deserializer<'de> for Tagged<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -189,17 +200,17 @@ impl<'de> Deserializer<'de> for Tagged {
     }
 }
 
-impl<'de> EnumAccess<'de> for Tagged {
+impl<'de> EnumAccess<'de> for Tagged<'de> {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        let kind = IntoDeserializer::<Error>::into_deserializer(self.kind.as_str());
+        let kind = IntoDeserializer::<Error>::into_deserializer(&*self.kind);
         Ok((seed.deserialize(kind)?, self))
     }
 }
 
-impl<'de> VariantAccess<'de> for Tagged {
+impl<'de> VariantAccess<'de> for Tagged<'de> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {

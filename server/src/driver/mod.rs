@@ -198,9 +198,12 @@ impl Driver {
         }
         tracing::error!("{cause}. Games and clocks stand still until it can be written");
         let mut waiting: Vec<ConnId> = (self.hub.effects().iter())
-            .filter_map(
-                |effect| if let Effect::Send(conn, ..) = effect { Some(*conn) } else { None },
-            )
+            .flat_map(|effect| match effect {
+                Effect::Send(conn, ..) => std::slice::from_ref(conn),
+                Effect::Broadcast(conns, _) => conns,
+                _ => &[],
+            })
+            .copied()
             .collect();
         waiting.sort_unstable();
         waiting.dedup();

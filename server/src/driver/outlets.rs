@@ -1,6 +1,6 @@
 //! Where events go: the sending end of every connection, held to the limit on its backlog.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use bytes::Bytes;
 use inarow_protocol::v2::{Envelope, Event, RequestId};

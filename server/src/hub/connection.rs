@@ -1,9 +1,10 @@
 //! Who is on a connection, and what they are doing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::ops::Index;
 
+use foldhash::HashMap;
 use inarow_protocol::GameId;
 use inarow_protocol::v2::Kind;
 

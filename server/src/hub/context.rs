@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{Event, RequestId};
+use inarow_protocol::v2::{Event, Knows, RequestId};
 
 use super::addresses::Addresses;
 use super::asker::Asker;
@@ -92,13 +92,20 @@ impl Context {
 
     pub(super) fn broadcast(&mut self, mut conns: Vec<ConnId>, event: impl Into<Event>) {
         let event = event.into();
-        let is_answered = |conn| self.asker.is_some_and(|it| it.is_answered_by(conn, &event));
-        let apart: Vec<_> = conns.extract_if(.., |&mut conn| is_answered(conn)).collect();
-        apart.into_iter().for_each(|conn| self.send(conn, event.clone()));
-        conns.sort_by_key(|&conn| self.readers.knows(conn));
-        for alike in conns.chunk_by(|&a, &b| self.readers.knows(a) == self.readers.knows(b)) {
-            let event = readable(event.clone(), self.readers.knows(alike[0]));
-            self.effects.extend(event.map(|event| Effect::Broadcast(alike.into(), event)));
+        if let Some(asker) = self.asker.filter(|asker| asker.is_answered_by(asker.conn, &event))
+            && let Some(place) = conns.iter().position(|&conn| conn == asker.conn)
+        {
+            self.send(conns.remove(place), event.clone());
+        }
+        // Clients that know the same games share one copy of the event, cut down to those.
+        let knows = |&conn: &ConnId| self.readers.knows(conn);
+        while let Some(less) = conns.iter().map(knows).find(|&it| it != Knows::ALL) {
+            let alike = conns.extract_if(.., |conn| knows(conn) == less).collect();
+            self.effects
+                .extend(readable(event.clone(), less).map(|it| Effect::Broadcast(alike, it)));
+        }
+        if !conns.is_empty() {
+            self.effects.push(Effect::Broadcast(conns, event));
         }
     }
 

@@ -77,7 +77,8 @@ pub(crate) struct Hub {
     learners: HashMap<ConnId, Learner>,
     /// The connections whose jobs wait or are being worked on.
     coached: HashSet<ConnId>,
-    tables: HashMap<GameId, Box<Table>>,
+    /// Every move looks here, and no client chooses a key, so a quick hash is safe.
+    tables: foldhash::HashMap<GameId, Box<Table>>,
     /// Those that are not finished, and the latest that are.
     tournaments: BTreeMap<TournamentId, Tournament>,
     last: LastNumbers,
@@ -103,7 +104,7 @@ impl Hub {
             sanctions: Sanctions::default(),
             learners: HashMap::new(),
             coached: HashSet::new(),
-            tables: HashMap::new(),
+            tables: Default::default(),
             tournaments: BTreeMap::new(),
             last: kept.last,
             rng: fastrand::Rng::with_seed(seed),

@@ -1,7 +1,6 @@
 //! What each connection can read, so that none is shown or seated in any other game.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use inarow_protocol::Rules;
 use inarow_protocol::v2::{Event, Hello, Knows, Start};
 

@@ -1,7 +1,8 @@
 //! Every deadline that the hub waits for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use inarow_protocol::GameId;
 use inarow_protocol::v2::TournamentId;
 

@@ -7,6 +7,9 @@ use tokio_util::codec::Encoder;
 
 use super::websocket;
 
+/// Room for a move in JSON, so that its buffer need not grow.
+const USUAL_EVENT: usize = 192;
+
 /// What a connection speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -54,7 +57,7 @@ impl SharedEvent {
 
     pub(super) fn bytes(&mut self, dialect: Dialect) -> &[u8] {
         let place = self.encoded.iter().position(|(it, _)| *it == dialect).unwrap_or_else(|| {
-            let mut bytes = BytesMut::new();
+            let mut bytes = BytesMut::with_capacity(USUAL_EVENT);
             dialect.encode(Envelope::plain(&self.event), &mut bytes);
             self.encoded.push((dialect, bytes));
             self.encoded.len() - 1

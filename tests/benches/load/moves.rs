@@ -48,7 +48,8 @@ pub fn beside_the_relay(setup: &Setup, cases: &[Case], tables: usize, games: usi
         }
         let (mut over_relay, mut over_release) =
             (vec![vec![]; cases.len()], vec![vec![]; cases.len()]);
-        for _ in 0..setup.rounds() {
+        // A round is short and noisy, and a difference of a twentieth must show.
+        for _ in 0..5 * setup.rounds() {
             let floor = cost(&relay, play(&mut floor, games)).await;
             let mut ours = None;
             for (case, tables, server, _) in &mut servers {

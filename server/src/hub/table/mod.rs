@@ -231,13 +231,22 @@ impl Table {
     }
 
     fn tell_all(&self, event: impl Into<Event>, context: &mut Context) {
-        let event = event.into();
-        self.audience().for_each(|(conn, _)| self.show(conn, event.clone(), context));
+        let (event, conns) = (event.into(), self.audience().map(|(conn, _)| conn));
+        let (wanting, others): (Vec<_>, _) =
+            conns.partition(|&conn| self.owes_legal_actions(conn, context));
+        if !wanting.is_empty() {
+            context.broadcast(wanting, event.clone().with_legal(&self.referee));
+        }
+        context.broadcast(others, event);
+    }
+
+    fn owes_legal_actions(&self, conn: ConnId, context: &Context) -> bool {
+        self.is_live() && context.readers.wants_legal(conn)
     }
 
     /// Sends an event, with the legal actions if it gives somebody the turn and they are wanted.
     fn show(&self, conn: ConnId, event: impl Into<Event>, context: &mut Context) {
-        if context.readers.wants_legal(conn) && self.is_live() {
+        if self.owes_legal_actions(conn, context) {
             context.send(conn, event.into().with_legal(&self.referee));
         } else {
             context.send(conn, event);
