@@ -27,7 +27,7 @@ pub struct Candidate {
     pub cell: Cell,
     /// What it is worth to its side.
     pub value: Value,
-    /// That value and what the move does: `about 55%, makes an open three`.
+    /// The move's value and what it does: `about 55%, makes an open three`.
     pub text: String,
 }
 

@@ -21,7 +21,7 @@ pub enum Beginning {
 }
 
 impl Beginning {
-    /// That of a game on this side, which `is_opened` by given moves or by swap2.
+    /// How a game on this side begins, which `is_opened` by given moves or by swap2.
     pub fn of(side: Side, is_opened: bool) -> Self {
         if is_opened { Self::Even } else { Self::As(side) }
     }

@@ -135,9 +135,10 @@ impl Lapse<'_> {
 
     fn setback(&self, answer: Option<(Position, Cell)>) -> (Mistake, String) {
         let (side, [from, to]) = (self.before.turn(), [self.best, self.value].map(prospect));
-        let (kind, cause) = match self.is_far() {
-            true => (Mistake::FarFromPlay, "is too far from the stones, and "),
-            false => (Mistake::WeakMove, ""),
+        let (kind, cause) = if self.is_far() {
+            (Mistake::FarFromPlay, "is too far from the stones, and ")
+        } else {
+            (Mistake::WeakMove, "")
         };
         let mut harm = format!("{cause}takes {side} from {from} to {to}.");
         if let Some((after, reply)) = answer {

@@ -106,12 +106,11 @@ pub(crate) fn weigh(
     is_given: bool,
 ) -> Option<Verdict> {
     let (side, after) = (before.turn(), before.after(cell).ok()?);
-    let (value, (choice, best)) = match is_given {
-        true => {
-            let value = weigher.worth(before, cell);
-            (value, (cell, value))
-        }
-        false => compare(weigher, before, cell)?,
+    let (value, (choice, best)) = if is_given {
+        let value = weigher.worth(before, cell);
+        (value, (cell, value))
+    } else {
+        compare(weigher, before, cell)?
     };
     let is_over = tactics::wins(before, cell, side) || tactics::is_forbidden(before, cell);
     let sequel = if is_over { Vec::new() } else { weigher.expected_line(&after) };
@@ -122,13 +121,17 @@ pub(crate) fn weigh(
         Grade::Good if is_given || !is_clear => Vec::new(),
         _ => as_good_as(weigher, before, (choice, best), value),
     };
-    let (mistake, text) = match grade.is_error() {
-        true => Some(Lapse { before, cell, value, best, sequel: &sequel }.explain()).unzip(),
-        false => (None, None),
+    let (mistake, text) = if grade.is_error() {
+        Some(Lapse { before, cell, value, best, sequel: &sequel }.explain()).unzip()
+    } else {
+        (None, None)
     };
-    let text = text.unwrap_or_else(|| match is_given {
-        true => format!("{cell} is part of the opening that was given."),
-        false => approval(before, cell, value),
+    let text = text.unwrap_or_else(|| {
+        if is_given {
+            format!("{cell} is part of the opening that was given.")
+        } else {
+            approval(before, cell, value)
+        }
     });
     let (ply, advice) = (before.rules().area() - after.free_count(), advice(before, &better));
     Some(Verdict {

@@ -58,13 +58,12 @@ impl<'a> Weigher<'a> {
         let choice = self.engine.choose(position, Level::MAX, 0, self.limits).map(|choice| {
             // The engine plays a forced reply without searching, which would let a four hide a loss.
             let is_unsearched = choice.depth <= 1 && !choice.value.is_proven();
-            match is_unsearched && !self.limits.stop.is_raised() {
-                true => {
-                    let rest = position.after(choice.cell).map(|after| self.expected_line(&after));
-                    let line = [choice.cell].into_iter().chain(rest.unwrap_or_default()).collect();
-                    ((choice.cell, self.worth(position, choice.cell)), line)
-                }
-                false => ((choice.cell, choice.value), choice.line),
+            if is_unsearched && !self.limits.stop.is_raised() {
+                let rest = position.after(choice.cell).map(|after| self.expected_line(&after));
+                let line = [choice.cell].into_iter().chain(rest.unwrap_or_default()).collect();
+                ((choice.cell, self.worth(position, choice.cell)), line)
+            } else {
+                ((choice.cell, choice.value), choice.line)
             }
         });
         self.known.entry(*position).or_insert(choice).as_ref()

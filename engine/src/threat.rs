@@ -45,9 +45,10 @@ fn threat_on(board: &Board, spot: Spot, side: Side) -> Threat {
     if shape < Shape::OPEN_THREE || board.is_foul(side, spot) {
         return Threat::None;
     }
-    let threes = match board.has_fouls(side) {
-        true => board.true_threes(spot),
-        false => board.lines_of_class(side, spot, Class::OPEN_THREE),
+    let threes = if board.has_fouls(side) {
+        board.true_threes(spot)
+    } else {
+        board.lines_of_class(side, spot, Class::OPEN_THREE)
     };
     match threes {
         _ if shape >= Shape::WIN => Threat::Win,

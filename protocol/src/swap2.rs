@@ -16,7 +16,7 @@ pub enum Swap2Step {
     Open,
     /// The other player takes a side, or asks to add two stones.
     Choose,
-    /// That player places them: O, X.
+    /// The player who asked to add two stones places them: O, X.
     Add,
     /// The opener takes a side.
     ChooseAgain,

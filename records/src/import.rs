@@ -147,7 +147,9 @@ mod tests {
     fn refereed(rules: Rules, moves: &str, result: Option<Outcome>) -> SavedGame {
         let mut saved = SavedGame::imported(rules);
         parse_moves(moves).unwrap().into_iter().for_each(|cell| saved.add_move(cell, None));
-        result.into_iter().for_each(|result| saved.set_end(result, None));
+        if let Some(result) = result {
+            saved.set_end(result, None);
+        }
         saved.refereed().unwrap()
     }
 

@@ -68,7 +68,9 @@ pub(crate) fn read(
     let (rule_set, remarks) = rest.split_once(';').unwrap_or((rest, ""));
     saved.record.rules = under_rule_set(rules, rule_set);
     if seats_people || result.is_none_or(|result| result == Outcome::Draw) {
-        result.into_iter().for_each(|result| saved.set_end(result, None));
+        if let Some(result) = result {
+            saved.set_end(result, None);
+        }
         remarks::read(remarks, &mut saved);
         return saved.refereed();
     }

@@ -45,7 +45,7 @@ pub struct Scorecard {
     pub name: String,
     /// The positions that it was asked.
     pub positions: usize,
-    /// Those that it was spared, having wasted too much time.
+    /// The positions that it was spared, having wasted too much time.
     pub unasked: usize,
     /// The moves that the solver could not judge in time.
     pub unproven: usize,

@@ -13,9 +13,9 @@ use crate::results::forfeit_kind;
 /// The most of a player's faults that get a warning each, so that one broken program hides no
 /// other. The record file has the story of every one.
 const MAX_FAULTS: usize = 3;
-/// A program is reported once it has taken this many times its time...
+/// A program is reported once it has taken this many times its time.
 const OVERSTEP: f64 = 1.5;
-/// ...and more than a few slow wakings could explain.
+/// Time is worth a warning only if it is more than this, which a few slow wakings could explain.
 const SLACK_MS: f64 = 50.0;
 
 pub(super) struct Warnings {

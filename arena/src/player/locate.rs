@@ -59,7 +59,9 @@ impl Spec {
                 self.name
             )));
         }
-        self.rule_mismatch(rules).into_iter().for_each(|warning| control.warn(warning));
+        if let Some(warning) = self.rule_mismatch(rules) {
+            control.warn(warning);
+        }
         Ok(())
     }
 

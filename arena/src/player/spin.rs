@@ -7,9 +7,9 @@ use crate::awake;
 
 /// The longest that is waited so, and only for a program whose last answer came within it.
 const QUICK: Duration = Duration::from_micros(200);
-/// To be kept off the core for this long shows that others need it...
+/// To be kept off the core for this long shows that others need it.
 const CROWDED: Duration = Duration::from_millis(1);
-/// ...and then every wait is a sleep for this long.
+/// Once spinning has stopped, every wait is a sleep for this long.
 const REST: Duration = Duration::from_secs(1);
 
 #[derive(Default)]

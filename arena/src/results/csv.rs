@@ -36,9 +36,12 @@ fn csv_text(text: &str) -> String {
 
 /// Fields as a line of CSV. None may hold a line break.
 pub(crate) fn csv_row(fields: &[String]) -> String {
-    let quoted = |field: &String| match field.contains([',', '"']) {
-        true => format!("\"{}\"", field.replace('"', "\"\"")),
-        false => field.clone(),
+    let quoted = |field: &String| {
+        if field.contains([',', '"']) {
+            format!("\"{}\"", field.replace('"', "\"\""))
+        } else {
+            field.clone()
+        }
     };
     fields.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n"
 }

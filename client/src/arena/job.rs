@@ -30,7 +30,7 @@ pub(super) fn run<T>(steps: &'static str, job: impl FnOnce(&Control) -> T) -> T 
     outcome
 }
 
-/// The same for a job that Ctrl-C or SIGTERM ends in good order.
+/// Runs a job with warnings and progress, which Ctrl-C or SIGTERM ends in good order.
 pub(super) fn run_until_signal<T>(
     steps: &'static str,
     job: impl FnOnce(&Control) -> anyhow::Result<T>,
@@ -54,7 +54,9 @@ pub(super) fn print_summary(summary: &Summary, as_json: bool) -> anyhow::Result<
     let width = window.map_or(usize::MAX, |(width, _)| width.0.into());
     let text = if as_json { summary.json().to_string() + "\n" } else { summary.text(width) };
     anstream::stdout().write_all(text.as_bytes())?;
-    summary.warning().into_iter().for_each(warn);
+    if let Some(warning) = summary.warning() {
+        warn(warning);
+    }
     Ok(())
 }
 

@@ -47,12 +47,13 @@ pub(crate) struct Flags {
 
 impl Flags {
     fn admit(&self, game: Game) -> anyhow::Result<Game> {
-        match self.exact && !Solver::knows(game.rules()) {
-            true => Err(bad_input(format!(
+        if self.exact && !Solver::knows(game.rules()) {
+            Err(bad_input(format!(
                 "--exact needs the solver, which does not know {}; without it, W and L are proofs too",
                 game.rules()
-            ))),
-            false => Ok(game),
+            )))
+        } else {
+            Ok(game)
         }
     }
 }

@@ -97,9 +97,10 @@ impl ReviewFlags {
             None if is_walked => walk.obey(Order::Summary, engine, limits),
             None => walk.first_screen(engine, limits, &footer),
         };
-        match is_walked {
-            true => take_orders(walk, screen, engine, &format!("inarow replay {game} --move")),
-            false => Ok(write!(anstream::stdout(), "{screen}")?),
+        if is_walked {
+            take_orders(walk, screen, engine, &format!("inarow replay {game} --move"))
+        } else {
+            Ok(write!(anstream::stdout(), "{screen}")?)
         }
     }
 }

@@ -53,9 +53,8 @@ impl Console {
     /// Prints whole lines, and then the prompt. Without an editor a prompt takes a line of its
     /// own, so there it is shown only when `is_asking`, and once.
     pub(super) fn show(&mut self, text: &str, prompt: &str, is_asking: bool) -> io::Result<()> {
-        let styled = |text: &str| match self.has_colour {
-            true => text.to_owned(),
-            false => strip_str(text).to_string(),
+        let styled = |text: &str| {
+            if self.has_colour { text.to_owned() } else { strip_str(text).to_string() }
         };
         let (mut text, prompt) = (styled(text), styled(prompt));
         match &mut self.device {

@@ -110,12 +110,11 @@ impl Editor {
     fn draw(&self, text: &str) -> io::Result<()> {
         let columns = window().columns.saturating_sub(1);
         let plain = strip_str(&self.prompt).to_string();
-        let (prompt, indent) = match plain.width() + LEAST_ROOM <= columns {
-            true => (self.prompt.clone(), plain.width()),
-            false => {
-                let start = cut(&plain, 0, columns.saturating_sub(LEAST_ROOM + 2)) + "> ";
-                (start.clone(), start.width())
-            }
+        let (prompt, indent) = if plain.width() + LEAST_ROOM <= columns {
+            (self.prompt.clone(), plain.width())
+        } else {
+            let start = cut(&plain, 0, columns.saturating_sub(LEAST_ROOM + 2)) + "> ";
+            (start.clone(), start.width())
         };
         let room = columns.saturating_sub(indent);
         let scroll = self.line.visual_scroll(room);

@@ -110,15 +110,18 @@ impl GameFlags {
         let seek = Seek::new().rules(self.rules).opponent(opponent).side(side).room(room);
         let seek =
             seek.clock(self.clock).start(start).opening((!opening.is_empty()).then_some(opening));
-        wording::minutes_slip(self.clock).into_iter().for_each(warn);
+        if let Some(slip) = wording::minutes_slip(self.clock) {
+            warn(slip);
+        }
         Ok(Settings { resume: self.resume, rows: self.rows.chosen(), ..self.bot.settings(seek) })
     }
 
     /// Where no house can supply the rules, tic-tac-toe would be played.
     pub(super) fn check_without_a_house(&self) -> anyhow::Result<()> {
-        match self.swap2 && !fits_swap2(self.rules.unwrap_or_default()) {
-            true => Err(bad_input("--swap2 needs five in a row: add --rules standard, or gomoku")),
-            false => Ok(()),
+        if self.swap2 && !fits_swap2(self.rules.unwrap_or_default()) {
+            Err(bad_input("--swap2 needs five in a row: add --rules standard, or gomoku"))
+        } else {
+            Ok(())
         }
     }
 

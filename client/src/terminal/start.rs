@@ -117,9 +117,10 @@ pub(super) async fn visit(
     let asked = file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(name.get());
     let hello = Hello::new(VERSION, &asked).key(key).organiser(organiser_key.clone());
     let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
-    let connection = match may_have_moved {
-        true => moved_server::open(link, address, hello).await?,
-        false => Connection::open_renaming(link, hello).await?,
+    let connection = if may_have_moved {
+        moved_server::open(link, address, hello).await?
+    } else {
+        Connection::open_renaming(link, hello).await?
     };
 
     let welcome = connection.welcome();

@@ -29,9 +29,12 @@ pub(super) fn wrapped(text: &str, width: usize) -> String {
     let options = textwrap::Options::new(width)
         .subsequent_indent("  ")
         .word_splitter(WordSplitter::NoHyphenation);
-    let wrap = |line: &str| match strip_str(line).to_string().starts_with(' ') {
-        true => line.to_owned(),
-        false => textwrap::fill(line, &options),
+    let wrap = |line: &str| {
+        if strip_str(line).to_string().starts_with(' ') {
+            line.to_owned()
+        } else {
+            textwrap::fill(line, &options)
+        }
     };
     text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
 }

@@ -33,7 +33,7 @@ pub enum Progress {
 pub struct Response {
     /// Where it leaves the puzzle.
     pub progress: Progress,
-    /// The same in a sentence or two.
+    /// What the move comes to, in a sentence or two.
     pub text: String,
 }
 

@@ -96,9 +96,10 @@ impl Maker {
             let look = engine.choose(&position, Level::MAX, 0, &for_a_look);
             let Some(look) = look else { break };
             // Best play from a win on keeps the positions sharp, and makes one of every length.
-            let played = match is_careless || !is_win(look.value) && !is_loss(look.value) {
-                true => engine.choose(&position, level, self.rng.u64(..), &for_a_move),
-                false => None,
+            let played = if is_careless || !is_win(look.value) && !is_loss(look.value) {
+                engine.choose(&position, level, self.rng.u64(..), &for_a_move)
+            } else {
+                None
             };
             let lead = Lead { game: game.clone(), choice: (look.cell, look.value), plies: 0 };
             if let Value::Win { plies } = look.value {

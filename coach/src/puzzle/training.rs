@@ -21,7 +21,7 @@ pub struct Training {
     pub rating: i32,
     /// The puzzles that were solved, or failed.
     pub tried: u32,
-    /// Those that were solved.
+    /// The puzzles that were solved.
     pub solved: u32,
     /// The oldest first.
     waiting: Vec<Waiting>,

@@ -123,9 +123,12 @@ impl LineTable {
                 let length = layout.length(code);
                 length > layout.run || wins.count_ones() > 1 && length < layout.run - 1
             };
-            let is_stoppable = || match layout.knows_edges() {
-                true => bits(free).any(|bit| !can_win(layout.blocked(code, bit))),
-                false => wins.count_ones() == 1,
+            let is_stoppable = || {
+                if layout.knows_edges() {
+                    bits(free).any(|bit| !can_win(layout.blocked(code, bit)))
+                } else {
+                    wins.count_ones() == 1
+                }
             };
             let class = match best {
                 _ if layout.wins(code, side) => Class::WIN,

@@ -24,9 +24,12 @@ impl Search<'_> {
     /// A whole win by fours for the side to move, if so many nodes find one.
     pub(crate) fn line_of_fours(&mut self, nodes: u64) -> Option<Vec<Cell>> {
         let (attacker, first) = (self.board.turn(), self.next_four(nodes)?);
-        Some(self.follow(first, |search| match search.board.turn() == attacker {
-            true => search.next_four(nodes),
-            false => search.only_move().or_else(|| search.board.blocks().next()),
+        Some(self.follow(first, |search| {
+            if search.board.turn() == attacker {
+                search.next_four(nodes)
+            } else {
+                search.only_move().or_else(|| search.board.blocks().next())
+            }
         }))
     }
 

@@ -90,9 +90,10 @@ impl Search<'_> {
     }
 
     pub(super) fn new_entry(&mut self) -> Entry {
-        let Judgement { points, unrest } = match self.exhaustive {
-            true => Judgement { points: 0, unrest: Unrest::USUAL },
-            false => self.evaluator.evaluate(self.board),
+        let Judgement { points, unrest } = if self.exhaustive {
+            Judgement { points: 0, unrest: Unrest::USUAL }
+        } else {
+            self.evaluator.evaluate(self.board)
         };
         Entry {
             score: 0,

@@ -141,9 +141,10 @@ impl Search<'_> {
     fn shuffle_equals(&mut self, start: usize) {
         let mut rng = fastrand::Rng::with_seed(self.seed);
         for ranked in &mut self.moves[start..] {
-            let logit = match self.exhaustive {
-                true => rng.i32(0..1 << 20),
-                false => ranked.logit() - rng.i32(0..LOGIT_SCALE / 8),
+            let logit = if self.exhaustive {
+                rng.i32(0..1 << 20)
+            } else {
+                ranked.logit() - rng.i32(0..LOGIT_SCALE / 8)
             };
             *ranked = Ranked::new(ranked.spot(), logit);
         }

@@ -108,7 +108,7 @@ messages! {
         you: Option<Side>,
         /// The winning cells, when a line decided it.
         line: Option<Vec<Cell>>,
-        /// Those that are new since the last part.
+        /// The verdicts that are new since the last part.
         #[serde(with = "rows")]
         verdicts: Vec<Verdict>,
         /// Whether this is the last part.

@@ -56,7 +56,10 @@ impl<'a> Stones<'a> {
                 return self.to_play = Some(if is_white { Side::O } else { Side::X });
             }
             [b'C', b' '] if (1..MAX_VALUE).contains(&value.len()) => {
-                return self.played.last_mut().into_iter().for_each(|last| last.comment = value);
+                if let Some(last) = self.played.last_mut() {
+                    last.comment = value;
+                }
+                return;
             }
             _ => return,
         };

@@ -215,9 +215,10 @@ impl Driver {
         self.guarded(None, Hub::keep_clocks);
         self.next_retry = self.timeline.instant();
         self.settle();
-        let message = match self.hub.is_durable() {
-            true => "the server is stopping, and keeps its games: come back when it runs again",
-            false => "the server is stopping, and its games end with it",
+        let message = if self.hub.is_durable() {
+            "the server is stopping, and keeps its games: come back when it runs again"
+        } else {
+            "the server is stopping, and its games end with it"
         };
         // The database is closed first, so that whoever hears of the stop can start another server.
         drop(self.hub);

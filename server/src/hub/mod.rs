@@ -1,8 +1,8 @@
 //! Everything that the server decides, as plain synchronous code.
 //!
-//! The hub is handed each [`Input`] with the time, and answers with [`Effect`]s. It holds no socket,
-//! lock or clock, so pairing, clocks and tournaments are tested in virtual time. It keeps only the
-//! present in memory, and asks its [`Register`] about the past.
+//! The hub is handed each [`Input`] with the time, and answers with [`Effect`]s. It holds no
+//! socket, so pairing, clocks and tournaments are tested in virtual time. It keeps only the present
+//! in memory, and asks the store that it owns, its [`Register`], about the past.
 
 mod addresses;
 mod asker;
@@ -79,7 +79,7 @@ pub(crate) struct Hub {
     coached: HashSet<ConnId>,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
     tables: foldhash::HashMap<GameId, Box<Table>>,
-    /// Those that are not finished, and the latest that are.
+    /// The tournaments that are not finished, and the latest that are.
     tournaments: BTreeMap<TournamentId, Tournament>,
     last: LastNumbers,
     rng: fastrand::Rng,

@@ -39,7 +39,7 @@ impl Store {
         })
     }
 
-    /// The same tables with no file, so that names, standings and ratings work in one way.
+    /// A database's tables with no file, so that names, standings and ratings work in one way.
     pub(crate) fn in_memory() -> Result<Self, StoreError> {
         let name = Path::new("in memory");
         using(name, || {

@@ -60,7 +60,7 @@ pub(super) fn write_pairing(
     Ok(())
 }
 
-/// Those that are not finished, and the last few. A damaged one costs only itself.
+/// The tournaments that are not finished, and the last few. A damaged one costs only itself.
 pub(super) fn load_latest(database: &Connection) -> Result<Vec<SavedTournament>> {
     let select = "SELECT id FROM tournaments WHERE stage != 'finished' \
                   UNION SELECT * FROM (SELECT id FROM tournaments ORDER BY id DESC LIMIT 5)";

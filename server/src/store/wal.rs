@@ -55,7 +55,7 @@ pub(super) fn open(database: &Path) -> io::Result<Option<(File, Vec<Frame>)>> {
 /// Refuses a database beside another's log, as when a backup is copied over one that crashed.
 ///
 /// A log opens with the stamp of the file that it continues, and a checkpoint can only bring the
-/// file to a later stamp in the same log. The logs of release 0.1.0 may hold no stamp at all.
+/// file to a later stamp in the same log. The logs of the first release may hold no stamp at all.
 pub(super) fn check_origin(database: &Path, header: &Header) -> Result<(), Fault> {
     let Some((mut log, frames)) = open(database)? else { return Ok(()) };
     let mut stamps = Vec::new();

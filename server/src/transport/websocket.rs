@@ -81,7 +81,9 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             }
         }
         // RFC 6455 lets one pong answer several pings.
-        ping.into_iter().for_each(&mut self.on_ping);
+        if let Some(payload) = ping {
+            (self.on_ping)(payload);
+        }
         self.unread.len() > before
     }
 }

@@ -63,9 +63,10 @@ pub(super) fn run(flags: Flags) -> anyhow::Result<()> {
     let (players, patience) = (flags.players.read()?, flags.patience.into());
     let options = Options { players, positions, seed, move_time, patience, log };
     let cards = job::run_until_signal("positions", |control| check::run(options, control))?;
-    let text = match flags.json {
-        true => cards.iter().map(|card| format!("{}\n", to_json(card))).collect(),
-        false => text::of(&cards),
+    let text = if flags.json {
+        cards.iter().map(|card| format!("{}\n", to_json(card))).collect()
+    } else {
+        text::of(&cards)
     };
     anstream::stdout().write_all(text.as_bytes())?;
     let wrong: usize = cards.iter().map(|card| card.failures.len()).sum();

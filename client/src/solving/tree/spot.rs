@@ -39,16 +39,15 @@ impl<S: Scale> Spot<'_, S> {
     pub(super) fn key(self) -> Vec<String> {
         let (max, min, win, loss) = (self.setting.max, !self.setting.max, S::WIN, S::LOSS);
         let roles = format!("{max} is MAX and {min} is MIN");
-        let mut key = match self.setting.is_cut_off {
-            false => vec![format!(
-                "{roles}: {win} means that {max} wins, 0 a draw, {loss} that {min} wins."
-            )],
-            true => vec![
+        let mut key = if self.setting.is_cut_off {
+            vec![
                 format!("{roles}: {win} means that {max} wins, and {loss} that {min} wins."),
                 format!(
                     "An estimate is the lines that {max} could still fill, less those that {min} could."
                 ),
-            ],
+            ]
+        } else {
+            vec![format!("{roles}: {win} means that {max} wins, 0 a draw, {loss} that {min} wins.")]
         };
         if self.setting.has_windows {
             key.push(

@@ -158,7 +158,7 @@ impl Walk {
         self.tried.is_empty() && self.verdict().is_some_and(is_open)
     }
 
-    /// That on the last move of the board, if it has been judged.
+    /// The verdict on the last move of the board, if it has been judged.
     fn verdict(&self) -> Option<&Verdict> {
         let own = || self.reviewed.as_ref()?.verdicts.get(self.ply().checked_sub(1)?);
         self.tried.last().or_else(own)

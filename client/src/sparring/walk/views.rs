@@ -49,9 +49,10 @@ impl Reviewed {
             Some(None) => "A draw".into(),
             None => "No result is recorded".into(),
         };
-        match saved.adjudicated {
-            true => result += " by adjudication",
-            false => result.extend(saved.reason().map(|reason| format!(" {}", words::how(reason)))),
+        if saved.adjudicated {
+            result += " by adjudication"
+        } else {
+            result.extend(saved.reason().map(|reason| format!(" {}", words::how(reason))))
         }
         let (rules, moves) = (saved.record.rules, count(self.verdicts.len() as u64, "move"));
         let fault = saved.fault.as_deref().map(|fault| {
@@ -214,9 +215,10 @@ pub(in crate::sparring) fn found_so_far(verdicts: &[Verdict], you: Option<Side>)
 }
 
 fn sequel_title(verdict: &Verdict) -> String {
-    match verdict.is_fatal() {
-        true => format!("How {} punishes {}:", !verdict.side, verdict.cell),
-        false => "How play may go on:".into(),
+    if verdict.is_fatal() {
+        format!("How {} punishes {}:", !verdict.side, verdict.cell)
+    } else {
+        "How play may go on:".into()
     }
 }
 

@@ -61,11 +61,10 @@ impl Player {
         let mut text = format!("You are in the lobby, as {name}.");
         let house = wording::terms(*rules, *clock, *start);
         text.extend((!house.is_empty()).then(|| format!(" The house plays {house}.")));
-        text += match organiser {
-            true => {
-                "\nType: who, say TEXT, create swiss (a tournament), new (a game), help organiser."
-            }
-            false => "\nType: who, say TEXT, challenge NAME, new (any opponent), help club.",
+        text += if *organiser {
+            "\nType: who, say TEXT, create swiss (a tournament), new (a game), help organiser."
+        } else {
+            "\nType: who, say TEXT, challenge NAME, new (any opponent), help club."
         };
         out.print(text);
     }

@@ -65,7 +65,9 @@ impl Table {
         }
         self.bot.thinking = false;
         let side = self.actor();
-        answer.remark.into_iter().for_each(|remark| self.tell(!side, *remark, context));
+        if let Some(remark) = answer.remark {
+            self.tell(!side, *remark, context);
+        }
         let Some(decision) = answer.decision else {
             return self.finish(Outcome::win_for(!side), Reason::Crash, context);
         };

@@ -57,9 +57,10 @@ pub(super) fn pair(field: &[Contender], played: &[Pair], rounds_left: u32) -> Op
     let seated = pairs.into_iter().enumerate().map(|(board, (one, other))| {
         let (high, low) = (one.min(other), one.max(other));
         let (one, other) = if board % 2 == 0 { (high, low) } else { (low, high) };
-        let (x, o) = match low == field.len() {
-            true => (high, None),
-            false => with_sides(one, other, |rank| field[rank].balance),
+        let (x, o) = if low == field.len() {
+            (high, None)
+        } else {
+            with_sides(one, other, |rank| field[rank].balance)
         };
         (field[x].place, o.map(|o| field[o].place))
     });
