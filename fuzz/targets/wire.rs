@@ -1,5 +1,5 @@
 //! Both codecs at both ends: how the bytes are cut up does not matter, and a message that was read
-//! survives both encodings.
+//! survives both encodings with its id.
 
 #![no_main]
 
@@ -8,21 +8,16 @@ use std::fmt::Debug;
 use bytes::BytesMut;
 use inarow_fuzz::assert_printable;
 use inarow_protocol::client::Mirror;
-use inarow_protocol::wire::{BadMessage, Codec, Encoding};
-use inarow_protocol::v2;
+use inarow_protocol::v2::{self, Envelope};
+use inarow_protocol::wire::{Codec, Decoded, Encoding};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio_util::codec::{Decoder, Encoder};
 
-fn decode<T: DeserializeOwned>(
-    mut codec: Codec<T>,
-    bytes: &[u8],
-    piece: usize,
-) -> Vec<Result<T, BadMessage>> {
+fn decode<T: DeserializeOwned>(codec: Codec<T>, bytes: &[u8], piece: usize) -> Vec<Decoded<T>> {
     let (mut buffer, mut messages) = (BytesMut::new(), Vec::new());
     for piece in bytes.chunks(piece) {
         buffer.extend_from_slice(piece);
-        while let Some(decoded) = codec.decode(&mut buffer).transpose() {
+        while let Some(decoded) = codec.read(&mut buffer).transpose() {
             let Ok(message) = decoded else { return messages };
             messages.push(message);
         }
@@ -37,17 +32,18 @@ where
     let messages = decode(end(encoding), bytes, usize::MAX);
     // Compared as text, since a number that is NaN does not equal itself.
     assert_eq!(format!("{messages:?}"), format!("{:?}", decode(end(encoding), bytes, 13)));
-    messages.iter().filter_map(|message| message.as_ref().err()).for_each(assert_printable);
+    messages.iter().filter_map(|it| it.message.as_ref().err()).for_each(assert_printable);
     // JSON cannot write a number that is not finite.
     let is_finite =
         |message: &T| !["NaN", "inf"].iter().any(|n| format!("{message:?}").contains(n));
-    for message in messages.into_iter().flatten().filter(is_finite) {
+    for Envelope { id, message } in messages {
+        let Some(message) = message.ok().filter(is_finite) else { continue };
         for encoding in [Encoding::Bincode, Encoding::Json] {
             let mut written = BytesMut::new();
-            end(encoding).encode(&message, &mut written).unwrap();
+            end(encoding).write(Envelope { id, message: &message }, &mut written).unwrap();
             // A short frame can be a line that is over the limit.
-            if let Ok(read) = end(encoding).decode(&mut written) {
-                assert_eq!(read, Some(Ok(message.clone())));
+            if let Ok(read) = end(encoding).read(&mut written) {
+                assert_eq!(read, Some(Envelope { id, message: Ok(message.clone()) }));
             }
         }
     }
@@ -56,7 +52,9 @@ where
 /// A client follows the game through whatever a server says, or finds it impossible.
 fn check_mirror(encoding: Encoding, bytes: &[u8]) {
     let mut mirror = None;
-    for event in decode(Codec::v2_client(encoding), bytes, usize::MAX).into_iter().flatten() {
+    for event in
+        decode(Codec::v2_client(encoding), bytes, usize::MAX).into_iter().flat_map(|it| it.message)
+    {
         match (event.printable(), &mut mirror) {
             (v2::Event::Started(started), _) => mirror = Mirror::new(&started).ok(),
             (event, Some(game)) => game.apply(&event).err().into_iter().for_each(assert_printable),
