@@ -70,7 +70,7 @@ const asker = {
 function next() {
   if (!themes().some(([theme]) => theme === desk.theme)) desk.theme = "";
   if (ask({ type: "puzzle", rules: rules(), theme: desk.theme || undefined }, asker))
-    update(desk, { puzzle: undefined, pending: "", waiting: true, hinted: false });
+    update(desk, { puzzle: undefined, pending: "", waiting: true, hinted: false, standing: "" });
 }
 
 /** @param {string} [cell] Without one, the player gives up. */
