@@ -18,7 +18,8 @@ mod results;
 mod workers;
 
 pub use self::control::{Control, Listener};
-pub use self::player::{Patience, Spec, checked_name, millis, parse_players, read_players};
+use self::player::{Lineup, Patience};
+pub use self::player::{Spec, checked_name, millis, parse_players};
 pub use self::player::{read_engine_line, read_script_line};
 pub use self::proof::prove;
 pub use self::results::{Sprt, Summary};

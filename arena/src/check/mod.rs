@@ -9,34 +9,46 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::anyhow;
+use clap::value_parser;
 use inarow_protocol::v2::Start;
-use inarow_protocol::{Action, BySide, Cell, Ending, Game, Outcome, Reason, Referee};
+use inarow_protocol::{Action, BySide, Cell, Ending, Game, Outcome, Reason, Referee, Rules};
 
 pub use self::judge::FailureKind;
 use self::judge::{Judge, Question};
-pub use self::positions::Positions;
+use self::positions::{MAX_POSITIONS, Positions};
 use crate::hash::mix;
-use crate::player::{Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn, names};
-use crate::{Control, Patience, Spec, awake, bad_input, workers};
+use crate::player::{Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn};
+use crate::{Control, Lineup, Patience, awake, bad_input, millis, workers};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// A player that has cost this much time in hanging, or in failing to start, is asked no more.
 const MAX_WASTED: Duration = Duration::from_secs(15);
 
 /// Whom to ask, and what.
+#[derive(clap::Args)]
 pub struct Options {
-    /// Each is graded by itself.
-    pub players: Vec<Spec>,
-    /// What they are asked.
-    pub positions: Positions,
-    /// Fixes the sample, and the built-in players' choices.
-    pub seed: u64,
-    /// The time for each move.
-    pub move_time: Option<Duration>,
-    /// What programs get beyond that.
-    pub patience: Patience,
-    /// The folder for the programs' conversations.
-    pub log: Option<PathBuf>,
+    #[command(flatten)]
+    players: Lineup,
+    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
+    #[arg(long, default_value = "tictactoe")]
+    rules: Rules,
+    /// Ask this many positions from random games [default: all on 3 by 3, and else 500]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_POSITIONS.into()))]
+    sample: Option<u32>,
+    /// Ask this file's positions: JSON lines with "moves", and "rules" unless --rules says
+    #[arg(long, value_name = "FILE", conflicts_with = "sample")]
+    positions: Option<PathBuf>,
+    /// Picks the sample, and fixes the built-in players' choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Time for each move [default: 1000 for a player that has no other limit]
+    #[arg(long = "movetime", value_name = "MS", value_parser = millis::<1>)]
+    move_time: Option<Duration>,
+    #[command(flatten)]
+    patience: Patience,
+    /// Keep each program's conversation in this folder
+    #[arg(long, value_name = "DIR")]
+    log: Option<PathBuf>,
 }
 
 /// How one player did.
@@ -71,15 +83,19 @@ pub struct Failure {
 
 /// Grades the players, in their order.
 pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Scorecard>> {
-    if options.players.is_empty() {
+    let positions = match &options.positions {
+        Some(path) => Positions::Given(positions::read(path, options.rules)?),
+        None => Positions::Made(options.rules, options.sample.map(|count| count as usize)),
+    };
+    options.players.gather(control)?;
+    let players = &mut options.players.specs;
+    if players.is_empty() {
         return Err(bad_input("there is no player to check"));
     }
-    names::tell_apart(&mut options.players);
-    let rules = options.positions.rules();
-    options.players.iter_mut().try_for_each(|spec| spec.resolve(rules, control))?;
-    let questions = options.positions.questions(options.seed, control)?;
+    players.iter_mut().try_for_each(|spec| spec.resolve(positions.rules(), control))?;
+    let cards: Vec<OnceLock<Scorecard>> = players.iter().map(|_| OnceLock::new()).collect();
+    let questions = positions.questions(options.seed, control)?;
     let exam = Exam { options: &options, questions, asked: AtomicU64::new(0), control };
-    let cards: Vec<OnceLock<Scorecard>> = options.players.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     workers::run(workers::cores().min(cards.len()), control, async |_| {
         loop {
@@ -106,7 +122,7 @@ struct Exam<'a> {
 impl Exam<'_> {
     async fn examine(&self, index: usize) -> anyhow::Result<Scorecard> {
         let Options { players, patience, log, move_time, seed, .. } = self.options;
-        let (spec, control) = (&players[index], self.control);
+        let (spec, control) = (&players.specs[index], self.control);
         let folder = log.as_ref().filter(|_| spec.is_program());
         let log = folder
             .map(|folder| Log::open(folder, &format!("{}-{}", index + 1, spec.name), control));
@@ -116,7 +132,7 @@ impl Exam<'_> {
         let (mut judge, mut wasted) = (Judge::new(control), Duration::ZERO);
         let (name, unasked) = (spec.name.clone(), self.questions.len());
         let mut card = Scorecard { name, positions: 0, unasked, unproven: 0, failures: Vec::new() };
-        let total = (players.len() * self.questions.len()) as u64;
+        let total = (players.specs.len() * self.questions.len()) as u64;
         for (number, question) in (1..).zip(&self.questions) {
             if wasted > MAX_WASTED || control.is_halted() {
                 break;

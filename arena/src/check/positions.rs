@@ -1,6 +1,7 @@
 //! The positions that a check asks: all of a small board's, a sample, or the user's own.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use fastrand::Rng;
 use inarow_protocol::{Game, Rules};
@@ -8,6 +9,7 @@ use inarow_protocol::{Game, Rules};
 use super::judge::{Judge, NODES_TO_ASK, NODES_TO_JUDGE, Question};
 use crate::{Control, bad_input};
 
+pub(super) const MAX_POSITIONS: u32 = 1_000_000;
 /// On a board with no more cells every position is asked, unless a sample is wanted.
 const TINY_BOARD: usize = 9;
 const DEFAULT_SAMPLE: usize = 500;
@@ -15,7 +17,7 @@ const DEFAULT_SAMPLE: usize = 500;
 const TRIES: usize = 20;
 
 /// Where a check's positions come from.
-pub enum Positions {
+pub(super) enum Positions {
     /// From games under these rules: so many, or by default as many as suit the board.
     Made(Rules, Option<usize>),
     /// From the user.
@@ -69,6 +71,21 @@ impl Positions {
         }
         Ok(questions)
     }
+}
+
+pub(super) fn read(path: &Path, rules: Rules) -> anyhow::Result<Vec<Game>> {
+    let mut games = Vec::new();
+    for line in inarow_records::lines(path)? {
+        let line = line?;
+        let at_line =
+            |cause| bad_input(format!("{}, line {}: {cause}", path.display(), line.number));
+        if games.len() == MAX_POSITIONS as usize {
+            return Err(at_line(format!("a file may hold at most {MAX_POSITIONS} positions")));
+        }
+        let game = inarow_records::parse_position(&line.text, rules);
+        games.push(game.map_err(|cause| at_line(cause.to_string()))?);
+    }
+    Ok(games)
 }
 
 /// One game for each unfinished position, those with the fewest stones first.

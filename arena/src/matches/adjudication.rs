@@ -8,14 +8,18 @@ use inarow_records::Eval;
 use crate::hash::mix;
 
 /// When the runner ends a game. By default it never does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Adjudication {
-    /// A game of this many moves is drawn.
-    pub draw_after: Option<usize>,
-    /// A game is won when both players put the same side at least so far ahead.
-    pub win: Option<Agreement>,
-    /// A game is drawn when neither puts either side further ahead than this.
-    pub draw: Option<Agreement>,
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(super) struct Adjudication {
+    /// Call a game drawn once it has this many moves
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u16).range(1..))]
+    draw_after: Option<u16>,
+    /// Call a game won once both players have put one side VALUE ahead for MOVES moves each
+    #[arg(long = "adjudicate-win", value_name = "VALUE,MOVES[,PLY]")]
+    pub(super) win: Option<Agreement>,
+    /// Call a game drawn once both players' values have stayed within VALUE of 0 for MOVES moves
+    /// each. Either flag waits for PLY, if it is given
+    #[arg(long = "adjudicate-draw", value_name = "VALUE,MOVES[,PLY]")]
+    draw: Option<Agreement>,
 }
 
 /// A value, and the moves in a row for which each player must keep to it.
@@ -66,7 +70,7 @@ impl Adjudication {
         } else if holds(self.win, &|value, bound| -value >= bound && value < 0.0) {
             Some(Outcome::O)
         } else {
-            let is_long = self.draw_after.is_some_and(|plies| evals.len() >= plies);
+            let is_long = self.draw_after.is_some_and(|plies| evals.len() >= plies.into());
             (is_long || holds(self.draw, &|value, bound| value.abs() <= bound))
                 .then_some(Outcome::Draw)
         }
@@ -75,7 +79,7 @@ impl Adjudication {
     /// Adds the rules to a match's hash. One that is not set adds what it always has.
     pub(super) fn absorb(&self, hash: u64) -> u64 {
         let rules = (0..).zip([self.win, self.draw]).filter_map(|(kind, rule)| Some((kind, rule?)));
-        rules.fold(mix(hash, self.draw_after.unwrap_or(0) as u64), |hash, (kind, rule)| {
+        rules.fold(mix(hash, self.draw_after.unwrap_or(0).into()), |hash, (kind, rule)| {
             let parts = [kind, rule.value.to_bits(), rule.moves as u64, rule.from_ply as u64];
             parts.into_iter().fold(hash, mix)
         })

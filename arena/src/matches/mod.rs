@@ -18,10 +18,12 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 
-pub use self::adjudication::{Adjudication, Agreement};
+use self::adjudication::Adjudication;
+pub use self::adjudication::Agreement;
 use self::ledger::Ledger;
 pub use self::openings::parse as parse_opening;
-pub use self::options::{MAX_GAMES, OpeningSource, Options, Shard};
+use self::options::MAX_GAMES;
+pub use self::options::{Options, Shard};
 use self::plan::Plan;
 use self::resume::Earlier;
 use crate::{Control, Summary, workers};
@@ -70,7 +72,7 @@ fn worker_count(options: &Options, plan: &Plan, control: &Control) -> usize {
     let cores = workers::cores();
     let threads = plan.entrants.iter().map(|entrant| entrant.spec.threads).max().unwrap_or(1);
     let fitting = (cores / threads).max(1);
-    let asked = options.concurrency.unwrap_or(fitting);
+    let asked = options.concurrency.map_or(fitting, usize::from);
     if asked <= fitting || options.oversubscribe || !plan.is_timed() {
         return asked;
     }

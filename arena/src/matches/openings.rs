@@ -6,7 +6,7 @@ use std::path::Path;
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Cell, Game, Reason, Rules, Symmetry, format_moves};
 
-use super::OpeningSource;
+use super::Options;
 use crate::hash::{absorb, mix};
 use crate::{bad_input, gomocup};
 
@@ -24,13 +24,12 @@ pub(super) enum Openings {
 }
 
 impl Openings {
-    pub(super) fn new(openings: &OpeningSource, rules: Rules, seed: u64) -> anyhow::Result<Self> {
-        let (mut list, shuffle, symmetries) = match *openings {
-            OpeningSource::Seeded => return Ok(Self::Seeded { rules, seed, kept: HashMap::new() }),
-            OpeningSource::Empty | OpeningSource::Swap2 => (vec![Vec::new()], false, false),
-            OpeningSource::File { ref path, shuffle, symmetries } => {
-                (read(path, rules)?, shuffle, symmetries)
-            }
+    pub(super) fn new(options: &Options, seed: u64) -> anyhow::Result<Self> {
+        let Options { rules, shuffle, symmetries, .. } = *options;
+        let mut list = match &options.openings {
+            Some(path) => read(path, rules)?,
+            None if options.swap2 || options.empty_board => vec![Vec::new()],
+            None => return Ok(Self::Seeded { rules, seed, kept: HashMap::new() }),
         };
         if shuffle {
             for last in 1..list.len() {

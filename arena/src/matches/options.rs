@@ -4,85 +4,103 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::value_parser;
 use inarow_protocol::client::Address;
 use inarow_protocol::{Clock, Rules};
 
 use super::Adjudication;
-use crate::player::names;
-use crate::{Control, Patience, Spec, Sprt, bad_input};
+use crate::{Control, Lineup, Patience, Sprt, bad_input, millis};
 
 /// The most games for two players.
-pub const MAX_GAMES: u64 = 1_000_000_000;
+pub(super) const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_PLAYERS: usize = 64;
 
 /// A match, as its flags describe it.
+#[derive(clap::Args)]
 pub struct Options {
-    /// More than two play a round robin.
-    pub players: Vec<Spec>,
-    /// The game that they play.
-    pub rules: Rules,
-    /// Games for each two players.
-    pub games: Option<u64>,
-    /// Whether only the first player's games are played.
-    pub gauntlet: bool,
-    /// A test that ends the match once it is decided.
-    pub sprt: Option<Sprt>,
-    /// Fixes the openings and the built-in players' choices.
-    pub seed: Option<u64>,
-    /// When games are ended early.
-    pub adjudication: Adjudication,
-    /// The time for each move.
-    pub move_time: Option<Duration>,
-    /// The time for each game.
-    pub clock: Option<Clock>,
-    /// What programs get beyond that.
-    pub patience: Patience,
-    /// How games start.
-    pub openings: OpeningSource,
-    /// Games at a time.
-    pub concurrency: Option<usize>,
-    /// Whether timed games may outnumber the cores.
-    pub oversubscribe: bool,
-    /// The part of the match to play.
-    pub shard: Option<Shard>,
-    /// A server that is to referee.
-    pub server: Option<Address>,
-    /// Whether a forfeit ends the match.
-    pub stop_on_forfeit: bool,
-    /// The record file.
-    pub out: Option<PathBuf>,
-    /// Whether the games in it are kept.
-    pub resume: bool,
-    /// The folder for the programs' conversations.
-    pub log: Option<PathBuf>,
-}
+    #[command(flatten)]
+    pub(super) players: Lineup,
+    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
+    #[arg(long, default_value = "tictactoe")]
+    pub(super) rules: Rules,
+    /// Games for each two players, of whom there may be 2 to 64 [default: 100, or with --sprt as many as it takes]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    pub(super) games: Option<u64>,
+    /// Play the first player against each of the others, and no other games
+    #[arg(long)]
+    pub(super) gauntlet: bool,
+    /// Stop once it is clear whether the first player is ELO0 or ELO1 ahead. Two more numbers set
+    /// the error rates, 0.05 each by default
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    pub(super) sprt: Option<Sprt>,
+    /// Fixes the openings and the built-in players' choices [default: any; 0 with --shard]
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    #[command(flatten, next_help_heading = "Adjudication")]
+    pub(super) adjudication: Adjudication,
 
-/// How the games of a match get their first stones.
-pub enum OpeningSource {
-    /// From openings that the seed picks.
-    Seeded,
-    /// From the empty board.
-    Empty,
-    /// By swap2.
-    Swap2,
-    /// From the openings in a file.
-    File {
-        /// The file.
-        path: PathBuf,
-        /// Whether the seed picks their order.
-        shuffle: bool,
-        /// Whether they are turned or mirrored when they come round again.
-        symmetries: bool,
-    },
+    /// Time for each move [default: 100 for a player that has no other limit]
+    #[arg(long = "movetime", value_name = "MS", value_parser = millis::<1>, help_heading = "Time")]
+    pub(super) move_time: Option<Duration>,
+    /// Seconds for the game, and seconds added after each move
+    #[arg(long, value_name = "60+1", help_heading = "Time")]
+    pub(super) clock: Option<Clock>,
+    #[command(flatten, next_help_heading = "Time")]
+    pub(super) patience: Patience,
+
+    /// A list of moves on each line [default: openings that the seed picks]
+    #[arg(long, value_name = "FILE", help_heading = "Openings")]
+    pub(super) openings: Option<PathBuf>,
+    /// Take the file's openings in an order that the seed picks
+    #[arg(long, requires = "openings", help_heading = "Openings")]
+    pub(super) shuffle: bool,
+    /// Turn or mirror the file's openings each time that they are used again
+    #[arg(long, requires = "openings", help_heading = "Openings")]
+    pub(super) symmetries: bool,
+    /// Start every game with no stones
+    #[arg(long, conflicts_with = "openings", help_heading = "Openings")]
+    pub(super) empty_board: bool,
+    /// Have the players open each game by swap2, taking turns to place the first stones
+    #[arg(long, conflicts_with_all = ["openings", "empty_board"], help_heading = "Openings")]
+    pub(super) swap2: bool,
+
+    /// Games at a time [default: as many as the cores can play]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(help_heading = "Running")]
+    pub(super) concurrency: Option<u16>,
+    /// Allow more timed games at a time than there are cores
+    #[arg(long, requires = "concurrency", help_heading = "Running")]
+    pub(super) oversubscribe: bool,
+    /// Play only part I of N, counted from 1. `inarow report` joins the parts
+    #[arg(long, value_name = "I/N", help_heading = "Running")]
+    pub(super) shard: Option<Shard>,
+    /// Play the games through this server
+    #[arg(long, value_name = "ADDR", help_heading = "Running")]
+    pub(super) server: Option<Address>,
+    /// Fail at the first forfeit
+    #[arg(long, help_heading = "Running")]
+    pub(super) stop_on_forfeit: bool,
+
+    /// Add each game to this record file as it ends
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) out: Option<PathBuf>,
+    /// Keep the games that are in the --out file, and play the rest, a late entrant's too
+    #[arg(long, requires = "out", help_heading = "Output")]
+    pub(super) resume: bool,
+    /// Keep each engine's conversation in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub(super) log: Option<PathBuf>,
 }
 
 impl Options {
     /// Refuses what cannot work before any game is played, and finds the players' programs.
     pub(super) fn check(&mut self, control: &Control) -> anyhow::Result<()> {
-        if !(2..=MAX_PLAYERS).contains(&self.players.len()) {
+        self.players.gather(control)?;
+        let players = &mut self.players.specs;
+        if !(2..=MAX_PLAYERS).contains(&players.len()) {
             return Err(bad_input(format!("a match has 2 to {MAX_PLAYERS} players")));
         }
-        if self.sprt.is_some() && self.players.len() > 2 {
+        if self.sprt.is_some() && players.len() > 2 {
             return Err(bad_input("--sprt compares two players, and no more"));
         }
         if self.sprt.is_some() && self.shard.is_some_and(|shard| shard.count > 1) {
@@ -91,11 +109,10 @@ impl Options {
                  with the files of all shards",
             ));
         }
-        if matches!(self.openings, OpeningSource::Swap2) && self.rules.run() < 5 {
+        if self.swap2 && self.rules.run() < 5 {
             return Err(bad_input("--swap2 needs a run of five or more. Try --rules standard"));
         }
-        names::tell_apart(&mut self.players);
-        self.players.iter_mut().try_for_each(|spec| spec.resolve(Some(self.rules), control))
+        players.iter_mut().try_for_each(|spec| spec.resolve(Some(self.rules), control))
     }
 }
 
@@ -120,34 +137,6 @@ impl FromStr for Shard {
         match parts {
             Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
             _ => Err("write I/N with I from 1 to N, like 3/8"),
-        }
-    }
-}
-
-#[cfg(test)]
-impl Options {
-    /// A match of tic-tac-toe with no flags but `--seed 1`.
-    pub(super) fn between(players: &str) -> Self {
-        Self {
-            players: players.split(' ').map(|player| player.parse().unwrap()).collect(),
-            rules: Rules::TICTACTOE,
-            games: None,
-            gauntlet: false,
-            sprt: None,
-            seed: Some(1),
-            adjudication: Adjudication::default(),
-            move_time: None,
-            clock: None,
-            patience: Patience { margin: Duration::ZERO, startup: Duration::ZERO },
-            openings: OpeningSource::Seeded,
-            concurrency: None,
-            oversubscribe: false,
-            shard: None,
-            server: None,
-            stop_on_forfeit: false,
-            out: None,
-            resume: false,
-            log: None,
         }
     }
 }

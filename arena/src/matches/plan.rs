@@ -6,7 +6,7 @@ use std::time::Duration;
 use inarow_protocol::{BySide, Rules, Side};
 
 use super::openings::Openings;
-use super::{Adjudication, MAX_GAMES, OpeningSource, Options, Shard};
+use super::{Adjudication, MAX_GAMES, Options, Shard};
 use crate::hash::{absorb, mix};
 use crate::player::{Spec, TimeControl};
 
@@ -88,15 +88,15 @@ impl Plan {
         };
         let until_decided = options.sprt.map(|_| MAX_GAMES);
         let mut plan = Self {
-            entrants: options.players.iter().map(entrant).collect(),
+            entrants: options.players.specs.iter().map(entrant).collect(),
             rules: options.rules,
             seed,
-            swap2: matches!(options.openings, OpeningSource::Swap2),
+            swap2: options.swap2,
             adjudication: options.adjudication,
             id: String::new(),
             schedule: Schedule::default(),
             shard: options.shard.unwrap_or(Shard::WHOLE),
-            openings: Openings::new(&options.openings, options.rules, seed)?,
+            openings: Openings::new(options, seed)?,
             gauntlet: options.gauntlet,
             games_each: options.games.or(until_decided).unwrap_or(DEFAULT_GAMES),
         };
@@ -157,10 +157,14 @@ impl Plan {
 
 #[cfg(test)]
 mod tests {
+    use clap::{Args, FromArgMatches};
+
     use super::*;
 
     fn plan(players: &str, change: impl Fn(&mut Options)) -> Plan {
-        let mut options = Options::between(players);
+        let command = Options::augment_args(clap::Command::new("match"));
+        let matches = command.get_matches_from(format!("match --seed 1 {players}").split(' '));
+        let mut options = Options::from_arg_matches(&matches).unwrap();
         change(&mut options);
         Plan::new(&options, None).unwrap()
     }
@@ -201,13 +205,13 @@ mod tests {
         assert_eq!(plain, id(|it| (it.games, it.shard) = (Some(7), "1/2".parse().ok())));
         assert_eq!(plain, plan("bot bot random", |_| {}).id_among(&[1, 2]));
         let changes: [fn(&mut Options); 8] = [
-            |it| it.players.reverse(),
+            |it| it.players.specs.reverse(),
             |it| it.seed = Some(2),
             |it| it.rules = Rules::GOMOKU,
             |it| it.move_time = Some(Duration::from_millis(9)),
             |it| it.clock = "9".parse().ok(),
-            |it| it.openings = OpeningSource::Empty,
-            |it| it.openings = OpeningSource::Swap2,
+            |it| it.empty_board = true,
+            |it| it.swap2 = true,
             |it| it.adjudication.win = "800,3".parse().ok(),
         ];
         let ids: std::collections::HashSet<String> = changes.map(id).into();

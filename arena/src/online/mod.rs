@@ -5,6 +5,8 @@ mod agent;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::TypedValueParser;
+use clap::value_parser;
 use inarow_protocol::client::{Address, Connection, Link};
 use inarow_protocol::text::MAX_NAME;
 use inarow_protocol::v2::{self, Hello, Key, Kind, TournamentId};
@@ -13,42 +15,57 @@ use inarow_records::{Appender, SavedGame};
 
 use self::agent::Agent;
 use crate::player::{Log, Player, names};
-use crate::{Control, Patience, Spec, workers};
+use crate::{Control, Patience, Spec, checked_name, millis, workers};
 
 /// Who plays where, and on what terms.
+#[derive(clap::Args)]
 pub struct Options {
-    /// The server.
+    /// The server, as HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR")]
     pub server: Address,
-    /// The program that plays.
-    pub player: Spec,
-    /// The name that others see, if not the player's.
-    pub name: Option<String>,
-    /// Owns the name.
-    pub key: Option<Key>,
-    /// How many games to play before leaving.
-    pub games: Option<u64>,
-    /// A tournament to enter, in place of seeking games.
+    /// The program that plays
+    #[arg(long, value_name = "PLAYER", default_value = "bot")]
+    player: Spec,
+    /// Leave after this many games [default: play until stopped]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Enter this tournament, and play until it is over
+    #[arg(long, value_name = "N", conflicts_with_all = ["room", "rules", "swap2", "side", "clock"])]
+    #[arg(value_parser = value_parser!(u64).map(TournamentId))]
     pub tournament: Option<TournamentId>,
-    /// The private room to seek in.
-    pub room: Option<String>,
-    /// The rules to ask for.
-    pub rules: Option<Rules>,
-    /// Whether to ask for swap2.
-    pub swap2: bool,
-    /// The side to ask for.
-    pub side: Option<Side>,
-    /// The clock to ask for.
-    pub clock: Option<Clock>,
-    /// The time for each move.
-    pub move_time: Option<Duration>,
-    /// What a program gets beyond its time.
-    pub patience: Patience,
-    /// Fixes a built-in player's choices.
-    pub seed: Option<u64>,
-    /// The record file.
-    pub out: Option<PathBuf>,
-    /// The folder for the program's conversation.
-    pub log: Option<PathBuf>,
+    /// Play only those who name this room
+    #[arg(long, value_name = "R", value_parser = checked_name)]
+    room: Option<String>,
+    /// The name that others see, which your key keeps for you [default: the player's]
+    #[arg(long, value_parser = checked_name)]
+    name: Option<String>,
+    /// gomoku, standard, renju, caro, tictactoe, or WIDTH,HEIGHT,RUN [default: the opponent's
+    /// choice; gomoku for pbrain]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// Ask for games that open by swap2 [default: the opponent's choice]
+    #[arg(long)]
+    swap2: bool,
+    /// x or o [default: the opponent's choice, or by lot]
+    #[arg(long)]
+    side: Option<Side>,
+    /// Seconds for the game, and seconds added after each move [default: the opponent's choice]
+    #[arg(long, value_name = "60+1")]
+    clock: Option<Clock>,
+    /// Time for each move [default: 1000 for a player that has no other limit]
+    #[arg(long = "movetime", value_name = "MS", value_parser = millis::<1>)]
+    move_time: Option<Duration>,
+    #[command(flatten)]
+    patience: Patience,
+    /// Fixes a built-in player's choices
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Add each game to this record file as it ends
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Keep the engine's conversation in this folder
+    #[arg(long, value_name = "DIR")]
+    log: Option<PathBuf>,
 }
 
 /// What a program at a server has to tell.
@@ -64,9 +81,10 @@ pub(crate) fn hello(name: &str) -> Hello {
     Hello::new(v2::VERSION, names::shortened(name, MAX_NAME)).kind(Kind::Program)
 }
 
-/// Plays until the games are done, the tournament is over, or the job is halted.
+/// Plays until the games are done, the tournament is over, or the job is halted. `key` owns the name.
 pub fn run(
     mut options: Options,
+    key: Option<Key>,
     control: &Control,
     tell: &mut dyn FnMut(News<'_>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
@@ -78,7 +96,7 @@ pub fn run(
     let log = options.log.as_deref().map(|folder| Log::open(folder, &spec.name, control));
     let log = log.transpose()?.unwrap_or_default();
     let file = options.out.as_deref().map(Appender::open).transpose()?;
-    let hello = hello(options.name.as_ref().unwrap_or(&spec.name)).key(options.key.clone());
+    let hello = hello(options.name.as_ref().unwrap_or(&spec.name)).key(key);
     workers::runtime()?.block_on(async {
         let connect = async {
             Connection::open_renaming(Link::connect(&options.server).await?, hello.clone()).await

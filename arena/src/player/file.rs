@@ -14,7 +14,7 @@ const EXAMPLE: &str = r#"ada = "script:ada/bot.py""#;
 
 /// The players that a file lists, in its order, or those in a folder. A file's paths start from its
 /// own folder.
-pub fn read_players(path: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<Spec>> {
+pub(super) fn read_players(path: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<Spec>> {
     if path.is_dir() {
         return folder::players(path, warn);
     }

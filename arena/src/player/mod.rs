@@ -5,6 +5,7 @@ mod file;
 mod folder;
 mod group;
 mod last_words;
+mod lineup;
 mod locate;
 mod log;
 mod memory;
@@ -24,7 +25,8 @@ use inarow_records::Eval;
 
 use self::built_in::Bot;
 pub(crate) use self::built_in::score_of;
-pub use self::file::{parse_players, read_players};
+pub use self::file::parse_players;
+pub(crate) use self::lineup::Lineup;
 pub(crate) use self::log::Log;
 use self::pbrain::Pbrain;
 pub use self::pbrain::read_engine_line;
@@ -34,8 +36,8 @@ use self::spec::Kind;
 pub(crate) use self::spec::MAX_THREADS;
 pub use self::spec::{Spec, checked_name};
 pub(crate) use self::state::{GameState, Turn};
-pub(crate) use self::time::TimeControl;
-pub use self::time::{Patience, millis};
+pub use self::time::millis;
+pub(crate) use self::time::{Patience, TimeControl};
 use crate::{Control, awake};
 
 /// What a player is readied for.

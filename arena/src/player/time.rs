@@ -16,12 +16,14 @@ pub(crate) struct TimeControl {
 }
 
 /// What is allowed to another program beyond its thinking time.
-#[derive(Clone, Copy, Debug)]
-pub struct Patience {
-    /// How far it may overstep its time before it forfeits.
-    pub margin: Duration,
-    /// How long it may take to start, and to get ready for each game.
-    pub startup: Duration,
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct Patience {
+    /// How far an engine may overstep its time before it forfeits
+    #[arg(long, value_name = "MS", default_value = "250", value_parser = millis::<0>)]
+    pub(super) margin: Duration,
+    /// How long an engine may take to start, and to get ready for each game
+    #[arg(long, value_name = "MS", default_value = "10000", value_parser = millis::<1>)]
+    pub(super) startup: Duration,
 }
 
 impl TimeControl {

@@ -14,23 +14,32 @@ use crate::results::Tally;
 use crate::{Control, Summary, bad_input};
 
 /// Where each export goes, if anywhere.
-pub struct Exports {
-    /// One SGF collection.
-    pub sgf: Option<PathBuf>,
-    /// A folder of Piskvork files.
-    pub psq: Option<PathBuf>,
-    /// The results as PGN.
-    pub pgn: Option<PathBuf>,
-    /// Positions to train on.
-    pub samples: Option<PathBuf>,
-    /// A page of the results, and the code that draws its board.
-    pub html: Option<(PathBuf, BoardSource)>,
-    /// The standings.
-    pub csv: Option<PathBuf>,
-    /// A folder with an SGF file of lost games for each player.
-    pub losses: Option<PathBuf>,
-    /// The player whose lost games alone are exported.
-    pub lost_by: Option<String>,
+#[derive(clap::Args)]
+pub(super) struct Exports {
+    /// Write a page with the results and every game, which needs no network
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the standings as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write each player's lost games, forfeits too, to an SGF file of their own in this folder
+    #[arg(long, value_name = "DIR")]
+    losses: Option<PathBuf>,
+    /// Write the games to one SGF file
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// Write each game to a Piskvork file in this folder
+    #[arg(long, value_name = "DIR")]
+    psq: Option<PathBuf>,
+    /// Write the results, without moves, as PGN for Ordo or BayesElo
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Write each position, its move, its value and the mover's result as CSV, to train on
+    #[arg(long, value_name = "FILE")]
+    samples: Option<PathBuf>,
+    /// Export only the games that this player lost
+    #[arg(long, value_name = "NAME")]
+    lost_by: Option<String>,
 }
 
 pub(super) struct Exporter {
@@ -63,18 +72,18 @@ impl Stems {
 impl Exporter {
     pub(super) fn new(
         exports: Exports,
+        board: BoardSource,
         rows: Option<Rows>,
         inputs: &[PathBuf],
     ) -> anyhow::Result<Self> {
         let Exports { sgf, psq, pgn, samples, html, csv, losses, lost_by } = exports;
-        let page = html.as_ref().map(|(path, _)| path.clone());
-        let of_games = [&sgf, &pgn, &samples, &page, &psq, &losses];
+        let of_games = [&sgf, &pgn, &samples, &html, &psq, &losses];
         if lost_by.is_some() && of_games.iter().all(|path| path.is_none()) {
             return Err(bad_input(
                 "--lost-by picks the games for --sgf, --psq, --pgn, --samples or --html",
             ));
         }
-        let files: Vec<_> = [&sgf, &pgn, &samples, &page, &csv].into_iter().flatten().collect();
+        let files: Vec<_> = [&sgf, &pgn, &samples, &html, &csv].into_iter().flatten().collect();
         output::check(&files, inputs)?;
         let create = |path: Option<PathBuf>| path.as_deref().map(Output::create).transpose();
         let mut samples = create(samples)?;
@@ -84,7 +93,7 @@ impl Exporter {
             pgn: create(pgn)?,
             samples,
             csv: create(csv)?,
-            html: create(page)?.zip(html.map(|(_, board)| Page::new(board, rows))),
+            html: create(html)?.map(|file| (file, Page::new(board, rows))),
             psq: psq.map(|folder| (folder, Stems::default())),
             losses: losses.map(|folder| (folder, BTreeMap::new())),
             lost_by,

@@ -13,8 +13,7 @@ use inarow_protocol::Record;
 use inarow_protocol::text::printable;
 use inarow_records::{Error, Rows};
 
-use self::export::Exporter;
-pub use self::export::Exports;
+use self::export::{Exporter, Exports};
 pub use self::page::BoardSource;
 use crate::results::Tally;
 use crate::{Control, Sprt, Summary, bad_input};
@@ -23,21 +22,25 @@ use crate::{Control, Sprt, Summary, bad_input};
 const MAX_NOTES: usize = 10;
 
 /// What to read, and what to write.
+#[derive(clap::Args)]
 pub struct Options {
-    /// Files of games in any format, or `-` for standard input.
-    pub files: Vec<PathBuf>,
-    /// A test of the first of two players.
-    pub sprt: Option<Sprt>,
-    /// Where row 1 is in SGF, read or written, and on the page.
-    pub rows: Option<Rows>,
-    /// The files to write.
-    pub exports: Exports,
+    /// Record, SGF, PSQ or PlayOK files, or - for standard input. A game in several counts once
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Test whether the first of two players is ELO0 or ELO1 ahead
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Put row 1 at the bottom or the top, in SGF and on the page [default: down in freestyle]
+    #[arg(long, value_name = "up|down")]
+    rows: Option<Rows>,
+    #[command(flatten, next_help_heading = "Export")]
+    exports: Exports,
 }
 
 /// Sums the games up, and writes the exports. A game that is in several files counts once.
-pub fn run(options: Options, control: &Control) -> anyhow::Result<Summary> {
+pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::Result<Summary> {
     let Options { files, sprt, rows, exports } = options;
-    let mut exporter = Exporter::new(exports, rows, &files)?;
+    let mut exporter = Exporter::new(exports, board, rows, &files)?;
     let (mut tally, mut seen, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
     let (mut copies, mut unfinished, mut notes) = (0_u64, 0_u64, 0);
     for path in &files {

@@ -5,22 +5,32 @@ pub(crate) mod brain;
 mod check;
 mod job;
 mod matches;
-mod players;
 mod report;
+
+const PLAYERS: &str = "\
+Players, with their options after commas, as in script:mine.py,name=ada:
+  bot          the built-in bot: level=1-5 nodes=N threads=N memory=MB
+  random       any legal move
+  script:PATH  a program that speaks JSON lines on standard input and output
+  pbrain:PATH  a Gomocup engine: nodes=N threads=N memory=MB info.KEY=VALUE
+               board=yes
+All take name=TEXT, movetime=MS and clock=60+1. The last two take arg=TEXT (once
+for each), dir=FOLDER, env.KEY=VALUE and memory_limit=MB. A comma in a value is
+written twice.";
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Play a refereed match between programs, and measure the difference between them
-    #[command(after_help = format!("{}\n\n{}", players::HELP, matches::EXAMPLES))]
+    #[command(after_help = format!("{PLAYERS}\n\n{}", matches::EXAMPLES))]
     Match(Box<matches::Flags>),
     /// Sum up files of games, and export them
     #[command(after_help = report::EXAMPLES)]
     Report(Box<report::Flags>),
     /// Find out whether a program's moves are right, by the solver
-    #[command(after_help = format!("{}\n\n{}", players::HELP, check::EXAMPLES))]
+    #[command(after_help = format!("{PLAYERS}\n\n{}", check::EXAMPLES))]
     Check(Box<check::Flags>),
     /// Seat a program at a server, against whoever comes or in a tournament
-    #[command(after_help = format!("{}\n\n{}", players::HELP, bot::EXAMPLES))]
+    #[command(after_help = format!("{PLAYERS}\n\n{}", bot::EXAMPLES))]
     Bot(Box<bot::Flags>),
 }
 
