@@ -6,15 +6,15 @@
 
 use std::time::Instant;
 
-use inarow_coach::{Maker, Review, Theme, Verdict, limits, scaled};
-use inarow_engine::{Engine, Limits, Options, Stop};
+use inarow_coach::{Coach, Maker, NODES, Review, Theme, Verdict};
+use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Game, Level, Rules};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let engine = &mut Engine::new(Options::default());
+    let coach = &mut Coach::default();
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [what, games] if what == "reviews" => reviews(engine, games.parse()?),
-        [what, count] if what == "puzzles" => puzzles(engine, count.parse()?),
+        [what, games] if what == "reviews" => reviews(coach, games.parse()?),
+        [what, count] if what == "puzzles" => puzzles(coach, count.parse()?),
         _ => return Err("write `reviews GAMES` or `puzzles COUNT`".into()),
     }
     Ok(())
@@ -31,19 +31,19 @@ fn game(engine: &mut Engine, seed: u64) -> Game {
     game
 }
 
-fn review(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Verdict> {
+fn review(coach: &mut Coach, game: &Game, nodes: u64) -> Vec<Verdict> {
+    coach.limits.nodes = Some(nodes);
     let mut review = Review::new(game, 0);
-    while review.step(engine, limits).is_some() {}
+    while review.step(coach).is_some() {}
     review.verdicts().to_vec()
 }
 
-fn reviews(engine: &mut Engine, games: u64) {
-    let usual = limits(&Stop::default());
+fn reviews(coach: &mut Coach, games: u64) {
     // By the usual search's grade, and then by the long one's: no error, a mistake, a blunder.
     let mut table = [[0; 3]; 3];
     for seed in 0..games {
-        let game = game(engine, seed);
-        let [short, long] = [1.0, 10.0].map(|times| review(engine, &game, &scaled(&usual, times)));
+        let game = game(&mut coach.engine, seed);
+        let [short, long] = [NODES, 10 * NODES].map(|nodes| review(coach, &game, nodes));
         for (short, long) in short.iter().zip(&long) {
             let [best, value] = [long.best, long.value].map(|it| it.expected_score());
             let grades = [short, long].map(|verdict| verdict.grade.name()).join(" ");
@@ -58,13 +58,12 @@ fn reviews(engine: &mut Engine, games: u64) {
     }
 }
 
-fn puzzles(engine: &mut Engine, count: u64) {
-    let limits = limits(&Stop::default());
+fn puzzles(coach: &mut Coach, count: u64) {
     let mut waits = Vec::new();
     for seed in 0..count {
         let (started, rating) = (Instant::now(), 600 + 100 * (seed % 12) as i32);
         let mut maker = Maker::new(Rules::GOMOKU, &Theme::ALL, rating, seed);
-        while !maker.has_given_up() && maker.step(engine, &limits).is_none() {}
+        while !maker.has_given_up() && maker.step(coach).is_none() {}
         waits.push(started.elapsed());
     }
     waits.sort();

@@ -1,10 +1,9 @@
 //! One learner's attempt at one puzzle.
 
-use inarow_engine::{Engine, Limits};
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Action, Cell, Referee};
 
-use crate::{Note, Progress, Puzzle, Response, Step, hint, line};
+use crate::{Coach, Note, Progress, Puzzle, Response, Step, hint, line};
 
 /// A puzzle, with the right moves that have been played in it so far.
 ///
@@ -54,14 +53,13 @@ impl Attempt {
     /// since 1970.
     pub fn play(
         &mut self,
-        engine: &mut Engine,
+        coach: &mut Coach,
         cell: Cell,
-        limits: &Limits,
         now: u64,
     ) -> Option<(Response, Option<Note>)> {
         let mut after = self.referee.clone();
         after.take(Action::Place(cell)).ok()?;
-        let response = self.puzzle.answer(engine, self.referee.game.position(), cell, limits)?;
+        let response = self.puzzle.answer(coach, self.referee.game.position(), cell)?;
         let note = match response.progress {
             Progress::Unproven => None,
             Progress::Refuted(_) => self.settle(false, now),
@@ -79,19 +77,14 @@ impl Attempt {
     }
 
     /// Ends the attempt, and gives the line that solves the position as it stands.
-    pub fn give_up(
-        &mut self,
-        engine: &mut Engine,
-        limits: &Limits,
-        now: u64,
-    ) -> (Vec<Step>, Option<Note>) {
+    pub fn give_up(&mut self, coach: &mut Coach, now: u64) -> (Vec<Step>, Option<Note>) {
         let position = self.referee.game.position();
         let first = if self.referee.game.moves() == self.puzzle.moves {
             self.puzzle.solutions.first().copied()
         } else {
-            hint(engine, position, limits).map(|hint| hint.cell)
+            hint(coach, position).map(|hint| hint.cell)
         };
-        let line = first.map(|cell| line(engine, position, cell, limits)).unwrap_or_default();
+        let line = first.map(|cell| line(coach, position, cell)).unwrap_or_default();
         self.is_over = true;
         (line, self.settle(false, now))
     }

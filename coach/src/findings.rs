@@ -1,10 +1,10 @@
 //! What the coach has found in a learner's moves of one game.
 
-use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Game, Rules, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::{Mistake, Review, Summary, Verdict, scaled};
+use crate::weigher::scaled;
+use crate::{Coach, Mistake, Review, Summary, Verdict};
 
 /// The most moves of one game that may become puzzles.
 const MOST_LEADS: usize = 3;
@@ -44,9 +44,11 @@ impl Findings {
     }
 
     /// A quick look, for the mistakes that short proofs show. `None` if it was stopped.
-    pub fn skim(engine: &mut Engine, own: &OwnGame, limits: &Limits) -> Option<Self> {
-        let (mut review, limits) = (Review::new(&own.game, own.opening), scaled(limits, SKIM));
-        while review.step(engine, &limits).is_some() {}
+    pub fn skim(coach: &mut Coach, own: &OwnGame) -> Option<Self> {
+        let (mut review, usual) = (Review::new(&own.game, own.opening), coach.limits.clone());
+        coach.limits = scaled(&usual, SKIM);
+        while review.step(coach).is_some() {}
+        coach.limits = usual;
         review.is_done().then(|| Self::new(own, review.verdicts(), false))
     }
 

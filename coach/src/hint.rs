@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::Value;
 use inarow_protocol::{Cell, Position};
 
+use crate::Coach;
 use crate::tactics;
-use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss};
+use crate::weigher::{Weighed, is_hopeless, is_loss};
 use crate::words::{moves_to_win, prospect};
 
 /// The move to play.
@@ -32,8 +33,8 @@ pub struct Candidate {
 }
 
 /// The hint for a game that is not over.
-pub fn hint(engine: &mut Engine, position: &Position, limits: &Limits) -> Option<Hint> {
-    let mut weigher = Weigher::new(engine, limits);
+pub fn hint(coach: &mut Coach, position: &Position) -> Option<Hint> {
+    let mut weigher = coach.weigher();
     let (cell, value) = weigher.best(position)?;
     let reason = match value {
         Value::Win { plies: 1 } => String::new(),
@@ -66,13 +67,8 @@ fn holding_reason(position: &Position, (cell, value): Weighed, ranking: &[Weighe
 
 /// Up to `count` moves of a game that is not over, best first. The first is the hint's, unless the
 /// closer look that each of them gets here proves another to be better.
-pub fn best_moves(
-    engine: &mut Engine,
-    position: &Position,
-    count: usize,
-    limits: &Limits,
-) -> Vec<Candidate> {
-    let mut weigher = Weigher::new(engine, limits);
+pub fn best_moves(coach: &mut Coach, position: &Position, count: usize) -> Vec<Candidate> {
+    let mut weigher = coach.weigher();
     let Some((first, best)) = weigher.best(position) else { return Vec::new() };
     let others = weigher.ranking(position).into_iter().filter(|&(cell, _)| cell != first);
     let mut moves = vec![(first, best)];
@@ -99,11 +95,11 @@ pub fn best_moves(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{engine, game, last_verdict, limits};
+    use crate::testing::{game, last_verdict};
     use crate::weigher::is_win;
 
     fn hinted(rules: &str, moves: &str) -> Hint {
-        hint(&mut engine(), game(rules, moves).position(), &limits()).unwrap()
+        hint(&mut Coach::default(), game(rules, moves).position()).unwrap()
     }
 
     #[test]
@@ -135,7 +131,7 @@ mod tests {
             let hint = hinted("gomoku", moves);
             let verdict = last_verdict("gomoku", &format!("{moves} {}", hint.cell));
             assert!(!verdict.grade.is_error(), "{verdict:?}");
-            let ranked = best_moves(&mut engine(), game("gomoku", moves).position(), 3, &limits());
+            let ranked = best_moves(&mut Coach::default(), game("gomoku", moves).position(), 3);
             assert_eq!(ranked.len(), 3);
             assert!(ranked[0].cell == hint.cell || ranked[0].value.is_proven(), "{ranked:?}");
             assert!(ranked.is_sorted_by_key(|candidate| Reverse(candidate.value)));

@@ -3,18 +3,15 @@
 //!
 //! This crate is internal to inarow, and any release may change it.
 //!
-//! Every job takes an engine and the limits of one search, and makes a few searches. Under
-//! [`limits`] an answer depends on the position alone, so a hint, the coach and a review agree.
-//! What a job returns after the limits' stop signal was raised means nothing.
+//! Every job takes a [`Coach`], and makes a few searches. An answer depends on the position alone,
+//! so a hint, a remark and a review agree. What a job returns after the stop signal means nothing.
 //!
 //! ```
-//! use inarow_coach::{Grade, judge, limits};
-//! use inarow_engine::{Engine, Options, Stop};
+//! use inarow_coach::{Coach, Grade, judge};
 //! use inarow_protocol::{Position, Rules};
 //!
-//! let (mut engine, limits) = (Engine::new(Options::default()), limits(&Stop::default()));
 //! let position = Position::new(Rules::TICTACTOE).after("b2".parse()?)?;
-//! let verdict = judge(&mut engine, &position, "b1".parse()?, &limits).unwrap();
+//! let verdict = judge(&mut Coach::default(), &position, "b1".parse()?).unwrap();
 //! assert_eq!(verdict.grade, Grade::Blunder);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -37,8 +34,6 @@ mod verdict;
 mod weigher;
 pub mod words;
 
-use inarow_engine::{Limits, Stop};
-
 pub use self::attempt::Attempt;
 pub use self::findings::{Findings, OwnGame};
 pub use self::grade::Grade;
@@ -50,12 +45,4 @@ pub use self::puzzle::{Maker, Progress, Puzzle, Response, Theme, Training};
 pub use self::review::{Review, Summary};
 pub use self::supply::{SEARCHED_GAMES, Supplied, Supply};
 pub use self::verdict::{Verdict, judge, remark};
-pub use self::weigher::scaled;
-
-/// The nodes of one search.
-pub const NODES: u64 = 75_000;
-
-/// The limits under which hints, verdicts and puzzles are the same on every machine.
-pub fn limits(stop: &Stop) -> Limits {
-    Limits { stop: stop.clone(), ..Limits::nodes(NODES) }
-}
+pub use self::weigher::{Coach, NODES};

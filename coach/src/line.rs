@@ -1,8 +1,9 @@
 //! Best play from a move on, told move by move.
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::Value;
 use inarow_protocol::{Cell, Position, Side};
 
+use crate::Coach;
 use crate::tactics;
 use crate::weigher::Weigher;
 
@@ -22,8 +23,8 @@ pub struct Step {
 }
 
 /// `first`, and best play after it: to the end of the game where a side is winning.
-pub fn line(engine: &mut Engine, position: &Position, first: Cell, limits: &Limits) -> Vec<Step> {
-    told(position, &play_out(&mut Weigher::new(engine, limits), position, first))
+pub fn line(coach: &mut Coach, position: &Position, first: Cell) -> Vec<Step> {
+    told(position, &play_out(&mut coach.weigher(), position, first))
 }
 
 pub(crate) fn play_out(weigher: &mut Weigher<'_>, position: &Position, first: Cell) -> Vec<Cell> {

@@ -1,12 +1,12 @@
 //! A whole game, judged one move at a time, and what the verdicts add up to.
 
-use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Game, Position, Side};
 
+use crate::Coach;
 use crate::Grade;
 use crate::line::with_positions;
 use crate::verdict::{Verdict, weigh};
-use crate::weigher::{Known, Weigher, is_loss};
+use crate::weigher::{Known, is_loss};
 use crate::words::count;
 
 /// A review under way. Each step gives the verdict that [`judge`](crate::judge) would, for about
@@ -28,13 +28,14 @@ impl Review {
 
     /// Judges the next move. `None` once all are judged, or if the stop signal was raised, and
     /// then the same move is next.
-    pub fn step(&mut self, engine: &mut Engine, limits: &Limits) -> Option<&Verdict> {
+    pub fn step(&mut self, coach: &mut Coach) -> Option<&Verdict> {
         let (before, cell) = self.moves.get(self.verdicts.len())?;
-        let mut weigher = Weigher::new(engine, limits);
+        let mut weigher = coach.weigher();
         weigher.known = std::mem::take(&mut self.known);
         let verdict = weigh(&mut weigher, before, *cell, self.verdicts.len() < self.opening);
-        self.verdicts.push(verdict.filter(|_| !limits.stop.is_raised())?);
-        self.known = weigher.known;
+        let known = weigher.known;
+        self.verdicts.push(verdict.filter(|_| !coach.limits.stop.is_raised())?);
+        self.known = known;
         self.verdicts.last()
     }
 
@@ -126,11 +127,11 @@ fn tally(verdicts: &[Verdict], errors: &[&Verdict], you: Option<Side>) -> String
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{engine, game, last_verdict, limits};
+    use crate::testing::{game, last_verdict};
 
     fn verdicts(rules: &str, moves: &str, opening: usize) -> Vec<Verdict> {
-        let (mut review, mut engine) = (Review::new(&game(rules, moves), opening), engine());
-        while review.step(&mut engine, &limits()).is_some() {}
+        let (mut review, mut coach) = (Review::new(&game(rules, moves), opening), Coach::default());
+        while review.step(&mut coach).is_some() {}
         assert!(review.is_done());
         review.verdicts
     }
@@ -169,9 +170,9 @@ mod tests {
 
     #[test]
     fn a_step_that_was_stopped_is_taken_again() {
-        let (mut review, stopped) = (Review::new(&game("gomoku", "h8"), 0), limits());
-        stopped.stop.raise();
-        assert!(review.step(&mut engine(), &stopped).is_none() && !review.is_done());
-        assert_eq!(review.step(&mut engine(), &limits()), Some(&last_verdict("gomoku", "h8")));
+        let (mut review, mut stopped) = (Review::new(&game("gomoku", "h8"), 0), Coach::default());
+        stopped.limits.stop.raise();
+        assert!(review.step(&mut stopped).is_none() && !review.is_done());
+        assert_eq!(review.step(&mut Coach::default()), Some(&last_verdict("gomoku", "h8")));
     }
 }

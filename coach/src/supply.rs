@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Game, GameId, Rules};
 
-use crate::{Attempt, Findings, Maker, Note, Notebook, OwnGame, Puzzle, Theme};
+use crate::{Attempt, Coach, Findings, Maker, Note, Notebook, OwnGame, Puzzle, Theme};
 
 /// The latest games in which a learner's mistakes are looked for.
 pub const SEARCHED_GAMES: usize = 20;
@@ -92,16 +91,10 @@ impl Supply {
     }
 
     /// Takes one step towards the next puzzle. `now` is in seconds since 1970.
-    pub fn step(
-        &mut self,
-        notebook: &Notebook,
-        engine: &mut Engine,
-        limits: &Limits,
-        now: u64,
-    ) -> Supplied {
+    pub fn step(&mut self, notebook: &Notebook, coach: &mut Coach, now: u64) -> Supplied {
         if self.games.is_some() && self.search.maker.is_none() {
             if let Some((own, id)) = self.game_to_skim(notebook) {
-                let findings = Findings::skim(engine, &own, limits);
+                let findings = Findings::skim(coach, &own);
                 return Supplied::NotYet(findings.map(|it| Note::Findings(it, id)));
             }
             if let Some(attempt) = self.due(notebook, now) {
@@ -112,7 +105,7 @@ impl Supply {
             {
                 self.search.leads += 1;
                 let game = Game::from_moves(self.rules, moves).ok();
-                let puzzle = game.and_then(|game| Puzzle::from_mistake(engine, &game, ply, limits));
+                let puzzle = game.and_then(|game| Puzzle::from_mistake(coach, &game, ply));
                 let (rules, moves) = (self.rules, moves.into());
                 return Supplied::NotYet(Some(Note::Lead { rules, moves, ply, puzzle }));
             }
@@ -121,7 +114,7 @@ impl Supply {
         if maker.has_given_up() || self.search.repeats >= MOST_REPEATS {
             return Supplied::Exhausted;
         }
-        match maker.step(engine, limits).and_then(|puzzle| Attempt::new(puzzle, false)) {
+        match maker.step(coach).and_then(|puzzle| Attempt::new(puzzle, false)) {
             Some(attempt) if !self.posed.contains(&attempt.puzzle.moves) => {
                 return self.pose(attempt);
             }

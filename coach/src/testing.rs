@@ -1,25 +1,16 @@
 //! What the crate's tests share.
 
-use inarow_engine::{Engine, Limits, Options, Stop};
 use inarow_protocol::{Game, parse_moves};
 
-use crate::Verdict;
+use crate::{Coach, Verdict};
 
 pub(crate) fn game(rules: &str, moves: &str) -> Game {
     Game::from_moves(rules.parse().unwrap(), &parse_moves(moves).unwrap()).unwrap()
-}
-
-pub(crate) fn engine() -> Engine {
-    Engine::new(Options::default())
-}
-
-pub(crate) fn limits() -> Limits {
-    crate::limits(&Stop::default())
 }
 
 /// The verdict on the last of the moves.
 pub(crate) fn last_verdict(rules: &str, moves: &str) -> Verdict {
     let mut game = game(rules, moves);
     let cell = game.undo().unwrap();
-    crate::judge(&mut engine(), game.position(), cell, &limits()).unwrap()
+    crate::judge(&mut Coach::default(), game.position(), cell).unwrap()
 }

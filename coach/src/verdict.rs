@@ -1,8 +1,9 @@
 //! One move, weighed against the best that there was.
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::Value;
 use inarow_protocol::{Cell, Game, Position, Side};
 
+use crate::Coach;
 use crate::grade::{Grade, log_odds};
 use crate::mistake::{Lapse, Mistake};
 use crate::tactics;
@@ -83,20 +84,15 @@ impl Verdict {
 }
 
 /// The verdict on a move in a game that is not over, unless the cell is not free.
-pub fn judge(
-    engine: &mut Engine,
-    before: &Position,
-    cell: Cell,
-    limits: &Limits,
-) -> Option<Verdict> {
-    weigh(&mut Weigher::new(engine, limits), before, cell, false)
+pub fn judge(coach: &mut Coach, before: &Position, cell: Cell) -> Option<Verdict> {
+    weigh(&mut coach.weigher(), before, cell, false)
 }
 
 /// The verdict on a game's last move, if it was a mistake or a blunder.
-pub fn remark(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Verdict> {
+pub fn remark(coach: &mut Coach, game: &Game) -> Option<Verdict> {
     let mut before = game.clone();
     let cell = before.undo()?;
-    judge(engine, before.position(), cell, limits).filter(|verdict| verdict.grade.is_error())
+    judge(coach, before.position(), cell).filter(|verdict| verdict.grade.is_error())
 }
 
 pub(crate) fn weigh(

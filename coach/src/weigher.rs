@@ -3,12 +3,14 @@
 
 use std::collections::HashMap;
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::{Engine, Limits, Options, Value};
 use inarow_protocol::{Cell, Level, Position};
 
 use crate::grade::Grade;
 use crate::tactics;
 
+/// The nodes of one search.
+pub const NODES: u64 = 75_000;
 /// How many other moves are searched when the first choice turns out badly.
 const MOST_ALTERNATIVES: usize = 3;
 /// The value of a position in which every move that was tried loses, and others were not tried.
@@ -19,6 +21,26 @@ pub(crate) type Weighed = (Cell, Value);
 
 /// The first choice in each position that has been searched, and the line that the search expects.
 pub(crate) type Known = HashMap<Position, Option<(Weighed, Vec<Cell>)>>;
+
+/// What every job thinks with. By default its answers are the same on every machine.
+pub struct Coach {
+    /// It may serve other searches between two jobs.
+    pub engine: Engine,
+    /// For one search.
+    pub limits: Limits,
+}
+
+impl Default for Coach {
+    fn default() -> Self {
+        Self { engine: Engine::new(Options::default()), limits: Limits::nodes(NODES) }
+    }
+}
+
+impl Coach {
+    pub(crate) fn weigher(&mut self) -> Weigher<'_> {
+        Weigher::new(&mut self.engine, &self.limits)
+    }
+}
 
 pub(crate) struct Weigher<'a> {
     engine: &'a mut Engine,
@@ -121,7 +143,7 @@ impl<'a> Weigher<'a> {
 }
 
 /// Limits that allow so many times the nodes and the time.
-pub fn scaled(limits: &Limits, factor: f64) -> Limits {
+pub(crate) fn scaled(limits: &Limits, factor: f64) -> Limits {
     Limits {
         nodes: limits.nodes.map(|nodes| (nodes as f64 * factor) as u64),
         move_time: limits.move_time.map(|time| time.mul_f64(factor)),
@@ -145,14 +167,14 @@ pub(crate) fn is_loss(value: Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{engine, game, limits};
+    use crate::testing::game;
 
     #[test]
     fn a_four_that_only_puts_off_the_loss_is_worth_a_loss() {
         // After X's four and its block, O's two open threes are still there.
         let game = game("gomoku", "a1 h8 b1 i8 c1 j9 o15 j10 a15 j8");
         let cell = "d1".parse().unwrap();
-        let worth = Weigher::new(&mut engine(), &limits()).worth(game.position(), cell);
+        let worth = Coach::default().weigher().worth(game.position(), cell);
         assert!(is_loss(worth), "{worth:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! What the engine is asked during a sitting, off the game loop's thread, and how it answers.
 
-use inarow_coach::{Verdict, best_moves, hint, remark};
-use inarow_engine::{Engine, Options, Stop};
+use inarow_coach::{Coach, Verdict, best_moves, hint, remark};
+use inarow_engine::Stop;
 use inarow_protocol::Game;
 use inarow_records::{Rows, SavedGame};
 
@@ -40,27 +40,27 @@ pub(crate) enum Answer {
 impl Question {
     /// Searches for up to a few seconds, and reports through `tell`.
     pub(crate) fn answer(self, stop: &Stop, mut tell: impl FnMut(Answer)) {
-        let (engine, limits) = (&mut Engine::new(Options::default()), &inarow_coach::limits(stop));
+        let coach = &mut Coach::default();
+        coach.limits.stop = stop.clone();
         let answer = match self {
             Self::Hint(game) => Answer::Text(
-                hint(engine, game.position(), limits)
+                hint(coach, game.position())
                     .map(|hint| format!("Hint: {BOLD}{}{BOLD:#}. {}", hint.cell, hint.text))
                     .unwrap_or_default(),
             ),
             Self::Ranking(game, rows) => {
-                let moves = best_moves(engine, game.position(), RANKED, limits);
+                let moves = best_moves(coach, game.position(), RANKED);
                 let diagram = Diagram::new(&game, rows, &ranks(&moves));
                 Answer::Text(format!(
                     "\n{}",
                     diagram.beside(&diagram.ranking(game.position().turn(), &moves))
                 ))
             }
-            Self::Remark(game) => remark(engine, &game, limits)
-                .map_or(Answer::Nothing, |verdict| {
-                    Answer::Text(format!("{BOLD}Coach:{BOLD:#} {}", verdict.text))
-                }),
+            Self::Remark(game) => remark(coach, &game).map_or(Answer::Nothing, |verdict| {
+                Answer::Text(format!("{BOLD}Coach:{BOLD:#} {}", verdict.text))
+            }),
             Self::Why(game, rows) => {
-                Answer::Text(format!("\n{}", Walk::explore(game, rows).why(engine, limits)))
+                Answer::Text(format!("\n{}", Walk::explore(game, rows).why(coach)))
             }
             Self::Review(game, rows) => {
                 let progress = |verdicts: &[Verdict]| {
@@ -68,16 +68,16 @@ impl Question {
                     let found = walk::found_so_far(verdicts, game.you);
                     tell(Answer::Progress(format!("Reviewing, {done}/{all}...{found}")));
                 };
-                match Walk::review_and_save(&game, None, rows, engine, limits, progress) {
+                match Walk::review_and_save(&game, None, rows, coach, progress) {
                     Ok(mut walk) => {
-                        let screen = walk.obey(Order::Summary, engine, limits);
+                        let screen = walk.obey(Order::Summary, coach);
                         Answer::Walk(Box::new(walk), screen)
                     }
                     Err(error) => Answer::Text(format!("! {error}.")),
                 }
             }
             Self::Walk(mut walk, order) => {
-                let screen = walk.obey(order, engine, limits);
+                let screen = walk.obey(order, coach);
                 Answer::Walk(walk, screen)
             }
         };

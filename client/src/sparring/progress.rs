@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use inarow_coach::words::count;
-use inarow_coach::{COUNTED_GAMES, Findings, Mistake, Note};
-use inarow_engine::{Engine, Options, Stop};
+use inarow_coach::{COUNTED_GAMES, Coach, Findings, Mistake, Note};
 use inarow_protocol::Rules;
 use inarow_records::SavedGame;
 
@@ -75,12 +74,11 @@ pub(super) fn habits(games: &[SavedGame]) -> String {
         warn(format!("{error:#}"));
         NotebookFile::default()
     });
-    let (mut engine, limits) =
-        (Engine::new(Options::default()), inarow_coach::limits(&Stop::default()));
+    let mut coach = Coach::default();
     let bar = crate::progress::bar(recent.len() as u64).with_message("looking for mistakes");
     for own in bar.wrap_iter(recent.iter().rev()) {
         if file.notebook().findings_of(own).is_none()
-            && let Some(findings) = Findings::skim(&mut engine, own, &limits)
+            && let Some(findings) = Findings::skim(&mut coach, own)
         {
             file.add(Note::Findings(findings, None));
         }

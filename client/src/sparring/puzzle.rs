@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use inarow_coach::{Attempt, Note, Progress, SEARCHED_GAMES, Supplied, Supply, Theme};
-use inarow_engine::{Engine, Limits, Options, Stop};
+use inarow_coach::{Attempt, Coach, Note, Progress, SEARCHED_GAMES, Supplied, Supply, Theme};
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Action, Cell, Rules};
 use inarow_records::Rows;
@@ -45,8 +44,7 @@ impl Flags {
             rows: Rows::chosen_or_usual(self.rows.chosen(), supply.rules()),
             supply,
             file: if self.json { NotebookFile::default() } else { NotebookFile::open()? },
-            engine: Engine::new(Options::default()),
-            limits: inarow_coach::limits(&Stop::default()),
+            coach: Coach::default(),
         };
         if !self.json {
             return sitting.pose(self.count);
@@ -85,16 +83,15 @@ impl Flags {
 struct Sitting {
     supply: Supply,
     file: NotebookFile,
-    engine: Engine,
-    limits: Limits,
+    coach: Coach,
     rows: Rows,
 }
 
 impl Sitting {
     fn next_puzzle(&mut self) -> anyhow::Result<Attempt> {
         loop {
-            let Self { supply, file, engine, limits, .. } = self;
-            match supply.step(file.notebook(), engine, limits, history::now()) {
+            let Self { supply, file, coach, .. } = self;
+            match supply.step(file.notebook(), coach, history::now()) {
                 Supplied::Puzzle(attempt) => return Ok(*attempt),
                 Supplied::NotYet(Some(note)) => _ = file.add(note),
                 Supplied::NotYet(None) => {}
@@ -153,7 +150,7 @@ impl Sitting {
             "help" | "?" => ORDERS.into(),
             "hint" => attempt.puzzle.theme.clue().into(),
             "answer" | "solution" | "resign" => {
-                let (line, note) = attempt.give_up(&mut self.engine, &self.limits, history::now());
+                let (line, note) = attempt.give_up(&mut self.coach, history::now());
                 let diagram = Diagram::of_line(&attempt.referee().game, self.rows, &line, None);
                 diagram.beside(&diagram.narration("The answer:", &line)) + &self.rate(note)
             }
@@ -169,7 +166,7 @@ impl Sitting {
         if let Err(illegal) = after.take(Action::Place(cell)) {
             return format!("{illegal}.");
         }
-        let judged = attempt.play(&mut self.engine, cell, &self.limits, history::now());
+        let judged = attempt.play(&mut self.coach, cell, history::now());
         let Some((response, note)) = judged else { return "There is no move to play.".into() };
         let text = response.text;
         let screen = match response.progress {

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use inarow_coach::{Grade, Review, Verdict};
-use inarow_engine::{Engine, Options, Stop};
+use inarow_coach::{Coach, Grade, Review, Verdict};
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Cell, Game, Level, Side};
 use inarow_records::{Eval, Rows, SavedGame};
@@ -61,25 +60,17 @@ struct JsonLine<'a> {
 impl ReviewFlags {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         let (saved, number) = self.which.load(self.rows.chosen())?;
-        let engine = &mut Engine::new(Options::default());
-        let limits = &inarow_coach::limits(&Stop::default());
+        let coach = &mut Coach::default();
         if self.json {
             let mut review = Review::new(&saved.replay()?, saved.opening.unwrap_or(0));
-            while let Some(verdict) = review.step(engine, limits) {
-                writeln!(
-                    io::stdout(),
-                    "{}",
-                    serde_json::to_string(&JsonLine::of(verdict, &saved))?
-                )?;
+            while let Some(verdict) = review.step(coach) {
+                let line = serde_json::to_string(&JsonLine::of(verdict, &saved))?;
+                writeln!(io::stdout(), "{line}")?;
             }
             return Ok(());
         }
-        let mut walk = with_progress(
-            &saved,
-            number,
-            Rows::chosen_or_usual(self.rows.chosen(), saved.record.rules),
-            engine,
-        )?;
+        let rows = Rows::chosen_or_usual(self.rows.chosen(), saved.record.rules);
+        let mut walk = with_progress(&saved, number, rows, coach)?;
         let is_walked = self.walk || Prompt::is_attended() && !self.all;
         let game = self.which.arguments(number, self.rows.chosen());
         let footer = match self.which.ply.or(walk.turning_ply()) {
@@ -92,13 +83,13 @@ impl ReviewFlags {
             _ if self.all => walk.heading() + &walk.table(),
             Some(ply) => {
                 walk.go(ply).map_err(bad_input)?;
-                walk.heading() + &walk.why(engine, limits) + &footer
+                walk.heading() + &walk.why(coach) + &footer
             }
-            None if is_walked => walk.obey(Order::Summary, engine, limits),
-            None => walk.first_screen(engine, limits, &footer),
+            None if is_walked => walk.obey(Order::Summary, coach),
+            None => walk.first_screen(coach, &footer),
         };
         if is_walked {
-            take_orders(walk, screen, engine, &format!("inarow replay {game} --move"))
+            take_orders(walk, screen, coach, &format!("inarow replay {game} --move"))
         } else {
             Ok(write!(anstream::stdout(), "{screen}")?)
         }
@@ -107,11 +98,10 @@ impl ReviewFlags {
 
 impl ExploreFlags {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let (game, mut engine) = (self.position.game()?, Engine::new(Options::default()));
+        let (game, coach) = (self.position.game()?, &mut Coach::default());
         let mut walk = Walk::explore(game, self.position.rows());
-        let limits = inarow_coach::limits(&Stop::default());
-        let screen = walk.first_screen(&mut engine, &limits, "Type a cell, back, why, or help.");
-        take_orders(walk, screen, &mut engine, "")
+        let screen = walk.first_screen(coach, "Type a cell, back, why, or help.");
+        take_orders(walk, screen, coach, "")
     }
 }
 
@@ -136,15 +126,15 @@ impl<'a> JsonLine<'a> {
 fn take_orders(
     mut walk: Walk,
     mut screen: String,
-    engine: &mut Engine,
+    coach: &mut Coach,
     replay: &str,
 ) -> anyhow::Result<()> {
-    let (mut prompt, limits) = (Prompt::new(), inarow_coach::limits(&Stop::default()));
+    let mut prompt = Prompt::new();
     while let Some(line) = prompt.ask(&screen, &walk.prompt())? {
         screen = match (Order::parse(&line), folded(&line).as_str()) {
             (Some(Order::Done), _) | (_, "quit" | "exit" | "q") => break,
-            (Some(order), _) => walk.obey(order, engine, &limits),
-            (_, "undo") => walk.obey(Order::Back, engine, &limits),
+            (Some(order), _) => walk.obey(order, coach),
+            (_, "undo") => walk.obey(Order::Back, coach),
             (_, "replay") if !replay.is_empty() => {
                 format!("To play on from here against the bot: {replay} {}", walk.ply_to_replay())
             }
@@ -162,10 +152,7 @@ pub(crate) fn position_to_replay(
     let (saved, number) = which.load(rows)?;
     let ply = match which.ply {
         Some(ply) => Some(ply),
-        None => {
-            let mut engine = Engine::new(Options::default());
-            with_progress(&saved, number, Rows::Down, &mut engine)?.turning_ply()
-        }
+        None => with_progress(&saved, number, Rows::Down, &mut Coach::default())?.turning_ply(),
     };
     let ply = ply.ok_or_else(|| {
         bad_input("the review finds no mistake in that game; name a move with --move N")
@@ -177,18 +164,11 @@ fn with_progress(
     saved: &SavedGame,
     number: Option<u64>,
     rows: Rows,
-    engine: &mut Engine,
+    coach: &mut Coach,
 ) -> anyhow::Result<Walk> {
     let bar = progress::bar(saved.record.moves.len() as u64);
-    Walk::review_and_save(
-        saved,
-        number,
-        rows,
-        engine,
-        &inarow_coach::limits(&Stop::default()),
-        |verdicts| {
-            bar.set_position(verdicts.len() as u64);
-            bar.set_message(found_so_far(verdicts, saved.you).trim_start().to_owned());
-        },
-    )
+    Walk::review_and_save(saved, number, rows, coach, |verdicts| {
+        bar.set_position(verdicts.len() as u64);
+        bar.set_message(found_so_far(verdicts, saved.you).trim_start().to_owned());
+    })
 }

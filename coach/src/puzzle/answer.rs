@@ -1,9 +1,10 @@
 //! What a move in a puzzle comes to.
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::Value;
 use inarow_protocol::{Cell, Position};
 
 use super::{Puzzle, Theme};
+use crate::Coach;
 use crate::grade::Grade;
 use crate::line::{Step, play_out, told};
 use crate::tactics;
@@ -40,13 +41,7 @@ pub struct Response {
 impl Puzzle {
     /// Judges a move in `position`, which is the puzzle's own or follows from moves that were
     /// right so far. `None` if the cell is not free.
-    pub fn answer(
-        &self,
-        engine: &mut Engine,
-        position: &Position,
-        cell: Cell,
-        limits: &Limits,
-    ) -> Option<Response> {
+    pub fn answer(&self, coach: &mut Coach, position: &Position, cell: Cell) -> Option<Response> {
         let after = position.after(cell).ok()?;
         if tactics::wins(position, cell, position.turn()) {
             return Some(Response { progress: Progress::Solved, text: format!("{cell} wins.") });
@@ -54,6 +49,7 @@ impl Puzzle {
         let is_listed =
             after.stones().count() == self.moves.len() + 1 && self.solutions.contains(&cell);
         let judge = if self.theme == Theme::Defence { defend } else { attack };
+        let (engine, limits) = (&mut coach.engine, &coach.limits);
         let mut at = |limits| judge(&mut Weigher::new(engine, limits), position, cell, is_listed);
         let longer = scaled(limits, CLOSER_LOOK);
         at(limits).or_else(|| at(&longer)).or_else(|| {

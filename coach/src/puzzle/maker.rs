@@ -6,8 +6,8 @@ use inarow_protocol::{Game, Level, Rules, Side};
 
 use super::theme::rating_of_length;
 use super::{Puzzle, Theme};
-use crate::tactics;
 use crate::weigher::{Weighed, Weigher, is_loss, is_win, scaled};
+use crate::{Coach, tactics};
 
 /// The shares of a search's limits that a move of a game gets, the look for a win in each of its
 /// positions, and the look for other solutions.
@@ -60,7 +60,7 @@ impl Maker {
     }
 
     /// Plays one game, and returns the puzzle in it if there is one.
-    pub fn step(&mut self, engine: &mut Engine, limits: &Limits) -> Option<Puzzle> {
+    pub fn step(&mut self, Coach { engine, limits }: &mut Coach) -> Option<Puzzle> {
         self.games += 1;
         let mut leads = self.play(engine, limits);
         leads.sort_by_key(|lead| rating_of_length(lead.plies).abs_diff(self.rating));

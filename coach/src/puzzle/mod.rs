@@ -7,7 +7,7 @@ mod tests;
 mod theme;
 mod training;
 
-use inarow_engine::{Engine, Limits, Value};
+use inarow_engine::Value;
 use inarow_protocol::{Cell, Game, Rules, Side};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,7 @@ pub use self::answer::{Progress, Response};
 pub use self::maker::Maker;
 pub use self::theme::Theme;
 pub use self::training::Training;
+use crate::Coach;
 use crate::line::play_out;
 use crate::mistake::is_loss_nearer;
 use crate::tactics;
@@ -52,15 +53,10 @@ impl Puzzle {
     /// The puzzle in the move numbered `ply`, if that missed a proven win, or is proven to lose
     /// where another move holds. Where its loss is proven only some moves later, the puzzle is to
     /// punish it from there.
-    pub fn from_mistake(
-        engine: &mut Engine,
-        game: &Game,
-        ply: usize,
-        limits: &Limits,
-    ) -> Option<Self> {
+    pub fn from_mistake(coach: &mut Coach, game: &Game, ply: usize) -> Option<Self> {
         let (&cell, moves) = game.moves().get(..ply)?.split_last()?;
         let before = Game::from_moves(game.rules(), moves).ok()?;
-        let (position, mut weigher) = (before.position(), Weigher::new(engine, limits));
+        let (position, mut weigher) = (before.position(), coach.weigher());
         let verdict = weigh(&mut weigher, position, cell, false)?;
         let better = *verdict.better.first().filter(|_| verdict.grade.is_error())?;
         let puzzle = match (verdict.best, verdict.value) {

@@ -1,22 +1,23 @@
+use inarow_engine::Limits;
 use inarow_engine::solver::Solver;
 use inarow_protocol::Outcome;
 
 use super::*;
-use crate::testing::{engine, game, limits};
+use crate::testing::game;
 
 fn made(rules: &str, themes: &[Theme], rating: i32, seed: u64) -> Puzzle {
-    let (mut maker, mut engine) =
-        (Maker::new(rules.parse().unwrap(), themes, rating, seed), engine());
+    let (mut maker, mut coach) =
+        (Maker::new(rules.parse().unwrap(), themes, rating, seed), Coach::default());
     loop {
         assert!(!maker.has_given_up(), "{rules} has no {themes:?}");
-        if let Some(puzzle) = maker.step(&mut engine, &limits()) {
+        if let Some(puzzle) = maker.step(&mut coach) {
             return puzzle;
         }
     }
 }
 
 fn answer(puzzle: &Puzzle, game: &Game, cell: &str) -> Response {
-    puzzle.answer(&mut engine(), game.position(), cell.parse().unwrap(), &limits()).unwrap()
+    puzzle.answer(&mut Coach::default(), game.position(), cell.parse().unwrap()).unwrap()
 }
 
 /// Plays the first solution and then the hints, and returns the game as the puzzle ends.
@@ -30,7 +31,7 @@ fn solve(puzzle: &Puzzle) -> Game {
             Progress::Solved => return game,
             other => panic!("{cell} in {puzzle:?}: {other:?}"),
         }
-        cell = crate::hint(&mut engine(), game.position(), &limits()).unwrap().cell;
+        cell = crate::hint(&mut Coach::default(), game.position()).unwrap().cell;
     }
 }
 
@@ -72,7 +73,7 @@ fn the_solver_agrees_with_every_solution_and_every_only_defence() {
 #[test]
 fn a_missed_win_takes_any_move_that_wins_and_refutes_the_others() {
     let game = game("3,3,3", "b2 b1 b3");
-    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 3, &limits()).unwrap();
+    let puzzle = Puzzle::from_mistake(&mut Coach::default(), &game, 3).unwrap();
     let start = puzzle.game().unwrap();
     for cell in ["a1", "c1", "a2", "c2", "a3", "c3"] {
         assert!(matches!(answer(&puzzle, &start, cell).progress, Progress::GoOn(_)), "{cell}");
@@ -81,13 +82,13 @@ fn a_missed_win_takes_any_move_that_wins_and_refutes_the_others() {
         panic!("b3 only draws");
     };
     assert!(text.starts_with("b3 lets the win go, and leaves X a draw.") && !line.is_empty());
-    assert_eq!(Puzzle::from_mistake(&mut engine(), &game, 1, &limits()), None);
+    assert_eq!(Puzzle::from_mistake(&mut Coach::default(), &game, 1), None);
 }
 
 #[test]
 fn an_open_three_that_was_left_comes_back_as_a_defence() {
     let game = game("gomoku", "h8 h9 i8 i9 j8 a1");
-    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 6, &limits()).unwrap();
+    let puzzle = Puzzle::from_mistake(&mut Coach::default(), &game, 6).unwrap();
     assert_eq!(puzzle.task(), "In your game a1 lost by force. Find a defence for O.");
     let Progress::Refuted(line) = answer(&puzzle, &puzzle.game().unwrap(), "a1").progress else {
         panic!("a1 loses");
@@ -98,9 +99,9 @@ fn an_open_three_that_was_left_comes_back_as_a_defence() {
 
 #[test]
 fn a_blunder_whose_proof_comes_later_is_there_to_be_punished() {
-    let (mut engine, limits) = (engine(), limits());
+    let mut coach = Coach::default();
     let after = game("gomoku", "h8 a1 i9 a15 g9 o1");
-    let puzzle = Puzzle::punishment(&mut Weigher::new(&mut engine, &limits), after).unwrap();
+    let puzzle = Puzzle::punishment(&mut coach.weigher(), after).unwrap();
     let puzzle = Puzzle { played: "o1".parse().ok(), ..puzzle };
     assert!(puzzle.task().starts_with("Your o1 leads to this."), "{puzzle:?}");
     assert_eq!(solve(&puzzle).ending().map(|ending| ending.result), Some(Outcome::X));
@@ -110,7 +111,7 @@ fn a_blunder_whose_proof_comes_later_is_there_to_be_punished() {
 fn the_bot_puts_a_loss_off_with_its_own_four() {
     // h8 makes two open threes, and O has three stones against the edge.
     let game = game("gomoku", "f8 a1 g8 b1 h6 c1 h7 o15 o1");
-    let puzzle = Puzzle::from_mistake(&mut engine(), &game, 9, &limits()).unwrap();
+    let puzzle = Puzzle::from_mistake(&mut Coach::default(), &game, 9).unwrap();
     let Progress::GoOn(reply) = answer(&puzzle, &puzzle.game().unwrap(), "h8").progress else {
         panic!("h8 wins");
     };

@@ -5,13 +5,14 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow_engine::{Engine, Limits, Options};
+use inarow_coach::Coach;
+use inarow_engine::{Engine, Limits, Stop};
 use inarow_protocol::GameId;
 
 use super::Load;
 use super::job_queue::JobQueue;
 use super::schedule::Schedule;
-use crate::coach::{self, Job};
+use crate::coach::{Job, remark};
 use crate::hub::{Answer, ConnId, Decision, Input, JobId, Question};
 
 /// How a thread answers a question with its engine.
@@ -132,15 +133,14 @@ impl Shared {
     }
 
     fn work(&self) {
-        let mut engine = None;
+        let mut coach = None;
         let mut state = self.lock();
         while !state.closed {
             let (games_wait, started) = (state.schedule.waiting() > 0, Instant::now());
             if let Some((job_id, job, stop)) = state.jobs.start_next(games_wait, started) {
                 drop(state);
-                let limits = inarow_coach::limits(&stop);
                 let now = jiff::Timestamp::now().as_second().max(0).cast_unsigned();
-                let output = guarded(&mut engine, |engine| job.step(engine, &limits, now));
+                let output = guarded(&mut coach, stop, |coach| job.step(coach, now));
                 state = self.lock();
                 state.jobs.finish(job_id, started.elapsed(), Instant::now());
                 (self.deliver)(Input::JobStepped(job_id, output.map(Box::new)));
@@ -154,7 +154,7 @@ impl Shared {
                 self.crowding.notify_one();
             }
             drop(state);
-            let answer = self.think(&mut engine, &question, &limits);
+            let answer = self.think(&mut coach, &question, &limits);
             state = self.lock();
             state.schedule.finish(&question);
             state.load.searches += 1;
@@ -164,12 +164,12 @@ impl Shared {
         }
     }
 
-    fn think(&self, engine: &mut Option<Engine>, question: &Question, limits: &Limits) -> Answer {
+    fn think(&self, coach: &mut Option<Coach>, question: &Question, limits: &Limits) -> Answer {
         let coached = question.coached.as_ref();
-        let remark =
-            coached.and_then(|game| guarded(engine, |it| coach::remark(it, question.game, game)));
+        let remark = coached
+            .and_then(|game| guarded(coach, Stop::default(), |it| remark(it, question.game, game)));
         let mut took = Duration::ZERO;
-        let decision = guarded(engine, |engine| {
+        let decision = guarded(coach, Stop::default(), |Coach { engine, .. }| {
             let started = Instant::now();
             let decision = (self.search)(engine, question, limits);
             took = started.elapsed();
@@ -194,17 +194,20 @@ impl Shared {
     }
 }
 
-/// A panic costs this one answer, and the thread gets a new engine.
+/// A panic costs this one answer, and the thread gets a new engine. The bot shares the coach's.
 fn guarded<T>(
-    engine: &mut Option<Engine>,
-    think: impl FnOnce(&mut Engine) -> Option<T>,
+    coach: &mut Option<Coach>,
+    stop: Stop,
+    think: impl FnOnce(&mut Coach) -> Option<T>,
 ) -> Option<T> {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        think(engine.get_or_insert_with(|| Engine::new(Options::default())))
+        let coach = coach.get_or_insert_default();
+        coach.limits.stop = stop;
+        think(coach)
     }));
     outcome.unwrap_or_else(|_| {
         tracing::error!("the engine panicked, and gives no answer");
-        *engine = None;
+        *coach = None;
         None
     })
 }

@@ -6,8 +6,7 @@ mod messages;
 mod puzzle;
 mod review;
 
-use inarow_coach::{Note, Notebook, Supply, best_moves, hint, judge, line};
-use inarow_engine::{Engine, Limits};
+use inarow_coach::{Coach, Note, Notebook, Supply, best_moves, hint, judge, line};
 use inarow_protocol::v2::{Analysis, Event, Hint};
 use inarow_protocol::{Cell, Game, GameId, Referee};
 
@@ -46,34 +45,32 @@ impl Output {
 impl Job {
     /// `None` if the engine has no answer, as after its stop signal. `now` is in seconds since
     /// 1970.
-    pub(crate) fn step(self, engine: &mut Engine, limits: &Limits, now: u64) -> Option<Output> {
+    pub(crate) fn step(self, coach: &mut Coach, now: u64) -> Option<Output> {
         match self {
             Self::Hint(id, game) => {
-                let first = hint(engine, game.position(), limits)?;
-                let mut best = best_moves(engine, game.position(), CANDIDATES, limits);
+                let first = hint(coach, game.position())?;
+                let mut best = best_moves(coach, game.position(), CANDIDATES);
                 // The text is about the hint's own move.
                 best.sort_by_key(|candidate| candidate.cell != first.cell);
                 let best: Vec<_> = best.iter().map(messages::candidate).collect();
                 Some(Output::of(Hint::new(id, game.moves().len() as u16 + 1, first.text, best)))
             }
-            Self::Analyze(referee) => Some(Output::of(analysis(engine, &referee, limits))),
-            Self::Review(review) => review.step(engine, limits),
-            Self::FindPuzzle(supply, notebook) => {
-                Some(puzzle::find(supply, notebook, engine, limits, now))
-            }
-            Self::Attempt(sitting, cell) => sitting.attempt(cell, engine, limits, now),
+            Self::Analyze(referee) => Some(Output::of(analysis(coach, &referee))),
+            Self::Review(review) => review.step(coach),
+            Self::FindPuzzle(supply, notebook) => Some(puzzle::find(supply, notebook, coach, now)),
+            Self::Attempt(sitting, cell) => sitting.attempt(cell, coach, now),
         }
     }
 }
 
-fn analysis(engine: &mut Engine, referee: &Referee, limits: &Limits) -> Analysis {
+fn analysis(coach: &mut Coach, referee: &Referee) -> Analysis {
     let game = &referee.game;
     let mut before = game.clone();
-    let verdict = before.undo().and_then(|cell| judge(engine, before.position(), cell, limits));
-    let found = game.turn().map(|_| best_moves(engine, game.position(), CANDIDATES, limits));
+    let verdict = before.undo().and_then(|cell| judge(coach, before.position(), cell));
+    let found = game.turn().map(|_| best_moves(coach, game.position(), CANDIDATES));
     let mut best: Vec<_> = found.iter().flatten().map(messages::candidate).collect();
     if let Some(first) = best.first_mut() {
-        first.line = Some(messages::cells(&line(engine, game.position(), first.cell, limits)));
+        first.line = Some(messages::cells(&line(coach, game.position(), first.cell)));
     }
     Analysis::new(game.moves(), best)
         .verdict(verdict.as_ref().map(messages::verdict))
@@ -84,8 +81,7 @@ fn analysis(engine: &mut Engine, referee: &Referee, limits: &Limits) -> Analysis
 }
 
 /// The coach's word on a game's last move, if it was an error.
-pub(crate) fn remark(engine: &mut Engine, id: GameId, game: &Game) -> Option<Event> {
-    let limits = inarow_coach::limits(&Default::default());
-    let verdict = inarow_coach::remark(engine, game, &limits)?;
+pub(crate) fn remark(coach: &mut Coach, id: GameId, game: &Game) -> Option<Event> {
+    let verdict = inarow_coach::remark(coach, game)?;
     Some(inarow_protocol::v2::Remark::new(id).verdict(messages::verdict(&verdict)).into())
 }

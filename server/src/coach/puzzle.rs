@@ -1,7 +1,6 @@
 //! Puzzles as jobs, and as the wire tells them.
 
-use inarow_coach::{Attempt, Notebook, Progress, Supplied, Supply};
-use inarow_engine::{Engine, Limits};
+use inarow_coach::{Attempt, Coach, Notebook, Progress, Supplied, Supply};
 use inarow_protocol::Cell;
 use inarow_protocol::v2::{self, ErrorCode, PuzzleState, Refusal};
 
@@ -19,11 +18,10 @@ pub(crate) struct Sitting {
 pub(super) fn find(
     mut supply: Supply,
     mut notebook: Notebook,
-    engine: &mut Engine,
-    limits: &Limits,
+    coach: &mut Coach,
     now: u64,
 ) -> Output {
-    match supply.step(&notebook, engine, limits, now) {
+    match supply.step(&notebook, coach, now) {
         Supplied::Puzzle(attempt) => {
             let shown = shown(&attempt, PuzzleState::Open, attempt.puzzle.task());
             let sitting = Some(Sitting { supply, attempt: *attempt });
@@ -49,13 +47,12 @@ impl Sitting {
     pub(super) fn attempt(
         mut self,
         cell: Option<Cell>,
-        engine: &mut Engine,
-        limits: &Limits,
+        coach: &mut Coach,
         now: u64,
     ) -> Option<Output> {
         let attempt = &mut self.attempt;
         let (shown, note) = if let Some(cell) = cell {
-            let (response, note) = attempt.play(engine, cell, limits, now)?;
+            let (response, note) = attempt.play(coach, cell, now)?;
             let shown = match response.progress {
                 Progress::Unproven | Progress::GoOn(_) => {
                     shown(attempt, PuzzleState::Open, response.text)
@@ -69,7 +66,7 @@ impl Sitting {
             };
             (shown, note)
         } else {
-            let (line, note) = attempt.give_up(engine, limits, now);
+            let (line, note) = attempt.give_up(coach, now);
             let text = format!("The move was {}.", line.first()?.cell);
             (shown(attempt, PuzzleState::Failed, text).solution(messages::cells(&line)), note)
         };

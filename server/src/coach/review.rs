@@ -1,7 +1,6 @@
 //! A review, a move at a time.
 
-use inarow_coach::{Findings, Note, OwnGame, Review, Summary};
-use inarow_engine::{Engine, Limits};
+use inarow_coach::{Coach, Findings, Note, OwnGame, Review, Summary};
 use inarow_protocol::v2::{self, PastGame};
 use inarow_protocol::{Game, MovesError, Side};
 
@@ -34,10 +33,10 @@ impl ReviewJob {
         self.head.clone()
     }
 
-    pub(super) fn step(mut self, engine: &mut Engine, limits: &Limits) -> Option<Output> {
+    pub(super) fn step(mut self, coach: &mut Coach) -> Option<Output> {
         let mut part = self.head();
         if !self.review.is_done() {
-            part.verdicts.push(messages::verdict(self.review.step(engine, limits)?));
+            part.verdicts.push(messages::verdict(self.review.step(coach)?));
         }
         if !self.review.is_done() {
             let rest = Some(Box::new(Job::Review(Box::new(self))));

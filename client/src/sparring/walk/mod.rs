@@ -4,8 +4,7 @@ mod order;
 mod views;
 
 use inarow_coach::words::count;
-use inarow_coach::{Findings, Note, Review, Summary, Verdict, judge};
-use inarow_engine::{Engine, Limits};
+use inarow_coach::{Coach, Findings, Note, Review, Summary, Verdict, judge};
 use inarow_protocol::{Cell, Game, Outcome, Side};
 use inarow_records::{Rows, SavedGame};
 
@@ -39,13 +38,12 @@ impl Walk {
         saved: &SavedGame,
         number: Option<u64>,
         rows: Rows,
-        engine: &mut Engine,
-        limits: &Limits,
+        coach: &mut Coach,
         mut progress: impl FnMut(&[Verdict]),
     ) -> anyhow::Result<Self> {
         let game = saved.replay().map_err(bad_input)?;
         let mut review = Review::new(&game, saved.opening.unwrap_or(0));
-        while review.step(engine, limits).is_some() {
+        while review.step(coach).is_some() {
             progress(review.verdicts());
         }
         anyhow::ensure!(review.is_done(), "the review was stopped");
@@ -94,10 +92,10 @@ impl Walk {
     }
 
     /// The screen that an order leads to.
-    pub(crate) fn obey(&mut self, order: Order, engine: &mut Engine, limits: &Limits) -> String {
+    pub(crate) fn obey(&mut self, order: Order, coach: &mut Coach) -> String {
         let moved = match order {
             Order::Next => match self.tried.last().map(|last| last.reply) {
-                Some(Some(reply)) => self.try_cell(reply, engine, limits),
+                Some(Some(reply)) => self.try_cell(reply, coach),
                 Some(None) => Err("That line has ended. Type back, or a move's number.".into()),
                 None if self.ply() == self.moves.len() => Err("That was the last move.".into()),
                 None => self.go(self.ply() + 1),
@@ -108,15 +106,15 @@ impl Walk {
             }
             Order::Go(ply) => self.go(ply),
             Order::NextMistake => self.next_mistake(),
-            Order::Try(cell) => self.try_cell(cell, engine, limits),
+            Order::Try(cell) => self.try_cell(cell, coach),
             Order::Board => Ok(()),
-            Order::Why => return self.why(engine, limits),
-            Order::Best => return self.best(engine, limits),
-            Order::Summary => return self.first_screen(engine, limits, views::ORDERS),
+            Order::Why => return self.why(coach),
+            Order::Best => return self.best(coach),
+            Order::Summary => return self.first_screen(coach, views::ORDERS),
             Order::Help => return order::HELP.into(),
             Order::Done => return String::new(),
         };
-        moved.map_or_else(|refusal| refusal, |()| self.step_screen(engine, limits))
+        moved.map_or_else(|refusal| refusal, |()| self.step_screen(coach))
     }
 
     pub(super) fn go(&mut self, ply: usize) -> Result<(), String> {
@@ -136,7 +134,7 @@ impl Walk {
         self.go(*next.ok_or("The review found no mistake.")?)
     }
 
-    fn try_cell(&mut self, cell: Cell, engine: &mut Engine, limits: &Limits) -> Result<(), String> {
+    fn try_cell(&mut self, cell: Cell, coach: &mut Coach) -> Result<(), String> {
         let mut game = self.shown.clone();
         if self.replaces_last() {
             game.undo();
@@ -146,7 +144,7 @@ impl Walk {
         if let Some(foul) = before.foul(cell) {
             return Err(format!("{cell} is forbidden: it makes {foul}."));
         }
-        self.tried.push(judge(engine, &before, cell, limits).ok_or("There is no move to try.")?);
+        self.tried.push(judge(coach, &before, cell).ok_or("There is no move to try.")?);
         self.shown = game;
         Ok(())
     }

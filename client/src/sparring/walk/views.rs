@@ -1,8 +1,8 @@
 //! The screens of a review and of the analysis board.
 
 use inarow_coach::words::{count, outlook};
-use inarow_coach::{Grade, Step, Summary, Verdict, best_moves, judge, line};
-use inarow_engine::{Engine, Limits, Value};
+use inarow_coach::{Coach, Grade, Step, Summary, Verdict, best_moves, judge, line};
+use inarow_engine::Value;
 use inarow_protocol::text::printable;
 use inarow_protocol::{BySide, Outcome, Side};
 use inarow_records::SavedGame;
@@ -97,18 +97,13 @@ impl Reviewed {
 
 impl Walk {
     /// The summary and the turning point, with as much of their detail as 24 lines hold.
-    pub(in crate::sparring) fn first_screen(
-        &mut self,
-        engine: &mut Engine,
-        limits: &Limits,
-        footer: &str,
-    ) -> String {
+    pub(in crate::sparring) fn first_screen(&mut self, coach: &mut Coach, footer: &str) -> String {
         let _ = self.go(self.turning_ply().unwrap_or(self.moves.len()));
         let Some(reviewed) = &self.reviewed else {
-            return self.step_screen(engine, limits) + footer;
+            return self.step_screen(coach) + footer;
         };
         let turn = self.verdict().filter(|_| self.turning_ply().is_some());
-        let sequel = turn.map(|turn| self.sequel(turn, engine, limits)).unwrap_or_default();
+        let sequel = turn.map(|turn| self.sequel(turn, coach)).unwrap_or_default();
         let better = turn.and_then(|turn| turn.better.first().copied());
         let board = Diagram::of_line(&self.shown, self.rows, &sequel, better);
         let mut story = turn.map(story).unwrap_or_default();
@@ -130,10 +125,10 @@ impl Walk {
     }
 
     /// The numbered stones, and what the last of them did.
-    pub(super) fn step_screen(&self, engine: &mut Engine, limits: &Limits) -> String {
+    pub(super) fn step_screen(&self, coach: &mut Coach) -> String {
         let mut text = self.verdict().map(story).unwrap_or_default();
         let Some(reviewed) = self.reviewed.as_ref().filter(|_| self.tried.is_empty()) else {
-            return self.best(engine, limits) + &text;
+            return self.best(coach) + &text;
         };
         text += &reviewed.recorded(self.ply());
         let better =
@@ -144,9 +139,9 @@ impl Walk {
     }
 
     /// The numbered stones, and the best moves after them.
-    pub(super) fn best(&self, engine: &mut Engine, limits: &Limits) -> String {
+    pub(super) fn best(&self, coach: &mut Coach) -> String {
         let side = self.shown.turn();
-        let moves = side.map(|_| best_moves(engine, self.shown.position(), RANKED, limits));
+        let moves = side.map(|_| best_moves(coach, self.shown.position(), RANKED));
         let moves = moves.unwrap_or_default();
         let diagram = Diagram::numbered(&self.shown, self.rows, ranks(&moves));
         let mut panel = vec![faint("X has the odd numbers."), String::new()];
@@ -160,13 +155,13 @@ impl Walk {
     }
 
     /// The explanation of the last move on the board.
-    pub(in crate::sparring) fn why(&self, engine: &mut Engine, limits: &Limits) -> String {
+    pub(in crate::sparring) fn why(&self, coach: &mut Coach) -> String {
         let mut before = self.shown.clone();
-        let fresh = || before.undo().and_then(|it| judge(engine, before.position(), it, limits));
+        let fresh = || before.undo().and_then(|it| judge(coach, before.position(), it));
         let Some(verdict) = self.verdict().cloned().or_else(fresh) else {
             return "There is no move on the board.".into();
         };
-        let sequel = self.sequel(&verdict, engine, limits);
+        let sequel = self.sequel(&verdict, coach);
         let own = self.reviewed.as_ref().filter(|_| self.tried.is_empty());
         let recorded = own.map(|reviewed| reviewed.recorded(self.ply())).unwrap_or_default();
         let better = verdict.better.first().copied();
@@ -200,9 +195,9 @@ impl Walk {
         columns(header, &verdicts.iter().map(row).collect::<Vec<_>>()) + &paragraph(&summary.text)
     }
 
-    fn sequel(&self, verdict: &Verdict, engine: &mut Engine, limits: &Limits) -> Vec<Step> {
+    fn sequel(&self, verdict: &Verdict, coach: &mut Coach) -> Vec<Step> {
         let after = self.shown.position();
-        verdict.reply.map(|reply| line(engine, after, reply, limits)).unwrap_or_default()
+        verdict.reply.map(|reply| line(coach, after, reply)).unwrap_or_default()
     }
 }
 

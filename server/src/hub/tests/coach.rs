@@ -1,20 +1,20 @@
 //! The coach's jobs, which the tests run on a real engine.
 
-use inarow_engine::{Engine, Stop};
+use inarow_coach::Coach;
 
 use super::*;
 
 /// Takes one step of a job, and says whether there was any.
-fn step(rig: &mut Rig, engine: &mut Engine) -> bool {
+fn step(rig: &mut Rig, coach: &mut Coach) -> bool {
     let Some((_, (job_id, job))) = rig.jobs.pop_first() else { return false };
-    let output = job.step(engine, &inarow_coach::limits(&Stop::default()), rig.now.as_secs());
+    let output = job.step(coach, rig.now.as_secs());
     rig.handle(Input::JobStepped(job_id, output.map(Box::new)));
     true
 }
 
 pub(super) fn work(rig: &mut Rig) {
-    let mut engine = Engine::new(Default::default());
-    while step(rig, &mut engine) {}
+    let mut coach = Coach::default();
+    while step(rig, &mut coach) {}
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_review_goes_on_from_where_an_analysis_broke_in() {
     let [ada, bob] = rig.challenge(json!({}));
     rig.play([ada, bob], "a1 a2 b1 b2 c1");
     rig.say(ada, "review", json!({"game": 1}));
-    step(&mut rig, &mut Engine::new(Default::default()));
+    step(&mut rig, &mut Coach::default());
     rig.mail.clear();
     for cell in ["b2", "c3"] {
         rig.say(ada, "analyze", json!({"rules": "3,3,3", "moves": [cell]}));
