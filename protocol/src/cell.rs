@@ -12,7 +12,8 @@ use crate::text::{folded, quoted};
 ///
 /// A cell knows no board: anything from `a1` to `z99` is one, and [`Rules`](crate::Rules) says
 /// whether it is on theirs.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Debug)]
+#[debug("{self}")]
 pub struct Cell {
     row: u8,
     column: u8,
@@ -68,12 +69,6 @@ impl fmt::Display for Cell {
             return formatter.pad(&format!("{}{}", self.letter(), self.row + 1));
         }
         write!(formatter, "{}{}", self.letter(), self.row + 1)
-    }
-}
-
-impl fmt::Debug for Cell {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
     }
 }
 

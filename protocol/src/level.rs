@@ -1,6 +1,5 @@
 //! The bot's levels.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -10,7 +9,11 @@ use crate::text::{folded, quoted};
 /// How well the bot plays, from 1 to 5 in steps of 0.2. The default is 5.
 ///
 /// JSON has the number. In bincode a whole level is its number and any other its tenths.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display, derive_more::Debug,
+)]
+#[debug("Level({self})")]
+#[display("{}", self.number())]
 pub struct Level {
     tenths: u8,
 }
@@ -109,18 +112,6 @@ impl FromStr for Level {
     fn from_str(text: &str) -> Result<Self, LevelError> {
         let number = folded(text).replace(',', ".").parse();
         Self::from_number(number.map_err(|_| LevelError(quoted(text)))?)
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.number().fmt(formatter)
-    }
-}
-
-impl fmt::Debug for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Level({self})")
     }
 }
 

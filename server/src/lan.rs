@@ -64,6 +64,8 @@ fn rank(interface: &str, address: IpAddr, up: bool, point_to_point: bool) -> (bo
 }
 
 /// The server's presence on mDNS, under the machine's name, until it is dropped.
+#[derive(derive_more::Debug)]
+#[debug("Announcement({name:?})")]
 pub(crate) struct Announcement {
     daemon: ServiceDaemon,
     name: String,
@@ -109,12 +111,6 @@ impl Announcement {
 impl Drop for Announcement {
     fn drop(&mut self) {
         let _ = self.daemon.shutdown();
-    }
-}
-
-impl std::fmt::Debug for Announcement {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_tuple("Announcement").field(&self.name).finish()
     }
 }
 

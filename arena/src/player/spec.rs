@@ -15,8 +15,9 @@ use super::time::{TimeControl, millis};
 pub(crate) const MAX_THREADS: u64 = 256;
 const MAX_MEMORY_MB: u64 = 65_536;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Kind {
+    #[default]
     Bot,
     Random,
     Pbrain,
@@ -24,7 +25,7 @@ pub(super) enum Kind {
 }
 
 /// A player and its options.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Spec {
     /// As it was typed.
     pub(crate) text: String,
@@ -67,7 +68,8 @@ impl FromStr for Spec {
             "script" => Kind::Script,
             _ => return Err(unknown_kind(text)),
         };
-        let mut spec = Self::plain(kind, text);
+        let (text, name) = (text.to_owned(), shortened(text, MAX_LENGTH));
+        let mut spec = Self { text, name, kind, threads: 1, memory_mb: 64, ..Self::default() };
         let mut fields = fields(rest).into_iter();
         if spec.is_program() {
             spec.program = fields.next().ok_or(format!("write its path: {word}:PATH"))?.into();
@@ -86,29 +88,6 @@ impl FromStr for Spec {
 }
 
 impl Spec {
-    fn plain(kind: Kind, text: &str) -> Self {
-        Self {
-            text: text.into(),
-            name: shortened(text, MAX_LENGTH),
-            is_named: false,
-            options: Vec::new(),
-            threads: 1,
-            kind,
-            level: Level::default(),
-            nodes: None,
-            memory_mb: 64,
-            memory_limit_mb: None,
-            own_time: TimeControl::default(),
-            program: PathBuf::new(),
-            arguments: Vec::new(),
-            environment: Vec::new(),
-            folder: None,
-            home: None,
-            info: Vec::new(),
-            always_board: false,
-        }
-    }
-
     /// The kinds of player that take an option.
     fn takers(key: &str) -> &'static [Kind] {
         use Kind::{Bot, Pbrain, Random, Script};

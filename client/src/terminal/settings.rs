@@ -6,7 +6,7 @@ use inarow_records::Rows;
 
 use crate::sparring::LevelChoice;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Settings {
     pub(super) goal: Goal,
     /// The game to ask for. Its level is filled in from `level`.
@@ -27,27 +27,10 @@ pub(super) struct Settings {
     pub(super) is_new_to_gomoku: bool,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            goal: Goal::Play,
-            seek: Seek::new(),
-            level: LevelChoice::default(),
-            coach: false,
-            rows: None,
-            resume: false,
-            expects_seat: false,
-            server: ServerKind::Private,
-            name_taken: None,
-            invitation: None,
-            is_new_to_gomoku: false,
-        }
-    }
-}
-
 /// What the player is here for, which decides what Enter does between games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Goal {
+    #[default]
     Play,
     /// Follow this game, or else list them.
     Watch(Option<GameId>),
@@ -56,9 +39,10 @@ pub(super) enum Goal {
 }
 
 /// Whose server it is, which decides what leaving means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum ServerKind {
     /// One that lives and dies with this process, for this player alone.
+    #[default]
     Private,
     Remote,
     /// One that this process runs for others.

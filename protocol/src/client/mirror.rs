@@ -1,7 +1,5 @@
 //! A client's copy of one game, which referees the server as the server referees the players.
 
-use std::ops::Deref;
-
 use crate::v2::{Event, Move, Started, TournamentId};
 use crate::{Action, BySide, Cell, Clock, Ending, Game, GameId, Level, Referee, Side};
 
@@ -16,11 +14,12 @@ fn impossible(what: impl ToString) -> Impossible {
 
 /// A game as the server's events have told it. It reads as its [`Referee`], so `mirror.game` has
 /// the moves and `mirror.legal_actions()` what may be done.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Deref)]
 #[non_exhaustive]
 pub struct Mirror {
     /// The game's number.
     pub id: GameId,
+    #[deref]
     referee: Referee,
     /// The players. During swap2 the opener is X.
     pub names: BySide<String>,
@@ -38,14 +37,6 @@ pub struct Mirror {
     pub tournament: Option<TournamentId>,
     /// How it ended, once the server has said so.
     pub ending: Option<Ending>,
-}
-
-impl Deref for Mirror {
-    type Target = Referee;
-
-    fn deref(&self) -> &Referee {
-        &self.referee
-    }
 }
 
 impl Mirror {

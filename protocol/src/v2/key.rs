@@ -1,23 +1,19 @@
 //! The two secrets: a key owns a name, and a token takes a seat back.
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
 /// The secret that takes a seat back. `Debug` hides it, so that it reaches no log.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, derive_more::Debug)]
+#[debug("Token(…)")]
 pub struct Token(pub String);
 
-impl fmt::Debug for Token {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Token(…)")
-    }
-}
-
 /// The secret that owns a name. The client makes and keeps it. `Debug` hides it.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, derive_more::Debug)]
+#[debug("Key(…)")]
 pub struct Key(String);
 
 /// Text that is not a key. It is not repeated, since it may be most of one.
@@ -60,12 +56,6 @@ impl FromStr for Key {
     fn from_str(text: &str) -> Result<Self, KeyError> {
         let key = Self::new(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
         key.check().map(|()| key)
-    }
-}
-
-impl fmt::Debug for Key {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Key(…)")
     }
 }
 

@@ -1,7 +1,5 @@
 //! Which games a client can read, so that new ones need no new version of the wire.
 
-use std::fmt;
-
 use super::Start;
 use crate::{Rules, Variant};
 
@@ -22,7 +20,8 @@ const WORDS: [(&str, Feature); 6] = [
 ];
 
 /// Some variants and starts. Everyone knows freestyle from the empty board, so that is never one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.words().join(" and "))]
 pub struct Knows(u16);
 
 impl Knows {
@@ -65,12 +64,6 @@ impl Knows {
     fn those(is_in: impl Fn(&str, Feature) -> bool) -> Self {
         let bits = (0..).zip(WORDS).map(|(bit, (word, it))| u16::from(is_in(word, it)) << bit);
         Self(bits.sum())
-    }
-}
-
-impl fmt::Display for Knows {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.words().join(" and "))
     }
 }
 

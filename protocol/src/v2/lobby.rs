@@ -43,6 +43,7 @@ without_text!(Activity, Opponent);
 messages! {
     /// The game that a player wants. What it leaves out it takes from the other player's seek, or
     /// else from the house.
+    #[derive(Default)]
     Seek() {
         /// The board, the run and the variant.
         rules: Option<Rules>,

@@ -1,7 +1,5 @@
 //! What is said at a table.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::TournamentId;
@@ -11,14 +9,20 @@ use crate::wire::binary::optional_row;
 use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
 
 /// A game's number on its server, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    derive_more::Display,
+)]
 pub struct GameId(pub u64);
-
-impl fmt::Display for GameId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// What one player can offer the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,7 +1,5 @@
 //! Tournaments: their terms, standings and pairings.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::define::{messages, without_text};
@@ -10,14 +8,20 @@ use crate::wire::binary::rows;
 use crate::{Clock, GameId, Outcome, Rules};
 
 /// A tournament's number on its server, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    derive_more::Display,
+)]
 pub struct TournamentId(pub u64);
-
-impl fmt::Display for TournamentId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// Who meets whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,16 +1,8 @@
 //! The numbers by which the hub's parts name connections, members, seats and seeks.
 
-use std::fmt;
-
 /// A connection's number. None is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
 pub(crate) struct ConnId(pub(crate) u64);
-
-impl fmt::Display for ConnId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// A member's number, which outlasts connections and keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,13 +1,12 @@
 //! What the server keeps of a token and of a key.
 
-use std::fmt;
-
 use inarow_protocol::Token;
 use inarow_protocol::v2::Key;
 use sha2::{Digest, Sha256};
 
 /// The 128 bits behind a token. `Debug` hides them, so that they reach no log.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, derive_more::Debug)]
+#[debug("Secret(…)")]
 pub(crate) struct Secret(pub(crate) [u8; 16]);
 
 impl Secret {
@@ -22,12 +21,6 @@ impl Secret {
 
     pub(crate) fn token(self) -> Token {
         Token(format!("{:032x}", u128::from_be_bytes(self.0)))
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Secret(…)")
     }
 }
 

@@ -1,6 +1,5 @@
 //! The page's address, as text and as a QR code.
 
-use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use inarow_protocol::v2::Key;
@@ -11,7 +10,8 @@ use qrcode::{EcLevel, QrCode};
 use crate::lan::lan_addresses;
 
 /// Where a browser finds a server's page. It displays like `http://192.168.1.5:7333/`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("http://{authority}/")]
 pub struct PageAddress {
     authority: String,
 }
@@ -60,12 +60,6 @@ impl PageAddress {
     /// A screen is never smudged, so the least redundancy will do, and it has the largest modules.
     fn code(&self) -> Option<QrCode> {
         QrCode::with_error_correction_level(self.to_string(), EcLevel::L).ok()
-    }
-}
-
-impl fmt::Display for PageAddress {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "http://{}/", self.authority)
     }
 }
 

@@ -8,7 +8,6 @@ mod play;
 mod prompt;
 mod swap2;
 
-use std::ops::Deref;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::client::Mirror;
@@ -58,7 +57,9 @@ struct Absence {
 }
 
 /// It reads as its [`Mirror`], which only the server's events change.
+#[derive(derive_more::Deref)]
 pub(super) struct Table {
+    #[deref]
     mirror: Mirror,
     pub(super) practice: Practice,
     /// Our side as the game began. Swap2 may change it, so one who comes back later cannot tell.
@@ -74,14 +75,6 @@ pub(super) struct Table {
     /// When the mirror's times were the times left.
     timed_at: Instant,
     coaching: Coaching,
-}
-
-impl Deref for Table {
-    type Target = Mirror;
-
-    fn deref(&self) -> &Mirror {
-        &self.mirror
-    }
 }
 
 impl Table {
