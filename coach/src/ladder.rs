@@ -1,6 +1,6 @@
 //! The level at which a player scores about half, from their latest games.
 
-use inarow_protocol::{Level, Side};
+use inarow_protocol::{Level, Outcome, Side};
 
 /// How many of the latest games [`next_level`] needs at most.
 pub const REMEMBERED: usize = 40;
@@ -44,6 +44,13 @@ pub enum Fate {
     Drew,
     /// The player lost.
     Lost,
+}
+
+impl Fate {
+    /// The fate of the player who had this side.
+    pub fn of(side: Side, result: Outcome) -> Self {
+        result.winner().map_or(Self::Drew, |won| if won == side { Self::Won } else { Self::Lost })
+    }
 }
 
 /// A game at a level that the ladder chose.

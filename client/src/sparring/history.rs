@@ -38,12 +38,7 @@ impl Tally {
 
 /// How a game went for the player, if they had a side in it.
 pub(crate) fn fate(game: &SavedGame) -> Option<Fate> {
-    let you = game.you?;
-    Some(match game.result()?.winner() {
-        None => Fate::Drew,
-        Some(winner) if winner == you => Fate::Won,
-        Some(_) => Fate::Lost,
-    })
+    Some(Fate::of(game.you?, game.result()?))
 }
 
 /// Seconds since 1970.

@@ -58,7 +58,7 @@ impl Tcp {
             address: address.clone(),
             peer,
             encoding,
-            frames: Framed::with_capacity(stream, Codec::v2_client(encoding).with_ids(), 512),
+            frames: Framed::with_capacity(stream, EnvelopeCodec(Codec::v2_client(encoding)), 512),
             deadline: Instant::now() + PING_AFTER,
             probing: false,
             pongs_owed: 0,
@@ -68,7 +68,7 @@ impl Tcp {
     /// Chooses the bytes, before anything is sent.
     pub(super) fn set_encoding(&mut self, encoding: Encoding) {
         self.encoding = encoding;
-        *self.frames.codec_mut() = Codec::v2_client(encoding).with_ids();
+        *self.frames.codec_mut() = EnvelopeCodec(Codec::v2_client(encoding));
     }
 
     pub(super) async fn send(&mut self, request: Envelope<Request>) -> Result<(), Cause> {

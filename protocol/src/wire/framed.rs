@@ -8,13 +8,6 @@ use tokio_util::codec::{Decoder, Encoder};
 use super::{BadMessage, Codec, Decoded, WireError};
 use crate::v2::Envelope;
 
-impl<Incoming> Codec<Incoming> {
-    /// The same end, with each message in an [`Envelope`].
-    pub fn with_ids(self) -> EnvelopeCodec<Incoming> {
-        EnvelopeCodec(self)
-    }
-}
-
 impl<Incoming: DeserializeOwned> Decoder for Codec<Incoming> {
     /// A bad message is an item, since an error would end a `Framed` stream.
     type Item = Result<Incoming, BadMessage>;
@@ -33,9 +26,8 @@ impl<Incoming, Outgoing: Serialize> Encoder<Outgoing> for Codec<Incoming> {
     }
 }
 
-/// Reads messages of one type, and writes any, with their ids: see [`Codec::with_ids`].
-#[derive(Debug)]
-pub struct EnvelopeCodec<Incoming>(Codec<Incoming>);
+/// The same, with each message's id.
+pub(crate) struct EnvelopeCodec<Incoming>(pub(crate) Codec<Incoming>);
 
 impl<Incoming: DeserializeOwned> Decoder for EnvelopeCodec<Incoming> {
     type Item = Decoded<Incoming>;

@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 #[cfg(feature = "client")]
-pub use self::framed::EnvelopeCodec;
+pub(crate) use self::framed::EnvelopeCodec;
 use crate::v2::{self, Envelope};
 
 /// The most bytes in a request, without its length or line end.

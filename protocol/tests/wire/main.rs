@@ -158,7 +158,7 @@ fn a_bad_message_is_explained_and_the_next_is_read() {
 #[test]
 fn an_id_travels_with_its_message_and_with_one_that_is_refused() {
     let read = |encoding, bytes: &[u8]| {
-        let decoded = Codec::v2_server(encoding).with_ids().decode(&mut bytes.into());
+        let decoded = Codec::v2_server(encoding).read(&mut bytes.into());
         let Envelope { id, message } = decoded.unwrap().unwrap();
         (id.map(|RequestId(id)| id), message.map_err(|cause| cause.to_string()))
     };
@@ -166,7 +166,7 @@ fn an_id_travels_with_its_message_and_with_one_that_is_refused() {
     for (encoding, bytes) in ENCODINGS.into_iter().zip(forms) {
         let (ping, mut written) =
             (Envelope::<Request>::new(RequestId(300), Request::Ping), BytesMut::new());
-        Codec::v2_client(encoding).with_ids().encode(ping, &mut written).unwrap();
+        Codec::v2_client(encoding).write(ping, &mut written).unwrap();
         assert_eq!(written, bytes);
         assert_eq!(read(encoding, &bytes), (Some(300), Ok(Request::Ping)));
     }

@@ -96,9 +96,13 @@ impl Driver {
                 self.outlets.add(conn, outlet);
                 self.admit(conn, origin);
             }
-            Message::Speaks(conn, dialect) => self.outlets.set_dialect(conn, dialect),
-            Message::Writable(conn) => self.outlets.unblock(conn),
-            Message::Pinged(conn, payload) => self.outlets.pong(conn, payload),
+            Message::Speaks(conn, dialect) => {
+                self.outlets.change(conn, |it| it.set_dialect(dialect))
+            }
+            Message::Writable(conn) => self.outlets.change(conn, |it| it.unblock()),
+            Message::Pinged(conn, payload) => {
+                self.outlets.change(conn, |it| it.queue_pong(payload))
+            }
             Message::Report(reply) => drop(reply.send(self.figures())),
             Message::Stop => self.stopping = true,
         }
@@ -231,7 +235,7 @@ impl Driver {
             waiting: self.hub.waiting(),
             bots: self.bots.load(),
             stalled: self.timeline.is_frozen(),
-            slow_readers: self.outlets.slow_readers(),
+            slow_readers: self.outlets.slow_readers,
             faults: self.faults,
         }
     }

@@ -2,13 +2,12 @@
 
 use foldhash::HashMap;
 
-use bytes::Bytes;
 use inarow_protocol::v2::{Envelope, Event, RequestId};
 use tokio_util::task::TaskTracker;
 
 use crate::hub::{ConnId, Departure};
 use crate::limits::MAX_OUTBOX;
-use crate::transport::{Dialect, Outlet, SharedEvent, departure};
+use crate::transport::{Outlet, SharedEvent, departure};
 
 #[derive(Debug)]
 struct Entry {
@@ -21,7 +20,7 @@ pub(super) struct Outlets {
     all: HashMap<ConnId, Entry>,
     unflushed: Vec<ConnId>,
     farewells: TaskTracker,
-    slow_readers: u64,
+    pub(super) slow_readers: u64,
 }
 
 impl Outlets {
@@ -30,24 +29,12 @@ impl Outlets {
     }
 
     /// A connection's events go out together, at the next flush.
-    fn change(&mut self, conn: ConnId, change: impl FnOnce(&mut dyn Outlet)) {
+    pub(super) fn change(&mut self, conn: ConnId, change: impl FnOnce(&mut dyn Outlet)) {
         let Some(entry) = self.all.get_mut(&conn) else { return };
         change(entry.outlet.as_mut());
         if !std::mem::replace(&mut entry.is_unflushed, true) {
             self.unflushed.push(conn);
         }
-    }
-
-    pub(super) fn set_dialect(&mut self, conn: ConnId, dialect: Dialect) {
-        self.change(conn, |outlet| outlet.set_dialect(dialect));
-    }
-
-    pub(super) fn unblock(&mut self, conn: ConnId) {
-        self.change(conn, |outlet| outlet.unblock());
-    }
-
-    pub(super) fn pong(&mut self, conn: ConnId, payload: Bytes) {
-        self.change(conn, |outlet| outlet.queue_pong(payload));
     }
 
     pub(super) fn send(&mut self, conn: ConnId, id: Option<RequestId>, event: Event) {
@@ -92,9 +79,5 @@ impl Outlets {
         conns.into_iter().for_each(|conn| self.close(conn));
         self.farewells.close();
         self.farewells.wait().await;
-    }
-
-    pub(super) fn slow_readers(&self) -> u64 {
-        self.slow_readers
     }
 }

@@ -5,11 +5,16 @@ use std::str::FromStr;
 
 use inarow_protocol::{Cell, Level, parse_moves};
 use rusqlite::types::Type;
-use rusqlite::{Result, Row};
+use rusqlite::{Connection, Params, Result, Row};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::hub::MemberId;
+
+/// Runs a statement that changes rows.
+pub(super) fn execute(database: &Connection, sql: &str, values: impl Params) -> Result<()> {
+    database.prepare_cached(sql)?.execute(values).map(drop)
+}
 
 /// The moves run together, `h8i9g7`. This is on the path of every move, where `fmt` is too slow.
 pub(super) fn spelled(moves: &[Cell]) -> String {

@@ -24,7 +24,7 @@ const FORMAT: u32 = MIGRATIONS.len() as u32;
 /// What a server holds beside its connection. It keeps other servers out, and lets readers in.
 #[derive(Debug)]
 pub(super) struct Lock {
-    checkpoints: Checkpoints,
+    pub(super) checkpoints: Checkpoints,
     _check: BackgroundCheck,
     _file: File,
 }
@@ -54,15 +54,6 @@ pub(super) fn open_to_write(path: &Path) -> Result<(Connection, Lock), Fault> {
     // Every table waits for the writer, so it must not wait for someone's open transaction.
     connection.busy_timeout(Duration::from_millis(50))?;
     Ok((connection, Lock { checkpoints, _check: BackgroundCheck::start(path)?, _file: file }))
-}
-
-/// Runs `write` in one transaction. It runs a second time if the disk was full.
-pub(super) fn commit(
-    connection: &Connection,
-    lock: &Lock,
-    write: impl Fn(&Connection) -> rusqlite::Result<()>,
-) -> Result<(), Fault> {
-    Ok(lock.checkpoints.commit(connection, write)?)
 }
 
 /// `None` for an empty file. SQLite is kept out, since it may write to what it opens.

@@ -18,7 +18,7 @@ pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
     };
     let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), \
         (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    database.prepare_cached(insert)?.execute(params![
+    let values = params![
         record.game.cast_signed(),
         record.rules.to_string(),
         record.x,
@@ -43,16 +43,13 @@ pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
         rated.as_ref().map(|it| it.change.x),
         rated.as_ref().map(|it| it.change.o),
         terms.auto_level,
-    ])?;
-    Ok(())
+    ];
+    execute(database, insert, values)
 }
 
 /// For a game against the bot that goes on after its end.
 pub(super) fn remove(database: &Connection, GameId(id): GameId) -> Result<()> {
-    database
-        .prepare_cached("DELETE FROM finished WHERE id = ?")?
-        .execute([id.cast_signed()])
-        .map(drop)
+    execute(database, "DELETE FROM finished WHERE id = ?", [id.cast_signed()])
 }
 
 /// It reads a row of any format.

@@ -2,10 +2,10 @@
 
 use inarow_coach::Notebook;
 use inarow_coach::ladder::{AutoGame, Beginning, Fate, REMEMBERED};
-use inarow_protocol::{Outcome, Rules, Side};
+use inarow_protocol::{Rules, Side};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::columns::{damaged, level, member, variant};
+use super::columns::{damaged, execute, level, member, variant};
 use crate::hub::MemberId;
 
 pub(super) fn write_notebook(
@@ -14,7 +14,7 @@ pub(super) fn write_notebook(
     notebook: &Notebook,
 ) -> Result<()> {
     let values = (owner.0.cast_signed(), serde_json::to_string(notebook).map_err(damaged)?);
-    database.prepare_cached("REPLACE INTO notebooks VALUES (?, ?)")?.execute(values).map(drop)
+    execute(database, "REPLACE INTO notebooks VALUES (?, ?)", values)
 }
 
 pub(super) fn notebook(database: &Connection, owner: MemberId) -> Result<Notebook> {
@@ -32,11 +32,7 @@ pub(super) fn auto_games(
         let side = if member(row, "x_member")?.is_some() { Side::X } else { Side::O };
         let is_plain = row.get::<_, Option<String>>("start")?.is_none();
         let is_set_up = is_plain && row.get::<_, Option<u16>>("opening")?.is_some_and(|it| it > 0);
-        let fate = match variant::<Outcome>(row, "result")?.winner() {
-            Some(winner) if winner == side => Fate::Won,
-            Some(_) => Fate::Lost,
-            None => Fate::Drew,
-        };
+        let fate = Fate::of(side, variant(row, "result")?);
         // A hint or a takeback makes a game unranked.
         let is_helped = is_set_up || !row.get::<_, bool>("ranked")?;
         let beginning = Beginning::of(side, is_set_up || !is_plain);

@@ -15,10 +15,7 @@ pub(super) fn write(database: &Connection, member: &Member) -> Result<()> {
     let sanction = SANCTIONS.iter().find(|it| Some(it.0) == *sanction).map(|it| it.1);
     let key = key.map(|KeyHash(bytes)| bytes);
     let values = (id.0.cast_signed(), name, &looks.plain, &looks.shape, key, word(kind), sanction);
-    database
-        .prepare_cached("REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?)")?
-        .execute(values)
-        .map(drop)
+    execute(database, "REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 }
 
 pub(super) fn find(database: &Connection, looks: &Looks) -> Result<Option<Member>> {

@@ -11,7 +11,7 @@ pub(super) fn write_progress(database: &Connection, progress: &Progress) -> Resu
     let Progress { id, moves, left_ms } = progress;
     let BySide { x, o } = times(*left_ms);
     let update = "UPDATE playing SET moves = ?, x_ms = ?, o_ms = ? WHERE id = ?";
-    database.prepare_cached(update)?.execute((spelled(moves), x, o, id.0.cast_signed())).map(drop)
+    execute(database, update, (spelled(moves), x, o, id.0.cast_signed()))
 }
 
 pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
@@ -23,7 +23,7 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
          coalesce((SELECT started_at FROM playing WHERE id = ?1), \
                   (SELECT started_at FROM finished WHERE id = ?1), unixepoch()))";
-    database.prepare_cached(insert)?.execute(params![
+    let values = params![
         id.0.cast_signed(),
         spelled(game.moves()),
         left.x,
@@ -49,21 +49,18 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         terms.round,
         terms.coach,
         terms.auto_level,
-    ])?;
-    Ok(())
+    ];
+    execute(database, insert, values)
 }
 
 pub(super) fn remove(database: &Connection, GameId(id): GameId) -> Result<()> {
-    database
-        .prepare_cached("DELETE FROM playing WHERE id = ?")?
-        .execute([id.cast_signed()])
-        .map(drop)
+    execute(database, "DELETE FROM playing WHERE id = ?", [id.cast_signed()])
 }
 
 pub(super) fn abort(database: &Connection, id: GameId) -> Result<()> {
     remove(database, id)?;
     let update = "UPDATE last_aborted SET game = max(game, ?)";
-    database.prepare_cached(update)?.execute([id.0.cast_signed()]).map(drop)
+    execute(database, update, [id.0.cast_signed()])
 }
 
 fn times(left_ms: Option<BySide<u64>>) -> BySide<Option<i64>> {

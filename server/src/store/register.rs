@@ -81,7 +81,7 @@ impl Register for Store {
     fn write(&mut self, changes: &[Change]) -> Registered<()> {
         let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
         Ok(using(&self.path, || match &self.lock {
-            Some(lock) => file::commit(&self.connection, lock, all),
+            Some(lock) => Ok(lock.checkpoints.commit(&self.connection, all)?),
             None => Ok(apply_in_memory(&self.connection, changes)?),
         })?)
     }

@@ -13,7 +13,7 @@ use crate::limits::KEPT_PAIRINGS;
 pub(super) fn write_head(database: &Connection, head: &TournamentHead) -> Result<()> {
     let millis = |time: Duration| time.as_millis() as i64;
     let insert = "REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    database.prepare_cached(insert)?.execute((
+    let values = (
         head.id.0.cast_signed(),
         word(head.format),
         head.rules.to_string(),
@@ -25,8 +25,8 @@ pub(super) fn write_head(database: &Connection, head: &TournamentHead) -> Result
         word(head.stage),
         head.round,
         head.stopping,
-    ))?;
-    Ok(())
+    );
+    execute(database, insert, values)
 }
 
 pub(super) fn write_entry(
@@ -39,7 +39,7 @@ pub(super) fn write_entry(
     let (id, place, member) = (id.0.cast_signed(), place as u32, member.0.cast_signed());
     let values = (id, place, member, rating, withdrawn, wins, draws, losses, byes, balance);
     let insert = "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    database.prepare_cached(insert)?.execute(values).map(drop)
+    execute(database, insert, values)
 }
 
 pub(super) fn write_pairing(
@@ -47,7 +47,7 @@ pub(super) fn write_pairing(
     id: TournamentId,
     pairing: &Pairing,
 ) -> Result<()> {
-    database.prepare_cached("REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute((
+    let values = (
         id.0.cast_signed(),
         pairing.serial.cast_signed(),
         pairing.round,
@@ -56,8 +56,8 @@ pub(super) fn write_pairing(
         pairing.game.map(|game| game.0.cast_signed()),
         word(pairing.result),
         pairing.over,
-    ))?;
-    Ok(())
+    );
+    execute(database, "REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
 }
 
 /// The tournaments that are not finished, and the last few. A damaged one costs only itself.

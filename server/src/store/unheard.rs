@@ -3,18 +3,18 @@
 use inarow_protocol::{GameId, Side};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::columns::{count, member_number, variant, word};
+use super::columns::{count, execute, member_number, variant, word};
 use crate::hub::{Person, Secret, Unheard};
 
 pub(super) fn write(database: &Connection, game: GameId, side: Side, person: Person) -> Result<()> {
     let token = person.secret.map(|Secret(bytes)| bytes);
     let values = (game.0.cast_signed(), word(side), token, member_number(person.member));
-    database.prepare_cached("REPLACE INTO unheard VALUES (?, ?, ?, ?)")?.execute(values).map(drop)
+    execute(database, "REPLACE INTO unheard VALUES (?, ?, ?, ?)", values)
 }
 
 pub(super) fn remove(database: &Connection, game: GameId, side: Side) -> Result<()> {
     let delete = "DELETE FROM unheard WHERE game = ? AND side = ?";
-    database.prepare_cached(delete)?.execute((game.0.cast_signed(), word(side))).map(drop)
+    execute(database, delete, (game.0.cast_signed(), word(side)))
 }
 
 /// The token's game comes first, since that is the one that its client knows of.

@@ -30,7 +30,7 @@ impl Dialect {
             return;
         }
         let start = buffer.len();
-        if let Err(cause) = Codec::v2_server(self.encoding()).with_ids().encode(event, buffer) {
+        if let Err(cause) = Codec::v2_server(self.encoding()).write(event, buffer) {
             tracing::error!(%cause, "cannot encode an event");
         }
         if self == Self::WebSocket {

@@ -5,7 +5,6 @@ use inarow_protocol::wire::{Codec, Encoding};
 use inarow_protocol::{Action, BySide, GameId, Side};
 use serde::Serialize;
 use tokio_util::bytes::BytesMut;
-use tokio_util::codec::Encoder;
 
 use crate::player::{GameState, Turn};
 
@@ -51,7 +50,7 @@ impl Listener {
     pub(super) fn line(&mut self, message: impl Serialize) -> String {
         let (sent, mut bytes) = (Envelope { id: self.id.take(), message }, BytesMut::new());
         // Every event can be written as JSON.
-        let _ = Codec::v2_server(Encoding::Json).with_ids().encode(sent, &mut bytes);
+        let _ = Codec::v2_server(Encoding::Json).write(sent, &mut bytes);
         String::from_utf8_lossy(&bytes).into_owned()
     }
 }

@@ -22,7 +22,7 @@ use inarow_protocol::v2::{Envelope, Key};
 use inarow_protocol::wire::{Codec, Encoding};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
-use tokio_util::codec::{Decoder, Encoder};
+use tokio_util::codec::Decoder;
 
 use self::invariants::{check_seats, for_each_seed};
 use super::*;
@@ -205,8 +205,7 @@ impl Rig {
     fn say(&mut self, conn: ConnId, kind: &str, mut fields: Json) {
         fields["type"] = kind.into();
         let mut line = BytesMut::from(format!("{fields}\n").as_bytes());
-        let request =
-            Codec::v2_server(Encoding::Json).with_ids().decode(&mut line).unwrap().unwrap();
+        let request = Codec::v2_server(Encoding::Json).read(&mut line).unwrap().unwrap();
         self.handle(Input::Request(conn, request.id, request.message.unwrap()));
     }
 
@@ -231,7 +230,7 @@ impl Rig {
             self.mail.entry(conn).or_default().pop_front().expect("an event").expect("no hang-up");
         let [mut frame, line] = [Encoding::Bincode, Encoding::Json].map(|encoding| {
             let mut bytes = BytesMut::new();
-            Codec::v2_server(encoding).with_ids().encode(event.clone(), &mut bytes).unwrap();
+            Codec::v2_server(encoding).write(event.clone(), &mut bytes).unwrap();
             bytes
         });
         assert_eq!(

@@ -9,7 +9,6 @@ use inarow_protocol::v2::ErrorCode;
 use inarow_protocol::wire::{Codec, Encoding};
 use tokio::io::{self, AsyncRead, AsyncReadExt};
 use tokio::time::sleep;
-use tokio_util::codec::Decoder;
 
 use super::browser::Web;
 use crate::hub::{ConnId, Departure, Input};
@@ -89,11 +88,11 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     }
 
     async fn relay(&mut self, dialect: Dialect) -> io::Result<()> {
-        let (mut codec, mut drained) = (Codec::v2_server(dialect.encoding()).with_ids(), true);
+        let (codec, mut drained) = (Codec::v2_server(dialect.encoding()), true);
         self.post(Message::Speaks(self.conn, dialect)).await;
         loop {
             let mut requests = 0;
-            while let Some(decoded) = codec.decode(&mut self.buffer).transpose() {
+            while let Some(decoded) = codec.read(&mut self.buffer).transpose() {
                 let Ok(request) = decoded else {
                     return Box::pin(self.give_up(self.gate.too_large())).await;
                 };
