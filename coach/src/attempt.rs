@@ -24,13 +24,8 @@ impl Attempt {
     /// `None` if the puzzle's moves are impossible or end the game, or it has no solution.
     pub fn new(puzzle: Puzzle, is_repeat: bool) -> Option<Self> {
         let referee = Referee::new(puzzle.game()?, Start::Plain);
-        (!puzzle.solutions.is_empty()).then_some(Self {
-            puzzle,
-            is_repeat,
-            referee,
-            is_solved: None,
-            is_over: false,
-        })
+        puzzle.solutions.first()?;
+        Some(Self { puzzle, is_repeat, referee, is_solved: None, is_over: false })
     }
 
     /// The position that waits for a move, and what is legal in it.

@@ -118,17 +118,14 @@ pub(crate) fn weigh(
         _ => as_good_as(weigher, before, (choice, best), value),
     };
     let (mistake, text) = if grade.is_error() {
-        Some(Lapse { before, cell, value, best, sequel: &sequel }.explain()).unzip()
+        let (mistake, text) = Lapse { before, cell, value, best, sequel: &sequel }.explain();
+        (Some(mistake), text)
+    } else if is_given {
+        (None, format!("{cell} is part of the opening that was given."))
     } else {
-        (None, None)
+        (None, approval(before, cell, value))
     };
-    let text = text.unwrap_or_else(|| {
-        if is_given {
-            format!("{cell} is part of the opening that was given.")
-        } else {
-            approval(before, cell, value)
-        }
-    });
+    let reply = sequel.first().copied();
     let (ply, advice) = (before.rules().area() - after.free_count(), advice(before, &better));
     Some(Verdict {
         ply,
@@ -138,7 +135,7 @@ pub(crate) fn weigh(
         value,
         best,
         better,
-        reply: sequel.first().copied(),
+        reply,
         mistake,
         is_given,
         text,

@@ -150,20 +150,14 @@ impl Game {
         self.position = self.position.after(cell)?;
         self.moves.push(cell);
         // A line comes first: the move that fills the board may also win.
-        self.ending = match self.position.line_through(cell, side) {
-            line @ Some(_) => {
-                Some(Ending { result: Outcome::win_for(side), reason: Reason::Line, line })
-            }
-            None if foul.is_some() => Some(Ending {
-                result: Outcome::win_for(!side),
-                reason: Reason::Illegal,
-                line: None,
-            }),
-            None if self.has_no_move() => {
-                Some(Ending { result: Outcome::Draw, reason: Reason::Full, line: None })
-            }
-            None => None,
+        let line = self.position.line_through(cell, side);
+        let (result, reason) = match line {
+            Some(_) => (Outcome::win_for(side), Reason::Line),
+            None if foul.is_some() => (Outcome::win_for(!side), Reason::Illegal),
+            None if self.has_no_move() => (Outcome::Draw, Reason::Full),
+            None => return Ok(()),
         };
+        self.ending = Some(Ending { result, reason, line });
         Ok(())
     }
 

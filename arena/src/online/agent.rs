@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::bail;
 use inarow_protocol::client::{Connection, Update};
 use inarow_protocol::v2::{
-    AboutTournament, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start, Tournament,
+    AboutTournament, Entrant, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start,
+    Tournament,
 };
 use inarow_protocol::{
     Action, BySide, Clock, Ending, Offer, Opponent, Record, Referee, Rules, Side,
@@ -27,7 +28,6 @@ pub(super) struct Agent<'a> {
     file: Option<Appender>,
     control: &'a Control,
     tell: &'a mut dyn FnMut(News<'_>) -> anyhow::Result<()>,
-    seed: u64,
     finished: u64,
     seat: Option<Seat>,
     /// How far the tournament has come, once it has been entered.
@@ -63,21 +63,8 @@ impl<'a> Agent<'a> {
         if options.tournament.is_some() {
             server.set_patience(None);
         }
-        let seed = options.seed.unwrap_or_else(|| fastrand::u64(..));
         let (finished, seat, stage, last_request) = (0, None, None, Request::Ping);
-        Self {
-            options,
-            player,
-            server,
-            file,
-            control,
-            tell,
-            seed,
-            finished,
-            seat,
-            stage,
-            last_request,
-        }
+        Self { options, player, server, file, control, tell, finished, seat, stage, last_request }
     }
 
     pub(super) async fn play(&mut self) -> anyhow::Result<()> {
@@ -172,16 +159,11 @@ impl<'a> Agent<'a> {
         let is_first = self.stage.replace(news.state).is_none();
         if news.state == Stage::Finished {
             let own = (1..).zip(&news.players).find(|(_, entrant)| entrant.name == name);
-            let result = own.map(|(place, entrant)| {
-                format!(
-                    ": {name} has {} points, place {place} of {}",
-                    entrant.points, news.entrants
-                )
+            let result = own.map(|(place, Entrant { points, .. })| {
+                format!(": {name} has {points} points, place {place} of {}", news.entrants)
             });
-            (self.tell)(News::Status(format!(
-                "tournament {id} is over{}",
-                result.unwrap_or_default()
-            )))?;
+            let status = format!("tournament {id} is over{}", result.unwrap_or_default());
+            (self.tell)(News::Status(status))?;
         } else if is_first {
             (self.tell)(News::Status(format!("{name} has entered tournament {id}")))?;
             if self.seat.is_none() {
@@ -215,8 +197,8 @@ impl<'a> Agent<'a> {
         let Some(side) = mirror.you else { return Ok(()) };
         let terms = self.terms(mirror.game.rules(), mirror.clock);
         let state = GameState::new(mirror.id.0, Referee::clone(mirror), mirror.names.clone());
-        self.seat =
-            Some(Seat { state, side, seed: mix(self.seed, self.finished), time: terms.time });
+        let seed = mix(self.options.seed.unwrap_or_else(|| fastrand::u64(..)), self.finished);
+        self.seat = Some(Seat { state, side, seed, time: terms.time });
         match self.player.prepare(terms).await {
             Ok(()) => self.act_if_due().await,
             Err(fault) => self.give_up(fault).await,

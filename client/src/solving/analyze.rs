@@ -95,21 +95,14 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         spinner.suspend(|| {
             let mut out = anstream::stdout().lock();
             if flags.json {
-                return writeln!(
-                    out,
-                    "{}",
-                    serde_json::to_string(&JsonLine::of(game, analysis.as_ref()))?
-                );
+                let line = serde_json::to_string(&JsonLine::of(game, analysis.as_ref()))?;
+                return writeln!(out, "{line}");
             }
             if !std::mem::take(&mut is_first) {
                 writeln!(out)?;
             }
-            describe(
-                &mut out,
-                Drawing::of(game).with_rows(flags.position.rows.chosen()),
-                game,
-                analysis.as_ref(),
-            )
+            let board = Drawing::of(game).with_rows(flags.position.rows.chosen());
+            describe(&mut out, board, game, analysis.as_ref())
         })
     };
     match &flags.positions {

@@ -56,12 +56,8 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
     if flags.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&attempt)?)?);
     }
-    writeln!(
-        out,
-        "{}\n{}",
-        wording::situation(&game),
-        Drawing::of(&game).with_rows(flags.position.rows())
-    )?;
+    let board = Drawing::of(&game).with_rows(flags.position.rows());
+    writeln!(out, "{}\n{board}", wording::situation(&game))?;
     writeln!(out, "Result     {}", wording::outcome(result))?;
     if let Some(best) = attempt.best {
         writeln!(out, "Best move  {best}")?;

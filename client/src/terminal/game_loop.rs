@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use futures_util::future::OptionFuture;
 use inarow_protocol::client::{Connection, LinkError, Update};
 use inarow_protocol::text::printable;
-use inarow_protocol::v2::ErrorCode;
+use inarow_protocol::v2::{ErrorCode, Event, RequestId};
 use inarow_records::SavedGame;
 use inarow_server::Server;
 use tokio::sync::mpsc::Receiver;
@@ -16,7 +16,7 @@ use super::background::{BackgroundQuestion, Signal, Signals};
 use super::console::{self, Console, Input};
 use super::editor::Entry;
 use super::saved_seat::{SavedSeat, SeatFile};
-use super::session::{Effect, Fault, Session};
+use super::session::{Effect, Session};
 use super::settings::{ServerKind, Settings};
 use super::window::window;
 use crate::memory::Memory;
@@ -71,22 +71,17 @@ pub(super) async fn run(
         text: String::new(),
     };
     let (mut signals, mut console) = (Signals::new()?, Console::open());
-    let outcome = loop {
-        match game.carry_out_effects().await {
-            Ok(Continue(())) => {}
-            outcome => break outcome.map(drop),
+    let outcome = async {
+        while game.carry_out_effects().await?.is_continue() {
+            let (text, is_asking) = (std::mem::take(&mut game.text), game.session.wants_line());
+            console.show(&text, &game.session.prompt(), is_asking)?;
+            if game.wait(&mut console, &mut signals).await?.is_break() {
+                break;
+            }
         }
-        let is_asking = game.session.wants_line();
-        let shown =
-            console.show(&std::mem::take(&mut game.text), &game.session.prompt(), is_asking);
-        if let Err(error) = shown {
-            break Err(error.into());
-        }
-        match game.wait(&mut console, &mut signals).await {
-            Ok(Continue(())) => {}
-            outcome => break outcome.map(drop),
-        }
+        Ok(())
     };
+    let outcome: anyhow::Result<()> = outcome.await;
     outcome.and(console.show(&game.text, "", false).map_err(Into::into))
 }
 
@@ -141,14 +136,8 @@ impl GameLoop<'_> {
 
     fn on_update(&mut self, update: Result<Update, LinkError>) -> anyhow::Result<ControlFlow<()>> {
         match update {
-            Ok(Update::Event(event)) => {
-                self.session.on_event(None, event).map_err(|fault| self.blame_server(&fault))?;
-            }
-            Ok(Update::Answer(id, event)) => {
-                self.session
-                    .on_event(Some(id), event)
-                    .map_err(|fault| self.blame_server(&fault))?;
-            }
+            Ok(Update::Event(event)) => self.on_event(None, event)?,
+            Ok(Update::Answer(id, event)) => self.on_event(Some(id), event)?,
             Ok(Update::Back) => self.session.greeted(self.connection.welcome().clone()),
             Ok(Update::Lost(_)) | Err(_) if self.session.is_leaving() => return Ok(Break(())),
             Ok(Update::Lost(error)) if error.code() == Some(ErrorCode::Stopping) => {
@@ -166,8 +155,9 @@ impl GameLoop<'_> {
         Ok(Continue(()))
     }
 
-    fn blame_server(&self, fault: &Fault) -> anyhow::Error {
-        anyhow!("{} {fault}", self.connection.place())
+    fn on_event(&mut self, id: Option<RequestId>, event: Event) -> anyhow::Result<()> {
+        let place = self.connection.place();
+        self.session.on_event(id, event).map_err(|fault| anyhow!("{place} {fault}"))
     }
 
     async fn carry_out_effects(&mut self) -> anyhow::Result<ControlFlow<()>> {

@@ -9,19 +9,9 @@ use crate::wire::binary::optional_row;
 use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
 
 /// A game's number on its server, from 1.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    derive_more::Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
+#[display("{_0}")]
+#[derive(Serialize, Deserialize)]
 pub struct GameId(pub u64);
 
 /// What one player can offer the other.

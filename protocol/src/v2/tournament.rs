@@ -8,19 +8,9 @@ use crate::wire::binary::rows;
 use crate::{Clock, GameId, Outcome, Rules};
 
 /// A tournament's number on its server, from 1.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    derive_more::Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
+#[display("{_0}")]
+#[derive(Serialize, Deserialize)]
 pub struct TournamentId(pub u64);
 
 /// Who meets whom.

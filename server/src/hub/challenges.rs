@@ -120,12 +120,8 @@ impl Hub {
         let referee = opened(rules, start, &[], seed)?;
         let terms = Terms { clock, seed, ..Terms::default() };
         let players = [challenger, conn].map(Participant::Guest);
-        self.start_game(GamePlan::new(
-            referee,
-            terms,
-            players,
-            side.unwrap_or_else(|| by_lot(seed)),
-        ));
+        let side = side.unwrap_or_else(|| by_lot(seed));
+        self.start_game(GamePlan::new(referee, terms, players, side));
         Ok(())
     }
 

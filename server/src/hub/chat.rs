@@ -42,10 +42,8 @@ impl Hub {
         if !speaker.organiser
             && self.followers.chat.take(CROWD_CHAT_RATE, 1, self.context.now).is_err()
         {
-            return Err(Refusal::new(
-                ErrorCode::TooFast,
-                "the lobby is talking too fast: wait a moment",
-            ));
+            let message = "the lobby is talking too fast: wait a moment";
+            return Err(Refusal::new(ErrorCode::TooFast, message));
         }
         // Or a spectator could dictate moves from here.
         let may_hear = |&other: &ConnId| match self.guests[other].doing {

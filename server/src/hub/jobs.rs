@@ -49,10 +49,8 @@ impl Hub {
     pub(super) fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
         self.check_may_be_coached(conn)?;
         if self.coached.len() >= MAX_COACH_JOBS && !self.coached.contains(&conn) {
-            return Err(Refusal::new(
-                ErrorCode::Crowded,
-                "the coach is busy: try again in a moment",
-            ));
+            let message = "the coach is busy: try again in a moment";
+            return Err(Refusal::new(ErrorCode::Crowded, message));
         }
         self.tell_superseded(conn);
         let id = self.context.take_id(conn);

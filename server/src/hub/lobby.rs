@@ -59,8 +59,8 @@ impl Hub {
         let house = self.context.settings.house;
         let listing = |seek: &OpenSeek| {
             SeekListing::new(&self.guests[seek.conn].name)
-                .rules(seek.rules.or(house.rules))
-                .clock(seek.clock)
+                .rules(seek.asked.rules.or(house.rules))
+                .clock(seek.asked.clock)
                 .start(seek.alone.1.unless_plain())
         };
         Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())

@@ -96,10 +96,8 @@ impl Hub {
         }
         for &conn in &target.conns {
             self.leave(conn);
-            self.refuse(
-                conn,
-                Refusal::closing(ErrorCode::Kicked, "the organiser has sent you away"),
-            );
+            let message = "the organiser has sent you away";
+            self.refuse(conn, Refusal::closing(ErrorCode::Kicked, message));
         }
         if let Some(member) = target.member {
             self.withdraw_everywhere(member.id);

@@ -41,31 +41,12 @@ impl Hub {
         self.answer(conn, Waiting::new().bot_after_ms(bot_after_ms))
     }
 
-    fn open_seek(&self, conn: ConnId, seek: Seek) -> Handled<OpenSeek> {
-        let is_for_bot = seek.opponent == Some(Opponent::Bot);
-        let Seek {
-            rules, level, side, room, clock, opening, seed, start, coach, auto_level, ..
-        } = seek;
-        let room = room.as_deref().map(names::room).transpose()?;
-        let queue = Queue { room, opening: opening.unwrap_or_default() };
-        let alone = self.game_for(rules, start, &queue);
+    fn open_seek(&self, conn: ConnId, mut asked: Seek) -> Handled<OpenSeek> {
+        let room = asked.room.take().as_deref().map(names::room).transpose()?;
+        let queue = Queue { room, opening: asked.opening.take().unwrap_or_default() };
+        let alone = self.game_for(asked.rules, asked.start, &queue);
         self.context.readers.check(conn, alone.0, Some(alone.1))?;
-        let (level, knows) = (level.unwrap_or_default(), self.context.readers.knows(conn));
-        Ok(OpenSeek {
-            conn,
-            queue,
-            rules,
-            clock,
-            side,
-            start,
-            alone,
-            knows,
-            level,
-            seed,
-            is_for_bot,
-            coach,
-            auto_level,
-        })
+        Ok(OpenSeek { conn, queue, asked, alone, knows: self.context.readers.knows(conn) })
     }
 
     /// What is asked for, or else the house's game.
@@ -92,10 +73,10 @@ impl Hub {
 
     /// Seats the first with the second, or else with the bot.
     fn pair(&mut self, first: &OpenSeek, second: Option<&OpenSeek>) -> Handled {
-        let other = second.unwrap_or(first);
+        let (one, other) = (&first.asked, &second.unwrap_or(first).asked);
         let (rules, start) =
-            self.game_for(first.rules.or(other.rules), first.start.or(other.start), &first.queue);
-        let seed = first.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..));
+            self.game_for(one.rules.or(other.rules), one.start.or(other.start), &first.queue);
+        let seed = one.seed.or(other.seed).unwrap_or_else(|| self.rng.u64(..));
         // A player who could pick the opening would have an edge in a rated game.
         let opening_seed = if second.is_some() { self.rng.u64(..) } else { seed };
         let referee = opened(rules, start, &first.queue.opening, opening_seed)?;
@@ -103,19 +84,17 @@ impl Hub {
             self.context.addresses.check_bot_game(self.guests[first.conn].origin.address())?;
         }
         // A seek has no way to ask for no clock, and practice against the bot needs none.
-        let usual = self.context.settings.house.clock.filter(|_| !first.is_for_bot);
-        let clock = first.clock.or(other.clock).or(usual);
+        let usual =
+            self.context.settings.house.clock.filter(|_| one.opponent != Some(Opponent::Bot));
+        let clock = one.clock.or(other.clock).or(usual);
         let private = first.queue.room.is_some();
-        let [coach, auto_level] = [first.coach, first.auto_level].map(|it| it && second.is_none());
+        let [coach, auto_level] = [one.coach, one.auto_level].map(|it| it && second.is_none());
         let terms = Terms { clock, private, seed, coach, auto_level, ..Terms::default() };
-        let side = first.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
-        let opponent = second.map_or(Participant::Bot(first.level), |s| Participant::Guest(s.conn));
-        self.start_game(GamePlan::new(
-            referee,
-            terms,
-            [Participant::Guest(first.conn), opponent],
-            side,
-        ));
+        let side = one.side.or(other.side.map(|side| !side)).unwrap_or_else(|| by_lot(seed));
+        let bot = Participant::Bot(one.level.unwrap_or_default());
+        let opponent = second.map_or(bot, |s| Participant::Guest(s.conn));
+        let players = [Participant::Guest(first.conn), opponent];
+        self.start_game(GamePlan::new(referee, terms, players, side));
         Ok(())
     }
 }

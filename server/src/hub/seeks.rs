@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use inarow_protocol::v2::{Knows, Start};
-use inarow_protocol::{Cell, Clock, Level, Rules, Side};
+use inarow_protocol::v2::{Knows, Seek, Start};
+use inarow_protocol::{Cell, Clock, Rules, Side};
 
 use super::ids::{ConnId, Ticket};
 
@@ -37,18 +37,11 @@ impl Needs {
 pub(super) struct OpenSeek {
     pub(super) conn: ConnId,
     pub(super) queue: Queue,
-    pub(super) rules: Option<Rules>,
-    pub(super) clock: Option<Clock>,
-    pub(super) side: Option<Side>,
-    pub(super) start: Option<Start>,
+    /// Its room and its opening have moved to `queue`.
+    pub(super) asked: Seek,
     /// The game that it gets from a partner who asks for nothing.
     pub(super) alone: (Rules, Start),
     pub(super) knows: Knows,
-    pub(super) level: Level,
-    pub(super) seed: Option<u64>,
-    pub(super) is_for_bot: bool,
-    pub(super) coach: bool,
-    pub(super) auto_level: bool,
 }
 
 /// How a seek is filed by one of its wishes. Each is filed both ways.
@@ -79,20 +72,21 @@ type Shelf = (Filed<Rules>, Filed<Clock>, Option<Side>);
 impl OpenSeek {
     fn needs(&self) -> Needs {
         let needed = Knows::needed_for(self.alone.0, Some(self.alone.1));
-        Needs { start: self.start, knows: self.knows, needed }
+        Needs { start: self.asked.start, knows: self.knows, needed }
     }
 
     fn shelves(&self) -> impl Iterator<Item = Shelf> {
-        let shelves = |rules| Filed::places(self.clock).map(|clock| (rules, clock, self.side));
-        Filed::places(self.rules).map(shelves).into_iter().flatten()
+        let Seek { rules, clock, side, .. } = self.asked;
+        let shelves = |rules| Filed::places(clock).map(|clock| (rules, clock, side));
+        Filed::places(rules).map(shelves).into_iter().flatten()
     }
 
     fn partners_shelves(&self) -> impl Iterator<Item = Shelf> {
         let sides = [None, Some(Side::X), Some(Side::O)].into_iter();
-        let sides = sides.filter(|side| side.is_none() || *side != self.side);
+        let sides = sides.filter(|side| side.is_none() || *side != self.asked.side);
         sides.flat_map(move |side| {
-            Filed::partners(self.rules).flat_map(move |rules| {
-                Filed::partners(self.clock).map(move |clock| (rules, clock, side))
+            Filed::partners(self.asked.rules).flat_map(move |rules| {
+                Filed::partners(self.asked.clock).map(move |clock| (rules, clock, side))
             })
         })
     }
@@ -182,9 +176,9 @@ mod tests {
         one.conn != other.conn
             && one.queue == other.queue
             && one.needs().meet(other.needs())
-            && one.rules.zip(other.rules).is_none_or(|(one, other)| one == other)
-            && one.clock.zip(other.clock).is_none_or(|(one, other)| one == other)
-            && one.side.zip(other.side).is_none_or(|(one, other)| one != other)
+            && one.asked.rules.zip(other.asked.rules).is_none_or(|(one, other)| one == other)
+            && one.asked.clock.zip(other.asked.clock).is_none_or(|(one, other)| one == other)
+            && one.asked.side.zip(other.asked.side).is_none_or(|(one, other)| one != other)
     }
 
     #[test]
@@ -196,20 +190,20 @@ mod tests {
             let seek = OpenSeek {
                 conn: ConnId(rng.u64(0..6)),
                 queue: Queue { room, opening: Cell::new(rng.u8(25..30), 0).into_iter().collect() },
-                rules: Rules::new(rng.u8(2..6), 3, 3).ok(),
-                clock: Clock::from_millis(rng.u32(0..4), 0).ok(),
-                side: Side::BOTH.get(rng.usize(0..3)).copied(),
-                start: [Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied(),
+                asked: Seek::new()
+                    .rules(Rules::new(rng.u8(2..6), 3, 3).ok())
+                    .clock(Clock::from_millis(rng.u32(0..4), 0).ok())
+                    .side(Side::BOTH.get(rng.usize(0..3)).copied())
+                    .start([Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied())
+                    .seed(serial),
                 alone: (*rng.choice(&[Rules::GOMOKU, Rules::RENJU]).unwrap(), Start::Plain),
                 knows: *rng.choice(&[Knows::ALL, Knows::of(Some(&[]))]).unwrap(),
-                level: Level::MAX,
-                seed: Some(serial),
-                is_for_bot: false,
-                coach: false,
-                auto_level: false,
             };
             let scanned = line.iter().find(|(_, other)| fits(&seek, other));
-            assert_eq!(seeks.partner(&seek).map(|w| w.seed), scanned.map(|(_, w)| w.seed));
+            assert_eq!(
+                seeks.partner(&seek).map(|w| w.asked.seed),
+                scanned.map(|(_, w)| w.asked.seed)
+            );
             line.push((seeks.add(seek.clone()), seek));
             if line.len() > 40 {
                 seeks.remove(line.remove(rng.usize(0..40)).0);

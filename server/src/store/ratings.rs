@@ -73,15 +73,10 @@ pub(super) fn best(
 ) -> Result<Vec<Rating>> {
     let line = |row: &Row| {
         let (rating, name) = (read(row)?, row.get::<_, String>("name")?);
-        let line = Rating::new(
-            name,
-            points(rating),
-            rating.deviation.round() as u32,
-            count(row, "games")?,
-        );
-        Ok(line
-            .provisional(rating.deviation > SETTLED_DEVIATION)
-            .kind(variant::<Kind>(row, "kind")?))
+        let (deviation, kind) = (rating.deviation, variant::<Kind>(row, "kind")?);
+        let line =
+            Rating::new(name, points(rating), deviation.round() as u32, count(row, "games")?);
+        Ok(line.provisional(deviation > SETTLED_DEVIATION).kind(kind))
     };
     let select = format!(
         "SELECT {COLUMNS}, name, kind FROM ratings CROSS JOIN members ON id = member WHERE rules = ?"

@@ -48,10 +48,8 @@ fn settings<const N: usize>(spec: &Spec, values: [(&str, Option<u128>); N]) -> S
 /// The step of swap2 to ask about. The protocol cannot ask for the rest of a step that a lost
 /// connection cut short, so those stones are asked for as moves.
 pub(super) fn swap2_question(turn: &Turn<'_>) -> Option<Swap2Step> {
-    turn.state
-        .referee
-        .swap2
-        .filter(|step| !step.takes_stones() || turn.state.referee.game.moves().is_empty())
+    let referee = &turn.state.referee;
+    referee.swap2.filter(|step| !step.takes_stones() || referee.game.moves().is_empty())
 }
 
 /// The shortest request that brings an engine up to date from the moves that it knows, if any.

@@ -56,17 +56,13 @@ impl Script {
     /// Waits for a `seek`. A script that plays one game and exits is started again.
     pub(super) async fn prepare(&mut self) -> Result<(), Fault> {
         let startup = self.patience.startup;
-        let mut running = self.running.take();
-        if let Some(earlier) = &mut running
-            && earlier.await_seek(startup).await.is_err()
+        if let Some(earlier) = &mut self.running
+            && earlier.await_seek(startup).await.is_ok()
         {
-            running = None;
+            return Ok(());
         }
-        let running = match running {
-            Some(running) => running,
-            None => Running::start(Process::start(&self.spec, &self.log)?, startup).await?,
-        };
-        self.running = Some(running);
+        self.running = None;
+        self.running = Some(Running::start(Process::start(&self.spec, &self.log)?, startup).await?);
         Ok(())
     }
 
@@ -95,11 +91,7 @@ impl Script {
                 Ok(Some((Request::Resign, eval))) => break (None, eval),
                 Ok(_) => {}
                 Err(silence) => {
-                    let what = if turn.state.referee.swap2.is_some() {
-                        "no answer in swap2"
-                    } else {
-                        "no move"
-                    };
+                    let what = turn.state.referee.swap2.map_or("no move", |_| "no answer in swap2");
                     let late = format!("it made {what} in {} ms", allowance.as_millis());
                     return Err(running.forfeit(silence, late).await);
                 }

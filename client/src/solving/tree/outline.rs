@@ -18,13 +18,8 @@ pub(super) fn write(
     root: Spot<impl Scale>,
     summary: &[String],
 ) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}\n{}\n{}\n",
-        wording::situation(game),
-        Drawing::of(game).with_rows(root.setting.rows),
-        root.key().join("\n")
-    )?;
+    let board = Drawing::of(game).with_rows(root.setting.rows);
+    writeln!(out, "{}\n{board}\n{}\n", wording::situation(game), root.key().join("\n"))?;
     write_node(out, root, "")?;
     writeln!(out, "\n{}", summary.join("\n"))
 }

@@ -24,7 +24,6 @@ use std::time::Instant;
 
 use inarow_protocol::v2::{Tournament, Welcome};
 
-pub(super) use self::fault::Fault;
 use self::lobby::Lobby;
 pub(super) use self::output::Effect;
 use self::output::Output;

@@ -166,11 +166,9 @@ impl Sparring {
         (seek.side, seek.clock) = (Some(Side::after(ply - 1)), None);
         let sequel = Some(format!("Back at move {ply}, against the bot."));
         let judged = table.practice.judged.clone();
-        place.seek(
-            seek,
-            Practice { helped: true, sequel, scored: true, judged, ..Practice::default() },
-            out,
-        );
+        let practice =
+            Practice { helped: true, sequel, scored: true, judged, ..Practice::default() };
+        place.seek(seek, practice, out);
     }
 }
 

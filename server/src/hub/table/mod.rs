@@ -100,13 +100,8 @@ impl Table {
         });
         let terms = Terms { seed: self.terms.seed.wrapping_add(1), ..self.terms };
         let first = if self.first == self.opener { Side::O } else { Side::X };
-        GamePlan {
-            referee: self.referee.restarted(),
-            terms,
-            players,
-            first,
-            spectators: self.spectators,
-        }
+        let (referee, spectators) = (self.referee.restarted(), self.spectators);
+        GamePlan { referee, terms, players, first, spectators }
     }
 
     pub(super) fn begin(&mut self, context: &mut Context) {
@@ -128,12 +123,8 @@ impl Table {
             }
         }
         if self.stakes.rated {
-            let rating = |side: Side| {
-                context
-                    .last_stored()
-                    .rating(self.occupants[side].player.member()?, self.rules())
-                    .ok()
-            };
+            let (register, rules) = (context.last_stored(), self.rules());
+            let rating = |side| register.rating(self.occupants[side].player.member()?, rules).ok();
             self.ratings = rating(Side::X).zip(rating(Side::O)).map(|(x, o)| BySide { x, o });
         }
         self.count_in(context);

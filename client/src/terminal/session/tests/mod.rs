@@ -11,6 +11,7 @@ use inarow_protocol::{Level, Opponent, Side};
 use serde_json::json;
 
 use self::stand_in::{StandIn, cell, ended, event, moved, started, welcome};
+use super::fault::Fault;
 use super::*;
 use crate::sparring::{Answer, LevelChoice};
 
