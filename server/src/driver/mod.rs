@@ -81,16 +81,16 @@ impl Driver {
     }
 
     fn next_wake(&self) -> Instant {
-        if self.timeline.is_frozen() {
+        if self.timeline.frozen {
             return self.next_retry;
         }
-        let wait = self.hub.next_deadline().map(|due| due.saturating_sub(self.timeline.now()));
-        self.timeline.instant() + wait.map_or(NAP, |wait| wait.min(HEARTBEAT))
+        let wait = self.hub.next_deadline().map(|due| due.saturating_sub(self.timeline.now));
+        self.timeline.instant + wait.map_or(NAP, |wait| wait.min(HEARTBEAT))
     }
 
     fn take(&mut self, message: Message) {
         match message {
-            Message::Input(input) if self.timeline.is_frozen() => self.take_stalled(input),
+            Message::Input(input) if self.timeline.frozen => self.take_stalled(input),
             Message::Input(input) => self.handle(input),
             Message::Opened(conn, origin, outlet) => {
                 self.outlets.add(conn, outlet);
@@ -125,7 +125,7 @@ impl Driver {
 
     /// A panic in the hub costs the connection that brought it about, and not the server.
     fn guarded(&mut self, conn: Option<ConnId>, act: impl FnOnce(&mut Hub, Duration)) {
-        let now = self.timeline.now();
+        let now = self.timeline.now;
         if catch_unwind(AssertUnwindSafe(|| act(&mut self.hub, now))).is_err() {
             tracing::error!(?conn, "the hub panicked");
             self.faults += 1;
@@ -182,7 +182,7 @@ impl Driver {
 
     /// Says whether everything is stored, so that its events may go out.
     fn keep_changes(&mut self) -> bool {
-        if self.timeline.is_frozen() && self.timeline.instant() < self.next_retry {
+        if self.timeline.frozen && self.timeline.instant < self.next_retry {
             return false;
         }
         if let Err(cause) = self.hub.store() {
@@ -217,7 +217,7 @@ impl Driver {
 
     async fn stop(mut self) {
         self.guarded(None, Hub::keep_clocks);
-        self.next_retry = self.timeline.instant();
+        self.next_retry = self.timeline.instant;
         self.settle();
         let message = if self.hub.is_durable() {
             "the server is stopping, and keeps its games: come back when it runs again"
@@ -234,7 +234,7 @@ impl Driver {
             tally: self.hub.tally(),
             waiting: self.hub.waiting(),
             bots: self.bots.load(),
-            stalled: self.timeline.is_frozen(),
+            stalled: self.timeline.frozen,
             slow_readers: self.outlets.slow_readers,
             faults: self.faults,
         }

@@ -12,9 +12,11 @@ const LATENESS: Duration = Duration::from_millis(250);
 
 #[derive(Debug)]
 pub(super) struct Timeline {
-    instant: Instant,
-    now: Moment,
-    frozen: bool,
+    /// The real time at the last tick.
+    pub(super) instant: Instant,
+    /// The hub's time at the last tick.
+    pub(super) now: Moment,
+    pub(super) frozen: bool,
 }
 
 impl Timeline {
@@ -28,20 +30,6 @@ impl Timeline {
         if !self.frozen {
             self.now += real_time.min(alarm.max(before) + LATENESS) - before;
         }
-    }
-
-    /// The hub's time at the last tick.
-    pub(super) fn now(&self) -> Moment {
-        self.now
-    }
-
-    /// The real time at the last tick.
-    pub(super) fn instant(&self) -> Instant {
-        self.instant
-    }
-
-    pub(super) fn is_frozen(&self) -> bool {
-        self.frozen
     }
 
     /// Says whether time was running.
@@ -62,20 +50,20 @@ mod tests {
     #[test]
     fn time_that_passes_while_it_is_frozen_is_never_counted() {
         let (mut timeline, minute) = (Timeline::new(), Duration::from_secs(60));
-        let start = timeline.instant();
+        let start = timeline.instant;
         timeline.tick(start + minute, start + minute);
         timeline.freeze();
         timeline.tick(start + 9 * minute, start + 9 * minute);
         timeline.thaw();
         timeline.tick(start + 10 * minute, start + 60 * minute);
-        assert_eq!(timeline.now(), 2 * minute);
+        assert_eq!(timeline.now, 2 * minute);
     }
 
     #[test]
     fn nor_is_time_in_which_the_process_slept_through_its_alarm() {
         let (mut timeline, second) = (Timeline::new(), Duration::from_secs(1));
-        let start = timeline.instant();
+        let start = timeline.instant;
         timeline.tick(start + 600 * second, start + second);
-        assert_eq!(timeline.now(), second + LATENESS);
+        assert_eq!(timeline.now, second + LATENESS);
     }
 }

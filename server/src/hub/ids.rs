@@ -5,7 +5,7 @@
 pub(crate) struct ConnId(pub(crate) u64);
 
 /// A member's number, which outlasts connections and keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct MemberId(pub(crate) u64);
 
 /// A place at a table. It stays a player's when swap2 changes their side.

@@ -139,7 +139,7 @@ pub(crate) struct TournamentHead {
 }
 
 /// A member in a tournament. The sums are kept, since an arena's games are not all in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub(crate) member: MemberId,
     pub(crate) name: String,

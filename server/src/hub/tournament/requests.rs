@@ -97,29 +97,18 @@ impl Hub {
         if tournament.head.stopping {
             return Err(Refusal::not_allowed(format!("tournament {id} starts no more games")));
         }
-        let most = if tournament.head.format == Format::RoundRobin {
-            MAX_ROUND_ROBIN
-        } else {
-            MAX_ENTRANTS
-        };
+        let is_round_robin = tournament.head.format == Format::RoundRobin;
+        let most = if is_round_robin { MAX_ROUND_ROBIN } else { MAX_ENTRANTS };
         let place = tournament.place_of(member).unwrap_or(tournament.entrants.len());
         if place >= most {
             let message = format!("tournament {id} has its {most} players");
             return Err(Refusal::new(ErrorCode::Crowded, message));
         }
         if place == tournament.entrants.len() {
-            tournament.entrants.push(Entrant::new(Entry {
-                member,
-                name: guest.name.clone(),
-                kind: guest.kind,
-                rating: self.context.store_and_read()?.rating(member, tournament.head.rules)?,
-                withdrawn: false,
-                wins: 0,
-                draws: 0,
-                losses: 0,
-                byes: 0,
-                balance: 0,
-            }));
+            let rating = self.context.store_and_read()?.rating(member, tournament.head.rules)?;
+            let (name, kind) = (guest.name.clone(), guest.kind);
+            let entry = Entry { member, name, kind, rating, ..Entry::default() };
+            tournament.entrants.push(Entrant::new(entry));
         }
         tournament.entrants[place].conn = Some(conn);
         tournament.set_withdrawn(place, false, &mut self.context);
