@@ -24,7 +24,7 @@ pub use self::player::{read_engine_line, read_script_line};
 pub use self::proof::prove;
 pub use self::results::{Sprt, Summary};
 
-/// An error that is the user's to mend, and not a failure of the job.
-fn bad_input(message: impl ToString) -> anyhow::Error {
+/// An error that is the user's to mend: exit status 2, where any other failure is 1.
+pub fn bad_input(message: impl ToString) -> anyhow::Error {
     inarow_records::Error::BadInput(message.to_string()).into()
 }

@@ -5,15 +5,7 @@ use std::process::ExitCode;
 
 use inarow_protocol::text::printable;
 
-/// Wrong usage or unreadable input: status 2, where any other failure is 1.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct BadInput(pub(crate) String);
-
-/// An error for status 2.
-pub(crate) fn bad_input(message: impl ToString) -> anyhow::Error {
-    BadInput(message.to_string()).into()
-}
+pub(crate) use inarow_arena::bad_input;
 
 /// Prints a warning that does not end the command.
 pub(crate) fn warn(message: impl ToString) {
@@ -33,7 +25,7 @@ pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
 }
 
 fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {
-    cause.is::<BadInput>() || cause.downcast_ref().is_some_and(inarow_records::Error::is_bad_input)
+    cause.downcast_ref().is_some_and(inarow_records::Error::is_bad_input)
 }
 
 /// A message may repeat a file's or a server's text, so only its own line breaks are kept.

@@ -7,11 +7,10 @@ use inarow_protocol::text::printable;
 /// The text as one word of a command that is shown for copying.
 pub(crate) fn for_shell(text: &str) -> String {
     let text = printable(text);
-    match text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
-        true => text,
-        false if cfg!(windows) => format!("\"{text}\""),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
+    if text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
+        return text;
     }
+    if cfg!(windows) { format!("\"{text}\"") } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// What follows "X wins" or "A draw".

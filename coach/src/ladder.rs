@@ -76,13 +76,10 @@ impl AutoGame {
 pub fn next_level(games: &[AutoGame], beginning: Beginning) -> Level {
     let mut alike = games.iter().filter(|game| game.beginning == beginning);
     let Some(last) = alike.next() else {
-        return match games.first() {
-            Some(other) => stepped(
-                next_level(games, other.beginning),
-                beginning.advantage() - other.beginning.advantage(),
-            ),
-            None => Level::from_tenths(FIRST_TENTHS).unwrap_or(Level::MIN),
+        let Some(other) = games.first().map(|game| game.beginning) else {
+            return Level::from_tenths(FIRST_TENTHS).unwrap_or(Level::MIN);
         };
+        return stepped(next_level(games, other), beginning.advantage() - other.advantage());
     };
     // Like results in a row show that the level is far off, and a turn that it is near.
     let run = 1 + alike.take_while(|game| game.fate == last.fate).count();

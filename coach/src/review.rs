@@ -57,8 +57,6 @@ pub struct Summary {
     pub errors: Vec<usize>,
     /// The one of them to learn from first.
     pub turning_ply: Option<usize>,
-    /// Whether that move lost the game, and is not only the worst of a game that was won or drawn.
-    pub is_decisive: bool,
     /// Where a game that turned on an estimate was lost for certain.
     pub lost_ply: Option<usize>,
     /// The score that X can expect after each move, from 0 to 1.
@@ -96,7 +94,6 @@ impl Summary {
         Self {
             errors: errors.iter().map(|error| error.ply).collect(),
             turning_ply: turn.map(|turn| turn.ply),
-            is_decisive: decisive.is_some(),
             lost_ply: lost.map(|lost| lost.ply),
             graph: verdicts.iter().map(Verdict::score_of_x).collect(),
             text,

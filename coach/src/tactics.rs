@@ -86,11 +86,9 @@ pub(crate) fn purpose(position: &Position, cell: Cell) -> Option<String> {
     let after = position.after(cell).ok()?;
     let (blocks, open) = (wins(position, cell, other), winning_cells(&after, other));
     if let Some(&open) = open.first() {
-        let failure = match blocks {
-            true => "blocks, but",
-            false if is_forbidden(position, open) => "may not block:",
-            false => "does not block:",
-        };
+        let unblocked =
+            if is_forbidden(position, open) { "may not block:" } else { "does not block:" };
+        let failure = if blocks { "blocks, but" } else { unblocked };
         return Some(format!("{failure} {other} still wins at {open}"));
     }
     let weakens = |before| strongest_fork(&after, other).is_none_or(|now| now < before);

@@ -17,7 +17,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         std::fs::write(folder.path().join("db-wal"), log).unwrap();
     }
     if let Ok(archive) = Archive::open(&path) {
-        archive.records().for_each(drop);
         drop(archive.export(&Selection::default(), std::io::sink()));
     }
 });

@@ -127,8 +127,9 @@ mod tests {
 
     /// The numbers of the games in the file, and how many lines are damaged.
     fn contents(path: &Path) -> (Vec<u64>, usize) {
-        let mut reader = read(path, drop).unwrap();
-        (reader.by_ref().map(|record| record.unwrap().record.game).collect(), reader.damaged())
+        let (warn, warnings) = std::sync::mpsc::channel();
+        let games = read(path, move |warning| warn.send(warning).unwrap()).unwrap();
+        (games.map(|saved| saved.unwrap().record.game).collect(), warnings.try_iter().count())
     }
 
     fn after_appending_to(bytes: &[u8]) -> (Vec<u64>, usize) {

@@ -75,11 +75,6 @@ impl Reader {
         }
     }
 
-    /// The number of games skipped so far.
-    pub fn damaged(&self) -> usize {
-        self.damaged
-    }
-
     /// The file, and the place in it of the game that was read last, for a message.
     pub fn place(&self) -> String {
         match self.place {

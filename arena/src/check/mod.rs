@@ -170,12 +170,8 @@ async fn ask(player: &mut Player, turn: Turn<'_>, wasted: &mut Duration) -> anyh
     let terms = Terms { rules: turn.state.referee.game.rules(), time: turn.time };
     let ready = player.prepare(terms).await;
     let is_ready = ready.is_ok();
-    let answer = match async {
-        ready?;
-        player.reply(&turn).await
-    }
-    .await
-    {
+    let reply = if let Err(fault) = ready { Err(fault) } else { player.reply(&turn).await };
+    let answer = match reply {
         Ok(reply) => match reply.action {
             Some(Action::Place(cell)) => Ok(cell),
             None => Err("it resigned".into()),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::bail;
 use inarow_protocol::client::{Connection, Update};
 use inarow_protocol::v2::{
-    AboutTournament, Entrant, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start,
+    AboutTournament, Ended, Entrant, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start,
     Tournament,
 };
 use inarow_protocol::{
@@ -114,8 +114,7 @@ impl<'a> Agent<'a> {
                 }
                 self.act_if_due().await?;
             }
-            Event::Ended(ended) => {
-                let (result, reason, line) = (ended.result, ended.reason, ended.line);
+            Event::Ended(Ended { result, reason, line, .. }) => {
                 self.finish(Ending { result, reason, line }).await?;
             }
             Event::Aborted(_) => {

@@ -46,13 +46,8 @@ impl Log {
         let file = std::fs::create_dir_all(folder)
             .and_then(|()| File::options().append(true).create(true).open(&path))
             .with_context(|| format!("cannot write to {}", path.display()))?;
-        let open = Open {
-            path,
-            file: Some(file),
-            opened: Instant::now(),
-            burst: 0,
-            control: control.clone(),
-        };
+        let (file, control) = (Some(file), control.clone());
+        let open = Open { path, file, opened: Instant::now(), burst: 0, control };
         Ok(Self(Some(Arc::new(Mutex::new(open)))))
     }
 

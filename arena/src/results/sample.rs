@@ -79,13 +79,8 @@ impl Sample {
         let deviation = self.squares(score).sqrt() / self.count() as f64;
         if deviation > 0.0 {
             let (low, high) = (elo(score - Z_95 * deviation), elo(score + Z_95 * deviation));
-            return Estimate {
-                score,
-                elo: elo(score),
-                low,
-                high,
-                los: normal((score - 0.5) / deviation),
-            };
+            let los = normal((score - 0.5) / deviation);
+            return Estimate { score, elo: elo(score), low, high, los };
         }
         // Results that never varied say nothing of their spread. Wins against losses still count.
         let [losses, _, wins] = self.games.map(|count| count as f64);

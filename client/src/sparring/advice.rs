@@ -1,6 +1,6 @@
 //! What the engine is asked during a sitting, off the game loop's thread, and how it answers.
 
-use inarow_coach::{Coach, Verdict, best_moves, hint, remark};
+use inarow_coach::{Coach, Hint, Verdict, best_moves, hint, remark};
 use inarow_engine::Stop;
 use inarow_protocol::Game;
 use inarow_records::{Rows, SavedGame};
@@ -43,18 +43,16 @@ impl Question {
         let coach = &mut Coach::default();
         coach.limits.stop = stop.clone();
         let answer = match self {
-            Self::Hint(game) => Answer::Text(
-                hint(coach, game.position())
-                    .map(|hint| format!("Hint: {BOLD}{}{BOLD:#}. {}", hint.cell, hint.text))
-                    .unwrap_or_default(),
-            ),
+            Self::Hint(game) => {
+                let worded =
+                    |Hint { cell, text, .. }| format!("Hint: {BOLD}{cell}{BOLD:#}. {text}");
+                Answer::Text(hint(coach, game.position()).map(worded).unwrap_or_default())
+            }
             Self::Ranking(game, rows) => {
                 let moves = best_moves(coach, game.position(), RANKED);
                 let diagram = Diagram::new(&game, rows, &ranks(&moves));
-                Answer::Text(format!(
-                    "\n{}",
-                    diagram.beside(&diagram.ranking(game.position().turn(), &moves))
-                ))
+                let ranking = diagram.ranking(game.position().turn(), &moves);
+                Answer::Text(format!("\n{}", diagram.beside(&ranking)))
             }
             Self::Remark(game) => remark(coach, &game).map_or(Answer::Nothing, |verdict| {
                 Answer::Text(format!("{BOLD}Coach:{BOLD:#} {}", verdict.text))

@@ -42,11 +42,8 @@ impl Diagram {
         let last = game.moves().len();
         let notes = (1..).zip(game.moves()).map(|(ply, &cell)| {
             let style = side_style(Side::after(ply - 1));
-            Note {
-                cell,
-                text: ply.to_string(),
-                style: if ply == last { style.invert() } else { style },
-            }
+            let style = if ply == last { style.invert() } else { style };
+            Note { cell, text: ply.to_string(), style }
         });
         Self::new(game, rows, &notes.chain(more).collect::<Vec<_>>())
     }

@@ -121,14 +121,14 @@ impl Maker {
 
     /// The puzzle that a lead would make, before the costly part of its proof, if it is wanted.
     fn draft(&self, engine: &mut Engine, lead: &Lead, limits: &Limits) -> Option<Puzzle> {
-        let puzzle = match is_win(lead.choice.1) {
-            true if self.themes == [Theme::Defence] => return None,
+        let puzzle = match lead.choice.1 {
+            Value::Win { .. } if self.themes == [Theme::Defence] => return None,
             _ if self.themes == [Theme::Trap] && lead.game.turn() == Some(Side::X) => return None,
-            true => {
+            Value::Win { .. } => {
                 let limits = scaled(limits, FOR_A_LOOK);
                 Puzzle::win(&mut Weigher::new(engine, &limits), &lead.game, lead.choice)?
             }
-            false => Puzzle::defence(&lead.game, lead.choice.0, lead.plies),
+            _ => Puzzle::defence(&lead.game, lead.choice.0, lead.plies),
         };
         Some(puzzle).filter(|puzzle| self.is_wanted(puzzle))
     }

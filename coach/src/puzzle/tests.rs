@@ -129,7 +129,10 @@ fn a_failed_puzzle_rests_and_comes_back_and_only_first_attempts_are_rated() {
         assert!(training.note(&puzzle(moves), true, 0) > 0);
     }
     assert_eq!(training.due(&Theme::ALL, 0).next(), Some((&puzzle("a1"), true)));
-    assert_eq!((training.note(&puzzle("a1"), true, 0), training.waiting()), (0, 0));
+    assert_eq!(
+        (training.note(&puzzle("a1"), true, 0), training.due(&Theme::ALL, u64::MAX).count()),
+        (0, 0)
+    );
 }
 
 #[test]

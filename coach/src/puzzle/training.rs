@@ -71,11 +71,6 @@ impl Training {
             .map(|it| (&it.puzzle, it.failed.is_some()))
     }
 
-    /// How many puzzles wait, due or not.
-    pub fn waiting(&self) -> usize {
-        self.waiting.len()
-    }
-
     /// The rating to ask a new puzzle for: about one that is solved two times in three.
     pub fn next_rating(&self, seed: u64) -> i32 {
         self.rating.clamp(*RATINGS.start(), *RATINGS.end())

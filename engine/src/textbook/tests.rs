@@ -16,6 +16,8 @@ const SEARCHES: [Textbook; 4] = [
     Textbook { algorithm: Algorithm::AlphaBeta, looks_for_wins: true },
 ];
 
+const ALPHA_BETA: Textbook = Textbook { algorithm: Algorithm::AlphaBeta, looks_for_wins: false };
+
 fn position(moves: &str) -> Position {
     *Game::from_moves(Rules::TICTACTOE, &parse_moves(moves).unwrap()).unwrap().position()
 }
@@ -97,7 +99,7 @@ fn the_move_named_keeps_the_outcome_even_when_every_move_loses() {
 #[test]
 fn an_equal_score_after_a_cut_off_is_no_equal_move() {
     let start = position("b2");
-    let tree = Tree::record(&start, false, &Limits::default(), 1, usize::MAX).unwrap();
+    let tree = ALPHA_BETA.tree(&start, &Limits::default(), 1, usize::MAX).unwrap();
     let [a1, b1, ..] = &tree.root.children[..] else { panic!("{tree:?}") };
     let bounds = [a1, b1].map(|node| node.result.unwrap().0);
     assert_eq!(bounds, [Bound::Exactly(Score::Draw), Bound::AtMost(Score::Draw)]);
@@ -142,7 +144,7 @@ fn the_tree_holds_every_node_and_its_bounds_are_true() {
         node.children.iter().map(below).sum::<usize>() + usize::from(bound != Bound::Exactly(truth))
     }
     let start = position("b2");
-    let tree = Tree::record(&start, false, &Limits::default(), 9, usize::MAX).unwrap();
+    let tree = ALPHA_BETA.tree(&start, &Limits::default(), 9, usize::MAX).unwrap();
     assert_eq!((tree.size, tree.root.below + 1), (2132, 2132));
     assert!(check(&tree.root, start, start.turn()) > 100);
 }
@@ -150,7 +152,7 @@ fn the_tree_holds_every_node_and_its_bounds_are_true() {
 #[test]
 fn a_tree_cut_for_size_is_the_top_of_the_whole_one() {
     let record =
-        |depth, most| Tree::record(&position(""), false, &Limits::default(), depth, most).unwrap();
+        |depth, most| ALPHA_BETA.tree(&position(""), &Limits::default(), depth, most).unwrap();
     let cut = record(9, 100);
     assert!(cut.size <= 100 && record(cut.depth + 1, usize::MAX).size > 100);
     assert_eq!(format!("{cut:?}"), format!("{:?}", record(cut.depth, usize::MAX)));

@@ -4,7 +4,7 @@ use inarow_protocol::{Cell, Position};
 
 use super::observer::{Exit, Observer};
 use super::score::{Points, Scale, Score, Window};
-use super::solve::{Algorithm, Report, Textbook};
+use super::solve::{Report, Textbook};
 use super::walk::Horizon;
 use crate::Limits;
 
@@ -66,23 +66,9 @@ pub struct Tree<S = Score> {
     pub report: Report,
 }
 
-impl Tree {
-    /// Runs α-β and records its first `depth` plies, or fewer to stay within `most_nodes`; the
-    /// root's own moves are never dropped for size. `None` if the limits allowed no node at all.
-    pub fn record(
-        position: &Position,
-        looks_for_wins: bool,
-        limits: &Limits,
-        depth: usize,
-        most_nodes: usize,
-    ) -> Option<Self> {
-        let search = Textbook { algorithm: Algorithm::AlphaBeta, looks_for_wins };
-        search.tree(position, limits, depth, most_nodes)
-    }
-}
-
 impl Textbook {
-    /// As [`Tree::record`], for either search.
+    /// Runs the search and records its first `depth` plies, or fewer to stay within `most_nodes`; the
+    /// root's own moves are never dropped for size. `None` if the limits allowed no node at all.
     pub fn tree(
         self,
         position: &Position,

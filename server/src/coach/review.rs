@@ -9,7 +9,7 @@ use super::{Job, Output, messages};
 #[derive(Clone, Debug)]
 pub(crate) struct ReviewJob {
     /// What every part repeats.
-    head: v2::Review,
+    pub(crate) head: v2::Review,
     own: Option<OwnGame>,
     winner: Option<Side>,
     review: Review,
@@ -29,12 +29,8 @@ impl ReviewJob {
         Ok(Self { head: head.you(past.you).line(past.line), own, winner, review })
     }
 
-    pub(crate) fn head(&self) -> v2::Review {
-        self.head.clone()
-    }
-
     pub(super) fn step(mut self, coach: &mut Coach) -> Option<Output> {
-        let mut part = self.head();
+        let mut part = self.head.clone();
         if !self.review.is_done() {
             part.verdicts.push(messages::verdict(self.review.step(coach)?));
         }

@@ -30,7 +30,7 @@ impl Hub {
     pub(super) fn review(&mut self, conn: ConnId, game: GameId) -> Handled {
         let job = ReviewJob::new(self.finished_game(conn, game)?)
             .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
-        let head = job.head();
+        let head = job.head.clone();
         self.start_job(conn, Job::Review(Box::new(job)))?;
         self.answer_early(conn, head);
         Ok(())

@@ -182,8 +182,8 @@ fn checked(request: Request) -> Handled<Hello> {
         let message = format!("say hello first, as in {HELLO_EXAMPLE}");
         return Err(Refusal::closing(ErrorCode::BadMessage, message));
     };
-    if let Some(v2::Refusal { code, message, .. }) = v2::Refusal::of_version(hello.version) {
-        return Err(Refusal::closing(code, message));
+    if let Some(refusal) = v2::Refusal::of_version(hello.version) {
+        return Err(Refusal::closing(refusal.code, refusal.message));
     }
     if let Some(Err(fault)) = hello.key.as_ref().map(Key::check) {
         return Err(Refusal::closing(ErrorCode::BadMessage, fault.to_string()));

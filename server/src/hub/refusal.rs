@@ -41,14 +41,9 @@ impl From<Box<dyn Error + Send + Sync>> for Refusal {
     }
 }
 
-impl From<v2::Refusal> for Refusal {
-    fn from(refusal: v2::Refusal) -> Self {
-        Self::new(refusal.code, refusal.message)
-    }
-}
-
 impl From<Illegal> for Refusal {
     fn from(illegal: Illegal) -> Self {
-        v2::Refusal::from(illegal).into()
+        let refusal = v2::Refusal::from(illegal);
+        Self::new(refusal.code, refusal.message)
     }
 }

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use inarow_protocol::Record;
 use rusqlite::Connection;
 
 use super::error::{Fault, Loss, StoreError, using};
-use super::export::{Selection, read_game};
+use super::export::Selection;
 use super::scan::FinishedGames;
-use super::{check, copy, finished, read_only};
+use super::{check, copy, read_only};
 
 /// A server's database, opened for reading. Nothing here changes it, whatever its format.
 #[derive(Debug)]
@@ -28,12 +27,6 @@ impl Archive {
         Ok(Self { connection, path: path.into(), _lock: lock })
     }
 
-    /// Every finished game, in the order of their numbers. Damaged ones are an error in their place.
-    pub fn records(&self) -> impl Iterator<Item = Result<Record, StoreError>> {
-        let games = FinishedGames::new(&self.connection, &self.path, finished::read);
-        games.map(|game| using(&self.path, || game))
-    }
-
     /// Writes the selected games as a record file. Damage costs only the games that it touches,
     /// and an error at the end that counts them. A reader that leaves early is no error.
     pub fn export(&self, selection: &Selection, output: impl Write) -> Result<(), StoreError> {
@@ -45,7 +38,7 @@ impl Archive {
 
     fn write_games(&self, selection: &Selection, mut output: impl Write) -> Result<(), Fault> {
         let mut lost: Option<Loss> = None;
-        for game in FinishedGames::new(&self.connection, &self.path, read_game) {
+        for game in FinishedGames::new(&self.connection, &self.path) {
             match game {
                 Ok(game) if !selection.holds(&game) => {}
                 Ok(game) => (serde_json::to_writer(&mut output, &game).map_err(io::Error::from))

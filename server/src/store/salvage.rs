@@ -6,11 +6,13 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Bound::{Excluded, Unbounded};
 use std::path::Path;
 
+use inarow_records::SavedGame;
 use rusqlite::types::Value;
-use rusqlite::{Connection, Row, params_from_iter};
+use rusqlite::{Connection, params_from_iter};
 
 use super::error::Fault;
-use super::{file, finished, leaf, wal};
+use super::export::read_game;
+use super::{file, leaf, wal};
 
 /// SQLite's default, which every database of ours has. The header that says so may be gone.
 const PAGE: usize = 4096;
@@ -46,7 +48,7 @@ impl Salvage {
         let select = schema.query_row(select, [], |row| row.get(0))?;
         let mut salvage = Self { files, pages: BTreeMap::new(), schema, select };
         for place in places.into_values() {
-            let is_game = |row: &(i64, Vec<Value>)| salvage.read(row, finished::read).is_ok();
+            let is_game = |row: &(i64, Vec<Value>)| salvage.read(row).is_ok();
             if let Some((last, _)) = salvage.rows(place).into_iter().rfind(is_game) {
                 salvage.pages.insert(last, place);
             }
@@ -55,14 +57,10 @@ impl Salvage {
     }
 
     /// The games after this number on the first page that has any.
-    pub(super) fn page_after<T>(
-        &self,
-        after: i64,
-        read: impl Fn(&Row) -> rusqlite::Result<T>,
-    ) -> Option<(i64, Vec<(i64, T)>)> {
+    pub(super) fn page_after(&self, after: i64) -> Option<(i64, Vec<(i64, SavedGame)>)> {
         let (&last, &place) = self.pages.range((Excluded(after), Unbounded)).next()?;
         let rows = self.rows(place).into_iter().filter(|&(id, _)| after < id && id <= last);
-        Some((last, rows.filter_map(|row| Some((row.0, self.read(&row, &read).ok()?))).collect()))
+        Some((last, rows.filter_map(|row| Some((row.0, self.read(&row).ok()?))).collect()))
     }
 
     /// A page that the disk cannot read has none.
@@ -73,15 +71,11 @@ impl Salvage {
     }
 
     /// A row does not store its id among its columns, nor the columns that a migration added later.
-    fn read<T>(
-        &self,
-        (id, columns): &(i64, Vec<Value>),
-        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<T> {
+    fn read(&self, (id, columns): &(i64, Vec<Value>)) -> rusqlite::Result<SavedGame> {
         let mut select = self.schema.prepare_cached(&self.select)?;
         let id = [Value::Integer(*id)];
         let values = id.iter().chain(columns.iter().skip(1)).chain(std::iter::repeat(&Value::Null));
         let values = params_from_iter(values.take(select.parameter_count()));
-        select.query_row(values, read)
+        select.query_row(values, read_game)
     }
 }

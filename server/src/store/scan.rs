@@ -3,34 +3,30 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use rusqlite::{Connection, Row};
+use inarow_records::SavedGame;
+use rusqlite::Connection;
 
 use super::error::{Fault, Loss};
+use super::export::read_game;
 use super::salvage::Salvage;
 
 /// Games read in one go. A reader that took longer would keep the server's log from shrinking.
 const BATCH: u32 = 1000;
 
-/// Each game as `read` makes it, with a [`Fault::Lost`] in the place of those that are lost.
-pub(super) struct FinishedGames<'a, T> {
+/// Each game, with a [`Fault::Lost`] in the place of those that are lost.
+pub(super) struct FinishedGames<'a> {
     connection: &'a Connection,
     path: &'a Path,
-    read: fn(&Row) -> rusqlite::Result<T>,
-    ready: VecDeque<Result<T, Fault>>,
+    ready: VecDeque<Result<SavedGame, Fault>>,
     /// The number of the last game in `ready` or before it.
     after: i64,
     is_done: bool,
     salvage: Option<Salvage>,
 }
 
-impl<'a, T> FinishedGames<'a, T> {
-    pub(super) fn new(
-        connection: &'a Connection,
-        path: &'a Path,
-        read: fn(&Row) -> rusqlite::Result<T>,
-    ) -> Self {
-        let ready = VecDeque::new();
-        Self { connection, path, read, ready, after: 0, is_done: false, salvage: None }
+impl<'a> FinishedGames<'a> {
+    pub(super) fn new(connection: &'a Connection, path: &'a Path) -> Self {
+        Self { connection, path, ready: VecDeque::new(), after: 0, is_done: false, salvage: None }
     }
 
     fn read_batch(&mut self) -> Result<(), Fault> {
@@ -40,7 +36,7 @@ impl<'a, T> FinishedGames<'a, T> {
         let (mut in_order, mut unreadable) = (0, Vec::new());
         while let Some(row) = rows.next()? {
             let id: i64 = row.get("id")?;
-            let Ok(game) = (self.read)(row) else {
+            let Ok(game) = read_game(row) else {
                 unreadable.push(id);
                 continue;
             };
@@ -74,7 +70,7 @@ impl<'a, T> FinishedGames<'a, T> {
             Some(salvage) => salvage,
             none => none.insert(Salvage::scan(self.path)?),
         };
-        let Some((last, games)) = salvage.page_after(self.after, self.read) else {
+        let Some((last, games)) = salvage.page_after(self.after) else {
             return Err(Fault::Lost(Loss::after(self.after)));
         };
         for (id, game) in games {
@@ -97,8 +93,8 @@ impl<'a, T> FinishedGames<'a, T> {
     }
 }
 
-impl<T> Iterator for FinishedGames<'_, T> {
-    type Item = Result<T, Fault>;
+impl Iterator for FinishedGames<'_> {
+    type Item = Result<SavedGame, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.is_done {

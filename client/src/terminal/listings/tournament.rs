@@ -82,6 +82,7 @@ pub(in crate::terminal) fn standings(it: &Tournament) -> String {
     if it.players.is_empty() {
         return heading(it);
     }
+    let is_arena = it.format == Format::Arena;
     let row = |player: &Entrant| {
         let Entrant { name, wins, draws, losses, .. } = player;
         [
@@ -90,11 +91,7 @@ pub(in crate::terminal) fn standings(it: &Tournament) -> String {
             points(player.points),
             format!("{wins}-{draws}-{losses}"),
             if it.format == Format::Swiss { points(player.buchholz) } else { String::new() },
-            if it.format == Format::Arena {
-                String::new()
-            } else {
-                points(player.sonneborn_berger)
-            },
+            if is_arena { String::new() } else { points(player.sonneborn_berger) },
             marks([(true, mark(player.kind)), (player.withdrawn, "withdrawn")]),
         ]
     };
