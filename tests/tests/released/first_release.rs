@@ -34,14 +34,7 @@ fn standings(server: &ServerProcess) -> Vec<String> {
 
 #[test]
 fn a_database_is_exported_and_backed_up_unchanged() {
-    let home = FILES.home_with(&DATABASE);
-    run(&home, inarow_server(), "backup copy.db", "");
-    for export in ["export", "export --db copy.db"] {
-        FILES.assert_keeps(&run(&home, inarow_server(), export, ""), "export.jsonl", 0);
-    }
-    for name in DATABASE {
-        assert!(fs::read(data(&home, name)).unwrap() == FILES.read(name), "{name} has changed");
-    }
+    FILES.assert_is_exported_and_backed_up_unchanged();
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use inarow_tests::Home;
+use inarow_tests::{Home, inarow_server};
 use serde_json::Value;
 
 /// A killed server's database, whose latest changes are still in the log.
@@ -28,6 +28,17 @@ impl Release {
             fs::write(data(&home, name), self.read(name)).unwrap();
         }
         home
+    }
+
+    pub fn assert_is_exported_and_backed_up_unchanged(&self) {
+        let home = self.home_with(&DATABASE);
+        run(&home, inarow_server(), "backup copy.db", "");
+        for export in ["export", "export --db copy.db"] {
+            self.assert_keeps(&run(&home, inarow_server(), export, ""), "export.jsonl", 0);
+        }
+        for name in DATABASE {
+            assert!(fs::read(data(&home, name)).unwrap() == self.read(name), "{name} has changed");
+        }
     }
 
     /// The output starts with the lines of the file, and has `more` others.
