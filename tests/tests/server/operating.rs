@@ -129,24 +129,26 @@ fn every_flag_is_in_the_manual() {
 }
 
 #[test]
-fn the_manuals_conversation_happens_as_written() {
+fn the_manuals_conversations_happen_as_written() {
     let home = Home::new();
     let server = ServerProcess::start(&home, &[]);
-    let mut stream = TcpStream::connect(server.address()).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let mut events = BufReader::new(stream.try_clone().unwrap()).lines();
     let mut compared = 0;
-    for line in include_str!("../../../docs/wire.md").lines() {
-        if let Some(request) = line.strip_prefix("> ") {
-            writeln!(stream, "{request}").unwrap();
-        } else if let Some(written) = line.strip_prefix("< ") {
-            let event = events.next().unwrap().unwrap();
-            match written.split_once('…') {
-                Some((start, _)) => assert!(event.starts_with(start), "{event}"),
-                None => assert_eq!(event, written),
+    for block in include_str!("../../../docs/wire.md").split("```text") {
+        let mut stream = TcpStream::connect(server.address()).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut events = BufReader::new(stream.try_clone().unwrap()).lines();
+        for line in block.lines() {
+            if let Some(request) = line.strip_prefix("> ") {
+                writeln!(stream, "{request}").unwrap();
+            } else if let Some(written) = line.strip_prefix("< ") {
+                let event = events.next().unwrap().unwrap();
+                match written.split_once('…') {
+                    Some((start, _)) => assert!(event.starts_with(start), "{event}"),
+                    None => assert_eq!(event, written),
+                }
+                compared += 1;
             }
-            compared += 1;
         }
     }
-    assert!(compared > 5);
+    assert!(compared > 8);
 }
