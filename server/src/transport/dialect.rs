@@ -3,7 +3,6 @@
 use bytes::BytesMut;
 use inarow_protocol::v2::{Envelope, Event};
 use inarow_protocol::wire::{Codec, Encoding};
-use tokio_util::codec::Encoder;
 
 use super::websocket;
 
