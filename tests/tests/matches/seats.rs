@@ -1,6 +1,6 @@
 //! Scripts in a match, and programs at a server.
 
-use std::io::{BufRead, Read, Write};
+use std::io::Read;
 
 use inarow_protocol::v2::{Ended, Event, Move, Request, Seek};
 use inarow_protocol::wire::Encoding;
