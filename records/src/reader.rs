@@ -9,6 +9,7 @@ use inarow_protocol::text::quoted;
 use crate::error::Error;
 use crate::record_line;
 use crate::saved_game::SavedGame;
+use crate::splitter::Line;
 use crate::tail::Tail;
 use crate::text_file::{self, Lines};
 
@@ -49,11 +50,8 @@ pub fn read(path: &Path, warn: impl FnMut(String) + 'static) -> Result<Reader, E
 }
 
 pub(crate) fn records(lines: Lines) -> Attempts {
-    Box::new(
-        lines.map(|line| {
-            line.map(|line| (Place::Line(line.number), record_line::parse(&line.text)))
-        }),
-    )
+    let parse = |line: Line| (Place::Line(line.number), record_line::parse(&line.text));
+    Box::new(lines.map(move |line| line.map(parse)))
 }
 
 impl Reader {
@@ -129,11 +127,8 @@ impl Reader {
             return Err(Error::NoGame(error));
         }
         if self.damaged > MAX_WARNINGS {
-            self.held.push(format!(
-                "{}: {} games in all are skipped",
-                self.path.display(),
-                self.damaged
-            ));
+            let (path, damaged) = (self.path.display(), self.damaged);
+            self.held.push(format!("{path}: {damaged} games in all are skipped"));
         }
         self.release_warnings();
         Ok(None)
