@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use inarow_protocol::Record;
 use rusqlite::Connection;
 
 use super::error::{Fault, Loss, StoreError, using};
@@ -25,6 +26,12 @@ impl Archive {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let (connection, lock) = using(path, || read_only::open(path))?;
         Ok(Self { connection, path: path.into(), _lock: lock })
+    }
+
+    /// Every finished game, in the order of their numbers. Damaged ones are an error in their place.
+    pub fn records(&self) -> impl Iterator<Item = Result<Record, StoreError>> {
+        let games = FinishedGames::new(&self.connection, &self.path);
+        games.map(|game| using(&self.path, || Ok(game?.record)))
     }
 
     /// Writes the selected games as a record file. Damage costs only the games that it touches,

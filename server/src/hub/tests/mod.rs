@@ -129,9 +129,8 @@ impl Rig {
     /// The finished games, after a restart.
     fn export(&mut self) -> Vec<inarow_protocol::Record> {
         self.restart();
-        let (archive, mut lines) = (Archive::open(&self.folder.path().join("db")).unwrap(), vec![]);
-        archive.export(&Default::default(), &mut lines).unwrap();
-        serde_json::Deserializer::from_slice(&lines).into_iter().map(Result::unwrap).collect()
+        let archive = Archive::open(&self.folder.path().join("db")).unwrap();
+        archive.records().map(Result::unwrap).collect()
     }
 
     fn top(&self) -> Vec<v2::Standing> {
