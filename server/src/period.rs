@@ -24,7 +24,7 @@ fn read(text: &str) -> Result<Period, jiff::Error> {
     let second = |time| zone.to_timestamp(time).map(Timestamp::as_second);
     let day = pieces.date();
     Ok(match pieces.time() {
-        Some(time) => second(day.to_datetime(time))?..=second(day.to_datetime(time))?,
+        Some(time) => second(day.to_datetime(time)).map(|at| at..=at)?,
         None => second(day.into())?..=second(day.tomorrow()?.into())? - 1,
     })
 }

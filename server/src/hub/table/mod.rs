@@ -258,7 +258,7 @@ impl Table {
     }
 
     fn keep_progress(&self, context: &mut Context) {
-        let (moves, left_ms) = (self.referee.game.moves().to_vec(), self.left_ms(context.now));
+        let (moves, left_ms) = (self.moves().to_vec(), self.left_ms(context.now));
         context.keep(Change::Progress(Progress { id: self.id, moves, left_ms }));
     }
 
