@@ -16,8 +16,8 @@ test("the organiser runs a tournament from the page, and the projector follows i
   assert.ok(!olga.page.url().includes(server.organiserKey));
   await olga.tab("Tournaments");
   await olga.press("New tournament");
-  await olga.page.getByLabel("Rounds").fill("2");
-  await olga.page.getByLabel("Pause").fill("0");
+  await olga.fill("Rounds", "2");
+  await olga.fill("Pause", "0");
   await olga.press("Open for entries");
   await olga.sees("Nobody has entered yet");
 
@@ -53,7 +53,7 @@ test("the organiser runs a tournament from the page, and the projector follows i
   await ada.page.getByRole("row", { name: /^1 ada 2 1 v\d 1 v\d/ }).waitFor();
   await screen.page.getByRole("row", { name: /^1 ada 2/ }).waitFor();
   const shown = (await screen.page.content()) + server.log;
-  const { key, token } = await ada.page.evaluate(() => JSON.parse(localStorage.inarow));
+  const { key, token } = await ada.evaluate(() => JSON.parse(localStorage.inarow));
   for (const secret of [server.organiserKey, key, token]) assert.ok(!shown.includes(secret));
 });
 
@@ -106,7 +106,7 @@ test("an arena pairs a guest again and again until the organiser ends it", async
   await olga.tab("Tournaments");
   await olga.press("New tournament");
   await olga.pick("Arena");
-  await olga.page.getByLabel("Pause").fill("0");
+  await olga.fill("Pause", "0");
   await olga.press("Open for entries", "Start");
   const [ada, bob] = [await Guest.join(t, server, "ada", PHONE), await server.script("bob")];
   await ada.press("Enter");
@@ -142,15 +142,15 @@ test("a name belongs to its key, which can be carried to another device", async 
   const server = await Server.start(t);
   const ada = await Guest.join(t, server, "ada");
   const phone = await Guest.open(t, server, PHONE);
-  await phone.page.getByLabel("Your name").fill("Ada");
+  await phone.fill("Your name", "Ada");
   await phone.press("Join");
   await phone.page.getByRole("alert").waitFor();
 
   await ada.press("ada");
-  await ada.page.getByText("Use this name on another device").click();
+  await ada.touch(ada.page.getByText("Use this name on another device"));
   const key = await ada.page.getByLabel("Give it this key").inputValue();
-  await phone.page.getByText("I have this name on another device").tap();
-  await phone.page.getByLabel("The key").fill(key);
+  await phone.touch(phone.page.getByText("I have this name on another device"));
+  await phone.fill("The key", key);
   await phone.press("Join");
   await phone.sees("The house’s game");
 });
@@ -166,7 +166,7 @@ test("neither an older tab nor a mistyped key costs a browser its name", async (
     await ada.sees("The house’s game");
   }
   await ada.press("ada", "Change name");
-  await older.getByText("I have this name on another device").click();
+  await ada.touch(older.getByText("I have this name on another device"));
   await older.getByLabel("The key").fill("not the key at all");
   await ada.press("Join");
   await ada.sees("belongs to someone else");
@@ -182,7 +182,7 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
   bob.send("chat", { text: "noise" });
   await ada.sees("noise");
   await ada.press("More about bob", "Silence them for me");
-  await ada.page.getByText("noise").waitFor({ state: "hidden" });
+  await ada.seesNo("noise");
 
   await olga.press("More about bob", "Mute for everyone");
   await olga.sees("muted");
@@ -210,7 +210,7 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
 
   await ada.page.close();
   const newPhone = await Guest.open(t, server, PHONE);
-  await newPhone.page.getByLabel("Your name").fill("ada");
+  await newPhone.fill("Your name", "ada");
   await newPhone.press("Join");
   await newPhone.sees("ask the organiser to free it");
   await olga.press("Free the name");

@@ -1,67 +1,97 @@
-// A guest in Chromium, who acts only through what the page shows.
+// A guest in the browser that `BROWSER` names, who acts only through what the page shows.
 
 import assert from "node:assert/strict";
-import { after } from "node:test";
-import { chromium } from "playwright-core";
-import { PATIENCE_MS } from "./programs.js";
+import { setTimeout as pause } from "node:timers/promises";
+import { LAN_NAME } from "./programs.js";
+import { tapOnce, tapUntilTaken } from "./taps.js";
 
-/** Browsers trust `localhost` as they do HTTPS. Under this name the page gets what a LAN gets. */
-const HOST = "club.local";
+const driver = await import(`./drivers/${process.env.BROWSER ?? "chromium"}.js`);
 
+/** The time between the taps of a finger that bounces. */
+const BOUNCE_MS = 200;
+
+/** Only Chromium has a finger. Elsewhere a phone is a small window with a mouse. */
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const LAPTOP = { viewport: { width: 1366, height: 700 } };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-proxy-server",
-    `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
-  ],
-});
-after(() => browser.close());
+/** The browsers that each test has open. */
+const opened = new WeakMap();
 
+/** One hook closes them all, since a hook that fails keeps the later ones from running. */
+function closeAfter(t, close, faults) {
+  if (!opened.has(t)) {
+    opened.set(t, []);
+    t.after(async () => {
+      await Promise.all(opened.get(t).map((each) => each.close()));
+      assert.deepEqual(
+        opened.get(t).flatMap((each) => each.faults),
+        [],
+      );
+    });
+  }
+  opened.get(t).push({ close, faults });
+}
+
+/** In Chromium `page` and `context` are Playwright's. Elsewhere `page` is `drivers/page.js`. */
 export class Guest {
   /** The test fails on any exception in the page, breach of its policy, or request to elsewhere. */
   static async open(t, server, device = LAPTOP, path = "/") {
-    const origin = `http://${HOST}:${server.port}`;
-    const context = await browser.newContext({
-      reducedMotion: "reduce",
-      ...device,
-      baseURL: origin,
-    });
-    context.setDefaultTimeout(PATIENCE_MS);
     const faults = [];
-    context.on("weberror", (fault) => faults.push(fault.error().stack));
-    context.on(
-      "console",
-      (line) => /Security Policy|404/.test(line.text()) && faults.push(line.text()),
+    const { close, ...parts } = await driver.open(
+      `http://${LAN_NAME}:${server.port}`,
+      device,
+      faults,
     );
-    context.on(
-      "request",
-      (request) => request.url().includes(origin) || faults.push(request.url()),
-    );
-    t.after(async () => {
-      await context.close();
-      assert.deepEqual(faults, []);
-    });
-    const guest = Object.assign(new Guest(), { page: await context.newPage(), device, context });
-    await guest.page.goto(path);
+    closeAfter(t, close, faults);
+    const guest = Object.assign(new Guest(), parts);
+    await guest.visit(path);
     return guest;
   }
 
   static async join(t, server, name, device, path) {
     const guest = await Guest.open(t, server, device, path);
-    await guest.page.getByLabel("Your name").fill(name);
+    await guest.fill("Your name", name);
     await guest.press("Join");
     await guest.page.getByRole("banner").waitFor();
     return guest;
   }
 
+  async visit(path) {
+    await this.page.goto(path);
+  }
+
+  async reload() {
+    await this.page.reload();
+  }
+
+  /** Runs a function in the page, with one argument. */
+  evaluate(script, given) {
+    return this.page.evaluate(script, given);
+  }
+
+  /** All the text that the page shows. */
+  text() {
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden text must be left out
+    return this.evaluate(() => document.body.innerText);
+  }
+
+  async screenshot(path) {
+    await this.page.screenshot({ path });
+  }
+
+  /** Taps until the page takes a tap, which it does exactly once. Gives the point. */
   touch(locator) {
-    return this.device.hasTouch ? locator.tap() : locator.click();
+    return tapUntilTaken(this.page, () => (this.hasTouch ? locator.tap() : locator.click()));
+  }
+
+  /** Touches, then taps the same point again, whatever is there. Says whether that was taken. */
+  async touchTwice(locator) {
+    const { x, y } = await this.touch(locator);
+    const { touchscreen, mouse } = this.page;
+    const again = () => (this.hasTouch ? touchscreen.tap(x, y) : mouse.click(x, y));
+    await pause(BOUNCE_MS);
+    return Boolean(await tapOnce(this.page, again));
   }
 
   control(name) {
@@ -83,13 +113,23 @@ export class Guest {
     for (const name of names) await this.touch(this.page.getByRole("radio", { name, exact: true }));
   }
 
-  sees(text) {
-    return this.page.getByText(text).first().waitFor();
+  fill(label, text) {
+    return this.page.getByLabel(label).fill(text);
   }
 
-  /** Waits until a cell is described so, as in `h8, Black, last move`. */
+  sees(text) {
+    return this.page.getByText(text).visible().first().waitFor();
+  }
+
+  /** Waits until a text is gone. */
+  seesNo(text) {
+    return this.page.getByText(text).visible().first().waitFor({ state: "hidden" });
+  }
+
+  /** Waits until a cell is described so, as in `h8, Black, last move`, and gives its name. */
   seesCell(description) {
-    return this.page.getByRole("gridcell", { name: description, exact: true }).waitFor();
+    const cell = this.page.getByRole("gridcell", { name: description, exact: true });
+    return cell.visible().first().getAttribute("data-cell");
   }
 
   cell(cell) {
@@ -113,17 +153,12 @@ export class Guest {
 
   /** Whether every element of this kind lies wholly in the window. */
   fits(selector) {
-    return this.page.$$eval(
-      selector,
-      (elements) =>
-        elements.length > 0 &&
-        elements
-          .map((element) => element.getBoundingClientRect())
-          .every(
-            (box) =>
-              box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth,
-          ),
-    );
+    return this.evaluate((kind) => {
+      const boxes = [...document.querySelectorAll(kind)].map((it) => it.getBoundingClientRect());
+      const isInside = ({ top, left, bottom, right }) =>
+        top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+      return boxes.length > 0 && boxes.every(isInside);
+    }, selector);
   }
 }
 
@@ -134,6 +169,14 @@ export async function seatAgainstScript(guest, server, terms, name = "bob") {
   await guest.press(`Play ${name}`);
   await script.hears("started");
   return script;
+}
+
+/** Seats a guest against the strongest bot, to move first. */
+export async function spar(guest) {
+  await guest.press("Play the bot");
+  await guest.page.getByRole("slider").fill("5");
+  await guest.pick("X, first");
+  await guest.press("Start");
 }
 
 /** Plays moves in turn, by guests or scripts, the first mover's first. */

@@ -11,6 +11,9 @@ import { createInterface } from "node:readline";
 /** How long anything may take on a busy machine before a test gives up. */
 export const PATIENCE_MS = 60_000;
 
+/** Browsers trust `localhost` as they do HTTPS. Under this name the page gets what a LAN gets. */
+export const LAN_NAME = "club.local";
+
 export function folder(t) {
   const path = mkdtempSync(join(tmpdir(), "inarow-browser-"));
   t.after(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
@@ -45,7 +48,10 @@ class Lines extends EventEmitter {
 function run(t, home, program, flags) {
   const env = { ...process.env, HOME: home, XDG_DATA_HOME: home };
   const child = spawn(join(process.env.INAROW_BIN, program), flags, { env });
-  t.after(() => child.kill("SIGKILL"));
+  const end = () => child.kill("SIGKILL");
+  t.after(end);
+  // No hook runs after one that fails, and a program left running would hang the file.
+  t.signal.addEventListener("abort", end);
   return Object.assign(child, { lines: new Lines(child.stdout) });
 }
 

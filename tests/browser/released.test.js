@@ -11,17 +11,17 @@ test("what the released page kept gives back its name, seat, powers and settings
   const kept = readFileSync(join(FILES, "browser.json"), "utf8");
   const server = await Server.startOn(t, join(FILES, "server.db"), JSON.parse(kept).organiser);
   const eve = await Guest.open(t, server);
-  await eve.page.evaluate((item) => localStorage.setItem("inarow", item), kept);
-  await eve.page.reload();
+  await eve.evaluate((item) => localStorage.setItem("inarow", item), kept);
+  await eve.reload();
 
   await eve.seesCell("a3, O, last move");
   await eve.move("a1");
-  await eve.page.goto("/#settings");
+  await eve.visit("/#settings");
   await eve.sees("You play as eve.");
   await eve.sees("Open the projector’s page");
   await eve.control("Hear again").waitFor();
   assert.ok(await eve.page.getByRole("radio", { name: "Off" }).isChecked());
-  await eve.page.goto("/#learn");
+  await eve.visit("/#learn");
   await eve.press("Play the bot");
   assert.equal(await eve.page.getByRole("slider").inputValue(), "4");
 });

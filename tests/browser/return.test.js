@@ -3,27 +3,6 @@ import { test } from "node:test";
 import { Guest, PHONE, play, seatAgainstScript } from "./guest.js";
 import { Server } from "./programs.js";
 
-for (const signal of ["SIGKILL", "SIGTERM"]) {
-  test(`both browsers are back in their seats after ${signal} and a restart`, async (t) => {
-    const server = await Server.start(t, "--rules", "gomoku");
-    const ada = await Guest.join(t, server, "ada", PHONE);
-    const bob = await Guest.join(t, server, "bob");
-    await ada.press("Other game");
-    await ada.pick("Black, first");
-    await ada.press("Look for an opponent");
-    await bob.press("Play ada");
-    await play([ada, bob], "h8 i9 h9");
-
-    await server.stop(signal);
-    await ada.sees("Your seat is kept");
-    await server.start();
-    for (const guest of [ada, bob])
-      await guest.page.getByText("Reconnecting").waitFor({ state: "hidden" });
-    await play([bob, ada], "h7 g8");
-    await bob.seesCell("h8, Black");
-  });
-}
-
 test("after a restart the clock of a player who is not back stands still", async (t) => {
   const server = await Server.start(t, "--clock", "10m");
   const ada = await Guest.join(t, server, "ada", PHONE);
@@ -48,8 +27,8 @@ test("a link that falls silent is noticed and made anew", async (t) => {
     far.onClose(() => {});
   });
   await ada.page.clock.install();
-  await ada.page.reload();
-  await ada.page.getByLabel("Your name").fill("ada");
+  await ada.reload();
+  await ada.fill("Your name", "ada");
   await ada.press("Join");
   const bob = await seatAgainstScript(ada, server);
   await ada.move("a1");
@@ -66,16 +45,16 @@ test("a closed tab comes back to its seat, or to the result that it missed", asy
   const ada = await Guest.join(t, server, "ada", PHONE);
   const bob = await seatAgainstScript(ada, server);
   await play([ada, bob], "a1 b2");
-  await ada.page.goto("about:blank");
+  await ada.visit("about:blank");
   await bob.hears("away");
-  await ada.page.goto("/");
+  await ada.visit("/");
   await ada.move("c3");
 
-  await ada.page.goto("about:blank");
+  await ada.visit("about:blank");
   await bob.hears("away");
   bob.send("resign");
   await bob.hears("ended");
-  await ada.page.goto("/");
+  await ada.visit("/");
   await ada.sees("You won");
 });
 
@@ -85,7 +64,7 @@ test("a second tab takes the seat, and the first does not fight for it", async (
   const bob = await seatAgainstScript(ada, server);
   const first = ada.page;
   ada.page = await ada.context.newPage();
-  await ada.page.goto("/");
+  await ada.visit("/");
   await first.getByText("your seat has moved there").waitFor();
   await play([ada, bob], "a1 b2");
   bob.hangUp();

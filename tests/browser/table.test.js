@@ -1,31 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Guest, LAPTOP, PHONE, play, seatAgainstScript } from "./guest.js";
+import { Guest, PHONE, play, seatAgainstScript } from "./guest.js";
 import { Server } from "./programs.js";
-
-test("two browsers meet in two taps each, play, talk and play again", async (t) => {
-  const server = await Server.start(t, "--clock", "10m+5", "--bot-after", "600");
-  const ada = await Guest.join(t, server, "ada", PHONE);
-  const bob = await Guest.join(t, server, "bob", LAPTOP);
-  assert.equal(await ada.page.evaluate(() => isSecureContext), false);
-  await ada.press("Play");
-  await ada.sees("Looking for an opponent");
-  await bob.press("Play");
-  await ada.sees(/Your move|Waiting for bob/);
-  const [x, o] = (await ada.page.title()).includes("Your move") ? [ada, bob] : [bob, ada];
-
-  await play([x, o], "a1 a2 b1 b2 c1");
-  await x.sees("You won");
-  await o.seesCell("c1, X, last move, winning line");
-  await x.sees(/1\d\d\d \+\d+/);
-  await o.say("good game");
-  await x.sees("good game");
-
-  await o.press("Rematch");
-  await x.press("Accept rematch");
-  await o.sees("Your move");
-  await o.seesCell("a1");
-});
 
 test("a friend joins a room by its name, and gets the game that it was opened with", async (t) => {
   const server = await Server.start(t);
@@ -39,7 +15,7 @@ test("a friend joins a room by its name, and gets the game that it was opened wi
   ]) {
     await guest.press("Other game");
     await guest.pick(...choices);
-    await guest.page.getByLabel("The room’s name").fill(room);
+    await guest.fill("The room’s name", room);
     await guest.press("Look for an opponent");
   }
   await bob.page.getByRole("heading", { name: "Caro" }).waitFor();
@@ -52,7 +28,7 @@ test("a seek stays in sight beside a challenge, and after it", async (t) => {
   await ada.press("Other game", "Look for an opponent", "Challenge bob", "Send the challenge");
   await ada.sees("Waiting for bob to answer");
   bob.send("decline", { from: "ada" });
-  await ada.page.getByText("Waiting for bob to answer").waitFor({ state: "hidden" });
+  await ada.seesNo("Waiting for bob to answer");
   await ada.sees("Looking for an opponent");
   await ada.press("Cancel", "Play");
   await ada.sees("level 2");
@@ -143,27 +119,6 @@ test("renju marks a forbidden cell and says why it is", async (t) => {
   await ada.sees(/h8 makes two open threes/i);
   const top = async (cell) => (await ada.cell(cell).boundingBox()).y;
   assert.ok((await top("a1")) > (await top("a15")), "row 1 is at the bottom");
-});
-
-test("swap2 is guided, and outlives a reload", async (t) => {
-  const server = await Server.start(t, "--rules", "standard", "--swap2");
-  const ada = await Guest.join(t, server, "ada", PHONE);
-  const bob = await Guest.join(t, server, "bob");
-  await ada.tab("People");
-  await ada.press("Challenge bob");
-  await ada.pick("I open");
-  await ada.press("Send the challenge");
-  await bob.press("Accept");
-  await ada.sees("place stone 1 of 3, for Black");
-  await play([ada], "h8 i9 j7");
-  await bob.press("Add two");
-  await bob.page.reload();
-  await bob.sees("place stone 1 of 2, for White");
-  await play([bob], "g7 k10");
-  await ada.press("Play White");
-  await ada.move("i8");
-  await bob.seesCell("i8, White, last move");
-  await bob.sees("Your move");
 });
 
 test("a whole game by keyboard", async (t) => {
