@@ -77,6 +77,10 @@ export class Guest {
   }
 
   async screenshot(path) {
+    // WebKit gives the last frame that it painted.
+    await this.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))),
+    );
     await this.page.screenshot({ path });
   }
 

@@ -83,46 +83,23 @@ test("a challenge leads to a game with chat, which fits a phone and outlives a r
   await bob.seesCell("h9, Black, last move");
 });
 
-test("swap2 is guided, and outlives a reload", async (t) => {
-  const server = await Server.start(t, "--rules", "standard", "--swap2");
+test("both browsers are back in their seats after SIGKILL and a restart", async (t) => {
+  const server = await Server.start(t, "--rules", "gomoku");
   const ada = await Guest.join(t, server, "ada", PHONE);
   const bob = await Guest.join(t, server, "bob");
-  await ada.tab("People");
-  await ada.press("Challenge bob");
-  await ada.pick("I open");
-  await ada.press("Send the challenge");
-  await bob.press("Accept");
-  await ada.sees("place stone 1 of 3, for Black");
-  await play([ada], "h8 i9 j7");
-  await bob.press("Add two");
-  await bob.reload();
-  await bob.sees("place stone 1 of 2, for White");
-  await play([bob], "g7 k10");
-  await ada.press("Play White");
-  await ada.move("i8");
-  await bob.seesCell("i8, White, last move");
-  await bob.sees("Your move");
+  await ada.press("Other game");
+  await ada.pick("Black, first");
+  await ada.press("Look for an opponent");
+  await bob.press("Play ada");
+  await play([ada, bob], "h8 i9 h9");
+
+  await server.stop("SIGKILL");
+  await ada.sees("Your seat is kept");
+  await server.start();
+  for (const guest of [ada, bob]) await guest.seesNo("Reconnecting");
+  await play([bob, ada], "h7 g8");
+  await bob.seesCell("h8, Black");
 });
-
-for (const signal of ["SIGKILL", "SIGTERM"]) {
-  test(`both browsers are back in their seats after ${signal} and a restart`, async (t) => {
-    const server = await Server.start(t, "--rules", "gomoku");
-    const ada = await Guest.join(t, server, "ada", PHONE);
-    const bob = await Guest.join(t, server, "bob");
-    await ada.press("Other game");
-    await ada.pick("Black, first");
-    await ada.press("Look for an opponent");
-    await bob.press("Play ada");
-    await play([ada, bob], "h8 i9 h9");
-
-    await server.stop(signal);
-    await ada.sees("Your seat is kept");
-    await server.start();
-    for (const guest of [ada, bob]) await guest.seesNo("Reconnecting");
-    await play([bob, ada], "h7 g8");
-    await bob.seesCell("h8, Black");
-  });
-}
 
 test("a tournament is opened, entered, played and won", async (t) => {
   const server = await Server.start(t);

@@ -3,6 +3,23 @@ import { test } from "node:test";
 import { Guest, PHONE, play, seatAgainstScript } from "./guest.js";
 import { Server } from "./programs.js";
 
+test("both browsers are back in their seats after SIGTERM and a restart", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  const bob = await Guest.join(t, server, "bob");
+  await ada.press("Other game");
+  await ada.pick("X, first");
+  await ada.press("Look for an opponent");
+  await bob.press("Play ada");
+  await play([ada, bob], "a1 b2 c3");
+  await server.stop("SIGTERM");
+  await ada.sees("Your seat is kept");
+  await server.start();
+  for (const guest of [ada, bob]) await guest.seesNo("Reconnecting");
+  await play([bob, ada], "b1 b3");
+  await bob.seesCell("a1, X");
+});
+
 test("after a restart the clock of a player who is not back stands still", async (t) => {
   const server = await Server.start(t, "--clock", "10m");
   const ada = await Guest.join(t, server, "ada", PHONE);

@@ -121,6 +121,27 @@ test("renju marks a forbidden cell and says why it is", async (t) => {
   assert.ok((await top("a1")) > (await top("a15")), "row 1 is at the bottom");
 });
 
+test("swap2 is guided, and outlives a reload", async (t) => {
+  const server = await Server.start(t, "--rules", "standard", "--swap2");
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  const bob = await Guest.join(t, server, "bob");
+  await ada.tab("People");
+  await ada.press("Challenge bob");
+  await ada.pick("I open");
+  await ada.press("Send the challenge");
+  await bob.press("Accept");
+  await ada.sees("place stone 1 of 3, for Black");
+  await play([ada], "h8 i9 j7");
+  await bob.press("Add two");
+  await bob.reload();
+  await bob.sees("place stone 1 of 2, for White");
+  await play([bob], "g7 k10");
+  await ada.press("Play White");
+  await ada.move("i8");
+  await bob.seesCell("i8, White, last move");
+  await bob.sees("Your move");
+});
+
 test("a whole game by keyboard", async (t) => {
   const server = await Server.start(t);
   const bob = await server.script("bob");
