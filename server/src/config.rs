@@ -37,7 +37,7 @@ pub struct Config {
     pub bot_time: Duration,
     /// How many of the bot's games can think at once. A thread starts when it is first needed.
     pub bot_threads: usize,
-    /// How long a dropped player's seat is held.
+    /// How long a player waits for the move of one who is away.
     pub grace: Duration,
     /// Where games are kept.
     pub storage: Storage,
@@ -102,7 +102,7 @@ pub struct Flags {
     #[arg(long, value_name = "N")]
     bot_threads: Option<NonZeroUsize>,
 
-    /// How long a dropped player's seat is held
+    /// How long a player waits for the move of one who is away
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     grace: Duration,
 

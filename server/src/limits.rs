@@ -4,6 +4,38 @@ use std::time::Duration;
 
 use crate::rate::Rate;
 
+/// How much of something there is, and how much of it one address other than loopback may hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub(crate) all: usize,
+    pub(crate) one_address: usize,
+}
+
+/// How long a link has been silent when the system gives it up.
+pub(crate) const SILENCE: Duration = Duration::from_secs(14);
+
+/// What the grace period grows by for an absent player whose opponent gives them time.
+pub(crate) const MORE_TIME: Duration = Duration::from_secs(4 * 60);
+
+/// How long a game outside a tournament waits when none of its players is there.
+pub(crate) const GAME_KEPT: Duration = Duration::from_secs(14 * 24 * 3600);
+
+/// How long a room, and a seat at a finished table, outlast their player's link.
+pub(crate) const PLACE_KEPT: Duration = Duration::from_secs(10 * 60);
+
+/// How long a puzzle outlasts its player's link.
+pub(crate) const PUZZLE_KEPT: Duration = Duration::from_secs(24 * 3600);
+
+/// Games, seats, rooms and puzzles that are kept for players who are away, unless the server takes
+/// more connections than this.
+pub(crate) const MAX_KEPT: usize = 20_000;
+
+/// The latest lines of chat on the whole server, which are kept for those who come back.
+pub(crate) const KEPT_CHAT: usize = 1000;
+
+/// Lines of one chat that are told to one who comes back.
+pub(crate) const MAX_MISSED_CHAT: usize = 40;
+
 /// How long a new connection has to say hello.
 pub(crate) const HELLO_TIME: Duration = Duration::from_secs(10);
 
@@ -18,6 +50,10 @@ pub(crate) const MAX_HTTP_REQUESTS: u32 = 100;
 
 /// Requests on one socket.
 pub(crate) const REQUEST_RATE: Rate = Rate { each: Duration::from_micros(100), burst: 10_000 };
+
+/// Requests on all the sockets of one address other than loopback.
+pub(crate) const ADDRESS_REQUEST_RATE: Rate =
+    Rate { each: Duration::from_micros(20), burst: 1_000_000 };
 
 /// What a request for a list counts for against [`REQUEST_RATE`], since its answer is long.
 pub(crate) const LISTING_COST: u32 = 100;
@@ -47,7 +83,7 @@ pub(crate) const MAX_LISTED: usize = 200;
 pub(crate) const MAX_TOP: u32 = 20;
 
 /// Players in an answer to `who`.
-pub(crate) const MAX_PLAYERS_LISTED: usize = 300;
+pub(crate) const MAX_PLAYERS_LISTED: usize = 600;
 
 /// Players in an answer to `ratings`.
 pub(crate) const MAX_RATINGS: u32 = 100;
@@ -62,13 +98,13 @@ pub(crate) const HISTORY_SEARCH: u32 = 500;
 pub(crate) const MAX_BOARDS: usize = 12;
 
 /// Connections that follow the lobby.
-pub(crate) const MAX_FOLLOWERS: usize = 500;
+pub(crate) const MAX_FOLLOWERS: Share = Share { all: 1500, one_address: 1000 };
 
 /// The time between two sendings of the lobby's lists.
 pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 
 /// Hints, reviews and puzzles that are being worked out, each for another connection.
-pub(crate) const MAX_COACH_JOBS: usize = 100;
+pub(crate) const MAX_COACH_JOBS: Share = Share { all: 100, one_address: 64 };
 
 /// Rule sets for which a member's puzzles are kept. One more takes the place of the least used.
 pub(crate) const MAX_PUZZLE_RULE_SETS: usize = 8;
@@ -82,14 +118,18 @@ pub(crate) const MAX_CHALLENGES: usize = 20;
 /// Connections under one name that hear of its challenges and tournaments.
 pub(crate) const MAX_DEVICES: usize = 8;
 
-/// Connections from one address other than loopback.
-pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: usize = 64;
+/// Connections from one address other than loopback. A school has one address, and a browser opens
+/// up to six connections while it loads the page.
+pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: usize = 4000;
 
-/// Games against the bot from one address other than loopback.
-pub(crate) const MAX_BOT_GAMES_PER_ADDRESS: usize = 16;
+/// Those of them that have said hello with no key.
+pub(crate) const MAX_KEYLESS_PER_ADDRESS: usize = 1000;
+
+/// Connections of one member, except from loopback.
+pub(crate) const MAX_CONNECTIONS_PER_MEMBER: usize = 64;
 
 /// Names that keys may claim from one address other than loopback.
-pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(600), burst: 32 };
+pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(10), burst: 1500 };
 
 /// Tournaments that are not finished.
 pub(crate) const MAX_TOURNAMENTS: usize = 10;

@@ -13,6 +13,7 @@ use crate::bots::Bots;
 use crate::driver::Driver;
 use crate::hub::{Hub, Kept, KeyHash, Settings};
 use crate::lan::Announcement;
+use crate::limits::MAX_KEPT;
 use crate::message::{Control, Message, report};
 use crate::store::{Store, StoreError};
 use crate::transport::tcp;
@@ -111,6 +112,8 @@ impl Server {
             bot_after: config.bot_after,
             grace: config.grace,
             max_connections,
+            // An outage must not cost a full server its games.
+            max_kept: MAX_KEPT.max(max_connections),
             house: club.house,
             organiser: KeyHash::of(&organiser_key),
         };

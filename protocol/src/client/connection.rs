@@ -12,7 +12,7 @@ use super::greeting::{Greeted, greet};
 use super::{Link, Mirror};
 use crate::v2::{Envelope, ErrorCode, Event, Hello, Request, RequestId, Welcome};
 
-/// As long as a server holds a seat by default.
+/// A server's grace period by default.
 const PATIENCE: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -33,7 +33,7 @@ pub enum Update {
     /// The link broke, and is being made again. Requests are dropped until it is.
     Lost(LinkError),
     /// The link is mended. If [`Welcome::seated`], `started` follows; a seek, a challenge or a
-    /// place among the spectators has to be asked for again.
+    /// place among the spectators has to be asked for again. The chat that was missed is told.
     Back,
 }
 
@@ -73,7 +73,7 @@ impl Connection {
             place: link.place(),
             peer: link.peer(),
             state: State::Up(link),
-            hello,
+            hello: hello.heard(welcome.said),
             welcome,
             game: None,
             patience: Some(PATIENCE),
@@ -172,6 +172,7 @@ impl Connection {
             (Event::Error(refusal), _) if matches!(refusal.code, Stopping | Replaced | Kicked) => {
                 return Err(self.error(Cause::Refused(refusal.clone())));
             }
+            (Event::Chat(chat), _) => self.hello.heard = Some(chat.number),
             (Event::Started(started), game) => {
                 *game = Some(Mirror::new(started).map_err(impossible)?)
             }

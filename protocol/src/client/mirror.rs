@@ -1,6 +1,6 @@
 //! A client's copy of one game, which referees the server as the server referees the players.
 
-use crate::v2::{Event, Move, Started, TournamentId};
+use crate::v2::{Away, Back, Event, Move, Started, TournamentId};
 use crate::{Action, BySide, Cell, Clock, Ending, Game, GameId, Level, Referee, Side};
 
 /// What a server said of a game that cannot be so.
@@ -58,7 +58,8 @@ impl Mirror {
         })
     }
 
-    /// Takes in `moved`, `chosen`, `undone` or `ended`, if it is about this game.
+    /// Takes in `moved`, `chosen`, `undone` or `ended`, if it is about this game, and the
+    /// clocks of `away` and `back`.
     pub fn apply(&mut self, event: &Event) -> Result<(), Impossible> {
         match event {
             Event::Moved(moved) if moved.game == self.id => {
@@ -85,6 +86,10 @@ impl Mirror {
             Event::Ended(ended) if ended.game == self.id => {
                 let (result, reason, line) = (ended.result, ended.reason, ended.line.clone());
                 self.ending = Some(Ending { result, reason, line });
+                self.rated &= !ended.unrated;
+            }
+            Event::Away(Away { left_ms, .. }) | Event::Back(Back { left_ms, .. }) => {
+                self.left_ms = left_ms.or(self.left_ms);
             }
             _ => {}
         }

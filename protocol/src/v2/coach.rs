@@ -157,6 +157,8 @@ messages! {
         seed: Option<u64>,
         /// Only puzzles of this theme: `one`, `fork`, `fours`, `threes`, `defence` or `trap`.
         theme: Option<String>,
+        /// Asks for the last puzzle as it stands, if the server still has it.
+        resume: bool,
     }
 
     /// A move in the puzzle that was posed last.

@@ -48,6 +48,10 @@ messages! {
         knows: Option<Vec<String>>,
         /// Asks for `legal` in every event that gives somebody the turn.
         legal: bool,
+        /// Says that a hang-up may be a reload, so that the server treats it as a lost link.
+        reloads: bool,
+        /// The number of the last line of chat that was heard, to be told those after it.
+        heard: Option<u64>,
     }
 
     /// A server lets a client in.
@@ -71,5 +75,9 @@ messages! {
         seated: bool,
         /// Whether answers repeat their requests' ids, as they do from inarow 0.2.0 on.
         ids: bool,
+        /// The number of the latest line of chat, for the next `hello` of one who hears none.
+        said: u64,
+        /// Whether the organiser has closed the server to new names.
+        closed: bool,
     }
 }

@@ -67,12 +67,24 @@ messages! {
         coach: bool,
         /// Against the bot, lets the player's results choose the level, for each rematch too.
         auto_level: bool,
+        /// Opens `room`, which must not be in use. It outlasts a lost link.
+        opens: bool,
+        /// Joins `room`, which must be open.
+        joins: bool,
     }
+
+    /// A request that names a listed seek.
+    AboutSeek(
+        /// Its number.
+        seek: u64,
+    ) {}
 
     /// A seek that waits.
     Waiting() {
         /// Milliseconds until the bot takes the other seat, if it will.
         bot_after_ms: Option<u64>,
+        /// The room that it waits in, as the server spells it.
+        room: Option<String>,
     }
 
     /// What to hear of the lobby besides its chat. Each list comes at once, and again when it has
@@ -97,6 +109,8 @@ messages! {
         side: Option<Side>,
         /// How the game gets its first stones.
         start: Option<Start>,
+        /// Repeats one that a lost link ended, and so waits for a player who is not back yet.
+        again: bool,
     }
 
     /// A challenge, as its receiver hears of it.
@@ -130,7 +144,10 @@ messages! {
     ChallengeDeclined(
         /// Whom it was made to.
         by: String,
-    ) {}
+    ) {
+        /// Whether they left without an answer.
+        gone: bool,
+    }
 
     /// Those who are connected.
     Players(
@@ -140,6 +157,8 @@ messages! {
     ) {
         /// The number of players, of whom a long list names only the first.
         count: u32,
+        /// Whether the organiser has closed the server to new names.
+        closed: bool,
     }
 
     /// One who is connected.
@@ -214,9 +233,13 @@ messages! {
     ) {
         /// The rules asked for, or else the house's, if it has any.
         rules: Option<Rules>,
-        /// The clock asked for, if any.
+        /// The clock asked for, or else the house's, if it has one.
         clock: Option<Clock>,
         /// The start asked for, if any.
         start: Option<Start>,
+        /// Its number, for `take`.
+        seek: u64,
+        /// The number of moves that it gives as its opening.
+        opening: u16,
     }
 }

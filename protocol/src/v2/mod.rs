@@ -127,11 +127,19 @@ message_enum! {
         Attempt(Attempt),
         /// Asks for `progress`.
         Progress(AskProgress),
+        /// Turns the other player's offer down.
+        DeclineOffer(AboutOffer),
+        /// Gives an opponent who is away more time, and stops their clock.
+        GiveTime,
+        /// Takes up one listed seek, on its terms.
+        Take(AboutSeek),
+        /// The organiser closes the server to new names, or opens it again.
+        Doors(Doors),
     }
 }
 
 bodies_of!(Request: Hello Seek Move Choose Follow Challenge CreateTournament Kick EndGame);
-bodies_of!(Request: Analyze Attempt);
+bodies_of!(Request: Analyze Attempt Doors);
 
 message_enum! {
     /// What a server says.
@@ -150,13 +158,13 @@ message_enum! {
         Moved(Moved),
         /// The game is over.
         Ended(Ended),
-        /// The other player makes an offer. The same request accepts it, and a move declines it.
+        /// The other player makes an offer. The same request accepts it.
         Offered(Offered),
         /// The receiver's offer was turned down.
         Declined(Declined),
         /// Play is back at the asker's last turn.
         Undone(Undone),
-        /// A player's connection is lost, and the seat is held.
+        /// A player's seat is held. It comes again whenever their grace period starts or stops.
         Away(Away),
         /// A player who was away has returned.
         Back(Back),

@@ -15,7 +15,7 @@ messages! {
         /// Who.
         name: String,
     ) {
-        /// Also refuses their name and their address from now on.
+        /// Also refuses their key from now on, under any name.
         keep_out: bool,
     }
 
@@ -26,5 +26,11 @@ messages! {
     ) {
         /// The result to give it. Without one it is called off.
         result: Option<Outcome>,
+    }
+
+    /// Whom the server lets in.
+    Doors() {
+        /// Only those whose keys own their names, and those who are here.
+        closed: bool,
     }
 }

@@ -59,6 +59,14 @@ pub enum ErrorCode {
     /// The coach has dropped the request, for a later one or for a game. Only a request with an id
     /// is told so.
     Superseded,
+    /// The seek has been taken or withdrawn.
+    NoSuchSeek,
+    /// Nobody has opened a room of that name.
+    NoSuchRoom,
+    /// Somebody else has a room of that name.
+    RoomInUse,
+    /// The organiser has closed the server to new names. A `hello` with another may follow.
+    Closed,
     /// A code of a later release.
     #[serde(other)]
     Unknown,

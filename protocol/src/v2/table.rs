@@ -50,6 +50,12 @@ messages! {
         choice: Swap2Choice,
     ) {}
 
+    /// A request that names an offer.
+    AboutOffer(
+        /// Which.
+        what: Offer,
+    ) {}
+
     /// A line of chat, as it is sent.
     Say(
         /// What to say.
@@ -110,6 +116,10 @@ messages! {
         /// Who acts next and what they may do, if the receiver's `hello` asked for it.
         #[serde(with = "optional_row")]
         legal: Option<Legal>,
+        /// The receiver's own offers that stand.
+        asked: Vec<Offer>,
+        /// Whether the game is over and its table is gone, so that nothing can be asked there.
+        vacated: bool,
     }
 
     /// A stone was placed.
@@ -177,6 +187,8 @@ messages! {
         line: Option<Vec<Cell>>,
         /// A sentence for people, where `reason` does not say all.
         note: Option<String>,
+        /// Whether a game that began as rated is not, because a player had yet to move.
+        unrated: bool,
     }
 
     /// A game that was called off. Nobody stays at its table.
@@ -224,18 +236,25 @@ messages! {
     Away(
         /// Whose.
         side: Side,
-        /// Milliseconds until that player forfeits.
+        /// Milliseconds until that player forfeits, or is given up at a finished table.
         grace_ms: u64,
     ) {
         /// Whether their clock waits for them, as after a restart or at the start of a round.
         awaited: bool,
+        /// Whether `grace_ms` stands still, since nobody is waiting for them to move.
+        paused: bool,
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
     }
 
     /// A seat that is taken again.
     Back(
         /// Whose.
         side: Side,
-    ) {}
+    ) {
+        /// Each side's milliseconds left, if there is a clock.
+        left_ms: Option<BySide<u64>>,
+    }
 
     /// A line of chat, as it is heard.
     Chat(
@@ -248,5 +267,7 @@ messages! {
         spectator: bool,
         /// Whether it was said in the lobby.
         lobby: bool,
+        /// Its number on the server, for `heard` in a later `hello`.
+        number: u64,
     }
 }

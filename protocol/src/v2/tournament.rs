@@ -71,6 +71,8 @@ messages! {
         start: Option<Start>,
         /// How long an arena pairs. If absent, until it is stopped.
         minutes: Option<f64>,
+        /// Any number. A request that repeats an unfinished tournament's is answered with that one.
+        once: Option<u64>,
     }
 
     /// The latest tournaments.
@@ -137,6 +139,8 @@ messages! {
         kind: Kind,
         /// Whether they are no longer paired.
         withdrawn: bool,
+        /// The round that they were withdrawn for missing, until they enter or withdraw; 0 in an arena.
+        missed: Option<u32>,
     }
 
     /// A game of a tournament, or a bye.
@@ -154,5 +158,7 @@ messages! {
         result: Option<Outcome>,
         /// Whether it is over.
         over: bool,
+        /// Whether it waits because both its players are away.
+        deserted: bool,
     }
 }

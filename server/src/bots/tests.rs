@@ -22,6 +22,7 @@ pub(super) fn question(game: u64) -> Question {
         seed: 0,
         clock: None,
         coached: None,
+        address: None,
     }
 }
 

@@ -31,8 +31,14 @@ fn last(events: &mut UnboundedReceiver<Envelope<Event>>) -> Option<Event> {
 fn a_panic_in_the_hub_costs_one_connection() {
     let minute = Duration::from_secs(60);
     let (house, organiser) = (House::default(), KeyHash([0; 32]));
-    let settings =
-        Settings { bot_after: minute, grace: minute, max_connections: 4, house, organiser };
+    let settings = Settings {
+        bot_after: minute,
+        grace: minute,
+        max_connections: 4,
+        max_kept: 4,
+        house,
+        organiser,
+    };
     let hub = Hub::new(settings, 1, Box::new(Store::in_memory().unwrap()), Kept::default());
     let mut driver = Driver::new(hub, Bots::new(1, minute, drop));
     let [mut culprit, mut opponent, bystander, mut other] =

@@ -1,4 +1,4 @@
-//! What each machine on the network holds, so that no one of them can use the server up.
+//! What each address on the network holds, so that no one of them can use the server up.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -6,13 +6,14 @@ use std::net::IpAddr;
 use inarow_protocol::v2::ErrorCode;
 
 use super::refusal::{Handled, Refusal};
-use crate::limits::{MAX_BOT_GAMES_PER_ADDRESS, NEW_NAME_RATE};
+use crate::limits::NEW_NAME_RATE;
 use crate::rate::{Bucket, Moment};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Holdings {
     pub(super) connections: usize,
-    pub(super) bot_games: usize,
+    /// Those of them that have said hello with no key.
+    pub(super) keyless: usize,
     new_names: Bucket,
 }
 
@@ -37,9 +38,7 @@ impl Addresses {
 
     pub(super) fn sweep(&mut self, now: Moment) {
         if self.all.len() > self.sweep_at {
-            self.all.retain(|_, held| {
-                held.connections + held.bot_games > 0 || !held.new_names.is_full(now)
-            });
+            self.all.retain(|_, held| held.connections > 0 || !held.new_names.is_full(now));
             self.sweep_at = 2 * self.all.len();
         }
     }
@@ -47,17 +46,7 @@ impl Addresses {
     pub(super) fn take_name(&mut self, address: Option<IpAddr>, now: Moment) -> Handled {
         let mut allowed = true;
         self.update(address, |held| allowed = held.new_names.take(NEW_NAME_RATE, 1, now).is_ok());
-        let message = "your machine has taken too many new names: use one of them, or try later";
+        let message = "too many new names have come from your address: try again in a minute";
         allowed.then_some(()).ok_or_else(|| Refusal::closing(ErrorCode::Busy, message))
-    }
-
-    pub(super) fn check_bot_game(&self, address: Option<IpAddr>) -> Handled {
-        if self.of(address).bot_games >= MAX_BOT_GAMES_PER_ADDRESS {
-            let message = format!(
-                "your machine has {MAX_BOT_GAMES_PER_ADDRESS} games against the bot: finish one first"
-            );
-            return Err(Refusal::new(ErrorCode::Crowded, message));
-        }
-        Ok(())
     }
 }

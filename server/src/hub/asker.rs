@@ -19,7 +19,9 @@ impl Asker {
         use Request::*;
         let is_answer: fn(&Event) -> bool = match request {
             Hello(_) => |event| matches!(event, Event::Welcome(_)),
-            Seek(_) | Accept(_) | Rematch | Watch(_) => |event| matches!(event, Event::Started(_)),
+            Seek(_) | Take(_) | Accept(_) | Rematch | Watch(_) => {
+                |event| matches!(event, Event::Started(_))
+            }
             Move(_) => |event| matches!(event, Event::Moved(_)),
             Choose(_) => |event| matches!(event, Event::Chosen(_)),
             Resign | Draw => |event| matches!(event, Event::Ended(_) | Event::Declined(_)),

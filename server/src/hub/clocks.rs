@@ -45,6 +45,11 @@ impl Clocks {
         now + self.banked[side]
     }
 
+    pub(super) fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// A moment before the clock started charges nothing.
     pub(super) fn stop(&mut self, now: Moment) {
         self.banked = BySide::from_fn(|side| self.left(side, now));
         self.running = None;

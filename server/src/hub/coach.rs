@@ -45,10 +45,15 @@ impl Hub {
         self.start_job(conn, Job::Analyze(referee))
     }
 
-    /// The last puzzle is over with this, rated or not.
+    /// Unless it is resumed, the last puzzle is over with this, rated or not.
     pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
         let rules = asked.rules.unwrap_or(Rules::GOMOKU);
         self.context.readers.check(conn, rules, None)?;
+        let learner = self.learners.get(&conn).filter(|it| asked.resume && it.sitting.is_some());
+        if let Some(last) = learner.and_then(|it| it.puzzle.clone()).filter(|it| it.rules == rules)
+        {
+            return self.answer(conn, *last);
+        }
         let themes = match asked.theme.as_deref().map(str::parse::<Theme>) {
             Some(Ok(theme)) if theme.fits(rules) => vec![theme],
             Some(Ok(_)) => return Err(Refusal::bad("only renju has forbidden cells: ask for it")),

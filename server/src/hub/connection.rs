@@ -9,7 +9,10 @@ use inarow_protocol::GameId;
 use inarow_protocol::v2::Kind;
 
 use super::ids::{ConnId, MemberId, Seat, Ticket};
-use super::secrets::Secret;
+use super::names;
+use super::quota::Owner;
+use super::secrets::{KeyHash, Secret};
+use crate::limits::MAX_DEVICES;
 use crate::rate::Bucket;
 
 /// Where a connection comes from. Only sockets count against the limit on connections.
@@ -21,7 +24,7 @@ pub(crate) enum Origin {
 
 impl Origin {
     /// The address that limits apply to. The server's own machine has none.
-    pub(super) fn address(self) -> Option<IpAddr> {
+    pub(crate) fn address(self) -> Option<IpAddr> {
         let Self::Socket(address) = self else { return None };
         Some(address.to_canonical()).filter(|address| !address.is_loopback())
     }
@@ -48,9 +51,10 @@ pub(super) struct Stranger {
 #[derive(Debug)]
 pub(super) struct Guest {
     pub(super) name: String,
-    /// The name as [`look`](super::names::look) gives it.
-    pub(super) look: String,
+    /// The name as [`fold`](super::names::fold) gives it.
+    pub(super) fold: String,
     pub(super) member: Option<MemberId>,
+    pub(super) key: Option<KeyHash>,
     pub(super) kind: Kind,
     pub(super) organiser: bool,
     pub(super) muted: bool,
@@ -59,6 +63,16 @@ pub(super) struct Guest {
     pub(super) doing: Doing,
     /// Chat and challenges.
     pub(super) talk: Bucket,
+    /// Whether a hang-up may be a reload.
+    pub(super) reloads: bool,
+    /// The last line of chat that they had heard when they came back.
+    pub(super) heard: Option<u64>,
+}
+
+impl Guest {
+    pub(super) fn owner(&self) -> Owner {
+        self.member.map_or(Owner::Address(self.origin.address()), Owner::Member)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,20 +88,20 @@ pub(super) enum Doing {
 #[derive(Debug, Default)]
 pub(super) struct Guests {
     all: HashMap<ConnId, Guest>,
-    by_look: BTreeSet<(String, ConnId)>,
+    by_fold: BTreeSet<(String, ConnId)>,
 }
 
 impl Guests {
     pub(super) fn insert(&mut self, conn: ConnId, guest: Guest) {
         if guest.kind != Kind::Screen {
-            self.by_look.insert((guest.look.clone(), conn));
+            self.by_fold.insert((guest.fold.clone(), conn));
         }
         self.all.insert(conn, guest);
     }
 
     pub(super) fn remove(&mut self, conn: ConnId) -> Option<Guest> {
         let guest = self.all.remove(&conn)?;
-        self.by_look.remove(&(guest.look.clone(), conn));
+        self.by_fold.remove(&(guest.fold.clone(), conn));
         Some(guest)
     }
 
@@ -100,21 +114,34 @@ impl Guests {
         self.all.get_mut(&conn)
     }
 
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Guest> {
+        self.all.values_mut()
+    }
+
     pub(super) fn set_doing(&mut self, conn: ConnId, doing: Doing) {
         if let Some(guest) = self.get_mut(conn) {
             guest.doing = doing;
         }
     }
 
-    /// Those whose names have this look, the latest to come first.
-    pub(super) fn named(&self, look: &str) -> impl Iterator<Item = (ConnId, &Guest)> {
-        let range = (look.to_owned(), ConnId(0))..=(look.to_owned(), ConnId(u64::MAX));
-        self.by_look.range(range).rev().map(|&(_, conn)| (conn, &self[conn]))
+    /// Those whose names have this fold, the latest to come first.
+    pub(super) fn named(&self, fold: &str) -> impl Iterator<Item = (ConnId, &Guest)> + use<'_> {
+        let range = (fold.to_owned(), ConnId(0))..=(fold.to_owned(), ConnId(u64::MAX));
+        self.by_fold.range(range).rev().map(|&(_, conn)| (conn, &self[conn]))
+    }
+
+    /// Those whom a typed name means. Where two members differ only by what folding drops, which
+    /// the last release allowed, it means the one who spells it so.
+    pub(super) fn called<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (ConnId, &'a Guest)> {
+        let fold = names::fold(name);
+        let is_exact = move |guest: &Guest| guest.member.is_some() && guest.name == name;
+        let has_exact = self.named(&fold).take(2 * MAX_DEVICES).any(|(_, guest)| is_exact(guest));
+        self.named(&fold).filter(move |(_, guest)| !has_exact || is_exact(guest))
     }
 
     /// Everyone but the screens, in the order of their names.
     pub(super) fn in_order(&self) -> impl ExactSizeIterator<Item = (ConnId, &Guest)> {
-        self.by_look.iter().map(|&(_, conn)| (conn, &self[conn]))
+        self.by_fold.iter().map(|&(_, conn)| (conn, &self[conn]))
     }
 }
 

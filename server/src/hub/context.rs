@@ -12,9 +12,12 @@ use super::ids::Seat;
 use super::io::GameEnd;
 use super::readers::{Readers, readable};
 use super::refusal::Handled;
-use super::timers::Timers;
+use super::timers::{Timer, Timers};
 use super::{Change, ConnId, Effect, House, KeyHash, MemberId, Register, Registered};
 use crate::rate::Moment;
+
+/// The most thinking time that a server's death gives back.
+const PULSE: Duration = Duration::from_millis(500);
 
 /// What the hub needs of the server's configuration.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +25,8 @@ pub(crate) struct Settings {
     pub(crate) bot_after: Duration,
     pub(crate) grace: Duration,
     pub(crate) max_connections: usize,
+    /// How much is kept for players who are away.
+    pub(crate) max_kept: usize,
     pub(crate) house: House,
     pub(crate) organiser: KeyHash,
 }
@@ -47,6 +52,9 @@ pub(super) struct Context {
     pub(super) listed: BTreeSet<GameId>,
     /// The seats that are held for members, who can take them with their keys.
     pub(super) held: BTreeSet<(MemberId, GameId, Seat)>,
+    /// Games in progress at which no player sits.
+    pub(super) deserted: BTreeSet<GameId>,
+    running_clocks: usize,
     /// Games that have just ended, of which the rest of the hub has yet to hear.
     pub(super) ended: Vec<GameEnd>,
     pub(super) addresses: Addresses,
@@ -62,12 +70,14 @@ impl Context {
         Self {
             settings,
             now: Moment::ZERO,
-            timers: Timers::default(),
+            timers: Timers::new(settings.max_kept),
             effects: Vec::new(),
             asker: None,
             readers: Readers::default(),
             listed: BTreeSet::new(),
             held: BTreeSet::new(),
+            deserted: BTreeSet::new(),
+            running_clocks: 0,
             ended: Vec::new(),
             addresses: Addresses::default(),
             tally: Tally::default(),
@@ -112,6 +122,27 @@ impl Context {
     /// The id of the connection's request, if that is being served. Whoever takes it must answer.
     pub(super) fn take_id(&mut self, conn: ConnId) -> Option<RequestId> {
         self.asker.take_if(|asker| asker.conn == conn).map(|asker| asker.id)
+    }
+
+    /// Counts a clock that has started.
+    pub(super) fn clock_started(&mut self) {
+        self.running_clocks += 1;
+        if self.register.is_durable() {
+            self.timers.set_by(Timer::Pulse, self.now + PULSE);
+        }
+    }
+
+    pub(super) fn clock_stopped(&mut self) {
+        self.running_clocks -= 1;
+    }
+
+    /// Stores the time while any clock runs. With the moment at which each started, that one row
+    /// says what every clock had left when the server died.
+    pub(super) fn pulse(&mut self) {
+        if self.running_clocks > 0 {
+            self.keep(Change::Pulse(self.now));
+            self.timers.set(Timer::Pulse, self.now + PULSE);
+        }
     }
 
     pub(super) fn keep(&mut self, change: Change) {

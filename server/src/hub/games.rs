@@ -3,11 +3,12 @@
 use inarow_protocol::v2::Start;
 use inarow_protocol::{BySide, GameId, Side};
 
+use super::challenges::Leaving;
 use super::connection::{Doing, Holder};
 use super::ids::Seat;
 use super::refusal::Handled;
 use super::table::{GamePlan, Occupant, Participant, Table};
-use super::{ConnId, Hub, LiveGame, Stakes, names};
+use super::{Hub, LiveGame, Stakes, names};
 
 impl Hub {
     pub(super) fn start_game(&mut self, mut plan: GamePlan) -> GameId {
@@ -21,7 +22,9 @@ impl Hub {
         let members = [one.player.member(), other.player.member()];
         let mut ranked = members[0].is_none() || members[0] != members[1];
         let name = names::apart_from(&other.name, [one.name.as_str()].into_iter());
-        if name != other.name {
+        // Two members of the last release may differ only by what folding drops.
+        let are_two_members = ranked && !members.contains(&None);
+        if name != other.name && !are_two_members {
             // The standings go by name, and this one may be someone else's.
             ranked &= self.is_owned(&name).is_ok_and(|owned| !owned);
             other.name = name;
@@ -48,21 +51,15 @@ impl Hub {
             Participant::Absent(member, name) => Occupant::absent(member, name),
             Participant::Guest(conn) => {
                 self.leave(conn);
-                self.drop_challenges(conn);
+                self.drop_challenges(conn, Leaving::ToPlay);
                 self.stop_job(conn);
                 Occupant::guest(conn, &self.guests[conn])
             }
         }
     }
 
-    pub(super) fn rematch(&mut self, conn: ConnId, doing: Doing) -> Handled {
-        let address = self.guests[conn].origin.address();
-        let agreed = self.at_seat(doing, |table, side, context| {
-            if table.has_bot() && !table.is_live() {
-                context.addresses.check_bot_game(address)?;
-            }
-            table.offer_rematch(side, context)
-        })?;
+    pub(super) fn rematch(&mut self, doing: Doing) -> Handled {
+        let agreed = self.at_seat(doing, Table::offer_rematch)?;
         if let Some(table) = agreed.and_then(|finished| self.tables.remove(&finished)) {
             self.start_game(table.into_rematch());
         }

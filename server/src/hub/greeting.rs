@@ -1,51 +1,20 @@
-//! Arriving: room for a connection, its `hello`, and the way back to a seat.
+//! Arriving: a connection's `hello`, and the way back to all that was kept for it.
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Knows, Request, Welcome};
+use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Knows, Request, Welcome};
 
-use super::connection::{Doing, Guest, Holder, Stranger};
+use super::connection::{Doing, Guest, Holder};
 use super::identity::{Identity, kind_of};
 use super::ids::Seat;
 use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
-use super::{ConnId, Hub, KeyHash, Member, Origin, Person, Sanction, Secret, names};
-use crate::limits::{HELLO_TIME, MAX_CONNECTIONS_PER_ADDRESS};
+use super::{ConnId, Departure, Hub, KeyHash, Person, Sanction, Secret, names};
+use crate::limits::HELLO_TIME;
 use crate::rate::Bucket;
 
 const HELLO_EXAMPLE: &str = r#"{"type":"hello","version":2,"name":"ada"}"#;
 
 impl Hub {
-    pub(super) fn admit(&mut self, conn: ConnId, origin: Origin, secret: Secret) {
-        if origin != Origin::Local {
-            self.context.tally.sockets += 1;
-            self.context.timers.set(Timer::Hello(conn), self.context.now + HELLO_TIME);
-            self.context.addresses.sweep(self.context.now);
-            self.context.addresses.update(origin.address(), |held| held.connections += 1);
-        }
-        let surplus = self.lack_of_room(origin).is_some();
-        self.strangers.insert(conn, Stranger { origin, secret, surplus });
-        // A few over the limit may be players who come back. Many are not worth a wait.
-        if self.context.addresses.of(origin.address()).connections > 2 * MAX_CONNECTIONS_PER_ADDRESS
-            && let Some(refusal) = self.lack_of_room(origin)
-        {
-            self.refuse(conn, refusal);
-        }
-    }
-
-    fn lack_of_room(&self, origin: Origin) -> Option<Refusal> {
-        let held = self.context.addresses.of(origin.address());
-        let message = if held.connections > MAX_CONNECTIONS_PER_ADDRESS {
-            format!("your machine has {MAX_CONNECTIONS_PER_ADDRESS} connections here: close one")
-        } else if origin != Origin::Local
-            && self.context.tally.sockets > self.context.settings.max_connections
-        {
-            "the server is full: try again later".into()
-        } else {
-            return None;
-        };
-        Some(Refusal::closing(ErrorCode::Busy, message))
-    }
-
     pub(super) fn refuse_silence(&mut self, conn: ConnId) {
         let seconds = HELLO_TIME.as_secs();
         let message = format!("say hello within {seconds} seconds, as in {HELLO_EXAMPLE}");
@@ -67,16 +36,12 @@ impl Hub {
         let identity = self.identify(&hello, organiser).map_err(closing)?;
         let (name, member) = match &identity {
             Identity::Keyless(name) => (name.clone(), None),
-            Identity::Member(member) | Identity::Newcomer(member) => {
-                (member.name.clone(), Some(member.id))
+            Identity::Member(it) | Identity::Newcomer(it) | Identity::Heir(it) => {
+                (it.name.clone(), Some(it.id))
             }
         };
-        let look = names::look(&name);
-        let sanction = match &identity {
-            _ if organiser => None,
-            Identity::Member(member) => member.sanction,
-            _ => self.sanctions.against(&look, stranger.origin),
-        };
+        let (key, kind) = (hello.key.as_ref().map(KeyHash::of), kind_of(&hello));
+        let sanction = self.sanctions.against(key, &name).filter(|_| !organiser);
         if sanction == Some(Sanction::KeptOut) {
             return Err(Refusal::closing(ErrorCode::Kicked, "the organiser keeps you out"));
         }
@@ -85,31 +50,40 @@ impl Hub {
         let knows = Knows::of(hello.knows.as_deref());
         let known = shown.filter(|&secret| self.honours(secret, knows));
         // One who comes back is no newcomer: a full server must not cost them their game.
-        let returns =
-            known.is_some() || member.is_some_and(|id| self.held_seat(id, knows).is_some());
-        if let Some(refusal) = self.lack_of_room(stranger.origin).filter(|_| stranger.surplus)
-            && !returns
-        {
-            return Err(refusal);
+        if known.is_none() && member.is_none_or(|id| self.held_seat(id, knows).is_none()) {
+            self.check_room_for(stranger, &identity)?;
         }
-        if let Identity::Newcomer(member) = identity {
+        let is_new = match identity {
+            Identity::Newcomer(_) => true,
+            Identity::Keyless(_) => known.is_none() && kind != Kind::Screen,
+            Identity::Member(_) | Identity::Heir(_) => false,
+        };
+        if is_new && !organiser {
+            self.check_doors()?;
+        }
+        if let Identity::Newcomer(member) | Identity::Heir(member) = identity {
             self.context.addresses.take_name(stranger.origin.address(), self.context.now)?;
-            self.enrol(Member { sanction, ..member });
+            self.enrol(member);
         }
+        let keyless = usize::from(key.is_none());
+        self.context.addresses.update(stranger.origin.address(), |held| held.keyless += keyless);
         self.strangers.remove(&conn);
         self.context.readers.add(conn, &hello);
         self.context.timers.cancel(Timer::Hello(conn));
         let guest = Guest {
+            fold: names::fold(&name),
             name,
-            look,
             member,
-            kind: kind_of(&hello),
+            key,
+            kind,
             organiser,
             muted: sanction.is_some(),
             origin: stranger.origin,
             secret: known.unwrap_or(stranger.secret),
             doing: Doing::Nothing,
             talk: Bucket::default(),
+            reloads: hello.reloads,
+            heard: hello.heard,
         };
         self.welcome(conn, guest, shown);
         Ok(())
@@ -118,7 +92,7 @@ impl Hub {
     /// Whether a token is known, and leads to no game that the client cannot read.
     fn honours(&self, secret: Secret, knows: Knows) -> bool {
         let game = match self.holders.get(&secret) {
-            None => return false,
+            None => return self.rooms.is_kept_for(secret) || self.puzzles.contains_key(&secret),
             Some(&Holder::Seat(game, _)) => game,
             Some(&Holder::Guest(conn)) => match self.guests[conn].doing {
                 Doing::Seated(game, _) => game,
@@ -151,7 +125,9 @@ impl Hub {
                 .clock(house.clock)
                 .start(house.start.unless_plain())
                 .seated(seat.is_some() || missed.is_some())
-                .ids(true);
+                .ids(true)
+                .said(self.chat_log.latest())
+                .closed(self.closed);
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
         self.guests.insert(conn, guest);
@@ -161,6 +137,10 @@ impl Hub {
         }
         // A finished game must not keep a player from the next round.
         self.call_to_tournament_game(conn);
+        self.take_puzzle_back(conn);
+        self.reopen_room(conn);
+        self.repeat_challenges(conn);
+        self.repeat_tournament_news(conn);
     }
 
     /// Closes a connection whose token another has shown, and returns the seat that it had.
@@ -172,7 +152,8 @@ impl Hub {
             place = Some((game, seat));
         }
         let message = "another connection came back with your token, and has taken your place";
-        self.refuse(old, Refusal::closing(ErrorCode::Replaced, message));
+        self.refuse(old, Refusal::new(ErrorCode::Replaced, message));
+        self.part(old, Departure::Lost);
         place
     }
 }

@@ -2,49 +2,65 @@
 
 use inarow_protocol::v2::{ErrorCode, Hello, Kind};
 
+use super::challenges::Leaving;
 use super::connection::Guest;
 use super::refusal::{Handled, Refusal};
-use super::{Change, Hub, KeyHash, Looks, Member, MemberId, names};
+use super::{Change, Hub, KeyHash, Member, MemberId, names};
 use crate::limits::MAX_DEVICES;
 
 /// Whom a `hello` turns out to come from.
 pub(super) enum Identity {
     Keyless(String),
     Member(Member),
-    /// The first key to use a name, or the first since it was freed.
+    /// The first key to use a name.
     Newcomer(Member),
+    /// The first key to use a name since the organiser freed it.
+    Heir(Member),
 }
 
 impl Hub {
     pub(super) fn identify(&mut self, hello: &Hello, organiser: bool) -> Handled<Identity> {
         let name = names::player(&hello.name)?;
-        let looks = Looks::of(&name);
-        let found = self.context.store_and_read()?.member(&looks)?;
+        let register = self.context.store_and_read()?;
+        let (called, twin) = (register.members_called(&name)?, self.twin_of(&name)?);
         let Some(key) = hello.key.as_ref().map(KeyHash::of) else {
-            let is_owned = found.is_some_and(|member| member.key.is_some());
+            let is_owned = called.iter().any(|member| member.key.is_some()) || twin.is_some();
             return Ok(Identity::Keyless(if is_owned { self.unowned(&name)? } else { name }));
         };
         let (key, kind) = (Some(key), kind_of(hello));
-        match found {
+        let taken = |message| Err(Refusal::new(ErrorCode::NameTaken, message));
+        match called.iter().find(|member| member.key == key).or(called.first()).cloned() {
             Some(member) if member.key == key => Ok(Identity::Member(member)),
             // A host who opens the organiser's link is one person, whose browser has another key.
             Some(member) if organiser && self.is_organising(&member) => {
                 Ok(Identity::Member(member))
             }
             Some(Member { key: Some(_), name, .. }) => {
-                let message = format!("the name {name} belongs to someone else: choose another");
-                Err(Refusal::new(ErrorCode::NameTaken, message))
+                taken(format!("the name {name} belongs to someone else: choose another"))
             }
-            Some(freed) => Ok(Identity::Newcomer(Member { key, kind, ..freed })),
-            None => {
-                let id = MemberId(self.last.member + 1);
-                Ok(Identity::Newcomer(Member { id, name, looks, key, kind, sanction: None }))
-            }
+            Some(freed) => Ok(Identity::Heir(Member { key, kind, ..freed })),
+            None => match twin {
+                Some(Member { name, .. }) => {
+                    taken(format!("that name is too like {name}, who has theirs: choose another"))
+                }
+                None => {
+                    let id = MemberId(self.last.member + 1);
+                    Ok(Identity::Newcomer(Member { id, name, key, kind }))
+                }
+            },
         }
     }
 
+    /// The member whom a name may have been made to pass for.
+    fn twin_of(&self, name: &str) -> Handled<Option<Member>> {
+        if !names::may_be_disguised(name) {
+            return Ok(None);
+        }
+        Ok(self.context.last_stored().member_like(name)?)
+    }
+
     fn is_organising(&self, member: &Member) -> bool {
-        let mut named = self.guests.named(&member.looks.plain).take(MAX_DEVICES);
+        let mut named = self.guests.called(&member.name).take(MAX_DEVICES);
         named.any(|(_, guest)| guest.organiser && guest.member == Some(member.id))
     }
 
@@ -59,21 +75,22 @@ impl Hub {
     }
 
     pub(super) fn is_owned(&self, name: &str) -> Handled<bool> {
-        let member = self.context.last_stored().member(&Looks::of(name))?;
-        Ok(member.is_some_and(|member| member.key.is_some()))
+        let called = self.context.last_stored().members_called(name)?;
+        Ok(called.iter().any(|member| member.key.is_some()))
     }
 
     /// Gives a name its owner. Whoever is using it without the key plays on under another.
     pub(super) fn enrol(&mut self, member: Member) {
         self.last.member = self.last.member.max(member.id.0);
-        let others: Vec<_> = self.guests.named(&member.looks.plain).map(|(conn, _)| conn).collect();
+        let named = self.guests.named(&names::fold(&member.name));
+        let others: Vec<_> = named.filter(|(_, it)| it.member.is_none()).map(|it| it.0).collect();
         for conn in others {
-            self.drop_challenges(conn);
+            self.drop_challenges(conn, Leaving::ForGood);
             if let Ok(name) = self.unowned(&member.name)
                 && let Some(guest) = self.guests.remove(conn)
             {
-                let look = names::look(&name);
-                self.guests.insert(conn, Guest { name, look, member: None, ..guest });
+                let fold = names::fold(&name);
+                self.guests.insert(conn, Guest { name, fold, ..guest });
             }
         }
         self.context.keep(Change::Member(Box::new(member)));

@@ -1,5 +1,6 @@
 //! What goes into the hub, and what comes out.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use inarow_engine::{TimeLeft, Value};
@@ -70,6 +71,8 @@ pub(crate) struct Question {
     pub(crate) clock: Option<TimeLeft>,
     /// The game, if the coach is to look at its last move first.
     pub(crate) coached: Option<Game>,
+    /// Where its opponent is, so that one address cannot take all the bot's time.
+    pub(crate) address: Option<IpAddr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,13 @@
 //! The one job that the coach may have for each connection, and what comes of its steps.
 
 use inarow_coach::Notebook;
-use inarow_protocol::v2::{ErrorCode, Event, RequestId};
+use inarow_protocol::v2::{ErrorCode, Event, Puzzle, RequestId};
 
 use super::refusal::{Handled, Refusal};
+use super::timers::Timer;
 use super::{Change, ConnId, Effect, Hub, JobId};
 use crate::coach::{Job, Output, ReviewJob, Sitting};
-use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES, MAX_PUZZLE_RULE_SETS};
+use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES, MAX_PUZZLE_RULE_SETS, PUZZLE_KEPT};
 
 /// What the coach is doing for one connection.
 #[derive(Debug, Default)]
@@ -20,6 +21,8 @@ pub(super) struct Learner {
     /// Whether that request has had an answer. A review has many.
     is_answered: bool,
     pub(super) sitting: Option<Box<Sitting>>,
+    /// What it was last told of that sitting's puzzle.
+    pub(super) puzzle: Option<Box<Puzzle>>,
     /// For a guest with no key. A member's is in the register.
     notebook: Notebook,
 }
@@ -37,7 +40,7 @@ impl Hub {
     /// Refuses one who is playing a person, on this device or another.
     fn check_may_be_coached(&self, conn: ConnId) -> Handled {
         let asker = &self.guests[conn];
-        let devices = self.guests.named(&asker.look).take(MAX_DEVICES).map(|(_, guest)| guest);
+        let devices = self.guests.named(&asker.fold).take(MAX_DEVICES).map(|(_, guest)| guest);
         let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
         if own.any(|guest| self.faces_person(guest)) {
             return Err(Refusal::not_allowed("the coach waits until your game is over"));
@@ -48,7 +51,9 @@ impl Hub {
     /// A job takes the place of the connection's last.
     pub(super) fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
         self.check_may_be_coached(conn)?;
-        if self.coached.len() >= MAX_COACH_JOBS && !self.coached.contains(&conn) {
+        if !self.coached.contains(&conn)
+            && !self.has_share(conn, MAX_COACH_JOBS, self.coached.iter().copied())
+        {
             let message = "the coach is busy: try again in a moment";
             return Err(Refusal::new(ErrorCode::Crowded, message));
         }
@@ -85,6 +90,27 @@ impl Hub {
             self.tell_superseded(conn);
             self.learners.entry(conn).or_default().review = None;
             self.context.effects.push(Effect::StopJob(conn));
+        }
+    }
+
+    /// Keeps the puzzle of one who may come back.
+    pub(super) fn keep_puzzle(&mut self, conn: ConnId) {
+        let Some(learner) = self.learners.get_mut(&conn).filter(|it| it.sitting.is_some()) else {
+            return;
+        };
+        let (sitting, puzzle) = (learner.sitting.take(), learner.puzzle.take());
+        let (guest, notebook) = (&self.guests[conn], std::mem::take(&mut learner.notebook));
+        self.puzzles
+            .insert(guest.secret, Learner { sitting, puzzle, notebook, ..Learner::default() });
+        let until = self.context.now + PUZZLE_KEPT;
+        self.context.timers.set_kept(Timer::Puzzle(guest.secret), until, guest.owner());
+    }
+
+    pub(super) fn take_puzzle_back(&mut self, conn: ConnId) {
+        let secret = self.guests[conn].secret;
+        if let Some(learner) = self.puzzles.remove(&secret) {
+            self.context.timers.cancel(Timer::Puzzle(secret));
+            self.learners.insert(conn, learner);
         }
     }
 
@@ -137,6 +163,9 @@ impl Hub {
                 Some(member) => self.context.keep(Change::Notebook(member, Box::new(notebook))),
                 None => self.learners.entry(conn).or_default().notebook = notebook,
             }
+        }
+        if let Some(Event::Puzzle(puzzle)) = &event {
+            self.learners.entry(conn).or_default().puzzle = Some(Box::new(puzzle.clone()));
         }
         if let Some(event) = event {
             self.context.send_with_id(conn, id, event);

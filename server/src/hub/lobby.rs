@@ -9,6 +9,8 @@ use inarow_protocol::v2::{
 
 use super::boards::JustEnded;
 use super::connection::{Doing, Guest};
+use super::ids::Ticket;
+use super::past::retold;
 use super::refusal::{Handled, Refusal};
 use super::seeks::OpenSeek;
 use super::timers::Timer;
@@ -29,7 +31,7 @@ pub(super) struct Followers {
 }
 
 impl Followers {
-    pub(super) fn conns(&self) -> impl Iterator<Item = ConnId> {
+    pub(super) fn conns(&self) -> impl ExactSizeIterator<Item = ConnId> {
         self.all.keys().copied()
     }
 
@@ -57,11 +59,13 @@ impl Hub {
         let mut games: Vec<_> = newest.map(|game| self.tables[game].listing()).collect();
         games.reverse();
         let house = self.context.settings.house;
-        let listing = |seek: &OpenSeek| {
+        let listing = |(ticket, seek): (Ticket, &OpenSeek)| {
             SeekListing::new(&self.guests[seek.conn].name)
                 .rules(seek.asked.rules.or(house.rules))
-                .clock(seek.asked.clock)
+                .clock(seek.asked.clock.or(house.clock))
                 .start(seek.alone.1.unless_plain())
+                .seek(ticket.0)
+                .opening(seek.queue.opening.len() as u16)
         };
         Games::new(games, self.seeks.public().take(MAX_LISTED).map(listing).collect::<Vec<_>>())
     }
@@ -88,7 +92,7 @@ impl Hub {
             last_member = guest.member;
         }
         let count = players.len() + unlisted;
-        Players::new(players).count(count as u32)
+        Players::new(players).count(count as u32).closed(self.closed)
     }
 
     fn player_listing(&self, guest: &Guest) -> PlayerListing {
@@ -111,9 +115,9 @@ impl Hub {
     }
 
     pub(super) fn follow(&mut self, conn: ConnId, follow: Follow) -> Handled {
-        if self.followers.all.len() >= MAX_FOLLOWERS && !self.followers.all.contains_key(&conn) {
-            let message =
-                format!("the lobby has its {MAX_FOLLOWERS} listeners: ask for lists instead");
+        let is_new = !self.followers.all.contains_key(&conn);
+        if is_new && !self.has_share(conn, MAX_FOLLOWERS, self.followers.conns()) {
+            let message = "the lobby has no room for another listener: ask for lists instead";
             return Err(Refusal::new(ErrorCode::Crowded, message));
         }
         let mut news = if follow.lists { self.lists() } else { Vec::new() };
@@ -126,6 +130,9 @@ impl Hub {
         self.followers.lists.clear();
         self.followers.boards.clear();
         self.followers.all.insert(conn, follow);
+        if is_new {
+            self.repeat_chat(conn, None);
+        }
         self.answer(conn, Event::Done)
     }
 
@@ -151,11 +158,21 @@ impl Hub {
 
     pub(super) fn watch(&mut self, conn: ConnId, game: GameId) -> Handled {
         self.check_free(conn)?;
-        // A private game is refused in the same words as one that never was.
         let table = self.tables.get(&game).filter(|_| self.context.listed.contains(&game));
         let Some(table) = table else {
-            let message = format!("game {game} is not being played in public: list the games");
-            return Err(Refusal::new(ErrorCode::NoSuchGame, message));
+            // One whose link was down as it ended still gets the result.
+            let past = self.finished_game(conn, game).map_err(|refusal| match refusal.code {
+                // A private game is refused in the same words as one that never was.
+                ErrorCode::NoSuchGame => {
+                    let message =
+                        format!("game {game} is not being played in public: list the games");
+                    Refusal { message, ..refusal }
+                }
+                _ => refusal,
+            })?;
+            self.leave(conn);
+            retold(past, None).into_iter().for_each(|event| self.context.send(conn, event));
+            return Ok(());
         };
         self.context.readers.check(conn, table.rules(), table.start())?;
         table.check_room_for(conn)?;
@@ -163,6 +180,7 @@ impl Hub {
         if let Some(table) = self.tables.get_mut(&game) {
             table.add_spectator(conn, &self.guests[conn].name, &mut self.context);
             self.guests.set_doing(conn, Doing::Watching(game));
+            self.repeat_chat(conn, Some(game));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 //! in memory, and asks the store that it owns, its [`Register`], about the past.
 
 mod addresses;
+mod admission;
 mod asker;
 mod boards;
 mod challenges;
@@ -26,9 +27,12 @@ mod organiser;
 mod pairing;
 mod past;
 mod presence;
+mod quota;
 mod readers;
 mod refusal;
 mod register;
+mod rooms;
+mod sanctions;
 mod saved;
 mod secrets;
 mod seeks;
@@ -44,20 +48,23 @@ use inarow_protocol::v2::{self, ErrorCode, Event, Request, RequestId, Tournament
 use inarow_protocol::{GameId, Offer, Side};
 
 use self::asker::Asker;
-use self::challenges::Challenges;
+use self::challenges::{Challenges, Leaving};
+use self::chat::ChatLog;
 pub(crate) use self::connection::Origin;
 use self::connection::{Doing, Guests, Holder, Stranger};
 use self::context::Context;
 pub(crate) use self::context::{Settings, Tally};
 pub(crate) use self::house::House;
+use self::ids::Ticket;
 pub(crate) use self::ids::{ConnId, MemberId};
 pub(crate) use self::io::{Answer, Decision, Departure, Effect, Input, JobId, Question, Task};
 use self::jobs::Learner;
 use self::lobby::Followers;
-pub(crate) use self::names::{BOT, Looks};
-use self::organiser::Sanctions;
+pub(crate) use self::names::{BOT, fold, shape};
 use self::refusal::{Handled, Refusal};
 pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
+use self::rooms::KeptRooms;
+use self::sanctions::Sanctions;
 pub(crate) use self::saved::*;
 pub(crate) use self::secrets::{KeyHash, Secret};
 use self::seeks::Seeks;
@@ -71,10 +78,16 @@ pub(crate) struct Hub {
     guests: Guests,
     holders: HashMap<Secret, Holder>,
     seeks: Seeks,
+    rooms: KeptRooms,
     challenges: Challenges,
     followers: Followers,
+    chat_log: ChatLog,
     sanctions: Sanctions,
+    /// Whether the organiser has closed the server to new names.
+    closed: bool,
     learners: HashMap<ConnId, Learner>,
+    /// Those who left a puzzle, by their tokens.
+    puzzles: HashMap<Secret, Learner>,
     /// The connections whose jobs wait or are being worked on.
     coached: HashSet<ConnId>,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
@@ -92,17 +105,23 @@ impl Hub {
         settings: Settings,
         seed: u64,
         register: Box<dyn Register>,
-        kept: Kept,
+        mut kept: Kept,
     ) -> Self {
+        // Small enough for a browser's numbers.
+        let first_number = fastrand::Rng::with_seed(seed).u64(..1 << 48);
         let mut hub = Self {
             strangers: HashMap::new(),
             guests: Guests::default(),
             holders: HashMap::new(),
-            seeks: Seeks::default(),
+            seeks: Seeks::new(first_number),
+            rooms: KeptRooms::default(),
             challenges: Challenges::default(),
             followers: Followers::default(),
-            sanctions: Sanctions::default(),
+            chat_log: ChatLog::new(first_number),
+            sanctions: Sanctions::new(kept.sanctions.drain(..)),
+            closed: kept.closed,
             learners: HashMap::new(),
+            puzzles: HashMap::new(),
             coached: HashSet::new(),
             tables: Default::default(),
             tournaments: BTreeMap::new(),
@@ -134,11 +153,16 @@ impl Hub {
     /// Acts on every deadline up to `now`, in order.
     pub(crate) fn advance(&mut self, now: Moment) {
         while let Some((due, timer)) = self.context.timers.pop_due(now) {
-            self.context.now = due;
+            self.context.now = self.context.now.max(due);
             match timer {
                 Timer::Hello(conn) => self.refuse_silence(conn),
                 Timer::Bot(conn) => self.fall_back_to_bot(conn),
                 Timer::Grace(game, seat) => self.end_grace(game, seat),
+                Timer::Deserted(game) => self.give_up_game(game),
+                Timer::Challenge(conn) => self.end_unanswered_challenge(conn, Leaving::ForGood),
+                Timer::Room(secret) => self.close_room(secret),
+                Timer::Puzzle(secret) => _ = self.puzzles.remove(&secret),
+                Timer::Pulse => self.context.pulse(),
                 Timer::Flag(game) => {
                     if let Some(table) = self.tables.get_mut(&game) {
                         table.flag(&mut self.context);
@@ -186,7 +210,7 @@ impl Hub {
     /// Notes the clocks as they stand, for a server that is about to stop.
     pub(crate) fn keep_clocks(&mut self, now: Moment) {
         self.advance(now);
-        self.tables.values().for_each(|table| table.keep_clocks(&mut self.context));
+        self.context.pulse();
         self.tournaments.values_mut().for_each(|tournament| tournament.keep(&mut self.context));
     }
 
@@ -236,8 +260,19 @@ impl Hub {
             Request::Undo => {
                 self.at_seat(doing, |table, side, context| table.offer(Offer::Undo, side, context))
             }
-            Request::Rematch => self.rematch(conn, doing),
+            Request::Rematch => self.rematch(doing),
+            Request::DeclineOffer(about) => {
+                self.at_seat(doing, |table, side, context| {
+                    table.decline(about.what, side, context)
+                })?;
+                self.answer(conn, Event::Done)
+            }
+            Request::GiveTime => {
+                self.at_seat(doing, Table::give_time)?;
+                self.answer(conn, Event::Done)
+            }
             Request::Seek(seek) => self.seek(conn, seek),
+            Request::Take(about) => self.take(conn, Ticket(about.seek)),
             Request::Cancel => {
                 self.check_free(conn)?;
                 self.withdraw_challenge(conn);

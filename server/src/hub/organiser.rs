@@ -1,33 +1,17 @@
 //! Keeping order: what the organiser alone may do.
 
-use std::collections::{HashMap, HashSet};
-use std::net::IpAddr;
-
 use inarow_protocol::text::quoted;
 use inarow_protocol::v2::{EndGame, ErrorCode, Event, Request};
 
 use super::refusal::{Handled, Refusal};
-use super::{Change, ConnId, Hub, Looks, Member, Origin, Sanction};
-
-/// What keeps someone from shaking a sanction off by coming back without their key, or under a new
-/// name. It lasts until a restart; a member's own sanction is stored.
-#[derive(Debug, Default)]
-pub(super) struct Sanctions(HashMap<String, (Sanction, HashSet<IpAddr>)>);
-
-impl Sanctions {
-    pub(super) fn against(&self, look: &str, origin: Origin) -> Option<Sanction> {
-        let applies = |name: &str, addresses: &HashSet<IpAddr>| {
-            name == look || origin.address().is_some_and(|address| addresses.contains(&address))
-        };
-        let found = self.0.iter().filter(|(name, (_, addresses))| applies(name, addresses));
-        found.map(|(_, &(sanction, _))| sanction).max()
-    }
-}
+use super::{Change, ConnId, Hub, KeyHash, Member, Sanction};
 
 /// Whom a name stands for.
 struct Target {
-    look: String,
+    name: String,
     member: Option<Member>,
+    /// The member's, or that of a guest whose name has been freed.
+    key: Option<KeyHash>,
     conns: Vec<ConnId>,
 }
 
@@ -44,11 +28,13 @@ impl Hub {
             Request::StopTournament(about) => return self.stop_tournament(conn, about.tournament),
             Request::Mute(about) => {
                 let target = self.target(&about.name)?;
-                self.sanction(&target, Some(Sanction::Muted));
+                self.sanction(&target, Sanction::Muted);
             }
-            Request::Pardon(about) => {
-                let target = self.target(&about.name)?;
-                self.sanction(&target, None);
+            Request::Pardon(about) => self.pardon(&about.name)?,
+            Request::Doors(doors) => {
+                tracing::info!(closed = doors.closed, "doors");
+                self.closed = doors.closed;
+                self.context.keep(Change::Closed(doors.closed));
             }
             Request::Kick(kick) => self.kick(&kick.name, kick.keep_out)?,
             Request::FreeName(about) => self.free_name(&about.name)?,
@@ -59,49 +45,69 @@ impl Hub {
     }
 
     fn target(&mut self, name: &str) -> Handled<Target> {
-        let looks = Looks::of(name);
-        let member = self.context.store_and_read()?.member(&looks)?;
-        let look = member.as_ref().map_or(looks.plain, |member| member.looks.plain.clone());
-        let conns: Vec<_> = self.guests.named(&look).map(|(conn, _)| conn).collect();
+        let member = self.context.store_and_read()?.members_called(name)?.into_iter().next();
+        let name = member.as_ref().map_or(name, |member| &member.name).to_owned();
+        let conns: Vec<_> = self.guests.called(&name).map(|(conn, _)| conn).collect();
         if conns.iter().any(|&conn| self.guests[conn].organiser) {
-            return Err(Refusal::not_allowed(format!("{} is an organiser", quoted(name))));
+            return Err(Refusal::not_allowed(format!("{} is an organiser", quoted(&name))));
         }
-        if member.is_none() && conns.is_empty() && !self.sanctions.0.contains_key(&look) {
-            let message = format!("nobody called {} is known here: ask who is", quoted(name));
-            return Err(Refusal::new(ErrorCode::NoSuchPlayer, message));
+        if member.is_none() && conns.is_empty() && self.sanctions.against(None, &name).is_none() {
+            return Err(nobody_called(&name));
         }
-        Ok(Target { look, member, conns })
+        let shown = conns.iter().find_map(|&conn| self.guests[conn].key);
+        let key = member.as_ref().and_then(|member| member.key).or(shown);
+        Ok(Target { name, member, key, conns })
     }
 
-    fn sanction(&mut self, target: &Target, sanction: Option<Sanction>) {
-        tracing::info!(name = target.look, ?sanction, "sanction");
-        let earlier = self.sanctions.0.remove(&target.look);
-        let mut addresses = earlier.map(|(_, addresses)| addresses).unwrap_or_default();
-        for &conn in &target.conns {
-            if let Some(guest) = self.guests.get_mut(conn) {
-                guest.muted = sanction.is_some();
-                addresses.extend(guest.origin.address());
-            }
+    /// Returns the connections that it falls on: the name's, and the key's under other names.
+    fn sanction(&mut self, target: &Target, sanction: Sanction) -> Vec<ConnId> {
+        tracing::info!(name = target.name, ?sanction, "sanction");
+        let sanctioned = self.sanctions.impose(target.key, &target.name, sanction);
+        if let Some(key) = target.key {
+            self.context.keep(Change::Sanction(key, Some(Box::new(sanctioned))));
         }
-        self.sanctions.0.extend(sanction.map(|it| (target.look.clone(), (it, addresses))));
-        if let Some(member) = target.member.clone() {
-            self.context.keep(Change::Member(Box::new(Member { sanction, ..member })));
+        self.apply_sanctions();
+        let has_key = |key| target.key.is_some() && key == target.key;
+        let others = self.guests.in_order().filter(|(_, it)| it.muted && has_key(it.key));
+        others.map(|(conn, _)| conn).chain(target.conns.iter().copied()).collect()
+    }
+
+    fn pardon(&mut self, name: &str) -> Handled {
+        let member = self.context.store_and_read()?.members_called(name)?.into_iter().next();
+        let pardoned = self.sanctions.pardon(member.as_ref().and_then(|it| it.key), name);
+        if pardoned.is_empty() && member.is_none() && self.guests.called(name).next().is_none() {
+            return Err(nobody_called(name));
+        }
+        tracing::info!(name, "pardon");
+        for key in pardoned.into_iter().flatten() {
+            self.context.keep(Change::Sanction(key, None));
+        }
+        self.apply_sanctions();
+        Ok(())
+    }
+
+    fn apply_sanctions(&mut self) {
+        for guest in self.guests.iter_mut() {
+            guest.muted =
+                !guest.organiser && self.sanctions.against(guest.key, &guest.name).is_some();
         }
     }
 
     fn kick(&mut self, name: &str, keep_out: bool) -> Handled {
         let target = self.target(name)?;
-        if keep_out {
-            self.sanction(&target, Some(Sanction::KeptOut));
-        }
-        for &conn in &target.conns {
+        let conns =
+            if keep_out { self.sanction(&target, Sanction::KeptOut) } else { target.conns.clone() };
+        let mut members = Vec::from_iter(target.member.map(|member| member.id));
+        for conn in conns {
+            members.extend(self.guests.get(conn).and_then(|guest| guest.member));
             self.leave(conn);
             let message = "the organiser has sent you away";
             self.refuse(conn, Refusal::closing(ErrorCode::Kicked, message));
         }
-        if let Some(member) = target.member {
-            self.withdraw_everywhere(member.id);
-            for (game, seat) in self.held_seats(member.id).collect::<Vec<_>>() {
+        members.dedup();
+        for member in members {
+            self.withdraw_everywhere(member);
+            for (game, seat) in self.held_seats(member).collect::<Vec<_>>() {
                 self.end_grace(game, seat);
             }
         }
@@ -131,4 +137,9 @@ impl Hub {
         table.end_by_ruling(result, &mut self.context);
         Ok(())
     }
+}
+
+fn nobody_called(name: &str) -> Refusal {
+    let message = format!("nobody called {} is known here: ask who is", quoted(name));
+    Refusal::new(ErrorCode::NoSuchPlayer, message)
 }

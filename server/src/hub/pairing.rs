@@ -1,11 +1,12 @@
 //! From a seek to a game.
 
-use inarow_protocol::v2::{Seek, Start, Waiting};
+use inarow_protocol::v2::{ErrorCode, Seek, Start, Waiting};
 use inarow_protocol::{Opponent, Rules, Side};
 
 use super::connection::Doing;
 use super::house::opened;
-use super::refusal::Handled;
+use super::ids::Ticket;
+use super::refusal::{Handled, Refusal};
 use super::seeks::{OpenSeek, Queue};
 use super::table::{GamePlan, Participant};
 use super::timers::Timer;
@@ -15,8 +16,27 @@ impl Hub {
     /// A seek takes the place of the connection's earlier one.
     pub(super) fn seek(&mut self, conn: ConnId, seek: Seek) -> Handled {
         self.check_free(conn)?;
-        let opponent = seek.opponent.unwrap_or_default();
-        let seek = self.open_seek(conn, seek)?;
+        self.check_may_take_part(&self.guests[conn])?;
+        let mut seek = self.open_seek(conn, seek)?;
+        self.check_room(&mut seek)?;
+        self.pair_or_wait(seek)
+    }
+
+    /// Takes up one listed seek, on its terms.
+    pub(super) fn take(&mut self, conn: ConnId, ticket: Ticket) -> Handled {
+        self.check_free(conn)?;
+        self.check_may_take_part(&self.guests[conn])?;
+        let listed = self.seeks.get(ticket).filter(|it| it.queue.room.is_none() && it.conn != conn);
+        let Some(seek) = listed.cloned() else {
+            let message = "that player is no longer waiting for that game: look again";
+            return Err(Refusal::new(ErrorCode::NoSuchSeek, message));
+        };
+        self.context.readers.check(conn, seek.alone.0, Some(seek.alone.1))?;
+        self.pair(&seek, Some(&OpenSeek { conn, asked: Seek::new(), ..seek.clone() }))
+    }
+
+    pub(super) fn pair_or_wait(&mut self, seek: OpenSeek) -> Handled {
+        let (conn, opponent) = (seek.conn, seek.asked.opponent.unwrap_or_default());
         let falls_back = opponent == Opponent::Any && seek.queue.room.is_none();
         let bot_after = self.context.settings.bot_after;
 
@@ -32,13 +52,14 @@ impl Hub {
         let (rules, start) = seek.alone;
         opened(rules, start, &seek.queue.opening, 0)?;
         self.leave(conn);
+        let room = seek.queue.room.clone();
         let ticket = self.seeks.add(seek);
         self.guests.set_doing(conn, Doing::Seeking(ticket));
         if falls_back {
             self.context.timers.set(Timer::Bot(conn), self.context.now.saturating_add(bot_after));
         }
         let bot_after_ms = falls_back.then_some(bot_after.as_millis() as u64);
-        self.answer(conn, Waiting::new().bot_after_ms(bot_after_ms))
+        self.answer(conn, Waiting::new().bot_after_ms(bot_after_ms).room(room))
     }
 
     fn open_seek(&self, conn: ConnId, mut asked: Seek) -> Handled<OpenSeek> {
@@ -80,9 +101,6 @@ impl Hub {
         // A player who could pick the opening would have an edge in a rated game.
         let opening_seed = if second.is_some() { self.rng.u64(..) } else { seed };
         let referee = opened(rules, start, &first.queue.opening, opening_seed)?;
-        if second.is_none() {
-            self.context.addresses.check_bot_game(self.guests[first.conn].origin.address())?;
-        }
         // A seek has no way to ask for no clock, and practice against the bot needs none.
         let usual =
             self.context.settings.house.clock.filter(|_| one.opponent != Some(Opponent::Bot));

@@ -86,15 +86,22 @@ impl Hub {
             return None;
         }
         self.context.keep(Change::Heard(id, side));
-        let started = Started::new(id, game.rules, game.x, game.o, Side::after(game.moves.len()))
-            .you(side)
+        Some(retold(game, Some(side)))
+    }
+}
+
+/// The events that tell of a finished game to one who is at no table.
+pub(super) fn retold(game: PastGame, you: Option<Side>) -> [Event; 2] {
+    let started =
+        Started::new(game.game, game.rules, game.x, game.o, Side::after(game.moves.len()))
+            .you(you)
             .moves(game.moves)
             .clock(game.clock)
             .level(game.level)
             .start(game.start)
             .opening(game.opening)
             .rated(game.rated)
-            .tournament(game.tournament);
-        Some([started.into(), Ended::new(id, game.result, game.reason).line(game.line).into()])
-    }
+            .tournament(game.tournament)
+            .vacated(true);
+    [started.into(), Ended::new(game.game, game.result, game.reason).line(game.line).into()]
 }

@@ -3,6 +3,7 @@
 use inarow_protocol::GameId;
 use inarow_protocol::v2::{ErrorCode, Knows};
 
+use super::challenges::Leaving;
 use super::connection::{Doing, Guest, Holder};
 use super::context::Context;
 use super::ids::Seat;
@@ -12,23 +13,31 @@ use super::timers::Timer;
 use super::{ConnId, Departure, Effect, Hub, MemberId, Origin};
 
 impl Hub {
-    /// Forgets a connection, and holds its seat if it may still want it.
+    /// Forgets a connection, and keeps what its player may come back for.
     pub(super) fn part(&mut self, conn: ConnId, departure: Departure) {
         let origin = if let Some(stranger) = self.strangers.remove(&conn) {
             self.context.timers.cancel(Timer::Hello(conn));
             stranger.origin
-        } else if let Some(&Guest { origin, secret, doing, .. }) = self.guests.get(conn) {
+        } else if let Some(guest) = self.guests.get(conn) {
+            let (origin, secret, doing) = (guest.origin, guest.secret, guest.doing);
+            let (may_return, keyless) =
+                (departure == Departure::Lost || guest.reloads, usize::from(guest.key.is_none()));
+            self.context.addresses.update(origin.address(), |held| held.keyless -= keyless);
+            if may_return {
+                self.keep_room(conn);
+                self.keep_puzzle(conn);
+            }
             if let Doing::Seated(game, seat) = doing
                 && let Some(table) = self.tables.get_mut(&game)
-                && (table.is_live() || departure == Departure::Lost)
+                && (table.is_live() || may_return)
             {
-                table.hold_seat(seat, &mut self.context);
+                table.hold_seat(seat, departure, &mut self.context);
                 self.holders.insert(secret, Holder::Seat(game, seat));
             } else {
                 self.leave(conn);
                 self.holders.remove(&secret);
             }
-            self.drop_challenges(conn);
+            self.drop_challenges(conn, if may_return { Leaving::ForNow } else { Leaving::ForGood });
             self.followers.remove(conn);
             self.stop_job(conn);
             self.learners.remove(&conn);
@@ -87,11 +96,21 @@ impl Hub {
         self.vacate(game, |table, context| table.give_up_seat(seat, context));
     }
 
+    /// A game that has waited for as long as it is kept ends, and counts for nobody.
+    pub(super) fn give_up_game(&mut self, game: GameId) {
+        let Some(table) = self.tables.get_mut(&game) else { return };
+        let held: Vec<_> = table.held_seats().collect();
+        table.end_deserted(&mut self.context);
+        for seat in held {
+            self.end_grace(game, seat);
+        }
+    }
+
     /// Lets someone go from a table, and clears it away after the last.
     fn vacate(&mut self, game: GameId, go: impl FnOnce(&mut Table, &mut Context)) {
         let Some(table) = self.tables.get_mut(&game) else { return };
         go(table, &mut self.context);
-        if table.is_deserted() {
+        if table.is_empty() {
             self.tables.remove(&game);
         }
     }
@@ -116,6 +135,7 @@ impl Hub {
         }
         table.take_seat(seat, conn, secret, &mut self.context);
         self.guests.set_doing(conn, Doing::Seated(game, seat));
+        self.repeat_chat(conn, Some(game));
     }
 
     /// Brings a guest who is free to a tournament's game that began without them.
@@ -128,7 +148,7 @@ impl Hub {
         };
         let Some((game, seat)) = self.held_seats(member).find(in_tournament) else { return };
         self.leave(conn);
-        self.drop_challenges(conn);
+        self.drop_challenges(conn, Leaving::ToPlay);
         self.take_seat(conn, game, seat);
     }
 }

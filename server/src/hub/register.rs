@@ -8,7 +8,6 @@ use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
 
 use super::ids::MemberId;
-use super::names::Looks;
 use super::saved::{Change, Member, Person, SavedTournament};
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
@@ -35,8 +34,12 @@ pub(crate) trait Register: Send {
     /// Whether what is stored outlives the process.
     fn is_durable(&self) -> bool;
 
-    /// The member whose name looks like this.
-    fn member(&self, looks: &Looks) -> Registered<Option<Member>>;
+    /// The members whose names fold as this one does, first any who spells it so. Only a database
+    /// of the last release can have more than one.
+    fn members_called(&self, name: &str) -> Registered<Vec<Member>>;
+
+    /// A member whose name looks like this one, and is owned.
+    fn member_like(&self, name: &str) -> Registered<Option<Member>>;
 
     /// The names with the most points, and the server's bot after them.
     fn top(&self) -> Registered<Vec<Standing>>;

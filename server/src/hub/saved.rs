@@ -8,19 +8,17 @@ use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Refer
 
 use super::house::House;
 use super::ids::MemberId;
-use super::names::Looks;
 use super::secrets::{KeyHash, Secret};
+use crate::rate::Moment;
 
 /// A name that a key owns, or once owned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub(crate) id: MemberId,
     pub(crate) name: String,
-    pub(crate) looks: Looks,
     /// Absent once the organiser has freed the name.
     pub(crate) key: Option<KeyHash>,
     pub(crate) kind: Kind,
-    pub(crate) sanction: Option<Sanction>,
 }
 
 /// What the organiser holds against someone, the milder first.
@@ -28,6 +26,13 @@ pub(crate) struct Member {
 pub(crate) enum Sanction {
     Muted,
     KeptOut,
+}
+
+/// A sanction, and the name that the organiser gave, by which it can be pardoned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sanctioned {
+    pub(crate) sanction: Sanction,
+    pub(crate) name: String,
 }
 
 /// What a game was agreed to be, apart from what its referee knows.
@@ -96,6 +101,10 @@ pub(crate) struct LiveGame {
     pub(crate) names: BySide<String>,
     pub(crate) players: BySide<Player>,
     pub(crate) left_ms: Option<BySide<u64>>,
+    /// When `left_ms` was true, if the clock of the player to act runs.
+    pub(crate) running_since: Option<Moment>,
+    /// How long it has waited with none of its players, if it does.
+    pub(crate) deserted_for: Option<Duration>,
     pub(crate) stakes: Stakes,
 }
 
@@ -105,6 +114,7 @@ pub(crate) struct Progress {
     pub(crate) id: GameId,
     pub(crate) moves: Vec<Cell>,
     pub(crate) left_ms: Option<BySide<u64>>,
+    pub(crate) running_since: Option<Moment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -147,6 +157,8 @@ pub(crate) struct Entry {
     /// As it was on entering, for seeding.
     pub(crate) rating: i32,
     pub(crate) withdrawn: bool,
+    /// The round that they were withdrawn for missing.
+    pub(crate) missed: Option<u32>,
     pub(crate) wins: u32,
     pub(crate) draws: u32,
     pub(crate) losses: u32,
@@ -182,6 +194,8 @@ pub(crate) enum Change {
     /// The game is in progress as given, whatever was stored for it before, a result too.
     Playing(Box<LiveGame>),
     Progress(Progress),
+    /// The clocks that run have run until this moment.
+    Pulse(Moment),
     /// The standings and the ratings follow from it.
     Finished(Box<Finished>),
     Aborted(GameId),
@@ -189,7 +203,10 @@ pub(crate) enum Change {
     Unheard(GameId, Side, Person),
     Heard(GameId, Side),
     House(House),
+    /// Whether the server is closed to new names.
+    Closed(bool),
     Member(Box<Member>),
+    Sanction(KeyHash, Option<Box<Sanctioned>>),
     Notebook(MemberId, Box<Notebook>),
     Tournament(Box<TournamentHead>),
     Entry(TournamentId, usize, Box<Entry>),
@@ -209,6 +226,8 @@ pub(crate) struct LastNumbers {
 pub(crate) struct Kept {
     pub(crate) last: LastNumbers,
     pub(crate) house: House,
+    pub(crate) closed: bool,
+    pub(crate) sanctions: Vec<(KeyHash, Sanctioned)>,
     pub(crate) games: Vec<LiveGame>,
     pub(crate) tournaments: Vec<SavedTournament>,
 }

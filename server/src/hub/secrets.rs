@@ -5,7 +5,7 @@ use inarow_protocol::v2::Key;
 use sha2::{Digest, Sha256};
 
 /// The 128 bits behind a token. `Debug` hides them, so that they reach no log.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, derive_more::Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Debug)]
 #[debug("Secret(…)")]
 pub(crate) struct Secret(pub(crate) [u8; 16]);
 
@@ -25,7 +25,7 @@ impl Secret {
 }
 
 /// All that the server keeps of a key. Clients make random keys, so a fast hash is enough.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct KeyHash(pub(crate) [u8; 32]);
 
 impl KeyHash {

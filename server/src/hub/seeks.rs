@@ -100,10 +100,16 @@ pub(super) struct Seeks {
     all: HashMap<Ticket, OpenSeek>,
     queues: HashMap<Queue, Vec<Rack>>,
     public: BTreeSet<Ticket>,
+    by_room: BTreeSet<(String, Ticket)>,
     issued: u64,
 }
 
 impl Seeks {
+    /// Tickets begin at random, so that a list from before a restart names none of these.
+    pub(super) fn new(issued: u64) -> Self {
+        Self { issued, ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, seek: OpenSeek) -> Ticket {
         self.issued += 1;
         let ticket = Ticket(self.issued);
@@ -115,16 +121,20 @@ impl Seeks {
         for shelf in seek.shelves() {
             racks[place].1.entry(shelf).or_default().insert(ticket);
         }
-        if seek.queue.room.is_none() {
-            self.public.insert(ticket);
-        }
+        match &seek.queue.room {
+            Some(room) => self.by_room.insert((room.clone(), ticket)),
+            None => self.public.insert(ticket),
+        };
         self.all.insert(ticket, seek);
         ticket
     }
 
     pub(super) fn remove(&mut self, ticket: Ticket) {
         let Some(seek) = self.all.remove(&ticket) else { return };
-        self.public.remove(&ticket);
+        match &seek.queue.room {
+            Some(room) => self.by_room.remove(&(room.clone(), ticket)),
+            None => self.public.remove(&ticket),
+        };
         let Some(racks) = self.queues.get_mut(&seek.queue) else { return };
         let Some((_, shelves)) = racks.iter_mut().find(|rack| rack.0 == seek.needs()) else {
             return;
@@ -159,8 +169,14 @@ impl Seeks {
     }
 
     /// The seeks outside rooms, longest waiting first.
-    pub(super) fn public(&self) -> impl Iterator<Item = &OpenSeek> {
-        self.public.iter().filter_map(|&ticket| self.get(ticket))
+    pub(super) fn public(&self) -> impl Iterator<Item = (Ticket, &OpenSeek)> {
+        self.public.iter().filter_map(|&ticket| Some((ticket, self.get(ticket)?)))
+    }
+
+    /// The seeks in a room, longest waiting first.
+    pub(super) fn in_room(&self, room: &str) -> impl Iterator<Item = &OpenSeek> {
+        let range = (room.to_owned(), Ticket(0))..=(room.to_owned(), Ticket(u64::MAX));
+        self.by_room.range(range).filter_map(|&(_, ticket)| self.get(ticket))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -211,5 +227,6 @@ mod tests {
         }
         line.into_iter().for_each(|(ticket, _)| seeks.remove(ticket));
         assert!(seeks.all.is_empty() && seeks.queues.is_empty() && seeks.public.is_empty());
+        assert!(seeks.by_room.is_empty());
     }
 }

@@ -7,6 +7,8 @@ use inarow_protocol::GameId;
 use inarow_protocol::v2::TournamentId;
 
 use super::ids::{ConnId, Seat};
+use super::quota::{Owner, Quota};
+use super::secrets::Secret;
 use crate::rate::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,6 +21,16 @@ pub(super) enum Timer {
     Flag(GameId),
     /// The player has not come back.
     Grace(GameId, Seat),
+    /// None of the game's players has come back.
+    Deserted(GameId),
+    /// The player whom the connection has challenged has not come back.
+    Challenge(ConnId),
+    /// The opener of a room has not come back.
+    Room(Secret),
+    /// One who had a puzzle has not come back.
+    Puzzle(Secret),
+    /// The time is to be stored, for the clocks that run.
+    Pulse,
     /// The tournament may have games to start, or be over.
     Pair(TournamentId),
     /// Its entrants have yet to hear of its last change.
@@ -27,13 +39,27 @@ pub(super) enum Timer {
     Lobby,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Timers {
     queue: BTreeSet<(Moment, Timer)>,
     due: HashMap<Timer, Moment>,
+    /// The timers that end what is kept for someone who is away.
+    kept: Quota<Timer>,
 }
 
 impl Timers {
+    pub(super) fn new(max_kept: usize) -> Self {
+        Self { queue: BTreeSet::new(), due: HashMap::default(), kept: Quota::new(max_kept) }
+    }
+
+    /// Starts the timer that ends something kept. If too much is kept, another falls due at once.
+    pub(super) fn set_kept(&mut self, timer: Timer, due: Moment, owner: Owner) {
+        self.set(timer, due);
+        if let Some(surplus) = self.kept.add(timer, owner) {
+            self.set(surplus, Moment::ZERO);
+        }
+    }
+
     /// Starts the timer, or moves it.
     pub(super) fn set(&mut self, timer: Timer, due: Moment) {
         if let Some(earlier) = self.due.insert(timer, due) {
@@ -52,6 +78,10 @@ impl Timers {
     pub(super) fn cancel(&mut self, timer: Timer) {
         if let Some(due) = self.due.remove(&timer) {
             self.queue.remove(&(due, timer));
+            // A flag is cancelled at every move, and is never among them.
+            if !matches!(timer, Timer::Flag(_)) {
+                self.kept.remove(timer);
+            }
         }
     }
 

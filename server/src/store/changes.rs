@@ -3,13 +3,14 @@
 use inarow_protocol::GameId;
 use rusqlite::Connection;
 
-use super::{finished, house, learners, members, playing, tournaments, unheard};
+use super::{finished, house, learners, members, playing, sanctions, tournaments, unheard};
 use crate::hub::Change;
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
 
 pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<()> {
     match change {
         Change::Progress(progress) => playing::write_progress(database, progress),
+        &Change::Pulse(now) => playing::write_pulse(database, now),
         Change::Playing(game) => {
             playing::write(database, game)?;
             finished::remove(database, game.id)
@@ -22,6 +23,10 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
         &Change::Unheard(game, side, person) => unheard::write(database, game, side, person),
         &Change::Heard(game, side) => unheard::remove(database, game, side),
         &Change::House(game) => house::write(database, game),
+        &Change::Closed(closed) => house::write_closed(database, closed),
+        Change::Sanction(key, sanctioned) => {
+            sanctions::write(database, *key, sanctioned.as_deref())
+        }
         Change::Member(member) => members::write(database, member),
         Change::Notebook(member, notebook) => learners::write_notebook(database, *member, notebook),
         Change::Tournament(head) => tournaments::write_head(database, head),
@@ -35,7 +40,7 @@ pub(super) fn apply_in_memory(database: &Connection, changes: &[Change]) -> rusq
     let matters = |change: &&Change| match change {
         // Only a game that is unranked can have been finished before.
         Change::Playing(game) => !game.stakes.ranked,
-        Change::Progress(_) | Change::Aborted(_) => false,
+        Change::Progress(_) | Change::Pulse(_) | Change::Aborted(_) => false,
         _ => true,
     };
     if !changes.iter().any(|change| matters(&change)) {

@@ -12,13 +12,17 @@ use super::checkpoint::Checkpoints;
 use super::disk::{self, connect};
 use super::error::Fault;
 use super::header::Header;
-use super::wal;
+use super::{members, wal};
 
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
 /// Step `n` takes a database from format `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("schema.sql"), include_str!("club.sql"), include_str!("format3.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("schema.sql"),
+    include_str!("club.sql"),
+    include_str!("format3.sql"),
+    include_str!("format4.sql"),
+];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
 /// What a server holds beside its connection. It keeps other servers out, and lets readers in.
@@ -83,6 +87,7 @@ pub(super) fn format(connection: &Connection) -> Result<u32, Fault> {
 
 /// Makes today's tables in an empty database.
 pub(super) fn create(connection: &mut Connection) -> rusqlite::Result<()> {
+    members::add_name_functions(connection)?;
     let transaction = connection.transaction()?;
     MIGRATIONS.iter().try_for_each(|step| transaction.execute_batch(step))?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -95,6 +100,7 @@ fn migrate(
     checkpoints: &Checkpoints,
     steps: &[&str],
 ) -> Result<(), Fault> {
+    members::add_name_functions(connection)?;
     for (format, step) in (1_u32..).zip(steps).skip(format(connection)? as usize) {
         checkpoints.commit(connection, |database| {
             database.execute_batch(step)?;
@@ -145,6 +151,30 @@ mod tests {
             |member| crate::store::learners::notebook(&database, crate::hub::MemberId(member));
         assert_eq!(read(1).unwrap().mistakes([].into_iter()), counts);
         assert!(read(2).is_err() && read(3).is_ok());
+    }
+
+    #[test]
+    fn format_4_keeps_every_member_and_each_keys_harshest_sanction() {
+        use crate::hub::Sanction;
+        let database = Connection::open_in_memory().unwrap();
+        members::add_name_functions(&database).unwrap();
+        database.execute_batch(&MIGRATIONS[..3].concat()).unwrap();
+        let fill = "INSERT INTO members VALUES \
+            (1, 'Strauß', 'strauß', 'strauß', zeroblob(32), 'person', 'muted'), \
+            (2, 'STRAUSS', 'strauss', 'strauss', randomblob(32), 'program', NULL), \
+            (3, 'alias', 'alias', 'alias', zeroblob(32), 'person', 'kept_out'), \
+            (4, 'freed', 'freed', 'freed', NULL, 'person', 'muted')";
+        database.execute_batch(&[fill, MIGRATIONS[3]].join(";")).unwrap();
+        let ids = |name| {
+            Vec::from_iter(members::called(&database, name).unwrap().iter().map(|it| it.id.0))
+        };
+        assert_eq!(["Strauß", "STRAUSS", "FREED"].map(ids), [vec![1, 2], vec![2, 1], vec![4]]);
+        let sanctions = crate::store::sanctions::load(&database).unwrap();
+        let [(key, held)] = &sanctions[..] else { panic!("{sanctions:?}") };
+        assert_eq!(
+            (key.0, held.sanction, held.name.as_str()),
+            ([0; 32], Sanction::KeptOut, "alias")
+        );
     }
 
     /// Whether this process holds a POSIX lock on the file.

@@ -1,4 +1,4 @@
-//! The one row of the house's game.
+//! The one row of the house: its game, and whether it is closed to new names.
 
 use rusqlite::{Connection, Result};
 
@@ -17,4 +17,12 @@ pub(super) fn load(database: &Connection) -> House {
         Ok(House { rules, clock, start: variant(row, "start")? })
     });
     house.unwrap_or_default()
+}
+
+pub(super) fn write_closed(database: &Connection, closed: bool) -> Result<()> {
+    database.execute("UPDATE house SET closed = ?", [closed]).map(drop)
+}
+
+pub(super) fn is_closed(database: &Connection) -> bool {
+    database.query_row("SELECT closed FROM house", [], |row| row.get(0)).unwrap_or_default()
 }

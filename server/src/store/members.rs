@@ -1,38 +1,47 @@
 //! The rows of names: who owns each, and the standings.
 
 use inarow_protocol::v2::{Kind, Standing};
+use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::columns::*;
-use crate::hub::{BOT, KeyHash, Looks, Member, MemberId, Sanction};
+use crate::hub::{BOT, KeyHash, Member, MemberId, fold, shape};
 use crate::limits::MAX_TOP;
 
-const SANCTIONS: [(Sanction, &str); 2] =
-    [(Sanction::Muted, "muted"), (Sanction::KeptOut, "kept_out")];
-
-pub(super) fn write(database: &Connection, member: &Member) -> Result<()> {
-    let Member { id, name, looks, key, kind, sanction } = member;
-    let sanction = SANCTIONS.iter().find(|it| Some(it.0) == *sanction).map(|it| it.1);
-    let key = key.map(|KeyHash(bytes)| bytes);
-    let values = (id.0.cast_signed(), name, &looks.plain, &looks.shape, key, word(kind), sanction);
-    execute(database, "REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+/// Lets a migration work out what names are found by.
+pub(super) fn add_name_functions(database: &Connection) -> Result<()> {
+    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+    for (name, function) in [("name_fold", fold as fn(&str) -> String), ("name_shape", shape)] {
+        database.create_scalar_function(name, 1, flags, move |call| {
+            Ok(function(&call.get::<String>(0)?))
+        })?;
+    }
+    Ok(())
 }
 
-pub(super) fn find(database: &Connection, looks: &Looks) -> Result<Option<Member>> {
-    let select =
-        "SELECT * FROM members WHERE look = ? UNION ALL SELECT * FROM members WHERE shape = ?";
-    database.prepare_cached(select)?.query_row([&looks.plain, &looks.shape], read).optional()
+pub(super) fn write(database: &Connection, member: &Member) -> Result<()> {
+    let Member { id, name, key, kind } = member;
+    let key = key.map(|KeyHash(bytes)| bytes);
+    let values = (id.0.cast_signed(), name, fold(name), shape(name), key, word(kind));
+    execute(database, "REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", values)
+}
+
+pub(super) fn called(database: &Connection, name: &str) -> Result<Vec<Member>> {
+    let select = "SELECT * FROM members WHERE fold = ? ORDER BY name != ?, id";
+    database.prepare_cached(select)?.query_map([&fold(name), name], read)?.collect()
+}
+
+pub(super) fn like(database: &Connection, name: &str) -> Result<Option<Member>> {
+    let select = "SELECT * FROM members WHERE shape = ? AND key_hash IS NOT NULL";
+    database.prepare_cached(select)?.query_row([shape(name)], read).optional()
 }
 
 fn read(row: &Row) -> Result<Member> {
-    let sanction: Option<String> = row.get("sanction")?;
     Ok(Member {
         id: MemberId(count(row, "id")?),
         name: row.get("name")?,
-        looks: Looks { plain: row.get("look")?, shape: row.get("shape")? },
         key: row.get::<_, Option<_>>("key_hash")?.map(KeyHash),
         kind: variant(row, "kind")?,
-        sanction: SANCTIONS.iter().find(|it| Some(it.1) == sanction.as_deref()).map(|it| it.0),
     })
 }
 
@@ -41,7 +50,7 @@ pub(super) fn top(database: &Connection) -> Result<Vec<Standing>> {
     let standing = |row: &Row| {
         let [wins, draws, losses] = ["wins", "draws", "losses"].map(|column| count(row, column));
         let name: String = row.get("name")?;
-        let kind = match find(database, &Looks::of(&name))? {
+        let kind = match called(database, &name)?.first() {
             Some(member) => member.kind,
             None if name == BOT => Kind::Bot,
             None => Kind::Person,

@@ -21,6 +21,7 @@ mod ratings;
 mod read_only;
 mod register;
 mod salvage;
+mod sanctions;
 mod scan;
 mod tournaments;
 mod unheard;

@@ -1,28 +1,40 @@
 //! The rows of games in progress.
 
+use std::time::Duration;
+
 use inarow_protocol::v2::{Start, TournamentId};
 use inarow_protocol::{BySide, Game, GameId, Referee, Side};
 use rusqlite::{Connection, Result, Row, params};
 
 use super::columns::*;
 use crate::hub::{LiveGame, Person, Player, Progress, Secret, Stakes, Terms};
+use crate::rate::Moment;
 
 pub(super) fn write_progress(database: &Connection, progress: &Progress) -> Result<()> {
-    let Progress { id, moves, left_ms } = progress;
+    let Progress { id, moves, left_ms, running_since } = progress;
     let BySide { x, o } = times(*left_ms);
-    let update = "UPDATE playing SET moves = ?, x_ms = ?, o_ms = ? WHERE id = ?";
-    execute(database, update, (spelled(moves), x, o, id.0.cast_signed()))
+    let update = "UPDATE playing SET moves = ?, x_ms = ?, o_ms = ?, running_since = ? WHERE id = ?";
+    execute(database, update, (spelled(moves), x, o, running_since.map(millis), id.0.cast_signed()))
+}
+
+pub(super) fn write_pulse(database: &Connection, now: Moment) -> Result<()> {
+    execute(database, "UPDATE pulse SET ms = ?", [millis(now)])
+}
+
+fn millis(moment: Moment) -> i64 {
+    moment.as_millis() as i64
 }
 
 pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
-    let LiveGame { id, referee, terms, opener, names, players, left_ms, stakes } = live;
+    let LiveGame { id, referee, terms, opener, names, players, left_ms, stakes, .. } = live;
     let Referee { game, start, swap2, opening, .. } = referee;
     let (left, members) = (times(*left_ms), players.map(|it| member_number(it.member())));
     let tokens = players.map(|player| player.secret().map(|Secret(bytes)| bytes));
     let insert = "REPLACE INTO playing VALUES \
         (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
          coalesce((SELECT started_at FROM playing WHERE id = ?1), \
-                  (SELECT started_at FROM finished WHERE id = ?1), unixepoch()))";
+                  (SELECT started_at FROM finished WHERE id = ?1), unixepoch()), \
+         ?, unixepoch() - ?)";
     let values = params![
         id.0.cast_signed(),
         spelled(game.moves()),
@@ -49,6 +61,8 @@ pub(super) fn write(database: &Connection, live: &LiveGame) -> Result<()> {
         terms.round,
         terms.coach,
         terms.auto_level,
+        live.running_since.map(millis),
+        live.deserted_for.map(|time| time.as_secs().cast_signed()),
     ];
     execute(database, insert, values)
 }
@@ -70,7 +84,9 @@ fn times(left_ms: Option<BySide<u64>>) -> BySide<Option<i64>> {
 /// A damaged game costs only itself.
 pub(super) fn load(database: &Connection) -> Result<Vec<LiveGame>> {
     let mut games = Vec::new();
-    let mut playing = database.prepare("SELECT * FROM playing")?;
+    let select = "SELECT *, max(0, unixepoch() - deserted_at) AS deserted_for, \
+                  max(0, (SELECT ms FROM pulse) - running_since) AS spent_ms FROM playing";
+    let mut playing = database.prepare(select)?;
     let mut rows = playing.query([])?;
     while let Some(row) = rows.next()? {
         match read(row) {
@@ -100,9 +116,16 @@ fn read(row: &Row) -> Result<LiveGame> {
     };
     let start = optional_variant(row, "start")?.unwrap_or(Start::Plain);
     let opening = row.get::<_, u16>("opening")?.into();
+    let referee = Referee::resume(game, start, optional_variant(row, "swap2")?, opening);
+    let mut left_ms = clock.map(left).transpose()?;
+    if let (Some(left), Some(side), Some(spent)) =
+        (&mut left_ms, referee.actor(), optional_count(row, "spent_ms")?)
+    {
+        left[side] = left[side].saturating_sub(spent).max(1);
+    }
     Ok(LiveGame {
         id: GameId(count(row, "id")?),
-        referee: Referee::resume(game, start, optional_variant(row, "swap2")?, opening),
+        referee,
         terms: Terms {
             clock,
             private: row.get("private")?,
@@ -115,7 +138,9 @@ fn read(row: &Row) -> Result<LiveGame> {
         opener: optional_variant(row, "first")?.unwrap_or(Side::X),
         names: BySide { x: row.get("x")?, o: row.get("o")? },
         players: BySide { x: player("x_token", "x_member")?, o: player("o_token", "o_member")? },
-        left_ms: clock.map(left).transpose()?,
+        left_ms,
+        running_since: None,
+        deserted_for: optional_count(row, "deserted_for")?.map(Duration::from_secs),
         stakes: Stakes { ranked: row.get("ranked")?, rated: flag(row, "rated")? == Some(true) },
     })
 }

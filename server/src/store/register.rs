@@ -12,9 +12,11 @@ use super::changes::{apply, apply_in_memory};
 use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
-use super::{finished, house, learners, members, playing, ratings, tournaments, unheard};
+use super::{
+    finished, house, learners, members, playing, ratings, sanctions, tournaments, unheard,
+};
 use crate::hub::{
-    Change, Kept, LastNumbers, Looks, Member, MemberId, PastEntry, Person, Register, Registered,
+    Change, Kept, LastNumbers, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
 
@@ -72,6 +74,8 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
     Ok(Kept {
         last,
         house: house::load(database),
+        closed: house::is_closed(database),
+        sanctions: sanctions::load(database)?,
         games: playing::load(database)?,
         tournaments: tournaments::load_latest(database)?,
     })
@@ -90,8 +94,12 @@ impl Register for Store {
         self.lock.is_some()
     }
 
-    fn member(&self, looks: &Looks) -> Registered<Option<Member>> {
-        self.read(|database| members::find(database, looks))
+    fn members_called(&self, name: &str) -> Registered<Vec<Member>> {
+        self.read(|database| members::called(database, name))
+    }
+
+    fn member_like(&self, name: &str) -> Registered<Option<Member>> {
+        self.read(|database| members::like(database, name))
     }
 
     fn top(&self) -> Registered<Vec<Standing>> {

@@ -35,10 +35,11 @@ pub(super) fn write_entry(
     place: usize,
     entry: &Entry,
 ) -> Result<()> {
-    let Entry { member, rating, withdrawn, wins, draws, losses, byes, balance, .. } = *entry;
+    let Entry { member, rating, withdrawn, missed, wins, draws, losses, byes, balance, .. } =
+        *entry;
     let (id, place, member) = (id.0.cast_signed(), place as u32, member.0.cast_signed());
-    let values = (id, place, member, rating, withdrawn, wins, draws, losses, byes, balance);
-    let insert = "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let values = (id, place, member, rating, withdrawn, wins, draws, losses, byes, balance, missed);
+    let insert = "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     execute(database, insert, values)
 }
 
@@ -123,6 +124,7 @@ fn read_entry(row: &Row) -> Result<Entry> {
         kind: variant(row, "kind")?,
         rating: row.get("rating")?,
         withdrawn: row.get("withdrawn")?,
+        missed: row.get("missed")?,
         wins: row.get("wins")?,
         draws: row.get("draws")?,
         losses: row.get("losses")?,

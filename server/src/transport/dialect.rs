@@ -13,8 +13,9 @@ const USUAL_EVENT: usize = 192;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Plain(Encoding),
-    /// It carries the page's files, and no events.
-    Http,
+    /// It takes no events: it carries the page's files, or has not spoken. A browser keeps a spare
+    /// socket, and would read whatever was written there as the answer to its next request.
+    Silent,
     /// JSON, one message in each frame.
     WebSocket,
 }
@@ -25,7 +26,7 @@ impl Dialect {
     }
 
     pub(super) fn encode(self, event: Envelope<&Event>, buffer: &mut BytesMut) {
-        if self == Self::Http {
+        if self == Self::Silent {
             return;
         }
         let start = buffer.len();

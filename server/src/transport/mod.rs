@@ -18,7 +18,8 @@ use futures_util::future::BoxFuture;
 use inarow_protocol::v2::{Envelope, Event};
 
 pub(crate) use self::dialect::{Dialect, SharedEvent};
-use self::gate::Gate;
+pub(crate) use self::gate::AddressRates;
+use self::gate::{AddressRate, Gate};
 pub use self::local::LocalLink;
 use crate::hub::Departure;
 

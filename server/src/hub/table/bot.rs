@@ -49,6 +49,7 @@ impl Table {
             seed: fastrand::Rng::with_seed(self.terms.seed).u64(..) ^ self.moves().len() as u64,
             clock,
             coached: is_coached.then(|| self.referee.game.clone()),
+            address: self.occupants[!self.actor()].address,
         })));
     }
 
@@ -121,7 +122,7 @@ impl Table {
         if self.bot_wants_draw() {
             self.finish(Outcome::Draw, Reason::Agreement, context);
         } else {
-            self.lapse_offers(Some(bot), context);
+            self.refuse_offer(Offer::Draw, bot, context);
         }
     }
 

@@ -3,7 +3,6 @@
 use inarow_protocol::v2::{Aborted, Ended, ErrorCode};
 use inarow_protocol::{BySide, Outcome, Reason, Record, Side};
 
-use super::occupants::Presence;
 use super::{Phase, Table};
 use crate::hub::context::Context;
 use crate::hub::io::GameEnd;
@@ -22,15 +21,9 @@ impl Table {
         self.finish(Outcome::win_for(!self.actor()), Reason::Time, context);
     }
 
-    /// The player has gone for good.
-    pub(super) fn abandon(&mut self, side: Side, context: &mut Context) {
-        // Neither came, so neither left first.
-        if Side::BOTH.iter().all(|&side| self.occupants[side].presence == Presence::Awaited) {
-            self.stakes = Stakes::default();
-            self.finish(Outcome::Draw, Reason::Abandoned, context);
-        } else {
-            self.finish(Outcome::win_for(!side), Reason::Abandoned, context);
-        }
+    /// Whether both sides have moved.
+    pub(in crate::hub) fn has_begun(&self) -> bool {
+        Side::BOTH.iter().all(|&side| self.referee.has_acted(side))
     }
 
     pub(in crate::hub) fn abort(&mut self, side: Side, context: &mut Context) -> Handled {
@@ -38,7 +31,7 @@ impl Table {
         if self.terms.tournament.is_some() {
             return Err(Refusal::not_allowed("a tournament's game cannot be aborted"));
         }
-        if Side::BOTH.iter().all(|&side| self.referee.has_acted(side)) {
+        if self.has_begun() {
             let message = "both sides have moved: offer a draw, or resign";
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
@@ -76,11 +69,12 @@ impl Table {
                 && result != Outcome::win_for(side)
                 && !self.referee.has_acted(side)
         });
-        if let Some(side) = Side::BOTH.into_iter().find(|&side| no_shows[side]) {
-            self.stakes.rated = false;
-            let who = if no_shows[!side] { "Neither player" } else { self.names()[side] };
-            let did = if no_shows[!side] { "showed up" } else { "did not show up" };
-            ended.note = Some(format!("{who} {did}."));
+        let no_show = Side::BOTH.into_iter().find(|&side| no_shows[side]);
+        if let Some(side) = no_show {
+            ended.note = Some(format!("{} did not show up.", self.names()[side]));
+        }
+        if no_show.is_some() || self.terms.tournament.is_none() && !self.has_begun() {
+            ended.unrated = std::mem::take(&mut self.stakes.rated);
         }
         self.count_out(context);
         let BySide { x, o } = self.names().map(String::from);
@@ -99,10 +93,10 @@ impl Table {
         }
         self.tell_all(ended.clone(), context);
         self.phase = Phase::Ended(Box::new(ended));
-        let deserted = (result, reason) == (Outcome::Draw, Reason::Abandoned);
-        context
-            .ended
-            .push(GameEnd { no_shows, ..self.game_end(Some(result).filter(|_| !deserted)) });
+        for side in Side::BOTH.into_iter().filter(|&side| self.is_held(side)) {
+            self.hold_finished_seat(side, context);
+        }
+        context.ended.push(GameEnd { no_shows, ..self.game_end(Some(result)) });
     }
 
     fn call_off(&mut self, note: String, context: &mut Context) {

@@ -1,5 +1,6 @@
 //! One game with its two seats, from its beginning until the last person leaves.
 
+mod absence;
 mod bot;
 mod ending;
 mod occupants;
@@ -9,12 +10,13 @@ mod play;
 mod spectators;
 mod view;
 
+use std::time::Duration;
+
 use inarow_protocol::v2::{Ended, Event, Knows, Start, TournamentId};
 use inarow_protocol::{BySide, Cell, GameId, Level, Referee, Rules, Side};
 
 use self::bot::BotSeat;
 pub(super) use self::occupants::Occupant;
-use self::occupants::Presence;
 use self::offers::Offers;
 pub(super) use self::plan::{GamePlan, Participant};
 pub(super) use self::spectators::Spectators;
@@ -23,6 +25,7 @@ use super::clocks::Clocks;
 use super::context::Context;
 use super::ids::{ConnId, Seat};
 use super::saved::{Change, LiveGame, Progress, Stakes, Terms};
+use crate::rate::Moment;
 
 #[derive(Debug)]
 enum Phase {
@@ -80,15 +83,26 @@ impl Table {
 
     /// A game from before a restart, with its seats held.
     pub(super) fn restore(saved: LiveGame, context: &mut Context) -> Box<Self> {
-        let LiveGame { id, referee, terms, opener, names, players, left_ms, stakes } = saved;
+        let LiveGame {
+            id,
+            referee,
+            terms,
+            opener,
+            names,
+            players,
+            left_ms,
+            deserted_for,
+            stakes,
+            ..
+        } = saved;
         let occupants = BySide::from_fn(|side| Occupant::kept(&names[side], players[side]));
         let first = if occupants.x.player.level().is_some() { Side::O } else { Side::X };
         let mut table =
             Self::new(id, referee, terms, stakes, occupants, first, Spectators::default());
         table.opener = opener;
         table.clocks = terms.clock.map(|clock| Clocks::new(clock, left_ms));
-        table.open(context);
-        table.begin_turn(context);
+        table.open(deserted_for.unwrap_or_default(), context);
+        table.ask_if_bots_turn(context);
         table
     }
 
@@ -108,19 +122,24 @@ impl Table {
         let (names, rules) = (self.names(), self.rules());
         tracing::info!(game = self.id.0, %rules, x = names.x, o = names.o, "game started");
         context.tally.games_started += 1;
-        self.open(context);
-        self.keep_all(context);
+        self.open(Duration::ZERO, context);
         for (conn, seat) in self.audience() {
             self.catch_up(conn, seat.map(|seat| self.side_of(seat)), context);
         }
-        self.begin_turn(context);
+        self.ask_if_bots_turn(context);
     }
 
-    fn open(&mut self, context: &mut Context) {
-        for side in Side::BOTH {
-            if self.occupants[side].presence == Presence::Awaited {
-                self.hold(side, context);
-            }
+    /// Puts the game among those in progress, and stores it. If nobody is there it has `waited`.
+    fn open(&mut self, waited: Duration, context: &mut Context) {
+        for side in Side::BOTH.into_iter().filter(|&side| self.is_held(side)) {
+            self.hold(side, context);
+        }
+        if self.is_attended() {
+            self.start_clock(context);
+            self.time_grace(context);
+            self.keep_all(context);
+        } else {
+            self.desert(self.first, waited, context);
         }
         if self.stakes.rated {
             let (register, rules) = (context.last_stored(), self.rules());
@@ -136,13 +155,12 @@ impl Table {
         if self.is_public() {
             context.listed.insert(self.id);
         }
-        context.addresses.update(self.bot_user(), |held| held.bot_games += 1);
     }
 
     fn count_out(&self, context: &mut Context) {
         context.tally.playing -= 1;
         context.listed.remove(&self.id);
-        context.addresses.update(self.bot_user(), |held| held.bot_games -= 1);
+        self.stop_waiting(context);
     }
 
     pub(super) fn id(&self) -> GameId {
@@ -245,27 +263,33 @@ impl Table {
     }
 
     fn keep_all(&self, context: &mut Context) {
-        context.keep(Change::Playing(Box::new(LiveGame {
+        context.keep(Change::Playing(self.saved(context.now)));
+    }
+
+    fn keep_deserted(&self, waited: Duration, context: &mut Context) {
+        let mut saved = self.saved(context.now);
+        saved.deserted_for = Some(waited);
+        context.keep(Change::Playing(saved));
+    }
+
+    fn saved(&self, now: Moment) -> Box<LiveGame> {
+        Box::new(LiveGame {
             id: self.id,
             referee: self.referee.clone(),
             terms: self.terms,
             opener: self.opener,
             names: self.names().map(String::from),
             players: BySide::from_fn(|side| self.occupants[side].player),
-            left_ms: self.left_ms(context.now),
+            left_ms: self.left_ms(now),
+            running_since: self.is_clock_running().then_some(now),
+            deserted_for: None,
             stakes: self.stakes,
-        })));
+        })
     }
 
     fn keep_progress(&self, context: &mut Context) {
         let (moves, left_ms) = (self.moves().to_vec(), self.left_ms(context.now));
-        context.keep(Change::Progress(Progress { id: self.id, moves, left_ms }));
-    }
-
-    /// Stores what has been used of the present turn.
-    pub(super) fn keep_clocks(&self, context: &mut Context) {
-        if self.is_live() && self.clocks.is_some() {
-            self.keep_progress(context);
-        }
+        let running_since = self.is_clock_running().then_some(context.now);
+        context.keep(Change::Progress(Progress { id: self.id, moves, left_ms, running_since }));
     }
 }

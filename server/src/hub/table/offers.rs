@@ -30,8 +30,14 @@ impl Offers {
         self.0[what as usize].open.is_some()
     }
 
+    pub(super) fn made_by(&self, side: Side) -> Vec<Offer> {
+        KINDS.into_iter().filter(|&what| self.0[what as usize].open == Some(side)).collect()
+    }
+
     pub(super) fn swap_sides(&mut self) {
-        self.0.iter_mut().for_each(|state| state.barred_until = state.barred_until.swapped());
+        for OfferState { open, barred_until } in &mut self.0 {
+            (*open, *barred_until) = (open.map(|by| !by), barred_until.swapped());
+        }
     }
 }
 
@@ -86,19 +92,24 @@ impl Table {
         if self.has_bot() {
             return Ok(Some(self.id));
         }
-        if self.occupants[!side].conn().is_none() {
+        let is_here = self.occupants[!side].conn().is_some();
+        if !is_here && !self.is_held(!side) {
             let message = format!("{} has left the table: seek another game", self.names()[!side]);
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
         if self.offers.of(Offer::Rematch).open == Some(!side) {
-            return Ok(Some(self.id));
+            if is_here {
+                return Ok(Some(self.id));
+            }
+            // No clock starts for one who is away: they are asked when they are back.
+            *self.offers.of(Offer::Rematch) = OfferState::default();
         }
         self.open_offer(Offer::Rematch, side, context).map(|()| None)
     }
 
     fn open_offer(&mut self, what: Offer, by: Side, context: &mut Context) -> Handled {
-        // The bot cannot be pestered, and a rematch lapses only when a player leaves the table.
-        let patient = self.has_bot() || what == Offer::Rematch;
+        // The bot cannot be pestered.
+        let patient = self.has_bot();
         let state = self.offers.of(what);
         if state.open.is_some() {
             let message = "you have made that offer already: wait for the answer";
@@ -108,7 +119,10 @@ impl Table {
             usize::from(state.barred_until[by]).saturating_sub(self.referee.game.moves().len());
         if wait > 0 && !patient {
             let moves = if wait == 1 { "move" } else { "moves" };
-            let message = format!("that offer was not taken: ask again after {wait} more {moves}");
+            let message = match what {
+                Offer::Rematch => "the rematch was declined: seek another game".into(),
+                _ => format!("that offer was not taken: ask again after {wait} more {moves}"),
+            };
             return Err(Refusal::new(ErrorCode::BadOffer, message));
         }
         state.open = Some(by);
@@ -116,17 +130,43 @@ impl Table {
         Ok(())
     }
 
-    /// Closes every open offer. Those that were made to `decliner` are reported as declined.
-    pub(super) fn lapse_offers(&mut self, decliner: Option<Side>, context: &mut Context) {
+    pub(in crate::hub) fn decline(
+        &mut self,
+        what: Offer,
+        side: Side,
+        context: &mut Context,
+    ) -> Handled {
+        if self.offers.of(what).open != Some(!side) {
+            return Err(Refusal::new(ErrorCode::BadOffer, "no such offer stands"));
+        }
+        self.refuse_offer(what, side, context);
+        Ok(())
+    }
+
+    /// Ends an offer because of what a player did. If it was made to them, it is declined.
+    pub(super) fn refuse_offer(&mut self, what: Offer, side: Side, context: &mut Context) {
+        let (moves, state) = (self.moves().len(), self.offers.of(what));
+        let Some(by) = state.open.take() else { return };
+        state.barred_until[by] = (moves + OFFER_PAUSE_PLIES) as u16;
+        if by != side {
+            self.tell(by, Declined::new(what), context);
+        }
+    }
+
+    /// A move ends every offer but the mover's own of a draw, which stands as over the board.
+    pub(super) fn lapse_offers_by_turn_of(&mut self, mover: Side, context: &mut Context) {
+        self.refuse_offer(Offer::Undo, mover, context);
+        if self.offers.of(Offer::Draw).open != Some(mover) {
+            self.refuse_offer(Offer::Draw, mover, context);
+        }
+    }
+
+    /// Ends every offer. Those that were made to one who leaves are declined.
+    pub(super) fn lapse_offers(&mut self, leaver: Option<Side>, context: &mut Context) {
         for what in KINDS {
-            let state = self.offers.of(what);
-            let Some(by) = state.open.take() else { continue };
-            if decliner.is_some() {
-                state.barred_until[by] =
-                    (self.referee.game.moves().len() + OFFER_PAUSE_PLIES) as u16;
-            }
-            if decliner == Some(!by) {
-                self.tell(by, Declined::new(what), context);
+            match leaver {
+                Some(side) => self.refuse_offer(what, side, context),
+                None => self.offers.of(what).open = None,
             }
         }
     }

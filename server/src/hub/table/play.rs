@@ -7,6 +7,7 @@ use super::{Phase, Table};
 use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::timers::Timer;
+use crate::rate::Moment;
 
 impl Table {
     pub(in crate::hub) fn play(
@@ -35,7 +36,7 @@ impl Table {
         {
             clocks.add_increment(player);
         }
-        self.lapse_offers(Some(player), context);
+        self.lapse_offers_by_turn_of(player, context);
         self.tell_all(
             self.referee.moved(self.id, cell).left_ms(self.left_ms(context.now)),
             context,
@@ -45,12 +46,12 @@ impl Table {
             self.close(ended, context);
             return Ok(());
         }
+        self.begin_turn(context);
         if self.referee.opening == opening {
             self.keep_progress(context);
         } else {
             self.keep_all(context);
         }
-        self.begin_turn(context);
         Ok(())
     }
 
@@ -66,18 +67,18 @@ impl Table {
         let swaps = self.referee.take(Action::Choose(choice))?.swaps;
 
         self.end_turn(context);
-        self.lapse_offers(Some(player), context);
+        self.lapse_offers_by_turn_of(player, context);
         let by = self.occupants[player].name.clone();
         if swaps {
             self.swap_sides();
         }
-        self.keep_all(context);
         let chosen = self.referee.chosen(self.id, &by, choice, self.names());
         let chosen = chosen.left_ms(self.left_ms(context.now)).swapped(swaps);
         for (conn, seat) in self.audience() {
             self.show(conn, chosen.clone().you(seat.map(|seat| self.side_of(seat))), context);
         }
         self.begin_turn(context);
+        self.keep_all(context);
         Ok(())
     }
 
@@ -104,23 +105,46 @@ impl Table {
         Err(Refusal::new(ErrorCode::NotYourTurn, message))
     }
 
-    pub(super) fn begin_turn(&mut self, context: &mut Context) {
-        let side = self.actor();
-        if let Some(level) = self.occupants[side].player.level() {
+    fn begin_turn(&mut self, context: &mut Context) {
+        self.ask_if_bots_turn(context);
+        self.start_clock(context);
+        if self.time_grace(context) {
+            self.tell_of_absences(context);
+        }
+    }
+
+    pub(super) fn ask_if_bots_turn(&mut self, context: &mut Context) {
+        if let Some(level) = self.occupants[self.actor()].player.level() {
             self.ask_bot(level, context);
-        } else if !self.is_awaited(side)
-            && let Some(clocks) = &mut self.clocks
-        {
-            context.timers.set(Timer::Flag(self.id), clocks.start(side, context.now));
         }
     }
 
     pub(super) fn end_turn(&mut self, context: &mut Context) {
-        if let Some(clocks) = &mut self.clocks {
-            clocks.stop(context.now);
-            context.timers.cancel(Timer::Flag(self.id));
-        }
+        self.stop_clock(context.now, context);
         self.withdraw_question(context);
+    }
+
+    pub(super) fn is_clock_running(&self) -> bool {
+        self.clocks.is_some_and(|clocks| clocks.is_running())
+    }
+
+    /// Starts the clock of the person to act, unless it runs or waits for them.
+    pub(super) fn start_clock(&mut self, context: &mut Context) {
+        let side = self.actor();
+        let is_due = self.occupants[side].player.person().is_some() && !self.is_awaited(side);
+        if let Some(clocks) = self.clocks.as_mut().filter(|it| is_due && !it.is_running()) {
+            context.timers.set(Timer::Flag(self.id), clocks.start(side, context.now));
+            context.clock_started();
+        }
+    }
+
+    /// Stops the clock that runs, as it stood at a moment.
+    pub(super) fn stop_clock(&mut self, at: Moment, context: &mut Context) {
+        if let Some(clocks) = self.clocks.as_mut().filter(|clocks| clocks.is_running()) {
+            clocks.stop(at);
+            context.timers.cancel(Timer::Flag(self.id));
+            context.clock_stopped();
+        }
     }
 
     /// Goes back until `moves` stand. A finished game is in progress again, and its result is void.
@@ -143,8 +167,8 @@ impl Table {
         self.stakes.ranked &= !self.has_bot();
         (self.stakes.rated, self.ratings) = (false, None);
         self.bot.forget();
-        self.keep_all(context);
         self.tell_all(self.referee.undone(self.id).left_ms(self.left_ms(context.now)), context);
         self.begin_turn(context);
+        self.keep_all(context);
     }
 }

@@ -8,7 +8,7 @@ use crate::hub::context::Context;
 use crate::hub::refusal::{Handled, Refusal};
 use crate::hub::{ConnId, names};
 use crate::limits::{CROWD_CHAT_RATE, MAX_SPECTATORS};
-use crate::rate::Bucket;
+use crate::rate::{Bucket, Moment};
 
 #[derive(Debug, Default)]
 pub(in crate::hub) struct Spectators {
@@ -47,26 +47,23 @@ impl Table {
         self.spectators.all.retain(|&(other, _)| other != conn);
     }
 
-    pub(in crate::hub) fn chat(
+    /// A line of chat, under the name that its speaker has at this table.
+    pub(in crate::hub) fn line_from(
         &mut self,
         conn: ConnId,
         text: String,
-        context: &mut Context,
-    ) -> Handled {
+        now: Moment,
+    ) -> Handled<Chat> {
         if let Some(side) = Side::BOTH.into_iter().find(|&s| self.occupants[s].conn() == Some(conn))
         {
-            self.tell_all(Chat::new(self.names()[side], text), context);
-            return Ok(());
+            return Ok(Chat::new(self.names()[side], text));
         }
-        if self.spectators.chat.take(CROWD_CHAT_RATE, 1, context.now).is_err() {
+        if self.spectators.chat.take(CROWD_CHAT_RATE, 1, now).is_err() {
             let message = "the spectators are talking too fast: wait a moment";
             return Err(Refusal::new(ErrorCode::TooFast, message));
         }
         let speaker = self.spectators.all.iter().find(|&&(other, _)| other == conn);
         let from = speaker.map(|(_, name)| name.as_str()).unwrap_or_default();
-        let listeners = self.audience().filter(|(_, seat)| seat.is_none() || !self.is_serious());
-        let listeners = listeners.map(|(conn, _)| conn).collect();
-        context.broadcast(listeners, Chat::new(from, text).spectator(true));
-        Ok(())
+        Ok(Chat::new(from, text).spectator(true))
     }
 }

@@ -46,15 +46,15 @@ impl Table {
             .level(self.level())
             .rated(self.stakes.rated)
             .ratings(self.ratings)
-            .tournament(self.terms.tournament);
+            .tournament(self.terms.tournament)
+            .asked(you.map(|side| self.offers.made_by(side)).unwrap_or_default());
         self.show(conn, started, context);
         if let Phase::Ended(ended) = &self.phase {
-            return context.send(conn, ended.as_ref().clone());
+            context.send(conn, ended.as_ref().clone());
         }
-        for side in Side::BOTH {
-            if let Some(away) = self.away(side, context) {
-                context.send(conn, away);
-            }
+        let is_awaited = self.is_live() || self.terms.tournament.is_none();
+        for side in Side::BOTH.into_iter().filter(|&side| is_awaited && self.is_held(side)) {
+            context.send(conn, self.away(side, context));
         }
     }
 

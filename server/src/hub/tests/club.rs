@@ -1,13 +1,8 @@
 //! Names, the house, challenges, ratings, the lobby and the organiser.
 
 use super::*;
-use crate::limits::{MAX_BOT_GAMES_PER_ADDRESS, MAX_CONNECTIONS_PER_ADDRESS, NEW_NAME_RATE};
 
 const X_WINS: &str = "a1 a2 b1 b2 c1";
-
-fn from_the_network(rig: &mut Rig, machine: u8) {
-    rig.origin = Origin::Socket([192, 0, 2, machine].into());
-}
 
 #[test]
 fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
@@ -21,7 +16,7 @@ fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
     assert_eq!(names(rig.hear(early, "players", json!({}))), json!(["Alice", "Alice (2)"]));
     rig.restart();
     let thief = rig.connect();
-    for name in ["ALICE", "AIice", "\u{410}lice"] {
+    for name in ["ALICE", "AI\u{200b}ice", "\u{410}lice"] {
         let hello = json!({"version": 2, "name": name, "key": key_of("thief")});
         rig.is_refused(thief, "hello", hello, "name_taken");
     }
@@ -163,6 +158,7 @@ fn an_abort_counts_for_nobody_and_its_number_is_not_used_again() {
     rig.hang_up(bob);
     rig.ask(ada, "abort");
     rig.skip_to(ada, "aborted");
+    rig.wait(1.0);
     assert!(rig.hub.tables.is_empty() && rig.hub.next_deadline().is_none());
     assert_eq!((rig.export(), rig.top()), (vec![], vec![]));
     let [ada, bob] = rig.challenge(json!({}));
@@ -221,59 +217,6 @@ fn a_screen_keeps_a_public_game_for_a_moment_after_its_end() {
     rig.hears_nothing(screen);
     rig.wait(1.0);
     rig.hear(screen, "boards", json!({"games": []}));
-}
-
-#[test]
-fn a_sanction_follows_the_name_and_the_machine_until_it_is_lifted() {
-    let mut rig = Rig::new();
-    let host = rig.organiser();
-    from_the_network(&mut rig, 1);
-    let [troll, bob] = rig.challenge(json!({}));
-    rig.is_refused(bob, "mute", json!({"name": "ada"}), "not_allowed");
-    rig.say(host, "mute", json!({"name": "ada"}));
-    let alias = rig.member("eve");
-    for conn in [troll, alias] {
-        rig.is_refused(conn, "chat", json!({"text": "hi"}), "not_allowed");
-    }
-    rig.say(host, "kick", json!({"name": "ada", "keep_out": true}));
-    rig.all_hear([troll, bob], "ended", json!({"result": "o"}));
-    rig.is_sent_away(troll, "kicked");
-    rig.member("bob");
-    for name in ["ada", "mallory"] {
-        let conn = rig.connect();
-        rig.say(conn, "hello", json!({"version": 2, "name": name, "key": key_of(name)}));
-        rig.is_sent_away(conn, "kicked");
-    }
-    rig.restart();
-    let (conn, host) = (rig.connect(), rig.organiser());
-    rig.say(conn, "hello", json!({"version": 2, "name": "ada", "key": key_of("ada")}));
-    rig.is_sent_away(conn, "kicked");
-    rig.say(host, "pardon", json!({"name": "ada"}));
-    rig.member("ada");
-}
-
-#[test]
-fn one_machine_holds_only_so_many_connections_names_and_bot_games() {
-    let mut rig = Rig::new();
-    from_the_network(&mut rig, 1);
-    let conns: Vec<_> = (0..MAX_CONNECTIONS_PER_ADDRESS).map(|_| rig.player("ada")).collect();
-    let extra = rig.connect();
-    rig.say(extra, "hello", json!({"version": 2, "name": "ada"}));
-    rig.is_sent_away(extra, "busy");
-    for &conn in &conns[1..=MAX_BOT_GAMES_PER_ADDRESS] {
-        rig.say(conn, "seek", json!({"opponent": "bot"}));
-    }
-    rig.is_refused(conns[0], "seek", json!({"opponent": "bot"}), "crowded");
-    rig.ask(conns[1], "resign");
-    rig.say(conns[0], "seek", json!({"opponent": "bot"}));
-    rig.hear(conns[0], "started", json!({}));
-
-    from_the_network(&mut rig, 2);
-    (0..NEW_NAME_RATE.burst).for_each(|number| _ = rig.member(&format!("n{number}")));
-    let extra = rig.connect();
-    rig.say(extra, "hello", json!({"version": 2, "name": "more", "key": key_of("more")}));
-    rig.is_sent_away(extra, "busy");
-    rig.member("n0");
 }
 
 #[test]

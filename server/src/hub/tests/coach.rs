@@ -97,6 +97,23 @@ fn puzzle(rig: &mut Rig, conn: ConnId, kind: &str, fields: Json) -> Json {
 }
 
 #[test]
+fn a_puzzle_outlasts_a_reload() {
+    let mut rig = Rig::new();
+    let first = rig.browser("ada", None);
+    let asked = || json!({"rules": "3,3,3", "theme": "one", "resume": true});
+    let posed = puzzle(&mut rig, first, "puzzle", asked());
+    rig.hang_up(first);
+    rig.wait(80_000.0);
+    let again = rig.browser("ada", Some(first));
+    rig.say(again, "puzzle", asked());
+    assert_eq!(rig.hear(again, "puzzle", json!({})), posed);
+    assert_eq!(puzzle(&mut rig, again, "attempt", json!({}))["state"], "failed");
+    rig.hang_up(again);
+    rig.wait(86_400.0);
+    assert!(rig.hub.puzzles.is_empty());
+}
+
+#[test]
 fn a_wrong_move_is_rated_once_and_taken_back_and_its_puzzle_returns_in_an_hour() {
     let mut rig = Rig::new();
     let [ada, bob] = rig.challenge(json!({}));

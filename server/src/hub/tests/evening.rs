@@ -7,6 +7,7 @@ use fastrand::Rng;
 use inarow_protocol::{Cell, Outcome};
 
 use super::*;
+use crate::limits::GAME_KEPT;
 
 const NAMES: [&str; 7] = ["a", "b", "c", "d", "e", "f", "g"];
 const STEPS: usize = 900;
@@ -81,7 +82,15 @@ impl Evening {
         rig.say(host, "stop_tournament", json!({"tournament": 1}));
         let conns: Vec<_> = rig.hub.guests.in_order().map(|(conn, _)| conn).collect();
         conns.into_iter().for_each(|conn| rig.hang_up(conn));
-        rig.wait(1000.0);
+        // A tournament's game waits for as long as its organiser lets it.
+        let host = rig.organiser();
+        for game in 1..=rig.hub.last.game {
+            if rig.hub.tables.get(&GameId(game)).is_some_and(|it| it.tournament().is_some()) {
+                rig.say(host, "end_game", json!({"game": game}));
+            }
+        }
+        rig.hang_up(host);
+        rig.wait(GAME_KEPT.as_secs_f64() + 1000.0);
         let hub = &rig.hub;
         assert!(hub.tables.is_empty() && hub.holders.is_empty() && hub.context.held.is_empty());
         assert!(hub.challenges.is_empty() && hub.next_deadline().is_none());

@@ -17,7 +17,7 @@ pub(super) fn for_each_seed(mut run: impl FnMut(u64)) {
 pub(super) fn check_seats(hub: &Hub) {
     let (mut seated, mut present) = (HashSet::new(), HashSet::new());
     for (&game, table) in &hub.tables {
-        assert!(!table.is_deserted());
+        assert!(!table.is_empty());
         for secret in [Seat::First, Seat::Second].map(|seat| table.secret_at(seat)) {
             if let (Some(secret), true) = (secret, table.is_live()) {
                 assert!(seated.insert(secret), "one person holds two seats");

@@ -1,5 +1,6 @@
 //! The hub in virtual time, with people who say and hear JSON.
 
+mod absence;
 mod bot;
 mod club;
 mod coach;
@@ -7,8 +8,11 @@ mod evening;
 mod ids;
 mod invariants;
 mod knows;
+mod outages;
 mod pairing;
 mod presence;
+mod returns;
+mod school;
 mod simulation;
 mod table;
 mod tournaments;
@@ -35,6 +39,7 @@ fn settings() -> Settings {
         bot_after: Duration::from_secs(10),
         grace: Duration::from_secs(60),
         max_connections: 1000,
+        max_kept: 1000,
         house: House::default(),
         organiser: KeyHash::of(&Key::new(ORGANISER)),
     }
@@ -160,6 +165,20 @@ impl Rig {
         conn
     }
 
+    /// A member in a browser, with the token that an earlier connection was given.
+    #[track_caller]
+    fn browser(&mut self, name: &str, first: Option<ConnId>) -> ConnId {
+        let (conn, token) = (self.connect(), first.map(|first| secret_of(first).token()));
+        let key = key_of(name);
+        self.say(
+            conn,
+            "hello",
+            json!({"version": 2, "name": name, "key": key, "token": token, "reloads": true}),
+        );
+        self.hear(conn, "welcome", json!({}));
+        conn
+    }
+
     fn organiser(&mut self) -> ConnId {
         let conn = self.connect();
         self.say(conn, "hello", json!({"version": 2, "name": "host", "key": ORGANISER}));
@@ -186,6 +205,10 @@ impl Rig {
 
     fn hang_up(&mut self, conn: ConnId) {
         self.handle(Input::Closed(conn, Departure::Left));
+    }
+
+    fn lose_link(&mut self, conn: ConnId) {
+        self.handle(Input::Closed(conn, Departure::Lost));
     }
 
     /// Seats ada as X and bob as O.

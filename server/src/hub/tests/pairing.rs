@@ -90,11 +90,9 @@ fn the_list_is_bounded_and_leaves_out_rooms() {
     rig.say(open, "seek", json!({"rules": "gomoku"}));
     rig.ask(fan, "list");
     let games = json!([{"game": 2, "rules": "3,3,3", "x": "ada", "o": "bob", "plies": 0}]);
-    rig.hear(
-        fan,
-        "games",
-        json!({"games": games, "waiting": [{"name": "di", "rules": "15,15,5"}]}),
-    );
+    let seek = rig.hub.games().waiting[0].seek;
+    let waiting = json!([{"name": "di", "rules": "15,15,5", "seek": seek, "opening": 0}]);
+    rig.hear(fan, "games", json!({"games": games, "waiting": waiting}));
     rig.is_refused(fan, "watch", json!({"game": 1}), "no_such_game");
 
     for _ in 0..MAX_LISTED {

@@ -3,14 +3,16 @@
 use super::*;
 
 #[test]
-fn a_seat_is_held_for_the_grace_period_and_no_longer() {
+fn a_seat_is_held_for_the_grace_period_of_its_own_turn_and_no_longer() {
     let mut rig = Rig::new();
     let [x, o] = rig.table(json!({}));
     rig.play([x, o], "b2");
     rig.hang_up(x);
-    rig.hear(o, "away", json!({"side": "x", "grace_ms": 60_000, "awaited": false}));
+    rig.hear(o, "away", json!({"side": "x", "grace_ms": 60_000, "awaited": false, "paused": true}));
+    rig.wait(3600.0);
     rig.say(o, "move", json!({"cell": "a1"}));
     rig.hear(o, "moved", json!({}));
+    rig.hear(o, "away", json!({"side": "x", "grace_ms": 60_000, "paused": false}));
     rig.ask(o, "draw");
     rig.wait(59.999);
     let again = rig.come_back(x);
@@ -88,20 +90,4 @@ fn after_a_restart_a_clock_waits_for_its_player() {
     rig.hear(o, "started", json!({"left_ms": {"x": 9000, "o": 8000}}));
     rig.wait(8.0);
     rig.hear(o, "ended", json!({"result": "x", "reason": "time"}));
-}
-
-#[test]
-fn when_both_are_gone_the_first_to_leave_loses_and_after_a_restart_neither() {
-    let mut rig = Rig::new();
-    let [x, o] = rig.table(json!({}));
-    rig.hang_up(o);
-    rig.wait(1.0);
-    rig.hang_up(x);
-    rig.wait(100.0);
-    rig.table(json!({}));
-    rig.restart();
-    rig.wait(60.0);
-    let results: Vec<_> =
-        rig.export().iter().map(|game| json!([game.result, game.reason])).collect();
-    assert_eq!(results, [json!(["x", "abandoned"]), json!(["draw", "abandoned"])]);
 }

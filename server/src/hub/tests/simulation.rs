@@ -8,6 +8,7 @@ use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Reason, Token};
 
 use super::*;
+use crate::limits::GAME_KEPT;
 
 const PEOPLE: usize = 8;
 const STEPS: usize = 3000;
@@ -175,7 +176,7 @@ impl Simulation {
     fn finish(mut self) -> Vec<Reason> {
         let conns: Vec<_> = self.rig.hub.guests.in_order().map(|(conn, _)| conn).collect();
         conns.into_iter().for_each(|conn| self.rig.hang_up(conn));
-        self.rig.wait(1000.0);
+        self.rig.wait(GAME_KEPT.as_secs_f64() + 1000.0);
         self.check();
         let hub = &self.rig.hub;
         assert!(

@@ -43,6 +43,8 @@ fn a_declined_offer_waits_ten_moves_and_the_other_player_may_still_make_it() {
     rig.is_refused(o, "draw", json!({}), "bad_offer");
     rig.ask(x, "draw");
     rig.hear(o, "offered", json!({"by": "x"}));
+    rig.say(o, "decline_offer", json!({"what": "draw"}));
+    rig.mail.clear();
     rig.play([x, o], "j1");
     rig.is_refused(x, "draw", json!({}), "bad_offer");
     rig.ask(o, "draw");
@@ -150,4 +152,44 @@ fn a_game_takes_only_so_many_spectators() {
     rig.ask(fans[1], "cancel");
     rig.say(fans[0], "watch", json!({"game": 1}));
     rig.hear(fans[0], "started", json!({}));
+}
+
+#[test]
+fn a_declined_offer_is_gone_and_a_draw_stands_through_its_makers_move() {
+    let mut rig = Rig::new();
+    let [x, o] = rig.table(json!({}));
+    rig.play([x, o], "b2 a1");
+    for what in ["undo", "draw"] {
+        rig.ask(x, what);
+        rig.hear(o, "offered", json!({"what": what}));
+    }
+    rig.is_refused(x, "decline_offer", json!({"what": "undo"}), "bad_offer");
+    rig.say(o, "decline_offer", json!({"what": "undo"}));
+    rig.hear(o, "done", json!({}));
+    rig.hear(x, "declined", json!({"what": "undo"}));
+    rig.is_refused(o, "decline_offer", json!({"what": "undo"}), "bad_offer");
+    rig.is_refused(x, "undo", json!({}), "bad_offer");
+    rig.play([x, o], "c3");
+    rig.ask(o, "draw");
+    rig.all_hear([x, o], "ended", json!({"reason": "agreement"}));
+
+    rig.ask(x, "rematch");
+    rig.say(o, "decline_offer", json!({"what": "rematch"}));
+    rig.hear(x, "declined", json!({"what": "rematch"}));
+    rig.is_refused(x, "rematch", json!({}), "bad_offer");
+    rig.ask(o, "rematch");
+    rig.hear(x, "offered", json!({"what": "rematch"}));
+}
+
+#[test]
+fn a_draw_offer_stays_its_makers_when_swap2_changes_the_sides() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({"rules": "standard", "start": "swap2"}));
+    ["h8", "h9", "a1"].into_iter().for_each(|cell| rig.say(ada, "move", json!({"cell": cell})));
+    rig.ask(bob, "draw");
+    rig.say(bob, "choose", json!({"choice": "x"}));
+    rig.mail.clear();
+    rig.is_refused(bob, "draw", json!({}), "bad_offer");
+    rig.ask(ada, "draw");
+    rig.hear(bob, "ended", json!({"reason": "agreement"}));
 }

@@ -76,6 +76,58 @@ fn one_who_does_not_show_up_forfeits_unrated_and_is_not_paired_again() {
     assert!(!rig.mail[&conns[1]].iter().flatten().any(|it| matches!(it.message, Event::Rated(_))));
     rig.wait(1.0);
     assert_eq!(boards(&rig), ["ab"]);
+
+    rig.restart();
+    let d = rig.member("d");
+    let told = rig.skip_to(d, "tournament");
+    let line = told["players"].as_array().unwrap().iter().find(|it| it["name"] == "d").unwrap();
+    assert_eq!(line["missed"], 2);
+    rig.say(d, "enter", FIRST());
+    assert_eq!(column(&shown(&mut rig), "missed"), json!([null, null, null, null]));
+    let again = rig.member("d");
+    rig.hears_nothing(again);
+}
+
+#[test]
+fn a_game_that_neither_comes_to_waits_until_the_tournament_is_stopped() {
+    let mut rig = Rig::new();
+    let conns = begin(&mut rig, ["a", "b"], json!({"format": "round_robin"}));
+    conns.into_iter().for_each(|conn| rig.lose_link(conn));
+    rig.wait(1e7);
+    assert_eq!(shown(&mut rig)["pairings"][0]["deserted"], true);
+    let host = rig.organiser();
+    rig.say(host, "stop_tournament", FIRST());
+    let shown = shown(&mut rig);
+    assert_eq!(
+        (&shown["state"], column(&shown, "withdrawn")),
+        (&json!("finished"), json!([false, false]))
+    );
+}
+
+#[test]
+fn an_arenas_time_stands_still_while_all_are_away_and_survives_a_kill() {
+    let mut rig = Rig::new();
+    let conns = begin(&mut rig, ["a", "b"], json!({"format": "arena", "minutes": 2}));
+    rig.wait(20.0);
+    conns.into_iter().for_each(|conn| rig.lose_link(conn));
+    rig.wait(600.0);
+    assert_eq!(shown(&mut rig)["ends_in_ms"], 100_000);
+    rig.member("a");
+    rig.wait(30.0);
+    rig.restart();
+    assert_eq!(shown(&mut rig)["ends_in_ms"], 70_000);
+}
+
+#[test]
+fn a_request_that_is_repeated_opens_one_tournament() {
+    let mut rig = Rig::new();
+    for (once, number) in
+        [(json!(7), 1), (json!(7), 1), (json!(8), 2), (json!(null), 3), (json!(null), 4)]
+    {
+        let host = rig.organiser();
+        rig.say(host, "create_tournament", json!({"format": "swiss", "clock": "60", "once": once}));
+        rig.hear(host, "tournament", json!({"tournament": number}));
+    }
 }
 
 #[test]

@@ -39,14 +39,18 @@ pub(super) struct Tournament {
     pairings: VecDeque<Pairing>,
     /// When an arena stops pairing.
     ends_at: Option<Moment>,
+    /// When it was last seen whether an arena's time runs.
+    timed_at: Moment,
     /// When the entrants may next be sent the standings.
     rested_at: Moment,
+    /// What tells the request that made it from a repeat.
+    once: Option<u64>,
 }
 
 #[derive(Debug)]
 struct Entrant {
     entry: Entry,
-    look: String,
+    fold: String,
     /// The connection that entered, which gets the games as long as it lasts.
     conn: Option<ConnId>,
     playing: bool,
@@ -56,8 +60,8 @@ struct Entrant {
 
 impl Entrant {
     fn new(entry: Entry) -> Self {
-        let look = names::look(&entry.name);
-        Self { entry, look, conn: None, playing: false, free_since: None }
+        let fold = names::fold(&entry.name);
+        Self { entry, fold, conn: None, playing: false, free_since: None }
     }
 
     fn half_points(&self) -> u32 {
@@ -72,7 +76,15 @@ impl Tournament {
             [pairing.x].into_iter().chain(pairing.o).for_each(|at| entrants[at].playing = true);
         }
         let ends_at = head.time_left.filter(|_| head.stage == Stage::Running).map(|t| now + t);
-        Self { head, entrants, pairings: pairings.into(), ends_at, rested_at: now }
+        Self {
+            head,
+            entrants,
+            pairings: pairings.into(),
+            ends_at,
+            timed_at: now,
+            rested_at: now,
+            once: None,
+        }
     }
 
     fn is_arena(&self) -> bool {
@@ -120,6 +132,7 @@ impl Tournament {
 
     fn set_withdrawn(&mut self, place: usize, withdrawn: bool, context: &mut Context) {
         self.entrants[place].entry.withdrawn = withdrawn;
+        self.entrants[place].entry.missed = None;
         self.keep_entry(place, context);
         self.announce(context);
     }
@@ -167,11 +180,14 @@ impl Tournament {
                 Some(Some(winner)) if winner == side => entry.wins += 1,
                 Some(None) => entry.draws += 1,
                 Some(Some(_)) => entry.losses += 1,
-                None => entry.losses += u32::from(no_show),
+                None => {}
             }
             // An arena pairs only those who are there, and a program that restarts should stay in.
-            entry.withdrawn |= no_show
-                && (self.head.format != Format::Arena || end.conns[at_table(side)].is_some());
+            let is_excused =
+                self.head.format == Format::Arena && end.conns[at_table(side)].is_none();
+            if no_show && !is_excused && !entry.withdrawn {
+                (entry.withdrawn, entry.missed) = (true, Some(pairing.round));
+            }
             self.keep_entry(place, context);
         }
         self.announce(context);

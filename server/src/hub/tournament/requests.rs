@@ -19,6 +19,11 @@ impl Hub {
         conn: ConnId,
         terms: &CreateTournament,
     ) -> Handled {
+        let is_repeated =
+            |it: &&Tournament| it.once.is_some() && it.once == terms.once && !it.is_finished();
+        if let Some(made) = self.tournaments.values().find(is_repeated) {
+            return self.answer_with(conn, made.head.id);
+        }
         let id = TournamentId(self.last.tournament + 1);
         let head = checked_head(id, terms, self.context.settings.house)?;
         self.context.readers.check(conn, head.rules, Some(head.start))?;
@@ -28,7 +33,8 @@ impl Hub {
         }
         self.last.tournament = head.id.0;
         let saved = SavedTournament { head, entries: Vec::new(), pairings: Vec::new() };
-        let mut tournament = Tournament::new(saved, self.context.now);
+        let mut tournament =
+            Tournament { once: terms.once, ..Tournament::new(saved, self.context.now) };
         tournament.keep(&mut self.context);
         let shown = tournament.shown(Detail::Present, &self.context);
         self.tournaments.insert(head.id, tournament);
@@ -56,6 +62,7 @@ impl Hub {
             head.rounds.get_or_insert(enough.min(entrants.next_multiple_of(2) as u32 - 1));
         }
         head.stage = Stage::Running;
+        tournament.timed_at = self.context.now;
         tournament.ends_at = head.time_left.map(|time| self.context.now + time);
         tournament.keep(&mut self.context);
         tournament.announce(&mut self.context);
@@ -67,6 +74,14 @@ impl Hub {
         self.check_unfinished(id)?;
         let Some(tournament) = self.tournaments.get_mut(&id) else { return Ok(()) };
         tournament.head.stopping = true;
+        // Two who never came would keep it from ending.
+        for game in tournament.pairings.iter().filter_map(|it| it.game.filter(|_| !it.over)) {
+            if self.context.deserted.contains(&game)
+                && let Some(table) = self.tables.get_mut(&game).filter(|table| !table.has_begun())
+            {
+                table.end_by_ruling(None, &mut self.context);
+            }
+        }
         if tournament.has_games_in_progress() {
             tournament.keep(&mut self.context);
             tournament.announce(&mut self.context);
@@ -133,6 +148,19 @@ impl Hub {
         for tournament in self.tournaments.values_mut().filter(|it| !it.is_finished()) {
             if let Some(place) = tournament.place_of(member) {
                 tournament.set_withdrawn(place, true, &mut self.context);
+            }
+        }
+    }
+
+    /// Tells one who has just come that they have missed a round, or have a game waiting.
+    pub(in crate::hub) fn repeat_tournament_news(&mut self, conn: ConnId) {
+        let Some(member) = self.guests[conn].member else { return };
+        let is_called =
+            self.held_seats(member).any(|(it, _)| self.tables[&it].tournament().is_some());
+        for tournament in self.tournaments.values().filter(|it| !it.is_finished()) {
+            let entrant = tournament.place_of(member).map(|place| &tournament.entrants[place]);
+            if entrant.is_some_and(|it| it.entry.missed.is_some() || it.playing && is_called) {
+                self.context.send(conn, tournament.shown(Detail::Present, &self.context));
             }
         }
     }

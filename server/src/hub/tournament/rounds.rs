@@ -109,6 +109,7 @@ impl Hub {
 
     pub(in crate::hub) fn pair_tournament(&mut self, id: TournamentId) {
         let Some(mut tournament) = self.tournaments.remove(&id) else { return };
+        self.time_arena(&mut tournament);
         if tournament.has_paired_all(&self.context) {
             if !tournament.has_games_in_progress() {
                 tournament.finish(&mut self.context);
@@ -124,6 +125,20 @@ impl Hub {
             tournament.finish(&mut self.context);
         }
         self.tournaments.insert(id, tournament);
+    }
+
+    /// Stores the time that an arena has left, which stands still while all its players are away.
+    fn time_arena(&mut self, tournament: &mut Tournament) {
+        let Some(end) = tournament.ends_at.filter(|&end| end > tournament.timed_at) else { return };
+        let passed =
+            self.context.now - std::mem::replace(&mut tournament.timed_at, self.context.now);
+        let is_here = |place: usize| self.conns_of(&tournament.entrants[place]).next().is_some();
+        let active = tournament.active();
+        if !active.is_empty() && !active.into_iter().any(is_here) {
+            tournament.ends_at = Some(end + passed);
+        } else {
+            tournament.keep(&mut self.context);
+        }
     }
 
     fn arena_pairs(&self, tournament: &Tournament) -> Vec<Pair> {
@@ -182,7 +197,7 @@ impl Hub {
 
     fn conns_of(&self, entrant: &Entrant) -> impl Iterator<Item = ConnId> {
         let member = Some(entrant.entry.member);
-        let named = self.guests.named(&entrant.look).take(MAX_DEVICES);
+        let named = self.guests.named(&entrant.fold).take(MAX_DEVICES);
         named.filter(move |(_, guest)| guest.member == member).map(|(conn, _)| conn)
     }
 

@@ -74,7 +74,11 @@ impl Tournament {
             .filter(|&(at, it)| is_present(it) || (detail == Detail::CrossTable && at >= older))
             .map(|(_, it)| {
                 let pairing = v2::Pairing::new(it.round, rank_of[it.x]).o(it.o.map(|o| rank_of[o]));
-                pairing.game(it.game).result(it.result).over(it.over)
+                pairing
+                    .game(it.game)
+                    .result(it.result)
+                    .over(it.over)
+                    .deserted(it.game.is_some_and(|game| context.deserted.contains(&game)))
             });
         shown.players(players.collect::<Vec<_>>()).pairings(pairings.collect::<Vec<_>>())
     }
@@ -89,6 +93,7 @@ impl Tournament {
             .sonneborn_berger(f64::from(tie_breaks.sonneborn_berger) / 4.0)
             .kind(entry.kind)
             .withdrawn(entry.withdrawn)
+            .missed(entry.missed)
     }
 
     /// An arena has none: its players have different numbers of games.

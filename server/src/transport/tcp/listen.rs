@@ -8,7 +8,9 @@ use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::socket::Socket as PlayerSocket;
+use crate::limits::SILENCE;
 use crate::message::Inbox;
+use crate::transport::AddressRates;
 use crate::transport::http::Routes;
 
 /// Connections that the system holds until they are accepted, for a class that joins at once.
@@ -25,6 +27,8 @@ const BACK_OFF: Duration = Duration::from_millis(50);
 const PROBE_AFTER: Duration = Duration::from_secs(5);
 const PROBE_EVERY: Duration = Duration::from_secs(3);
 const PROBES: u32 = 3;
+const _: () =
+    assert!(PROBE_AFTER.as_secs() + PROBE_EVERY.as_secs() * PROBES as u64 == SILENCE.as_secs());
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
@@ -75,12 +79,13 @@ pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
 }
 
 pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, page: Option<Routes>) {
+    let mut rates = AddressRates::default();
     loop {
         let stream = accept(&listener).await;
         if let Err(cause) = tune(&stream) {
             tracing::debug!(%cause, "cannot set a socket's options");
         }
-        if PlayerSocket::open(stream, &inbox, page.clone()).await.is_err() {
+        if PlayerSocket::open(stream, &inbox, page.clone(), &mut rates).await.is_err() {
             return;
         }
     }
@@ -93,6 +98,6 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     socket.set_tcp_keepalive(&probes.with_retries(PROBES))?;
     // No probe is sent while data waits to be acknowledged, which by default may take 15 minutes.
     #[cfg(any(target_os = "linux", target_os = "android"))]
-    socket.set_tcp_user_timeout(Some(PROBE_AFTER + PROBE_EVERY * PROBES))?;
+    socket.set_tcp_user_timeout(Some(SILENCE))?;
     Ok(())
 }

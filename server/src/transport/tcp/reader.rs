@@ -14,7 +14,7 @@ use super::browser::Web;
 use crate::hub::{ConnId, Departure, Input};
 use crate::limits::MAX_HTTP_REQUESTS;
 use crate::message::{Inbox, Message};
-use crate::transport::{Dialect, Gate, departure, http, websocket};
+use crate::transport::{AddressRate, Dialect, Gate, departure, http, websocket};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.
 const BUFFER: usize = 256;
@@ -26,9 +26,10 @@ pub(super) async fn read(
     conn: ConnId,
     stream: impl AsyncRead + Unpin,
     inbox: Inbox,
+    rate: Option<AddressRate>,
     web: Option<Web>,
 ) {
-    let mut reader = Reader::new(conn, stream, inbox);
+    let mut reader = Reader::new(conn, stream, inbox, Gate::new(conn, rate));
     let how = match AssertUnwindSafe(reader.forward(web)).catch_unwind().await {
         Ok(Ok(())) => Departure::Left,
         Ok(Err(cause)) => departure(&cause),
@@ -46,8 +47,8 @@ struct Reader<Stream> {
 }
 
 impl<Stream: AsyncRead + Unpin> Reader<Stream> {
-    fn new(conn: ConnId, stream: Stream, inbox: Inbox) -> Self {
-        Self { conn, stream, inbox, buffer: BytesMut::new(), gate: Gate::new(conn) }
+    fn new(conn: ConnId, stream: Stream, inbox: Inbox, gate: Gate) -> Self {
+        Self { conn, stream, inbox, buffer: BytesMut::new(), gate }
     }
 
     async fn forward(&mut self, web: Option<Web>) -> io::Result<()> {
@@ -58,6 +59,7 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
             return Box::pin(self.serve_browser(web)).await;
         }
         if !may_open_a_message(self.buffer[0]) {
+            self.post(Message::Speaks(self.conn, Dialect::Plain(Encoding::Json))).await;
             let refusal = Input::Unusable(self.conn, None, ErrorCode::BadMessage, FOREIGN.into());
             return Box::pin(self.give_up(refusal)).await;
         }
@@ -68,7 +70,6 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     /// limits on connections, and on the time for a `hello`, hold for HTTP too.
     async fn serve_browser(&mut self, Web { routes, writer }: Web) -> io::Result<()> {
         let conn = self.conn;
-        self.post(Message::Speaks(conn, Dialect::Http)).await;
         let first = Cursor::new(std::mem::take(&mut self.buffer));
         let stream = io::join(first.chain(&mut self.stream), writer);
         let answer = move |request| std::future::ready(routes(&request));
@@ -80,7 +81,8 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         // A driver that is too far behind to hear of a ping has no time to answer it.
         let on_ping = move |payload| drop(inbox.try_send(Message::Pinged(conn, payload)));
         let lines = websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), on_ping);
-        match Reader::new(conn, lines, self.inbox.clone()).relay(Dialect::WebSocket).await {
+        let mut reader = Reader::new(conn, lines, self.inbox.clone(), self.gate.clone());
+        match reader.relay(Dialect::WebSocket).await {
             Err(cause) if cause.kind() == websocket::TOO_LARGE => {}
             outcome => return outcome,
         }
@@ -167,7 +169,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_reported_as_a_lost_connection() {
         let (inbox, mut messages) = tokio::sync::mpsc::channel(1);
-        read(ConnId(7), Faulty, inbox, None).await;
+        read(ConnId(7), Faulty, inbox, None, None).await;
         let message = messages.recv().await;
         assert!(matches!(message, Some(Message::Input(Input::Closed(ConnId(7), Departure::Lost)))));
     }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use bytes::{Buf, Bytes, BytesMut};
 use futures_util::future::BoxFuture;
 use inarow_protocol::v2::{Envelope, Event};
-use inarow_protocol::wire::Encoding;
 use socket2::SockRef;
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedWriteHalf;
@@ -21,7 +20,7 @@ use super::reader;
 use crate::hub::{ConnId, Origin};
 use crate::message::{Inbox, Message, next_conn};
 use crate::transport::http::Routes;
-use crate::transport::{Dialect, Outlet, SharedEvent, websocket};
+use crate::transport::{AddressRates, Dialect, Outlet, SharedEvent, websocket};
 
 /// How long a socket that is being closed has to take its last events.
 const LINGER: Duration = Duration::from_millis(500);
@@ -48,30 +47,32 @@ impl Socket {
         stream: TcpStream,
         inbox: &Inbox,
         page: Option<Routes>,
+        rates: &mut AddressRates,
     ) -> Result<(), SendError<()>> {
         // One that is gone already has no address.
         let Ok(peer) = stream.peer_addr() else { return Ok(()) };
         let (conn, permit) = (next_conn(), inbox.reserve().await?);
         tracing::debug!(%conn, %peer, "connected");
+        let origin = Origin::Socket(peer.ip());
+        let rate = origin.address().map(|address| rates.of(address));
         let (reader, writer) = stream.into_split();
         let writer = Arc::new(writer);
         let web = page.map(|routes| Web { routes, writer: SharedWriter(Arc::clone(&writer)) });
         let ((announce, announced), requests) = (oneshot::channel::<()>(), inbox.clone());
         let reader = tokio::spawn(async move {
             let _ = announced.await;
-            reader::read(conn, reader, requests, web).await;
+            reader::read(conn, reader, requests, rate, web).await;
         });
         let socket = Self {
             conn,
             inbox: inbox.clone(),
             writer,
-            // One who never says a word is told why in the encoding that people can read.
-            dialect: Dialect::Plain(Encoding::Json),
+            dialect: Dialect::Silent,
             outbox: BytesMut::new(),
             reader: AbortOnDropHandle::new(reader),
             blocked: None,
         };
-        permit.send(Message::Opened(conn, Origin::Socket(peer.ip()), Box::new(socket)));
+        permit.send(Message::Opened(conn, origin, Box::new(socket)));
         drop(announce);
         Ok(())
     }
