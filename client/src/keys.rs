@@ -1,8 +1,8 @@
 //! The keys that own the player's name, and `inarow key`.
 //!
 //! Each server's address has a key of its own, so that what one server is told is of no use at
-//! another. They are in the file `keys`, as lines of `ADDRESS KEY`. An address's last line counts,
-//! and none is ever removed.
+//! another. They are in the file `keys`, as lines of `ADDRESS KEY`. An address's last line is tried
+//! first, and none is ever removed.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,7 +13,6 @@ use inarow_protocol::v2::Key;
 
 use crate::data;
 use crate::failure::bad_input;
-use crate::memory::Memory;
 
 const FILE: &str = "keys";
 
@@ -48,6 +47,13 @@ impl Keys {
         self.0.iter().rfind(|(known, _)| known == server).map(|(_, key)| key)
     }
 
+    /// Every key that the address has had, the newest first.
+    pub(crate) fn all_at(&self, server: &Address) -> Vec<&Key> {
+        let mut seen = std::collections::HashSet::new();
+        let keys = self.0.iter().rev().filter(|(known, _)| known == server).map(|(_, key)| key);
+        keys.filter(|key| seen.insert(key.as_str())).collect()
+    }
+
     /// The one that was added last comes first.
     pub(crate) fn servers(&self) -> Vec<&Address> {
         let mut seen = std::collections::HashSet::new();
@@ -67,11 +73,9 @@ pub(crate) fn own(server: &Address) -> anyhow::Result<Key> {
     settle(server, |known| known.cloned().map_or_else(Key::random, Ok))
 }
 
-/// Uses this key for the server from now on, and so asks it again for a name that it refused.
+/// Tries this key first at the server from now on.
 pub(crate) fn adopt(server: &Address, key: &Key) -> anyhow::Result<()> {
-    settle(server, |_| Ok(key.clone()))?;
-    Memory::change(|memory| memory.forget_names_at(server));
-    Ok(())
+    settle(server, |_| Ok(key.clone())).map(drop)
 }
 
 /// Lets `choose` pick the server's key under the file's lock, so that two first runs agree on one.

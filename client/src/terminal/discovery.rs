@@ -13,7 +13,7 @@ use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 use tokio::time::{Instant, timeout_at};
 
 use super::console::{self, Input};
-use super::saved_seat::SeatFile;
+use super::saved_seat::{SEATS, SeatFile};
 
 /// Long enough for three queries, and for a server whose network is still coming up.
 const SEARCH_TIME: Duration = Duration::from_secs(5);
@@ -70,7 +70,10 @@ pub(super) async fn find() -> anyhow::Result<Found> {
 const ADVICE: &str = "Type the line on the host's screen, as in `inarow join 192.168.1.20`";
 
 fn none_found() -> anyhow::Error {
-    let seat = SeatFile::find(|seat| seat.server.is_some()).and_then(|file| file.seat.server);
+    let file = crate::data::path(SEATS)
+        .ok()
+        .and_then(|it| SeatFile::find(&it, |seat| seat.server.is_some()));
+    let seat = file.and_then(|file| file.seat.server);
     let resume = seat.map(|server| {
         format!(
             "\nFor the game that you left unfinished: `inarow join {}`.",

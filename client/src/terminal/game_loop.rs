@@ -1,6 +1,7 @@
 //! The one game loop. It carries lines, events and the time to a [`Session`], and its effects back.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -17,7 +18,7 @@ use super::console::{self, Console, Input};
 use super::editor::Entry;
 use super::saved_seat::{SavedSeat, SeatFile};
 use super::session::{Effect, Session};
-use super::settings::{ServerKind, Settings};
+use super::settings::Settings;
 use super::window::window;
 use crate::memory::Memory;
 use crate::sparring::{Ladder, history};
@@ -39,7 +40,8 @@ struct GameLoop<'a> {
     connection: Connection,
     hosted: Option<Hosted<'a>>,
     seat_file: Option<SeatFile>,
-    can_save_seats: bool,
+    /// Where seats are saved, if they can be.
+    seats: Option<PathBuf>,
     question: Option<BackgroundQuestion>,
     /// When the player was last told what leaving would cost.
     warned_at: Option<Instant>,
@@ -55,7 +57,7 @@ pub(super) async fn run(
     mut settings: Settings,
     seat_file: Option<SeatFile>,
 ) -> anyhow::Result<()> {
-    let (input, can_save_seats) = (console::input(), settings.server != ServerKind::Private);
+    let (input, seats) = (console::input(), settings.seats.take());
     connection.set_patience((input == Input::Pipe).then_some(SCRIPT_PATIENCE));
     settings.is_new_to_gomoku = !Memory::load().knows_x_is_favoured;
     let welcome = connection.welcome().clone();
@@ -64,7 +66,7 @@ pub(super) async fn run(
         connection,
         hosted,
         seat_file,
-        can_save_seats,
+        seats,
         question: None,
         warned_at: None,
         has_input: true,
@@ -191,21 +193,26 @@ impl GameLoop<'_> {
         if !self.session.is_connected() {
             return;
         }
-        let (is_playing, welcome) = (self.session.is_playing(), self.connection.welcome());
-        let is_stale = |file: &mut SeatFile| !is_playing || file.seat.token != welcome.token;
-        if let Some(file) = self.seat_file.take_if(is_stale) {
-            file.discard();
-        }
-        if is_playing && self.seat_file.is_none() && self.can_save_seats {
+        let (welcome, help) = (self.connection.welcome(), self.session.help());
+        let is_true = |seat: &SavedSeat| seat.token == welcome.token && seat.help == help;
+        let is_playing = self.session.is_playing();
+        let stale = self.seat_file.take_if(|file| !is_playing || !is_true(&file.seat));
+        if let Some(folder) = self.seats.as_ref().filter(|_| is_playing && self.seat_file.is_none())
+        {
             let (name, token) = (welcome.name.clone(), welcome.token.clone());
-            match SeatFile::write(SavedSeat { server: self.connection.peer(), name, token }) {
+            let seat = SavedSeat { server: self.connection.peer(), name, token, help };
+            match SeatFile::write(folder, seat) {
                 Ok(file) => self.seat_file = Some(file),
                 Err(error) => {
-                    self.can_save_seats = false;
+                    self.seats = None;
                     let cause = printable(&format!("{error:#}"));
                     self.print(&format!("! This game cannot be resumed after a restart: {cause}."));
                 }
             }
+        }
+        // Last, so that a kill between the two leaves a file.
+        if let Some(file) = stale {
+            file.discard();
         }
     }
 

@@ -23,6 +23,8 @@ Playing
   board, moves   draw the board again; list the moves
   undo           back to your last turn; a person must agree
   draw, resign   offer or accept a draw; give up
+  decline        turn an offer down
+  wait           give an opponent who is away more time
   say TEXT       chat with the table
 Against the bot
   hint           a move and the reason; again for more
@@ -43,6 +45,7 @@ The lobby
   shout TEXT        chat with the lobby, even from a table
   ignore NAME       hide their chat and challenges; unignore undoes it
 Games
+  take NAME         play one who is waiting, on their terms
   challenge NAME    ask for a game, like challenge ada renju 5m+3 swap2
   accept, decline   answer a challenge
   abort             call a game off, until both sides have moved
@@ -64,7 +67,8 @@ Order
   invite            show again how guests come, if you are the host
   mute NAME         stop their chat and challenges
   kick NAME         send them away, losing any game
-  ban NAME          the same, and keep their name and address out
+  ban NAME          the same, and keep their key out under any name
   pardon NAME       undo a mute or a ban
+  close, open       let no new names in; let them in again
   free NAME         let the next key that uses this name own it
   end N [x|o|draw]  give game N that result, or call it off";

@@ -4,6 +4,7 @@ mod alarms;
 mod background;
 mod console;
 mod discovery;
+mod earlier_keys;
 mod editor;
 mod flags;
 mod game_loop;
@@ -14,6 +15,7 @@ mod moved_server;
 mod saved_seat;
 mod session;
 mod settings;
+mod sitting;
 mod start;
 mod typed;
 mod window;
@@ -124,7 +126,7 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
             let settings = game.settings(Opponent::Bot, None)?;
             match server {
                 Some(_) => block_on(start::join(server, Visitor::new(&game.name, settings))),
-                None => block_on(start::alone(&game.name, settings)),
+                None => block_on(sitting::alone(&game.name, settings, true)),
             }
         }
         Command::Join { address, room, game, lobby, organiser_key } => {
@@ -153,7 +155,11 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
             bot.level = bot.level.or(level.map(LevelChoice::Fixed));
             let seek = Seek::new().rules(game.rules()).opponent(Opponent::Bot);
             let seek = seek.side(Side::after(game.moves().len())).opening(game.moves().to_vec());
-            block_on(start::alone(&name, Settings { rows: rows.chosen(), ..bot.settings(seek) }))
+            block_on(sitting::alone(
+                &name,
+                Settings { rows: rows.chosen(), ..bot.settings(seek) },
+                false,
+            ))
         }
     }
 }
@@ -177,7 +183,7 @@ async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
                 "No server runs on this machine, so you play the bot.\n\
                  To play a person: `inarow host` here, and `inarow join` on their machine."
             )?;
-            start::alone(&game.name, game.settings(Opponent::Bot, None)?).await
+            sitting::alone(&game.name, game.settings(Opponent::Bot, None)?, true).await
         }
     }
 }

@@ -5,13 +5,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use inarow_protocol::Token;
 use serde::{Deserialize, Serialize};
 
-use crate::data;
+/// The name of a folder of such files.
+pub(super) const SEATS: &str = "seats";
 
 /// A stopped server keeps its games for good, but one not seen for so long is not coming back.
 const LIFETIME: Duration = Duration::from_secs(30 * 86_400);
@@ -19,10 +20,20 @@ const MAX_BYTES: u64 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedSeat {
-    /// None for the server that `inarow host` runs.
+    /// None for a server in the client's own process.
     pub(super) server: Option<SocketAddr>,
     pub(super) name: String,
     pub(super) token: Token,
+    #[serde(default)]
+    pub(super) help: Help,
+}
+
+/// What only the client knows of a game against the bot, and its line in the history needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Help {
+    pub(super) auto: bool,
+    pub(super) helped: bool,
+    pub(super) given: Option<usize>,
 }
 
 /// A seat's file, locked. Dropping it leaves the file for the next client to find.
@@ -32,14 +43,9 @@ pub(super) struct SeatFile {
     _lock: File,
 }
 
-fn folder() -> anyhow::Result<PathBuf> {
-    data::path("seats")
-}
-
 impl SeatFile {
-    pub(super) fn write(seat: SavedSeat) -> anyhow::Result<Self> {
-        let folder = folder()?;
-        fs::create_dir_all(&folder)?;
+    pub(super) fn write(folder: &Path, seat: SavedSeat) -> anyhow::Result<Self> {
+        fs::create_dir_all(folder)?;
         // A temporary file is one that its owner alone can read.
         let made =
             tempfile::Builder::new().prefix("").rand_bytes(16).suffix(".json").tempfile_in(folder);
@@ -50,8 +56,8 @@ impl SeatFile {
     }
 
     /// The newest seat that fits and that no running client holds.
-    pub(super) fn find(fits: impl Fn(&SavedSeat) -> bool) -> Option<Self> {
-        let paths = fs::read_dir(folder().ok()?).ok()?.flatten().map(|entry| entry.path());
+    pub(super) fn find(folder: &Path, fits: impl Fn(&SavedSeat) -> bool) -> Option<Self> {
+        let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let files = paths.filter_map(|path| Self::open(path).ok().flatten());
         files.filter(|(_, file)| fits(&file.seat)).min_by_key(|(age, _)| *age).map(|(_, file)| file)
     }

@@ -1,9 +1,12 @@
 //! What a player has asked for on the command line.
 
+use std::path::PathBuf;
+
 use inarow_protocol::v2::Seek;
 use inarow_protocol::{GameId, Rules};
 use inarow_records::Rows;
 
+use super::saved_seat::Help;
 use crate::sparring::LevelChoice;
 
 #[derive(Debug, Default)]
@@ -18,7 +21,11 @@ pub(super) struct Settings {
     pub(super) resume: bool,
     /// Whether there is such a game, as far as this machine knows.
     pub(super) expects_seat: bool,
+    /// How that game was being played.
+    pub(super) help: Help,
     pub(super) server: ServerKind,
+    /// Where the seat in a game is saved, if it can be resumed.
+    pub(super) seats: Option<PathBuf>,
     /// The name that the player wanted, until they are told that it is taken.
     pub(super) name_taken: Option<String>,
     /// What tells guests how to come, if we are the host.

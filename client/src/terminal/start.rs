@@ -1,4 +1,4 @@
-//! From a command to the game loop: at a server in this process, someone else's, or one that we host.
+//! From a command to the game loop: at someone else's server, or one that we host.
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -9,15 +9,16 @@ use inarow_protocol::v2::{Hello, Key, VERSION};
 use inarow_server::{Club, Config, PageAddress, Server};
 
 use super::console::{self, Input};
+use super::earlier_keys::{self, Opened};
 use super::flags::Name;
 use super::game_loop::{self, Hosted};
 use super::invitation::{invitation, with_page};
-use super::saved_seat::{SavedSeat, SeatFile};
+use super::saved_seat::{SEATS, SavedSeat, SeatFile};
 use super::settings::{Goal, ServerKind, Settings};
 use super::{alarms, discovery, moved_server};
 use crate::failure::warn;
-use crate::keys;
 use crate::memory::Memory;
+use crate::{data, keys};
 
 /// Who comes to a server, and what for.
 pub(super) struct Visitor<'a> {
@@ -30,15 +31,6 @@ impl<'a> Visitor<'a> {
     pub(super) fn new(name: &'a Name, settings: Settings) -> Self {
         Self { name, organiser_key: None, settings }
     }
-}
-
-pub(super) async fn alone(name: &Name, settings: Settings) -> anyhow::Result<()> {
-    let server = Server::start(Config::default()).await?;
-    let link = Link::local(server.link());
-    let connection = Connection::open(link, Hello::new(VERSION, name.get())).await?;
-    let outcome = game_loop::run(connection, None, settings, None).await;
-    server.stop().await;
-    outcome
 }
 
 /// With no address, looks for a server.
@@ -102,7 +94,8 @@ pub(super) async fn visit(
         let is_ours = name.allows(&seat.name) || given.as_ref() == Some(&seat.name);
         !is_watching && is_same_server && is_ours
     };
-    let mut file = SeatFile::find(is_here);
+    let seats = data::path(SEATS).ok();
+    let mut file = seats.as_ref().and_then(|folder| SeatFile::find(folder, is_here));
     // A key takes a held seat back. A script's moves were written for a new game, so it shows none.
     let mut shows_key = !(is_script && is_watching);
     if is_script && !settings.resume && file.take().is_some() {
@@ -117,10 +110,13 @@ pub(super) async fn visit(
     let asked = file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(name.get());
     let hello = Hello::new(VERSION, &asked).key(key).organiser(organiser_key.clone());
     let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
-    let connection = if may_have_moved {
-        moved_server::open(link, address, hello).await?
-    } else {
-        Connection::open_renaming(link, hello).await?
+    let wanted = file.is_none().then(|| name.get());
+    let (asked, connection) = match earlier_keys::open(link, address, &hello, wanted).await? {
+        Opened::As(connection) => (connection.name().to_owned(), *connection),
+        Opened::Not(link) if may_have_moved => {
+            (asked, moved_server::open(link, address, hello).await?)
+        }
+        Opened::Not(link) => (asked, Connection::open_renaming(link, hello).await?),
     };
 
     let welcome = connection.welcome();
@@ -135,6 +131,8 @@ pub(super) async fn visit(
         writeln!(io::stdout(), "You have no unfinished game on this server.")?;
     }
     let server = if hosted.is_some() { ServerKind::Hosted } else { ServerKind::Remote };
-    let settings = Settings { expects_seat: file.is_some(), server, name_taken, ..settings };
+    let (expects_seat, help) =
+        (file.is_some(), file.as_ref().map(|it| it.seat.help).unwrap_or_default());
+    let settings = Settings { expects_seat, help, server, seats, name_taken, ..settings };
     game_loop::run(connection, hosted, settings, file).await
 }

@@ -125,6 +125,7 @@ pub(in crate::terminal) fn pairings(it: &Tournament) -> Option<String> {
             Some(Outcome::O) => "0-1",
             Some(Outcome::Draw) => "½-½",
             None if pairing.over => "no result",
+            None if pairing.deserted => "both are away",
             None => "playing",
         };
         let game = pairing.game.map(|game| game.to_string()).unwrap_or_default();

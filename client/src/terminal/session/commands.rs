@@ -3,11 +3,10 @@
 use inarow_protocol::v2::{AboutGame, AskRatings, Request, Seek};
 use inarow_protocol::{Offer, Opponent, format_moves};
 
+use super::Session;
 use super::output::{Effect, Output, Purpose};
 use super::place::Place;
-use super::player::point_out_slip;
 use super::table::Rematch;
-use super::{Session, lobby};
 use crate::sparring::Answer;
 use crate::terminal::settings::Goal;
 use crate::terminal::typed::{self, GameTerms, TournamentVerb, Typed};
@@ -73,6 +72,7 @@ impl Session {
     }
 
     fn obey_at_the_table(&mut self, typed: Typed) {
+        let is_challenged = !self.lobby.challengers.is_empty();
         let Self { player, place, sparring, out, .. } = self;
         let (is_playing, is_seeking) = (place.is_playing(), place.is_seeking());
         match (typed, place.table_mut()) {
@@ -92,9 +92,27 @@ impl Session {
             (Typed::Cell(cell), Some(table)) if is_playing => table.play(cell, out),
             (Typed::Undo, Some(table)) if is_playing => table.make_offer(Offer::Undo, out),
             (Typed::Draw, Some(table)) if is_playing => table.make_offer(Offer::Draw, out),
+            (Typed::Accept(None), Some(table)) if table.offer().is_some() => {
+                table.answer_offer(true, out)
+            }
+            (Typed::Decline(None), Some(table)) if table.offer().is_some() => {
+                table.answer_offer(false, out)
+            }
+            (Typed::Decline(None), _) if is_playing && !is_challenged => {
+                out.print("No offer stands.")
+            }
+            (Typed::Wait, _) if is_playing => _ = out.send(Request::GiveTime, Purpose::Command),
             (Typed::Resign, _) if is_playing => _ = out.send(Request::Resign, Purpose::Command),
             (Typed::Abort, _) if is_playing => _ = out.send(Request::Abort, Purpose::Command),
-            (Typed::Cell(_) | Typed::Undo | Typed::Draw | Typed::Resign | Typed::Abort, table) => {
+            (
+                Typed::Cell(_)
+                | Typed::Undo
+                | Typed::Draw
+                | Typed::Resign
+                | Typed::Abort
+                | Typed::Wait,
+                table,
+            ) => {
                 out.print(match table {
                     Some(table) if table.you.is_none() => "You are only watching this game.",
                     Some(_) => "The game is over. Type rematch or new for another.",
@@ -121,6 +139,7 @@ impl Session {
             | Typed::Bot
             | Typed::Replay(_)
             | Typed::Challenge(..)
+            | Typed::Take(_)
             | Typed::Accept(_)
                 if place.is_playing_a_person() =>
             {
@@ -138,8 +157,9 @@ impl Session {
             }
             Typed::Replay(ply) => sparring.replay(ply, place, out),
             Typed::Challenge(to, terms) => {
-                lobby::challenge(to, terms, &player.settings.seek, place, out)
+                lobby.challenge(to, terms, &player.settings.seek, place, out)
             }
+            Typed::Take(name) => lobby.take_seek(&name, place, out),
             Typed::Accept(name) => lobby.answer_challenge(name, true, place, out),
             Typed::Decline(name) => lobby.answer_challenge(name, false, place, out),
             Typed::Ignore(name) => lobby.ignore(&name, out),
@@ -165,6 +185,7 @@ impl Session {
             }
             Typed::List(request) => _ = out.send(request, Purpose::List),
             Typed::Say(say) => _ = out.send(Request::Chat(say), Purpose::Command),
+            Typed::Organise(Request::CreateTournament(terms)) => tournaments.create(terms, out),
             Typed::Organise(request) => organise(request, out),
             _ => {}
         }
@@ -227,10 +248,9 @@ impl Session {
             }
             // Enter alone is too easily pressed to give a game away with.
             Place::Seated(table) => {
-                return match (table.offer, typed) {
+                return match (table.offer(), typed) {
                     (_, Typed::Enter) => {}
-                    (Some(offer), Typed::Yes) => table.make_offer(offer, &mut self.out),
-                    (Some(_), _) => self.out.print("Your next move declines it."),
+                    (Some(_), _) => table.answer_offer(agrees, &mut self.out),
                     (None, _) => self.out.print("Nothing has been asked. Type a cell, or help."),
                 };
             }
@@ -249,11 +269,8 @@ fn organise(request: Request, out: &mut Output) {
         Request::Pardon(player) => format!("{} may come in and speak.", player.name),
         Request::FreeName(player) => format!("The name {} is free.", player.name),
         Request::EndGame(end) => format!("Game {} is ended.", end.game),
-        Request::CreateTournament(terms) => {
-            point_out_slip(terms.clock, out);
-            out.send(request, Purpose::Command);
-            return;
-        }
+        Request::Doors(doors) if doors.closed => "No new names come in. To undo it: open".into(),
+        Request::Doors(_) => "Anyone may come in.".into(),
         _ => "Done.".into(),
     };
     out.send(request, Purpose::Say(done));

@@ -21,7 +21,10 @@ impl Session {
         if self.settle_held_game(&event)? {
             return Ok(());
         }
-        let purpose = id.and_then(|id| self.out.awaited.remove(&id));
+        let purpose = id.and_then(|id| self.out.awaited.remove(&id)).map(|(_, purpose)| purpose);
+        if purpose == Some(Purpose::Create) {
+            self.tournaments.creating = None;
+        }
         if let Event::Error(refusal) = &event {
             self.on_refusal(id, purpose.as_ref(), refusal)?;
         } else {
@@ -65,6 +68,7 @@ impl Session {
             Event::Chat(chat) => lobby.on_chat(chat.clone(), out),
             Event::Games(games) => {
                 let name = &player.welcome.name;
+                lobby.waiting = games.waiting.clone();
                 let newcomer = lobby.newcomer(&games.waiting, is_shown || is_looking, name);
                 if let Some(seek) = newcomer.filter(|_| !is_shown) {
                     lobby::point_out(seek, out);
@@ -82,7 +86,11 @@ impl Session {
                 if matches!(place, Place::Challenging(to) if *to == declined.by) {
                     *place = Place::Lobby;
                 }
-                out.notify(format!("{} does not take up your challenge.", declined.by));
+                out.notify(if declined.gone {
+                    format!("{} has left without answering your challenge.", declined.by)
+                } else {
+                    format!("{} does not take up your challenge.", declined.by)
+                });
             }
             Event::Tournaments(list) => tournaments.on_list(&list.tournaments, out),
             Event::Tournament(it) => {

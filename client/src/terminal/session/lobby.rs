@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use inarow_protocol::v2::{
-    Challenge, Challenged, Challenger, Chat, Request, Seek, SeekListing, Start,
+    AboutSeek, Challenge, Challenged, Challenger, Chat, Request, Seek, SeekListing, Start,
 };
 
 use super::output::{Output, Purpose};
@@ -24,29 +24,47 @@ pub(super) struct Lobby {
     pub(super) challengers: Vec<String>,
     /// Those whose chat and challenges are hidden, in lower case.
     ignored: Vec<String>,
+    /// Our latest challenge, to send again after a lost link.
+    pub(super) sent: Option<Challenge>,
+    /// The seeks as they were last listed.
+    pub(super) waiting: Vec<SeekListing>,
     /// The waiting players whom we have pointed out.
     noticed: Vec<String>,
     /// When to ask again who is waiting.
     pub(super) look_at: Option<Instant>,
 }
 
-/// Challenges a player. What the terms leave out comes from our `own` seek.
-pub(super) fn challenge(
-    to: String,
-    terms: GameTerms,
-    own: &Seek,
-    place: &mut Place,
-    out: &mut Output,
-) {
-    let GameTerms { rules, clock, side, start } = terms;
-    point_out_slip(clock, out);
-    let start = start.or(own.start.and_then(Start::unless_plain));
-    let challenge = Challenge::new(to).rules(rules.or(own.rules)).clock(clock.or(own.clock));
-    place.go_to_the_lobby(out);
-    out.send(challenge.side(side).start(start), Purpose::Command);
-}
-
 impl Lobby {
+    /// Challenges a player. What the terms leave out comes from our `own` seek.
+    pub(super) fn challenge(
+        &mut self,
+        to: String,
+        terms: GameTerms,
+        own: &Seek,
+        place: &mut Place,
+        out: &mut Output,
+    ) {
+        let GameTerms { rules, clock, side, start } = terms;
+        point_out_slip(clock, out);
+        let start = start.or(own.start.and_then(Start::unless_plain));
+        let challenge = Challenge::new(to).rules(rules.or(own.rules)).clock(clock.or(own.clock));
+        let challenge = self.sent.insert(challenge.side(side).start(start)).clone();
+        place.go_to_the_lobby(out);
+        out.send(challenge, Purpose::Command);
+    }
+
+    /// Takes up the seek that is listed under a name. For that it gives up a game against the bot.
+    pub(super) fn take_seek(&self, name: &str, place: &mut Place, out: &mut Output) {
+        let is_meant = |seek: &&SeekListing| seek.name.to_lowercase() == name.to_lowercase();
+        let Some(seek) = self.waiting.iter().find(is_meant) else {
+            return out.print(format!("{name} is not waiting for a game. To see who is: lobby"));
+        };
+        if place.is_playing() {
+            place.stand_up(out);
+        }
+        out.send(Request::Take(AboutSeek::new(seek.seek)), Purpose::Command);
+    }
+
     pub(super) fn on_chat(&self, chat: Chat, out: &mut Output) {
         let Chat { from, text, spectator, lobby, .. } = chat;
         // The mark comes first, where no name can be made to look like it.
@@ -168,7 +186,7 @@ impl Lobby {
 
 /// Says how to play one who is waiting.
 pub(super) fn point_out(seek: &SeekListing, out: &mut Output) {
-    let command = format!("new {}", wording::terms(seek.rules, seek.clock, seek.start));
-    let (name, command) = (&seek.name, command.trim_end());
-    out.notify(format!("{name} is waiting for a game. To play them: {BOLD}{command}{BOLD:#}"));
+    let terms = wording::terms(seek.rules, seek.clock, seek.start);
+    let (name, game) = (&seek.name, if terms.is_empty() { "a game" } else { &terms });
+    out.notify(format!("{name} is waiting for {game}. To play them: {BOLD}take {name}{BOLD:#}"));
 }

@@ -35,6 +35,7 @@ use self::sparring::Sparring;
 use self::table::Table;
 use self::tournaments::Tournaments;
 use super::console::Input;
+use super::saved_seat::Help;
 use super::settings::{Goal, Settings};
 use super::window::Window;
 use crate::sparring::Ladder;
@@ -106,6 +107,11 @@ impl Session {
     /// Whether we have a seat in a game that is not over.
     pub(super) fn is_playing(&self) -> bool {
         self.place.is_playing()
+    }
+
+    /// What a resumed game must know of how this one has been played.
+    pub(super) fn help(&self) -> Help {
+        self.place.table().map(|table| (&table.practice).into()).unwrap_or_default()
     }
 
     pub(super) fn is_playing_a_person(&self) -> bool {

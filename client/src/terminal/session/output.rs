@@ -46,10 +46,19 @@ pub(super) enum Purpose {
     Say(String),
     /// An offer, and what to say once it is made.
     Offer(Offer, Option<String>),
+    /// The organiser's request for a tournament.
+    Create,
     Watch,
     /// A list to show. The same lists also come unasked.
     List,
     CrossTable,
+}
+
+impl Purpose {
+    /// Whether it is the player's own doing, which the session does not repeat after a lost link.
+    pub(super) fn is_command(&self) -> bool {
+        !matches!(self, Self::Quiet | Self::Move | Self::Seek | Self::Greeting)
+    }
 }
 
 pub(super) struct Output {
@@ -58,7 +67,7 @@ pub(super) struct Output {
     effects: VecDeque<Effect>,
     last_id: u64,
     /// The requests that have had no answer.
-    pub(super) awaited: BTreeMap<RequestId, Purpose>,
+    pub(super) awaited: BTreeMap<RequestId, (Request, Purpose)>,
     pub(super) window: Window,
     rows: Option<Rows>,
     /// The table's board as it stands, and whether its game is in progress.
@@ -102,10 +111,19 @@ impl Output {
     }
 
     pub(super) fn send(&mut self, request: impl Into<Request>, purpose: Purpose) -> RequestId {
+        let request = request.into();
+        // One who types a command again, because nothing seems to happen, wants it done once.
+        if purpose.is_command()
+            && let Some((&id, _)) =
+                self.awaited.iter().find(|(_, sent)| sent.0 == request && sent.1.is_command())
+        {
+            self.print("That is still on its way to the server.");
+            return id;
+        }
         self.last_id += 1;
         let id = RequestId(self.last_id);
-        self.awaited.insert(id, purpose);
-        self.push(Effect::Send(id, request.into()));
+        self.awaited.insert(id, (request.clone(), purpose));
+        self.push(Effect::Send(id, request));
         id
     }
 

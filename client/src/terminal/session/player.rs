@@ -57,7 +57,7 @@ impl Player {
     }
 
     pub(super) fn introduce_the_lobby(&self, out: &mut Output) {
-        let Welcome { name, rules, clock, start, organiser, .. } = &self.welcome;
+        let Welcome { name, rules, clock, start, organiser, closed, .. } = &self.welcome;
         let mut text = format!("You are in the lobby, as {name}.");
         let house = wording::terms(*rules, *clock, *start);
         text.extend((!house.is_empty()).then(|| format!(" The house plays {house}.")));
@@ -66,6 +66,9 @@ impl Player {
         } else {
             "\nType: who, say TEXT, challenge NAME, new (any opponent), help club."
         };
+        if *organiser && *closed {
+            text += "\nThe server is closed to new names. To let them in: open";
+        }
         out.print(text);
     }
 }

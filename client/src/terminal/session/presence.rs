@@ -85,6 +85,11 @@ impl Session {
                 "The server no longer holds your game: the seat was given up, or the game ended \
                  meanwhile.",
             ),
+            Place::Challenging(_) => {
+                if let Some(challenge) = self.lobby.sent.clone() {
+                    self.out.send(challenge.again(true), Purpose::Command);
+                }
+            }
             _ if greeting == Greeting::Again => {}
             _ => self.arrive(),
         }
@@ -148,6 +153,7 @@ impl Session {
             Place::Seated(table) if table.id == started.game => {
                 (table.practice.clone(), Some(table))
             }
+            _ if greeting == Greeting::First => (player.settings.help.into(), None),
             _ => (Practice::default(), None),
         };
         let mut table = Table::new(started, practice, out.now)?;
@@ -187,20 +193,13 @@ impl Session {
         let (was_connected, out) = (self.is_connected(), &mut self.out);
         out.print(sentence(cause));
         // A move or a seek is sent again by itself, but chat or an offer may be stale by then.
-        let is_lost = |purpose| {
-            !matches!(purpose, Purpose::Quiet | Purpose::Move | Purpose::Seek | Purpose::Greeting)
-        };
-        if std::mem::take(&mut out.awaited).into_values().any(is_lost) {
+        if std::mem::take(&mut out.awaited).into_values().any(|(_, purpose)| purpose.is_command()) {
             out.print("Your last command may not have arrived.");
-        }
-        if let Place::Challenging(name) = &self.place {
-            out.print(format!("Your challenge to {name} no longer stands."));
-            self.place = Place::Lobby;
         }
         (self.lobby.challengers, self.lobby.look_at) = Default::default();
         self.presence.has_arrived |= was_connected;
         (self.presence.greeting, self.presence.held) = (Greeting::Lost, None);
-        let held = if self.place.is_playing() { " Your seat is held for a while." } else { "" };
+        let held = if self.place.is_playing() { " Your seat is held." } else { "" };
         out.print(format!("Trying to connect again.{held}"));
     }
 

@@ -3,7 +3,7 @@
 mod terms;
 
 use inarow_protocol::text::{MAX_CHAT, folded, printable, quoted};
-use inarow_protocol::v2::{AboutPlayer, Kick, Request, Say, TournamentId};
+use inarow_protocol::v2::{AboutPlayer, Doors, Kick, Request, Say, TournamentId};
 use inarow_protocol::{Cell, GameId, Rules, Swap2Choice};
 
 pub(super) use self::terms::GameTerms;
@@ -28,6 +28,8 @@ pub(super) enum Typed {
     Resign,
     Abort,
     Rematch,
+    /// Gives an opponent who is away more time.
+    Wait,
     Say(Say),
     Level(Option<LevelChoice>),
     New(GameTerms),
@@ -41,6 +43,8 @@ pub(super) enum Typed {
     Watch(GameId),
     Ratings(Option<Rules>),
     Challenge(String, GameTerms),
+    /// Takes up the seek of this player.
+    Take(String),
     Accept(Option<String>),
     Decline(Option<String>),
     Ignore(String),
@@ -64,7 +68,7 @@ pub(super) enum TournamentVerb {
 /// The commands that a typo is compared with.
 const COMMANDS: &str = "help board moves hint undo draw resign rematch say level new review replay \
     lobby watch top quit abort who cancel shout ignore unignore challenge accept decline ratings \
-    tournaments enter withdraw standings cross create start pardon";
+    tournaments enter withdraw standings cross create start pardon wait take";
 
 /// Reads a line. `rules` are those of the game on the screen; with none, a number names a game.
 /// The error is a sentence for the player.
@@ -102,6 +106,8 @@ fn alone(word: &str) -> Option<Typed> {
         "draw" => Typed::Draw,
         "resign" => Typed::Resign,
         "abort" => Typed::Abort,
+        "wait" => Typed::Wait,
+        "close" | "open" => Typed::Organise(Doors::new().closed(word == "close").into()),
         "rematch" | "again" => Typed::Rematch,
         "bot" => Typed::Bot,
         "review" => Typed::Review,
@@ -139,6 +145,8 @@ fn with_arguments(word: &str, rest: &str) -> Result<Option<Typed>, String> {
             let (name, terms) = terms::challenge(&name()?)?;
             Typed::Challenge(name, terms)
         }
+        "take" if folded(rest) == "back" => Typed::Undo,
+        "take" => Typed::Take(name()?),
         "accept" => Typed::Accept(name().ok()),
         "decline" => Typed::Decline(name().ok()),
         "ignore" => Typed::Ignore(name()?),

@@ -25,7 +25,7 @@ impl Table {
         if !can_end(&self.game, result, reason) {
             return Err(Fault::impossible("a result that the board denies"));
         }
-        let text = match &ended.note {
+        let mut text = match &ended.note {
             Some(note) => match result.winner() {
                 Some(side) => format!("{note} {BOLD}{}.{BOLD:#}", self.does(side, "win")),
                 None if reason == Reason::Abandoned => format!("{BOLD}{note}{BOLD:#}"),
@@ -33,6 +33,7 @@ impl Table {
             },
             None => format!("{BOLD}{}{BOLD:#}", self.in_words(result, reason)),
         };
+        text.extend(ended.unrated.then_some(" It is not rated, since a player had yet to move."));
         self.apply(ended.clone(), now)?;
         (self.away, self.is_found_again) = Default::default();
         if reason == Reason::Abandoned && self.level.is_none() || self.tournament.is_some() {

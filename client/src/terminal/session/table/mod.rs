@@ -17,6 +17,7 @@ use inarow_protocol::{BySide, Cell, Game, Offer, Side};
 use self::coaching::Coaching;
 use super::fault::Fault;
 use super::output::Output;
+use crate::terminal::saved_seat::Help;
 
 /// A bot that answers within this time gets one board for both moves.
 const QUICK_ANSWER: Duration = Duration::from_millis(200);
@@ -40,19 +41,32 @@ pub(super) struct Practice {
     pub(super) judged: Option<Game>,
 }
 
+impl From<Help> for Practice {
+    fn from(Help { auto, helped, given }: Help) -> Self {
+        Self { auto, helped, given, ..Self::default() }
+    }
+}
+
+impl From<&Practice> for Help {
+    fn from(&Practice { auto, helped, given, .. }: &Practice) -> Self {
+        Self { auto, helped, given }
+    }
+}
+
 /// Where a rematch with a person stands, from our side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rematch {
     Possible,
     Asked,
-    /// The other player has gone.
+    /// The other player has gone, or one of us has declined.
     Off,
 }
 
 /// A seat that is held for its player.
 #[derive(Clone, Copy)]
 struct Absence {
-    forfeits_at: Instant,
+    /// Absent while nobody waits for them.
+    forfeits_at: Option<Instant>,
     stops_the_clock: bool,
 }
 
@@ -66,8 +80,8 @@ pub(super) struct Table {
     pub(super) sat_as: Option<Side>,
     /// Our move, until the server has answered it.
     pub(super) sent: Option<Cell>,
-    /// The other player's offer, while it stands.
-    pub(super) offer: Option<Offer>,
+    /// The other player's offers that stand, the latest last.
+    offers: Vec<Offer>,
     pub(super) rematch: Rematch,
     away: BySide<Option<Absence>>,
     /// Whether we are asking the player about going on with this game.
@@ -86,7 +100,7 @@ impl Table {
                 .you
                 .filter(|_| started.start != Some(Start::Swap2) || started.swap2.is_some()),
             sent: None,
-            offer: None,
+            offers: Vec::new(),
             rematch: Rematch::Possible,
             away: BySide::default(),
             is_found_again: false,
@@ -95,11 +109,20 @@ impl Table {
         })
     }
 
-    /// Takes in a move, a choice, a takeback or the end. Each of them ends any offer.
+    /// Takes in a move, a choice, a takeback or the end. Each ends every offer, except that the
+    /// other player's draw stands through their own turn.
     fn apply(&mut self, event: impl Into<Event>, now: Instant) -> Result<(), Fault> {
-        self.mirror.apply(&event.into()).map_err(Fault::impossible)?;
-        (self.sent, self.offer, self.timed_at) = (None, None, now);
+        let event = event.into();
+        let is_their_turn =
+            matches!(event, Event::Moved(_) | Event::Chosen(_)) && self.actor() != self.you;
+        self.mirror.apply(&event).map_err(Fault::impossible)?;
+        self.offers.retain(|&what| what == Offer::Draw && is_their_turn);
+        (self.sent, self.timed_at) = (None, now);
         Ok(())
+    }
+
+    pub(super) fn offer(&self) -> Option<Offer> {
+        self.offers.last().copied()
     }
 
     /// Whether we have a seat, and the server's bot has the other.

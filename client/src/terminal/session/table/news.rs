@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_protocol::v2::{Away, Event, Moved, Rated, Undone};
+use inarow_protocol::v2::{Away, Back, Event, Moved, Rated, Undone};
 use inarow_protocol::{GameId, Offer, Side};
 
 use super::{Absence, Rematch, Table, noun, taken_back};
@@ -25,8 +25,8 @@ impl Table {
             Event::Undone(undone) => self.on_undone(undone, out)?,
             Event::Offered(offered) => self.on_offered(offered.what, offered.by, out),
             Event::Declined(declined) => self.on_declined(declined.what, out),
-            Event::Away(away) => self.on_away(away, out),
-            Event::Back(back) => self.on_back(back.side, out),
+            Event::Away(away) => self.on_away(away, out)?,
+            Event::Back(back) => self.on_back(back, out)?,
             Event::Rated(rated) if rated.game == self.id => self.on_rated(rated, out),
             _ => {}
         }
@@ -82,11 +82,15 @@ impl Table {
         let asks = format!("{} asks for {}.", self.names[by], noun(what));
         let text = match what {
             _ if self.you.is_none() => asks,
-            Offer::Draw => format!("{asks} Type {BOLD}draw{BOLD:#} to accept, or play on."),
-            Offer::Undo => format!("{asks} Type {BOLD}undo{BOLD:#} to allow it, or play on."),
-            Offer::Rematch => format!("{asks} Type {BOLD}rematch{BOLD:#} to accept."),
+            Offer::Draw => format!("{asks} Type {BOLD}draw{BOLD:#} to accept, or decline."),
+            Offer::Undo => format!("{asks} Type {BOLD}undo{BOLD:#} to allow it, or decline."),
+            Offer::Rematch => format!("{asks} Type {BOLD}rematch{BOLD:#} to accept, or decline."),
         };
-        self.offer = self.you.map(|_| what);
+        self.offers.retain(|&other| other != what);
+        self.offers.extend(self.you.map(|_| what));
+        if what == Offer::Rematch {
+            self.rematch = Rematch::Possible;
+        }
         out.notify(text);
     }
 
@@ -97,24 +101,37 @@ impl Table {
         out.notify(format!("{} does not agree to {}.", self.opponent(), noun(what)));
     }
 
-    fn on_away(&mut self, &Away { side, grace_ms, awaited, .. }: &Away, out: &mut Output) {
+    fn on_away(&mut self, away: &Away, out: &mut Output) -> Result<(), Fault> {
+        let &Away { side, grace_ms, awaited, paused, .. } = away;
+        self.set_clocks(away.clone().into(), out)?;
         let grace = Duration::from_millis(grace_ms).min(LONGEST_COUNTDOWN);
-        self.away[side] = Some(Absence { forfeits_at: out.now + grace, stops_the_clock: awaited });
+        let forfeits_at = (!paused).then(|| out.now + grace);
+        let before = self.away[side].replace(Absence { forfeits_at, stops_the_clock: awaited });
         let (name, seconds) = (&self.names[side], grace.as_secs_f64().ceil());
-        out.notify(if awaited {
-            format!("{name} is not at the board yet, and has {seconds} s to come.")
-        } else {
-            format!("{name} has lost the connection, and has {seconds} s to come back.")
-        });
+        let state = if awaited { "is not at the board" } else { "has lost the connection" };
+        if self.ending.is_some() {
+            out.notify(format!("{name} is away from the table."));
+        } else if !paused {
+            let more = self.you.map(|_| format!(" For more: {BOLD}wait{BOLD:#}"));
+            let more = more.unwrap_or_default();
+            out.notify(format!("{name} {state}, and has {seconds} s to come back.{more}"));
+        } else if before.is_none() {
+            out.notify(format!("{name} {state}."));
+        }
+        Ok(())
     }
 
-    fn on_back(&mut self, side: Side, out: &mut Output) {
-        if self.actor() == Some(side) && self.running().is_none() {
-            self.timed_at = out.now;
+    fn on_back(&mut self, back: &Back, out: &mut Output) -> Result<(), Fault> {
+        self.set_clocks(back.clone().into(), out)?;
+        if self.away[back.side].take().is_some() {
+            out.notify(format!("{} is back.", self.names[back.side]));
         }
-        if self.away[side].take().is_some() {
-            out.notify(format!("{} is back.", self.names[side]));
-        }
+        Ok(())
+    }
+
+    fn set_clocks(&mut self, event: Event, out: &Output) -> Result<(), Fault> {
+        self.timed_at = out.now;
+        self.mirror.apply(&event).map_err(Fault::impossible)
     }
 
     fn on_rated(&self, Rated { ratings, change, .. }: &Rated, out: &mut Output) {

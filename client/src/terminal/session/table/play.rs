@@ -1,6 +1,6 @@
 //! What the player does at a table: moves, choices and offers.
 
-use inarow_protocol::v2::{Choose, ErrorCode, Request};
+use inarow_protocol::v2::{AboutOffer, Choose, ErrorCode, Request};
 use inarow_protocol::{Action, Cell, Offer, Swap2Choice};
 
 use super::{Rematch, Table, noun};
@@ -37,10 +37,11 @@ impl Table {
     /// Makes an offer, or accepts the one that stands.
     pub(in crate::terminal::session) fn make_offer(&mut self, what: Offer, out: &mut Output) {
         let faces_person = self.level.is_none();
-        let made = (faces_person && self.offer != Some(what))
+        let made = (faces_person && !self.offers.contains(&what))
             .then(|| format!("You ask {} for {}.", self.opponent(), noun(what)));
         if faces_person && what == Offer::Rematch {
-            self.rematch = Rematch::Asked;
+            // If the other player is away, the server makes the offer ours.
+            (self.rematch, self.offers) = (Rematch::Asked, Vec::new());
         }
         let request = match what {
             Offer::Draw => Request::Draw,
@@ -48,6 +49,20 @@ impl Table {
             Offer::Rematch => Request::Rematch,
         };
         out.send(request, Purpose::Offer(what, made));
+    }
+
+    /// Accepts or declines the latest offer.
+    pub(in crate::terminal::session) fn answer_offer(&mut self, accepts: bool, out: &mut Output) {
+        let Some(what) = self.offer() else { return };
+        if accepts {
+            return self.make_offer(what, out);
+        }
+        self.offers.pop();
+        if what == Offer::Rematch {
+            self.rematch = Rematch::Off;
+        }
+        let done = Purpose::Say(format!("You decline {}.", noun(what)));
+        out.send(Request::DeclineOffer(AboutOffer::new(what)), done);
     }
 
     /// Asks a person for a rematch, or says why that cannot be.
@@ -64,8 +79,11 @@ impl Table {
     pub(in crate::terminal::session) fn on_refusal(&mut self, purpose: &Purpose, code: ErrorCode) {
         match (purpose, code) {
             (Purpose::Move, _) => self.sent = None,
-            (Purpose::Offer(Offer::Rematch, _), ErrorCode::BadOffer | ErrorCode::NotAllowed) => {
-                (self.rematch, self.offer) = (Rematch::Off, None);
+            (
+                Purpose::Offer(Offer::Rematch, _),
+                ErrorCode::BadOffer | ErrorCode::NotAllowed | ErrorCode::NotPlaying,
+            ) => {
+                (self.rematch, self.offers) = (Rematch::Off, Vec::new());
             }
             (Purpose::Offer(Offer::Rematch, _), _) => self.rematch = Rematch::Possible,
             _ => {}

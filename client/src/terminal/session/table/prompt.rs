@@ -18,7 +18,7 @@ impl Table {
     }
 
     fn ended_prompt(&self, goal: Goal) -> String {
-        match self.offer {
+        match self.offer() {
             _ if self.you.is_none() => "Game over (Enter lists the games)".into(),
             Some(Offer::Rematch) => "Accept the rematch? [Y/n]".into(),
             _ if self.rematch == Rematch::Asked => format!("Waiting for {}", self.opponent()),
@@ -49,8 +49,10 @@ impl Table {
             let name = self.name(side);
             let left = self.time_left(side, now);
             notes.extend(left.map(|left| format!("{name} {}", minutes(left))));
-            let grace = self.grace_left(side, now);
-            notes.extend(grace.map(|grace| format!("{name} away {}", minutes(grace))));
+            let grace = self.grace_left(side, now).map(|left| format!(" {}", minutes(left)));
+            notes.extend(
+                self.away[side].map(|_| format!("{name} away{}", grace.unwrap_or_default())),
+            );
         }
         if notes.is_empty() {
             return turn;
@@ -77,11 +79,11 @@ impl Table {
     }
 
     /// The side whose time passes.
-    pub(super) fn running(&self) -> Option<Side> {
+    fn running(&self) -> Option<Side> {
         self.actor().filter(|&side| !self.away[side].is_some_and(|away| away.stops_the_clock))
     }
 
     fn grace_left(&self, side: Side, now: Instant) -> Option<Duration> {
-        Some(self.away[side]?.forfeits_at.saturating_duration_since(now))
+        Some(self.away[side]?.forfeits_at?.saturating_duration_since(now))
     }
 }

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::v2::{
-    AboutTournament, Format, Request, Stage, Tournament, TournamentId, Welcome,
+    AboutTournament, CreateTournament, Format, Request, Stage, Tournament, TournamentId, Welcome,
 };
 
 use self::news::Reader;
 use super::output::{LONGEST_COUNTDOWN, Output, Purpose};
 use super::place::Place;
+use super::player::point_out_slip;
 use crate::drawing::BOLD;
 use crate::terminal::listings::tournament::terms;
 use crate::terminal::typed::TournamentVerb;
@@ -23,6 +24,8 @@ const MOST_KNOWN: usize = 32;
 pub(super) struct Tournaments {
     /// Each as we last heard of it, and when that was.
     known: BTreeMap<TournamentId, (Tournament, Instant)>,
+    /// The request for a tournament, until it is answered.
+    pub(super) creating: Option<CreateTournament>,
 }
 
 impl Tournaments {
@@ -42,6 +45,14 @@ impl Tournaments {
 
     pub(super) fn have_one_to_start(&self, we: &Welcome) -> bool {
         we.organiser && self.entered(we).is_some_and(|it| it.state == Stage::Open)
+    }
+
+    /// The same terms again, while no answer has come, ask for the same tournament.
+    pub(super) fn create(&mut self, terms: CreateTournament, out: &mut Output) {
+        point_out_slip(terms.clock, out);
+        let unanswered = self.creating.take().filter(|sent| sent.clone().once(None) == terms);
+        let request = unanswered.unwrap_or_else(|| terms.once(fastrand::u64(..)));
+        out.send(self.creating.insert(request).clone(), Purpose::Create);
     }
 
     /// With no number, it is about the tournament that the player most likely means.
@@ -119,6 +130,10 @@ impl Tournaments {
                 "You are in tournament {id} ({}).\nYour games start by themselves.",
                 terms(new)
             ));
+        } else if let Some(text) = reader.missed(new) {
+            if old.as_ref().and_then(|old| reader.missed(old)).is_none() {
+                out.notify(text);
+            }
         } else if was_in && !is_in && new.state != Stage::Finished {
             out.notify(format!("You are no longer paired in tournament {id}. To come back: enter"));
         }
@@ -130,7 +145,7 @@ impl Tournaments {
             out.notify(text);
         }
         let has_game = reader.pairing(new).is_some_and(|game| game.o.is_some() && !game.over);
-        if has_game && old.is_some_and(|old| old.round < new.round) {
+        if has_game && old.is_none_or(|old| old.round < new.round) {
             answer_the_call(new.round, place, out);
         }
         is_in && !was_in

@@ -27,6 +27,18 @@ impl Reader<'_> {
         round.find(|game| game.x == us || game.o == Some(us))
     }
 
+    /// Says that we were withdrawn for missing a game, while we can still enter again.
+    pub(super) fn missed(&self, it: &Tournament) -> Option<String> {
+        let round =
+            self.line(it)?.missed.filter(|_| it.state != Stage::Finished && !it.stopping)?;
+        let what = if round == 0 { "a game".into() } else { format!("round {round}") };
+        Some(format!(
+            "You missed {what} of tournament {}, and are no longer paired.\n\
+             To play on with your points: {BOLD}enter{BOLD:#}",
+            it.tournament
+        ))
+    }
+
     pub(super) fn announcement(&self, it: &Tournament) -> Option<String> {
         let mut text = format!(
             "Tournament {} ({}) is {}.\nType {BOLD}enter{BOLD:#} to play in it.",
@@ -37,7 +49,8 @@ impl Reader<'_> {
         if self.0.organiser && it.state == Stage::Open {
             text += &format!("\nOnce the players have entered, type {BOLD}start{BOLD:#}.");
         }
-        (it.state != Stage::Finished && !it.stopping && !self.is_in(it)).then_some(text)
+        let is_news = !self.is_in(it) && self.missed(it).is_none();
+        (it.state != Stage::Finished && !it.stopping && is_news).then_some(text)
     }
 
     pub(super) fn change(
