@@ -98,12 +98,11 @@ impl Hub {
 
     /// A game that has waited for as long as it is kept ends, and counts for nobody.
     pub(super) fn give_up_game(&mut self, game: GameId) {
-        let Some(table) = self.tables.get_mut(&game) else { return };
-        let held: Vec<_> = table.held_seats().collect();
-        table.end_deserted(&mut self.context);
-        for seat in held {
-            self.end_grace(game, seat);
+        let Some(table) = self.tables.get(&game) else { return };
+        for secret in table.held_seats().filter_map(|seat| table.secret_at(seat)) {
+            self.holders.remove(&secret);
         }
+        self.vacate(game, Table::end_deserted);
     }
 
     /// Lets someone go from a table, and clears it away after the last.
