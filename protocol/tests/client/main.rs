@@ -50,8 +50,12 @@ async fn events_and_fields_of_a_later_release_are_skipped() {
         r#"{"type":"error","code":"too_polite","message":"no"}"#,
         "\n",
     );
-    let bincode =
-        [&[0, 0, 0, 3, 200, 7, 7][..], &[0, 0, 0, 4, 11, 1, 1, 9], &[0, 0, 0, 5, 1, 99, 2], b"no"];
+    let bincode = [
+        &[0, 0, 0, 3, 200, 7, 7][..],
+        &[0, 0, 0, 5, 11, 1, 0, 1, 9],
+        &[0, 0, 0, 5, 1, 99, 2],
+        b"no",
+    ];
     for (encoding, bytes) in ENCODINGS.into_iter().zip([bincode.concat(), json.into()]) {
         let (_mock, mut connection, mut peer) = pair(encoding).await;
         peer.write(&bytes).await;
@@ -78,12 +82,14 @@ async fn an_answer_comes_with_its_id_and_a_server_without_ids_is_named() {
 #[tokio::test]
 async fn a_broken_link_is_made_again_with_its_token_and_the_game_goes_on() {
     let (mock, mut connection, mut peer) = pair(Encoding::Json).await;
+    peer.send(Chat::new("bob", "hi").number(4_u64)).await;
+    event(&mut connection).await;
     peer.send(Refusal::new(ErrorCode::Stopping, "back soon")).await;
     assert!(matches!(connection.next().await, Ok(Update::Lost(_))));
     let (update, (mut peer, again)) =
         tokio::join!(connection.next(), mock.welcome(welcome().seated(true)));
     assert!(matches!(update, Ok(Update::Back)));
-    assert_eq!(again, hello().token(token()).knows(Knows::ALL.words()));
+    assert_eq!(again, hello().token(token()).knows(Knows::ALL.words()).heard(4_u64));
     peer.send(started().moves([cell("h8"), cell("i9")])).await;
     event(&mut connection).await;
     assert_eq!(connection.game().unwrap().move_to(cell("a1")).ply, Some(3));

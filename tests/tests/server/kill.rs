@@ -107,11 +107,11 @@ fn no_move_that_was_seen_is_lost() {
         });
     }
 
-    // With no grace, the games that are left have ended before anyone is welcomed.
-    let server = ServerProcess::start(&home, &["--grace", "0"]);
-    server.player(ENCODINGS[0], "cy");
-    let kept: HashMap<_, _> =
+    let server = ServerProcess::start(&home, &[]);
+    let mut kept: HashMap<_, _> =
         export(&home, &[]).into_iter().map(|game| (game.game, game.moves)).collect();
+    let unfinished = pairs.iter_mut().filter_map(|pair| pair.arrive(&server).1);
+    kept.extend(unfinished.map(|started| (started.game.0, started.moves)));
     assert!(kept.len() > KILLS);
     for (game, seen) in pairs.iter().flat_map(|pair| &pair.seen) {
         assert!(kept[game].starts_with(seen), "game {game} has lost some of {seen:?}");

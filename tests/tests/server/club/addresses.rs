@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::process::Command;
 
-use inarow_protocol::v2::{ErrorCode, Event, Hello, Request, Seek, VERSION};
+use inarow_protocol::v2::{ErrorCode, Event, Hello, Seek, VERSION};
 use inarow_protocol::{Opponent, Side};
 use inarow_tests::{Peer, eventually, inarow_server, member, skip};
 
@@ -15,9 +15,10 @@ const OWN_ADDRESS: &str = "192.0.2.1";
 const INSIDE: &str = "INAROW_TEST_NETWORK";
 
 #[test]
-fn one_address_holds_only_so_many_connections_names_and_bot_games() {
+fn one_address_holds_a_school_but_not_the_whole_server() {
     if std::env::var_os(INSIDE).is_some() {
-        return Club::each(&["--listen", "0.0.0.0:0"]).for_each(|club| check_limits(&club));
+        let flags = ["--listen", "0.0.0.0:0", "--max-connections", "700"];
+        return Club::each(&flags).for_each(|club| check_limits(&club));
     }
     let network =
         format!("ip link set lo up && ip address add {OWN_ADDRESS} dev lo && exec \"$@\"");
@@ -50,19 +51,20 @@ fn check_limits(club: &Club) {
         peer.send(Seek::new().opponent(Opponent::Bot).side(Side::X));
         matches!(peer.recv(), Event::Started(_))
     };
-    for (from, names, connections, games) in [(OWN_ADDRESS, 32, 64, 16), ("127.0.0.1", 70, 70, 70)]
-    {
-        let named = |number| arrive(from, member(&format!("{names}-{number}"))).ok();
-        let mut peers: Vec<_> = (0..70).map_while(named).collect();
-        assert_eq!(peers.len(), names);
+    // One address leaves a fifth of the server to the others.
+    for (from, pupils) in [(OWN_ADDRESS, 560), ("127.0.0.1", 600)] {
+        // Those who came from the other address may not have been counted out yet.
+        let named = |number| {
+            eventually("a place", || arrive(from, member(&format!("{pupils}-{number}"))).ok())
+        };
+        let mut peers: Vec<_> = (0..pupils).map(named).collect();
+        assert!(peers.iter_mut().all(bot_game));
         let guest = || arrive(from, Hello::new(VERSION, "guest"));
-        // The refused connection may not have been counted out yet.
-        peers.extend((names..connections).map(|_| eventually("a place", || guest().ok())));
-        assert_eq!(guest().err(), (from == OWN_ADDRESS).then_some(ErrorCode::Busy));
-        assert_eq!(peers.iter_mut().map(bot_game).filter(|&started| started).count(), games);
-
-        peers[0].send(Request::Resign);
-        peers[0].news();
-        assert!(bot_game(&mut peers[0]));
+        if from == OWN_ADDRESS {
+            assert_eq!(guest().err(), Some(ErrorCode::Busy));
+            assert!(arrive("127.0.0.1", Hello::new(VERSION, "guest")).is_ok());
+        } else {
+            eventually("a place", || guest().ok());
+        }
     }
 }

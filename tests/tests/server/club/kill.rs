@@ -105,10 +105,13 @@ fn survive(club: &mut Club, about: &AboutTournament, stop_after: usize) -> Vec<B
     let mut players: Vec<_> = (0..PLAYERS).map(player).collect();
     players.iter().for_each(|player| drop(club.enter(about, &player.name)));
     club.organise(Request::StartTournament(about.clone()));
-    let (mut rng, mut kills) = (fastrand::Rng::with_seed(4), 0);
+    let (mut rng, mut kills, mut called_off) = (fastrand::Rng::with_seed(4), 0, Vec::new());
     while club.tournament(about).state != Stage::Finished {
         if kills == stop_after {
             club.organise(Request::StopTournament(about.clone()));
+            let pairings = club.tournament(about).pairings.into_iter();
+            let void = pairings.filter(|it| it.over && it.result.is_none());
+            called_off.extend(void.filter_map(|it| Some(it.game?.0)));
         } else {
             play_and_kill(club, &mut players, rng.u32(1..30));
         }
@@ -118,7 +121,12 @@ fn survive(club: &mut Club, about: &AboutTournament, stop_after: usize) -> Vec<B
 
     let records = export(&club.home, &[]);
     for (number, seen) in players.iter().flat_map(|player| &player.seen) {
-        let record = records.iter().find(|record| record.game == *number).expect("a lost game");
+        let Some(record) = records.iter().find(|record| record.game == *number) else {
+            // A stop calls off the games that nobody is at and in which a player has yet to move.
+            assert!(called_off.contains(number), "a lost game");
+            assert!(seen.game.moves().len() < 2 && seen.result.is_none(), "a lost game");
+            continue;
+        };
         assert_eq!([&record.x, &record.o], seen.names.each_ref());
         assert!(record.moves.starts_with(seen.game.moves()), "{record:?}");
         assert!(seen.result.is_none_or(|result| result == record.result), "{record:?}");

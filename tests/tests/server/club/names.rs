@@ -20,15 +20,17 @@ fn refusal(club: &Club, hello: Hello) -> ErrorCode {
 }
 
 #[test]
-fn nobody_else_gets_a_name_or_one_that_looks_like_it() {
+fn nobody_else_gets_a_name_or_one_disguised_as_it() {
     for mut club in Club::each(&[]) {
         club.member("paco");
         club.kill_and_restart();
-        for name in ["paco", "PACO", " paco ", "расо", "ｐａｃｏ", "pa\u{200b}co"] {
+        for name in ["paco", "PACO", " paco ", "\u{440}aco", "ｐａｃｏ", "pa\u{200b}co"] {
             assert_eq!(refusal(&club, stranger(name)), ErrorCode::NameTaken, "{name:?}");
         }
         assert_ne!(club.connect().hello(Hello::new(VERSION, "paco")).name, "paco");
         assert_eq!(club.connect().hello(member("paco")).name, "paco");
+        // A name in one script is an ordinary name, whatever it looks like.
+        assert_eq!(club.connect().hello(stranger("расо")).name, "расо");
     }
 }
 
