@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::bail;
 use inarow_protocol::client::{Connection, Update};
 use inarow_protocol::v2::{
-    AboutTournament, Ended, Entrant, ErrorCode, Event, Refusal, Request, Say, Seek, Stage, Start,
-    Tournament,
+    AboutOffer, AboutTournament, Ended, Entrant, ErrorCode, Event, Refusal, Request, RequestId,
+    Say, Seek, Stage, Start, Tournament,
 };
 use inarow_protocol::{
     Action, BySide, Clock, Ending, Offer, Opponent, Record, Referee, Rules, Side,
@@ -29,6 +29,8 @@ pub(super) struct Agent<'a> {
     control: &'a Control,
     tell: &'a mut dyn FnMut(News<'_>) -> anyhow::Result<()>,
     finished: u64,
+    /// A server may tell of this game again after a lost link.
+    last_game: Option<Record>,
     seat: Option<Seat>,
     /// How far the tournament has come, once it has been entered.
     stage: Option<Stage>,
@@ -63,8 +65,19 @@ impl<'a> Agent<'a> {
         if options.tournament.is_some() {
             server.set_patience(None);
         }
-        let (finished, seat, stage, last_request) = (0, None, None, Request::Ping);
-        Self { options, player, server, file, control, tell, finished, seat, stage, last_request }
+        Self {
+            options,
+            player,
+            server,
+            file,
+            control,
+            tell,
+            finished: 0,
+            last_game: None,
+            seat: None,
+            stage: None,
+            last_request: Request::Ping,
+        }
     }
 
     pub(super) async fn play(&mut self) -> anyhow::Result<()> {
@@ -78,8 +91,10 @@ impl<'a> Agent<'a> {
                 Update::Lost(cause) => self.control.warn(format!("{cause}. Trying again")),
                 Update::Back => {
                     self.drop_game();
-                    // If the seat was held, `started` comes first and a seek is refused.
-                    self.ask_for_a_game().await?;
+                    // If the seat was held, `started` follows, and we seek once that game is over.
+                    if self.options.tournament.is_some() || !self.server.welcome().seated {
+                        self.ask_for_a_game().await?;
+                    }
                 }
                 _ => {}
             }
@@ -122,8 +137,7 @@ impl<'a> Agent<'a> {
                 self.seek_again().await?;
             }
             Event::Offered(offered) if offered.what != Offer::Rematch => {
-                let text = "I am a program, and play on: no draws and no takebacks.";
-                self.server.send(Request::Chat(Say::new(text))).await?;
+                self.decline(offered.what).await?;
             }
             Event::Waiting(_) if self.finished == 0 => {
                 let place = self.server.place();
@@ -134,6 +148,16 @@ impl<'a> Agent<'a> {
             }
             Event::Error(refusal) => self.refused(refusal).await?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    async fn decline(&mut self, what: Offer) -> anyhow::Result<()> {
+        let text = "I am a program, and play on: no draws and no takebacks.";
+        self.server.send(Request::Chat(Say::new(text))).await?;
+        // The id sets a refusal aside: our move may have ended the offer, or the server be older.
+        if self.server.welcome().ids {
+            self.server.ask(RequestId(0), Request::DeclineOffer(AboutOffer::new(what))).await?;
         }
         Ok(())
     }
@@ -257,9 +281,13 @@ impl<'a> Agent<'a> {
         let GameState { number, referee, names: BySide { x, o }, .. } = seat.state;
         let (rules, moves, Ending { result, reason, .. }) =
             (referee.game.rules(), referee.game.moves().into(), ending);
+        let record = Record { game: number, rules, x, o, moves, result, reason };
+        if self.last_game.replace(record.clone()).as_ref() == Some(&record) {
+            return self.seek_again().await;
+        }
         let saved = SavedGame {
             tournament: self.server.game().and_then(|mirror| Some(mirror.tournament?.0)),
-            ..Record { game: number, rules, x, o, moves, result, reason }.into()
+            ..record.into()
         };
         self.file.as_mut().map(|file| file.append(&saved)).transpose()?;
         (self.tell)(News::Game(&saved, seat.side))?;

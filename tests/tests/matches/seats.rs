@@ -4,8 +4,8 @@ use std::io::Read;
 
 use inarow_protocol::v2::{Ended, Event, Move, Request, Seek};
 use inarow_protocol::wire::Encoding;
-use inarow_protocol::{Opponent, Outcome, Reason, Rules, Side};
-use inarow_tests::{Peer, ServerProcess, cell};
+use inarow_protocol::{Offer, Opponent, Outcome, Reason, Rules, Side};
+use inarow_tests::{Peer, ServerProcess, cell, next};
 use serde_json::json;
 
 use crate::support::{Lab, PYTHON, ROOT, Running, each, players};
@@ -144,4 +144,21 @@ fn a_seated_engine_that_crashes_resigns_and_is_there_for_the_next_game() {
     seated.0.stdout.take().unwrap().read_to_string(&mut records).unwrap();
     lab.write("g", records);
     assert_eq!(players(&lab.summary("report g"), "wins"), json!([2, 0]));
+}
+
+#[test]
+fn a_seated_program_declines_an_offer_and_outlasts_one_that_its_move_has_ended() {
+    let lab = Lab::default();
+    let server = ServerProcess::start(&lab.0, &["--memory"]);
+    let _seated =
+        lab.start(&format!("bot --server {} --player random --room lab", server.address()));
+    let mut ada = challenge(&server);
+    ada.started();
+    ada.send(Request::Draw);
+    assert_eq!(next!(ada, Declined).what, Offer::Draw);
+    ada.send(Move::new(cell("b2")));
+    ada.send(Request::Undo);
+    assert_eq!(next!(ada, Declined).what, Offer::Undo);
+    ada.send(Request::Resign);
+    challenge(&server).started();
 }
