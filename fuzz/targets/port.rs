@@ -15,7 +15,7 @@ const ORGANISER_KEY: &str = "0123456789abcdef";
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
-/// It holds no seat and hardly thinks, so that one input leaves little work to the next.
+/// It waits for nobody and hardly thinks, so that one input leaves little work to the next.
 static SERVER: LazyLock<Server> = LazyLock::new(|| {
     let config = Config {
         listen: Some((Ipv4Addr::LOCALHOST, 0).into()),
