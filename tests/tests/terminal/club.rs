@@ -5,16 +5,16 @@ use inarow_tests::{Home, ServerProcess};
 
 use crate::client::{Client, answer, assert_in_order, run, serve, waiting_bob};
 
-const HOUSE: [&str; 6] =
+pub const HOUSE: [&str; 6] =
     ["--clock", "10m+1", "--organiser-key", "club.key", "--bot-after=600", "--db=db"];
 
-fn in_lobby(home: &Home, address: &str, name: &str) -> Client {
+pub fn in_lobby(home: &Home, address: &str, name: &str) -> Client {
     let mut client = Client::start(home, &["join", address, "--lobby", "--name", name]);
     client.shows("You are in the lobby");
     client
 }
 
-fn organiser(home: &Home, address: &str) -> Client {
+pub fn organiser(home: &Home, address: &str) -> Client {
     Client::start(home, &["join", address, "--organiser-key", "club.key", "--name", "org"])
 }
 

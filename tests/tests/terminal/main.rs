@@ -1,5 +1,7 @@
 //! The real client, as a person or a script uses it: on pipes and on a pseudo-terminal.
 
+#[cfg(unix)]
+mod accidents;
 mod client;
 mod club;
 #[cfg(target_os = "linux")]

@@ -7,7 +7,7 @@ use rexpect::session::PtySession;
 use crate::client::{run, waiting_bob};
 
 /// Runs a shell script in which `$0` is the client.
-fn on_terminal(home: &Home, script: &str) -> PtySession {
+pub fn on_terminal(home: &Home, script: &str) -> PtySession {
     let mut command = home.command("sh");
     command.env("TERM", "xterm").env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
     command.args(["-c", &format!("stty cols 100 rows 40; {script}")]).arg(inarow());
@@ -15,7 +15,7 @@ fn on_terminal(home: &Home, script: &str) -> PtySession {
 }
 
 #[track_caller]
-fn after(terminal: &mut PtySession, shown: &str, keys: &str) -> String {
+pub fn after(terminal: &mut PtySession, shown: &str, keys: &str) -> String {
     let before = terminal.exp_string(shown).unwrap();
     terminal.send(keys).unwrap();
     terminal.flush().unwrap();

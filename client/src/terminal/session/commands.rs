@@ -98,10 +98,10 @@ impl Session {
             (Typed::Decline(None), Some(table)) if table.offer().is_some() => {
                 table.answer_offer(false, out)
             }
-            (Typed::Decline(None), _) if is_playing && !is_challenged => {
+            (Typed::Accept(None) | Typed::Decline(None), Some(_)) if !is_challenged => {
                 out.print("No offer stands.")
             }
-            (Typed::Wait, _) if is_playing => _ = out.send(Request::GiveTime, Purpose::Command),
+            (Typed::Wait, Some(table)) if is_playing => table.give_time(out),
             (Typed::Resign, _) if is_playing => _ = out.send(Request::Resign, Purpose::Command),
             (Typed::Abort, _) if is_playing => _ = out.send(Request::Abort, Purpose::Command),
             (
@@ -231,6 +231,9 @@ impl Session {
             Place::Seated(table) if table.you.is_none() => {
                 self.place.go_to_the_lobby(&mut self.out);
                 list
+            }
+            Place::Seated(table) if table.offer() == Some(Offer::Rematch) => {
+                return table.answer_offer(agrees, &mut self.out);
             }
             Place::Seated(table) if table.ending.is_some() => {
                 let has_left = table.rematch == Rematch::Off;

@@ -70,9 +70,11 @@ impl Session {
     /// The server has sent all that it holds for us. Unless that was a seat, we go on as we were.
     pub(super) fn finish_greeting(&mut self) {
         let greeting = std::mem::replace(&mut self.presence.greeting, Greeting::Done);
-        let is_at_finished_table = self.place.table().is_some_and(|table| table.ending.is_some());
-        if greeting == Greeting::Done || is_at_finished_table {
+        if greeting == Greeting::Done {
             return;
+        }
+        if let Some(table) = self.place.table_mut().filter(|table| table.ending.is_some()) {
+            return table.recall_rematch(None);
         }
         match self.place.take(&mut self.out) {
             Place::Seeking { seek, practice, .. } => {
@@ -164,7 +166,8 @@ impl Session {
             return Err(Fault::HoldsAGame);
         }
         let is_unchanged = earlier.as_ref().is_some_and(|earlier| earlier.game == table.game);
-        if let Some(over) = earlier.take_if(|earlier| is_unchanged && earlier.ending.is_some()) {
+        if let Some(mut over) = earlier.take_if(|it| is_unchanged && it.ending.is_some()) {
+            over.recall_rematch((!started.vacated).then_some(&started.asked));
             *place = Place::Seated(over);
             return Ok(());
         }

@@ -65,6 +65,22 @@ impl Table {
         out.send(Request::DeclineOffer(AboutOffer::new(what)), done);
     }
 
+    pub(in crate::terminal::session) fn give_time(&self, out: &mut Output) {
+        let done = Purpose::Say(format!("You give {} more time.", self.opponent()));
+        out.send(Request::GiveTime, done);
+    }
+
+    /// Forgets what a lost link has left in doubt at a finished table. If the server still holds
+    /// our seat, it says what we have `asked`, and then repeats the other player's offer.
+    pub(in crate::terminal::session) fn recall_rematch(&mut self, asked: Option<&[Offer]>) {
+        self.offers.clear();
+        self.rematch = match asked {
+            Some(asked) if asked.contains(&Offer::Rematch) => Rematch::Asked,
+            Some(_) if self.rematch != Rematch::Off => Rematch::Possible,
+            _ => Rematch::Off,
+        };
+    }
+
     /// Asks a person for a rematch, or says why that cannot be.
     pub(in crate::terminal::session) fn ask_for_rematch(&mut self, out: &mut Output) {
         if self.tournament.is_some() {

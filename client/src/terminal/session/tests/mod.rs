@@ -1,5 +1,6 @@
 //! The session as text: events and lines go in, words and requests come out.
 
+mod accidents;
 mod club;
 mod rule_sets;
 mod stand_in;
@@ -49,7 +50,7 @@ fn the_clock_of_an_awaited_opponent_starts_when_they_come() {
     let clock = json!({"clock": "60+0", "left_ms": {"x": 60_000, "o": 60_000}});
     let mut ada = StandIn::seated(started(&["b2"], clock));
     let away = json!({"side": "o", "grace_ms": 60_000, "awaited": true});
-    ada.hear(event("away", away)).says("not at the board yet");
+    ada.hear(event("away", away)).says("bob is not at the board, and has 60 s");
     assert!(ada.waits(15_000).prompt().starts_with("[you 1:00 | bob 1:00 | bob away 0:45]"));
     ada.hear(event("back", json!({"side": "o"})));
     assert!(ada.waits(2000).prompt().starts_with("[you 1:00 | bob 0:58]"));
@@ -171,7 +172,7 @@ fn someone_who_made_do_with_the_bot_hears_once_of_a_newcomer() {
     let mut ada = StandIn::seated(started(&[], json!({"level": 5})));
     assert_eq!(ada.waits(3000).sent, [Request::List]);
     let list = event("games", json!({"games": [], "waiting": [{"name": "cy", "rules": "7,6,4"}]}));
-    ada.hear(list.clone()).says("cy is waiting for a game. To play them: new 7,6,4");
+    ada.hear(list.clone()).says("cy is waiting for 7,6,4. To play them: take cy");
     assert_eq!(ada.hear(list).text, "");
 }
 
