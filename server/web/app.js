@@ -1,18 +1,20 @@
-// What every screen shares: the link, the route, the dialog and the notice.
+// What every screen shares: the link, the route and the notice.
 
 import { batched } from "./dom.js";
+import { credentials } from "./identity.js";
+import { kept } from "./kept.js";
 import { Link } from "./link.js";
-import { ownKey, saved } from "./saved.js";
 import { capital, TICTACTOE } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Listeners, Request, Welcome } from "./wire.js" */
+/** @import { Asker, Request, Welcome } from "./wire.js" */
 
 /**
  * @typedef {object} Screen
  * @property {(id: number) => Child} view
- * @property {(id: number) => void} [load] Asks for what it shows: on arrival, and after each welcome.
- * @property {() => string} [title] One that has a title takes the whole window, for a board.
+ * @property {(id: number, isBack: boolean) => void} [load]
+ *   Asks for what it shows: on arrival, and when it is back after a reload or a lost link.
+ * @property {(id: number) => string} [title] One that has a title takes the whole window, for a board.
  */
 
 const NOTICE_MS = 5000;
@@ -20,24 +22,24 @@ const NOTICE_MS = 5000;
 export const app = {
   /** @type {Welcome | undefined} */
   me: undefined,
-  /** @type {{ title: string, view: () => Child } | undefined} */
-  dialog: undefined,
   notice: "",
   draw: () => {},
 };
 
 export const redraw = batched(() => app.draw());
 
+/** The number of the last line of chat that this tab has heard. */
+const chat = kept("chat", { heard: /** @type {number | undefined} */ (undefined) });
+
 export const link = new Link(
-  () => ({
-    name: saved.name,
-    key: ownKey(),
-    legal: true,
-    token: saved.token || undefined,
-    organiser: saved.organiser || undefined,
-  }),
+  () => ({ ...credentials(), legal: true, reloads: true, heard: chat.heard }),
   redraw,
 );
+
+link.listen({
+  welcome: ({ said }) => (chat.heard ??= said),
+  chat: ({ number }) => (chat.heard = number),
+});
 
 export const houseRules = () => app.me?.rules ?? TICTACTOE;
 
@@ -49,7 +51,6 @@ export function route() {
 
 /** @param {string} to */
 export function go(to) {
-  app.dialog = undefined;
   location.hash = to;
   redraw();
 }
@@ -75,7 +76,7 @@ export const sentence = (message) => `${capital(message).replace(/\.$/, "")}.`;
 /**
  * Sends a request if the link is up. A refusal is shown only if the screen that asked still is.
  * @param {Request} request
- * @param {Listeners} [asker] Hears the answer or the refusal.
+ * @param {Asker} [asker] Hears the answer or the refusal.
  */
 export function send(request, asker = {}) {
   const screen = route().name;
@@ -90,20 +91,9 @@ export function send(request, asker = {}) {
   });
 }
 
-/** Sends what the player asked for, or says why not. @param {Request} request @param {Listeners} [asker] */
+/** Sends what the player asked for, or says why not. @param {Request} request @param {Asker} [asker] */
 export function ask(request, asker) {
   const sent = send(request, asker);
   if (!sent) notify("There is no connection just now. Try again when it is back.");
   return sent;
 }
-
-/** Sends an organiser’s request, and says so once it is done. @param {Request} request @param {string} outcome */
-export function order(request, outcome) {
-  ask(request, { done: () => notify(outcome) });
-  closeDialog();
-}
-
-/** @param {string} title @param {() => Child} view */
-export const openDialog = (title, view) => update(app, { dialog: { title, view } });
-
-export const closeDialog = () => update(app, { dialog: undefined });

@@ -84,7 +84,8 @@ function element(old, id, { selector, props: given, children }) {
   render(node, children);
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
-    if (name === "key" || value === before[name]) continue;
+    // A tap checks a radio by itself, even if the choice then comes to nothing.
+    if (name === "key" || (value === before[name] && name !== "checked")) continue;
     if (/^(on.*|value|checked)$/.test(name)) Reflect.set(node, name, value);
     else if (value === undefined || value === false) node.removeAttribute(name);
     else node.setAttribute(name, value === true ? "" : `${value}`);

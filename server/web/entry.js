@@ -2,15 +2,22 @@
 
 import { app, link, notify, sentence, update } from "./app.js";
 import { h } from "./dom.js";
-import { carryKey, save, saved } from "./saved.js";
+import { credentials, endTrial, trial } from "./identity.js";
+import { kept } from "./kept.js";
+import { saved } from "./saved.js";
+import { textInput, typed } from "./typed.js";
 import { button, field, form } from "./widgets.js";
 
 /** Refusals of a `hello` that pass by themselves, so the link keeps trying. */
 const PASSING = ["busy", "storage", "stopping", "too_fast"];
 
+const WRONG_LINK = "That organiser’s link is cut short, or is another server’s.";
+
+const renaming = kept("renaming", { isOn: false });
+
 export const entry = {
   /** `stopped` waits for the player, since coming back unasked would push another tab out. */
-  step: /** @type {"naming" | "joining" | "stopped"} */ (saved.name ? "joining" : "naming"),
+  step: /** @type {"naming" | "joining" | "stopped"} */ (credentials().name && !renaming.isOn ? "joining" : "naming"),
   /** Why the player is not in. */
   problem: "",
 };
@@ -19,30 +26,47 @@ export const entry = {
 export function takeOrganiserKey() {
   const organiser = new URLSearchParams(location.hash.slice(1)).get("organiser");
   if (!organiser) return false;
-  save({ organiser });
+  trial.organiser = organiser;
   history.replaceState(null, "", location.pathname);
   return true;
 }
 
 export function join() {
+  renaming.isOn = false;
   update(entry, { step: "joining", problem: "" });
   link.open();
 }
 
 export function changeName() {
+  // A hang-up alone looks like a reload, for which a room or a place at a table is kept.
+  link.send({ type: "cancel" });
   link.close();
+  Object.assign(trial, { name: "", key: "" });
   app.me = undefined;
+  renaming.isOn = true;
   update(entry, { step: "naming", problem: "" });
+}
+
+/** The name may be the host's own, which only the right link lets this browser use. */
+function useEarlierLink() {
+  trial.organiser = "";
+  notify(`${WRONG_LINK} Your earlier one stands.`);
+  link.open();
 }
 
 link.listen({
   welcome(welcome) {
+    const isLinkWrong = trial.organiser && !welcome.organiser;
+    endTrial(welcome);
     if (!app.me && welcome.name !== saved.name) notify(`You are here as ${welcome.name}.`);
-    if (saved.organiser && !welcome.organiser)
-      notify("That organiser’s link is not this server’s, so you are here as a guest.");
-    save({ token: welcome.token, organiser: welcome.organiser ? saved.organiser : "" });
+    if (isLinkWrong && saved.organiser) useEarlierLink();
+    else if (isLinkWrong) notify(`${WRONG_LINK} You are here as a guest.`);
+    else if (app.me?.organiser && !welcome.organiser)
+      notify("The server has another organiser’s key now. Open its new link.");
     app.me = welcome;
     entry.problem = "";
+    delete typed.name;
+    delete typed.key;
   },
   // One that answers no request: it is about the hello, the link or the server.
   error({ code, message }) {
@@ -55,8 +79,9 @@ link.listen({
       entry.problem = code === "stopping" ? "The server has stopped." : problem;
     } else if (link.up) {
       notify(problem);
+    } else if (trial.organiser && saved.organiser) {
+      useEarlierLink();
     } else {
-      if (code === "name_taken") carryKey();
       changeName();
       const own = " If it is yours, give its key below, or ask the organiser to free it.";
       entry.problem = code === "name_taken" ? problem + own : problem;
@@ -66,21 +91,19 @@ link.listen({
 
 function nameForm() {
   const submit = (/** @type {Record<string, string>} */ { name, key }) => {
-    const isSame = name === saved.name && !key;
-    save(isSame ? { name } : { name, token: "" });
-    if (key) carryKey(key);
+    Object.assign(trial, { name, key });
     join();
   };
-  const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const plain = { autocapitalize: "off", spellcheck: "false" };
   return form(
     "form.stack",
     submit,
     field(
       "Your name",
-      h("input", {
+      textInput("name", {
         ...plain,
         name: "name",
-        value: saved.name,
+        value: typed.name ?? saved.name,
         required: true,
         pattern: ".*\\S.*",
         maxlength: 24,
@@ -90,12 +113,14 @@ function nameForm() {
     ),
     entry.problem && h("p.warning", { role: "alert" }, entry.problem),
     h("button.button.primary.large", "Join"),
+    saved.name && button(`Go back as ${saved.name}`, join, { class: "quiet" }),
     h(
       "details",
+      { open: typed.key !== undefined },
       h("summary", "I have this name on another device"),
       field(
         "The key from its settings, or from “inarow key”",
-        h("input.key", { ...plain, name: "key", minlength: 16, maxlength: 64 }),
+        textInput("key", { ...plain, class: "key", name: "key", minlength: 16, maxlength: 64 }),
       ),
     ),
   );

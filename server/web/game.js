@@ -2,36 +2,37 @@
 
 import { app, go, link, notify, route, send } from "./app.js";
 import { sideName } from "./board.js";
-import { ChatLog } from "./chat.js";
+import { addLine } from "./chat.js";
+import { closeDialog } from "./dialog.js";
+import { kept } from "./kept.js";
 import { save, saved } from "./saved.js";
 import { signal } from "./signal.js";
 import { after } from "./time.js";
 import { BIAS, GOMOKU, rulesText } from "./words.js";
 
+/** @import { Line } from "./chat.js" */
 /** @import { BySide, Ending, Hint, Offer, Started, Turn, Verdict } from "./wire.js" */
 
-/** @typedef {{ forfeitsAt: number, stopsTheClock: boolean }} Absence */
+/** @typedef {{ forfeitsAt?: number, stopsTheClock: boolean }} Absence */
 
 /**
  * @typedef {object} Local
  * @property {number} heard When `left_ms` was true.
- * @property {ChatLog} chat
+ * @property {Line[]} chat
  * @property {{ x?: Absence, o?: Absence }} away
  * @property {Ending} [ending]
  * @property {BySide} [change] Of the ratings.
- * @property {Offer} [offered] By the opponent.
- * @property {Offer} [asked] By this player.
+ * @property {Offer[]} offered By the opponent, as `asked` are by this player.
  * @property {string} [pending] The cell that waits for a confirming tap.
  * @property {boolean} [resigning]
- * @property {boolean} [vacated] Whether the server has let go of this finished table.
  * @property {Hint & { all?: boolean }} [hint]
  * @property {Verdict & { explained?: boolean, line?: string[] }} [remark]
  *
  * @typedef {Started & Local} TableGame
  */
 
-/** @type {{ game?: TableGame }} */
-export const seat = {};
+/** `left` is the last game that the player got up from. @type {{ game?: TableGame, left?: number }} */
+export const seat = kept("seat", {});
 
 /** Who must act. In swap2 that is not the colour of the next stone. @param {TableGame} game */
 export const actor = (game) => game.legal?.side;
@@ -50,6 +51,7 @@ export const isMyTurn = () => Boolean(seat.game?.you && actor(seat.game) === sea
 export function leaveTable() {
   if (!seat.game || isPlaying()) return;
   if (!seat.game.vacated) send({ type: "cancel" });
+  seat.left = seat.game.game;
   seat.game = undefined;
 }
 
@@ -68,48 +70,93 @@ const atTable = (act) => (event) => {
   if (seat.game && (!("game" in event) || event.game === seat.game.game)) act(seat.game, event);
 };
 
+/** @param {TableGame} game @param {string} text */
+const note = (game, text) => addLine(game.chat, { text });
+
+/** @param {Offer[]} offers @param {Offer} what */
+export const without = (offers, what) => offers.filter((each) => each !== what);
+
 /** @param {TableGame} game @param {Turn} event */
 function advance(game, { turn, left_ms, forbidden, swap2, legal }) {
   const wasMine = isMyTurn();
   Object.assign(game, { turn, left_ms, forbidden, swap2, legal, heard: after(0) });
-  game.pending = game.offered = game.asked = game.hint = game.ending = undefined;
+  Object.assign(game, { offered: [], asked: [] });
+  game.pending = game.hint = game.ending = undefined;
   signal(isMyTurn() && !wasMine ? "turn" : "move");
+}
+
+/** What only this page knows of a game that it is told of again. @param {TableGame} before @param {Started} now */
+function stillTrue(before, now) {
+  const { ending, change, resigning, pending, hint, remark, left_ms, ratings } = before;
+  const since = now.moves.length - before.moves.length;
+  if (before.moves.some((cell, index) => cell !== now.moves[index])) return {};
+  // The coach's remark stands until the player's next move.
+  const coach = remark && now.moves.length <= remark.ply + 1 && { remark };
+  if (since > 0) return { ...coach };
+  if (now.legal) return { ...coach, resigning, pending, hint };
+  return ending ? { ...coach, ending, change, left_ms, ratings } : { ...coach };
+}
+
+/** @param {Started} started */
+function sitDown(started) {
+  const before = seat.game;
+  const wasMine = isMyTurn();
+  const isNew = before?.game !== started.game;
+  const sameCompany =
+    before && [before.x, before.o].every((name) => [started.x, started.o].includes(name));
+  /** @type {TableGame} */
+  const game = {
+    ...started,
+    ...(before && !isNew && stillTrue(before, started)),
+    heard: after(0),
+    chat: sameCompany ? before.chat : [],
+    away: {},
+    offered: [],
+  };
+  Object.assign(seat, { game, left: undefined });
+  const { you, rules, start, opening } = started;
+  if (!sameCompany || before.rules !== rules) note(game, rulesText(rules));
+  if (you && rules === GOMOKU && !start && !opening && !saved.toldOfBias) {
+    note(game, BIAS);
+    save({ toldOfBias: true });
+  }
+  // A spectator who is carried into a rematch stays on the same screen, under its new number.
+  if (!you && route().name === "watch") history.replaceState(null, "", `#watch/${started.game}`);
+  if (you && isNew) {
+    signal("call");
+    closeDialog();
+    go("table");
+  } else if (isMyTurn() && !wasMine) signal("turn");
 }
 
 link.listen({
   welcome({ seated }) {
     const { game } = seat;
-    if (!game || seated) return;
-    if (isPlaying()) notify("Your game is no longer on the server. Start another here.");
-    if (isPlaying()) clearTable();
-    else if (game.ending) game.vacated = true;
-    else seat.game = undefined;
+    if (!game || (seated && isPlaying())) return;
+    if (isPlaying()) {
+      notify("Your game is no longer on the server. Start another here.");
+      clearTable();
+    }
+    // If the place was kept, `started` says so next.
+    game.vacated = true;
   },
 
   started(started) {
-    const before = seat.game;
-    const isNew = before?.game !== started.game;
-    const sameCompany =
-      before && [before.x, before.o].every((name) => [started.x, started.o].includes(name));
-    const chat = sameCompany ? before.chat : new ChatLog();
-    if (!sameCompany || before.rules !== started.rules) chat.note(rulesText(started.rules));
-    const { you, rules, start, opening } = started;
-    if (you && rules === GOMOKU && !start && !opening && !saved.toldOfBias) {
-      chat.note(BIAS);
-      save({ toldOfBias: true });
-    }
-    seat.game = { ...started, heard: after(0), chat, away: {} };
-    if (isNew && you) signal("call");
-    // A spectator who is carried into a rematch stays on the same screen, under its new number.
-    if (!you && route().name === "watch") history.replaceState(null, "", `#watch/${started.game}`);
-    if (you && isNew) go("table");
+    // The server may have missed that the player got up, and kept their place.
+    const hasLeft = started.you && !started.legal && started.game === seat.left;
+    if (!hasLeft) sitDown(started);
+    else if (!started.vacated) send({ type: "cancel" });
   },
 
   moved: atTable((game, event) => {
+    const isMine = event.side === game.you;
+    const movers = isMine ? "asked" : "offered";
+    const drawStands = game[movers].includes("draw");
     game.moves = [...game.moves.slice(0, event.ply - 1), event.cell];
     if (game.swap2) game.opening = game.moves.length;
-    if (event.side === game.you) game.remark = undefined;
+    if (isMine) game.remark = undefined;
     advance(game, event);
+    if (drawStands) game[movers] = ["draw"];
   }),
 
   chosen: atTable((game, event) => {
@@ -118,24 +165,27 @@ link.listen({
     if (game.ratings && event.swapped) game.ratings = { x: game.ratings.o, o: game.ratings.x };
     if (event.swapped) game.away = { x: game.away.o, o: game.away.x };
     const what = choice === "add" ? "to add two stones" : sideName(game.rules, choice);
-    game.chat.note(`${by === app.me?.name ? "You" : by} chose ${what}.`);
+    note(game, `${by === app.me?.name ? "You" : by} chose ${what}.`);
     advance(game, event);
   }),
 
   undone: atTable((game, event) => {
-    if (game.rated) game.chat.note("A move was taken back, so this game is no longer rated.");
+    if (game.rated) note(game, "A move was taken back, so this game is no longer rated.");
     Object.assign(game, { moves: event.moves, rated: false, remark: undefined });
     advance(game, event);
   }),
 
   ended: atTable((game, ending) => {
+    if (ending.unrated) game.rated = false;
+    if (game.ending) return;
     const side = running(game);
     if (game.left_ms && side) {
       const left = ending.reason === "time" ? 0 : game.left_ms[side] - (after(0) - game.heard);
       game.left_ms = { ...game.left_ms, [side]: left };
     }
+    if (game.legal) Object.assign(game, { offered: [], asked: [] });
     Object.assign(game, { ending, away: {}, resigning: false, legal: undefined });
-    game.pending = game.offered = game.asked = game.hint = game.forbidden = undefined;
+    game.pending = game.hint = game.forbidden = undefined;
     signal("end");
   }),
 
@@ -147,24 +197,27 @@ link.listen({
   rated: atTable((game, { ratings, change }) => Object.assign(game, { ratings, change })),
 
   offered: atTable((game, { what }) => {
-    game.offered = what;
+    game.offered = [...without(game.offered, what), what];
+    game.asked = without(game.asked, what);
     signal("turn");
   }),
 
   declined: atTable((game, { what }) => {
-    game.asked = undefined;
+    game.asked = without(game.asked, what);
     const text = { draw: "The draw", undo: "The takeback", rematch: "The rematch" }[what];
     notify(`${text} was declined.`);
   }),
 
-  away: atTable((game, { side, grace_ms, awaited }) => {
-    game.away[side] = { forfeitsAt: after(grace_ms), stopsTheClock: awaited };
+  away: atTable((game, { side, grace_ms, awaited, paused, left_ms }) => {
+    const forfeitsAt = paused || game.ending ? undefined : after(grace_ms);
+    game.away[side] = { forfeitsAt, stopsTheClock: awaited };
+    if (!game.ending) Object.assign(game, { left_ms, heard: after(0) });
   }),
-  back: atTable((game, { side }) => {
-    if (actor(game) === side && !running(game)) game.heard = after(0);
+  back: atTable((game, { side, left_ms }) => {
     delete game.away[side];
+    if (!game.ending) Object.assign(game, { left_ms, heard: after(0) });
   }),
-  chat: atTable((game, line) => line.lobby || game.chat.add(line)),
+  chat: atTable((game, line) => line.lobby || addLine(game.chat, line)),
   hint: atTable(
     (game, hint) => hint.ply === game.moves.length + 1 && Object.assign(game, { hint }),
   ),

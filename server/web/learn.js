@@ -2,6 +2,7 @@
 
 import { ask, send, update } from "./app.js";
 import { h } from "./dom.js";
+import { kept } from "./kept.js";
 import { askProgress, progressCard } from "./progress.js";
 import { setUpSparring } from "./setup.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
@@ -11,7 +12,7 @@ import { dotted, other, rulesName } from "./words.js";
 /** @import { Events, PastGame } from "./wire.js" */
 
 /** @type {{ games: PastGame[], more: boolean }} */
-const past = { games: [], more: false };
+const past = kept("past", { games: [], more: false });
 
 /** @param {Events["sgf"]} file */
 function download({ game, content }) {
@@ -66,9 +67,10 @@ function askOlder() {
 
 /** @type {Screen} */
 export const learnScreen = {
-  load() {
+  load(_, isBack) {
     const history = (/** @type {Events["history"]} */ { games, more }) => {
-      update(past, { games, more });
+      // The older games that were asked for stay, unless there is a newer one.
+      if (!isBack || games[0]?.game !== past.games[0]?.game) update(past, { games, more });
       askProgress(games[0]?.rules);
     };
     send({ type: "history" }, { history });

@@ -1,6 +1,6 @@
 // The connection to the server, which comes back by itself until it is closed.
 
-/** @import { Listeners, Request } from "./wire.js" */
+/** @import { Asker, Listeners, Request } from "./wire.js" */
 
 /** The games that the page can draw. A tab that was opened before an upgrade meets no others. */
 const KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced"];
@@ -21,8 +21,10 @@ export class Link {
   /** @type {Listeners[]} */
   listeners = [];
   lastId = 0;
-  /** Who hears the answer to each request that has had none. @type {Map<number, Listeners>} */
+  /** Who hears the answer to each request that has had none. @type {Map<number, Asker>} */
   askers = new Map();
+  /** The latest request but for pings. */
+  latest = { id: 0, text: "" };
 
   /**
    * @param {() => Record<string, unknown>} hello The fields of each `hello`.
@@ -64,13 +66,19 @@ export class Link {
   }
 
   /**
-   * Says whether the request left.
+   * Says whether the request left. One that repeats the last before its answer is not sent again.
    * @param {Request} request
-   * @param {Listeners} [asker] Hears its answer, and alone hears its refusal.
+   * @param {Asker} [asker] Hears its answer, and alone hears its refusal.
    */
   send(request, asker = {}) {
     if (!this.up) return false;
+    const text = JSON.stringify(request);
+    if (text === this.latest.text && this.askers.has(this.latest.id)) {
+      this.askers.set(this.latest.id, asker);
+      return true;
+    }
     this.askers.set(++this.lastId, asker);
+    if (request.type !== "ping") this.latest = { id: this.lastId, text };
     this.socket?.send(JSON.stringify({ ...request, id: this.lastId }));
     return true;
   }
@@ -88,6 +96,7 @@ export class Link {
     if (type !== "review" || event.done) this.askers.delete(id);
     const everyone = type === "error" && id ? [] : this.listeners;
     for (const listeners of [...everyone, asker]) listeners?.[type]?.(/** @type {never} */ (event));
+    if (type !== "error") asker?.granted?.();
     this.changed();
   }
 

@@ -2,9 +2,9 @@
 
 import { app, ask, houseRules } from "./app.js";
 import { h } from "./dom.js";
-import { isPlaying } from "./game.js";
+import { isMyTurn, isPlaying } from "./game.js";
 import { chatCard, invite, peopleCard } from "./people.js";
-import { room, seek } from "./room.js";
+import { own, room, seek } from "./room.js";
 import { setUpSeek, setUpSparring, usualLevel } from "./setup.js";
 import { countdown } from "./time.js";
 import { tournamentRow } from "./tournaments.js";
@@ -16,21 +16,25 @@ import { conditions, counted, dotted, rulesName, rulesText, termsText } from "./
 const wide = matchMedia("(min-width: 860px)");
 
 function hero() {
-  const { seeking } = room;
+  const { seeking } = own;
   if (isPlaying()) {
     return [
-      h("h1", "You have a game going"),
+      h("h1", isMyTurn() ? "It is your move" : "You have a game going"),
       linkButton("Back to your game", "table", { class: "primary large" }),
     ];
   }
   if (seeking) {
+    const { request } = seeking;
+    const friend = request?.joins
+      ? "Your friend is away for a moment, and the game starts when they are back."
+      : "Your friend taps Other game, then Join a room, and gives that name.";
     const until = seeking.room
-      ? `You are in the room “${seeking.room}”. Your friend taps Other game, then Join a room, and gives that name.`
+      ? `You are in the room “${seeking.room}”. ${friend}`
       : seeking.botAt
         ? ["If nobody comes, the bot plays you in ", countdown(seeking.botAt), "."]
         : "The game starts as soon as someone takes it up.";
     return [
-      h("small", termsText(seeking.rules ? { ...app.me, ...seeking } : {})),
+      h("small", request?.rules ? termsText({ ...app.me, ...request }) : "A private game"),
       h(
         "h1",
         { role: "status" },
@@ -51,7 +55,7 @@ function hero() {
     h("small", dotted("The house’s game", ...conditions(app.me ?? {}))),
     h("h1", rulesName(rules)),
     h("p", rulesText(rules)),
-    button("Play", () => seek({ ...game, level: usualLevel() }), {
+    button("Play", () => ask(...seek({ ...game, level: usualLevel() })), {
       class: "primary large",
       icon: "play",
     }),
@@ -66,13 +70,13 @@ function hero() {
 function seeksCard() {
   const rows = room.seeks
     .filter(({ name }) => name !== app.me?.name)
-    .map(({ name, ...terms }) =>
+    .map(({ name, seek, opening, ...terms }) =>
       row(
-        name,
+        seek,
         h("bdi", name),
-        termsText(terms),
+        dotted(termsText(terms), opening && `from ${counted(opening, "set move")}`),
         !isPlaying() &&
-          button("Play", () => seek({ ...terms, opponent: "human" }), {
+          button("Play", () => ask({ type: "take", seek }), {
             class: "primary",
             "aria-label": `Play ${name}`,
           }),
@@ -82,7 +86,7 @@ function seeksCard() {
     "Waiting for an opponent",
     list(
       rows,
-      room.seeking ? "Nobody but you." : "Nobody yet. Tap Play, and others will see you here.",
+      own.seeking ? "Nobody but you." : "Nobody yet. Tap Play, and others will see you here.",
     ),
   );
 }
@@ -104,7 +108,7 @@ function gamesCard() {
 export const lobbyScreen = {
   view() {
     const live = room.tournaments.filter(({ state }) => state !== "finished");
-    if (wide.matches) room.unread = 0;
+    if (wide.matches) own.unread = 0;
     return h(
       "div.columns",
       h(

@@ -1,10 +1,12 @@
 // Who is here, the lobby's chat, and what can be done about one person.
 
-import { app, closeDialog, openDialog, order, redraw } from "./app.js";
+import { app, link, notify, redraw } from "./app.js";
+import { chatView } from "./chat.js";
+import { closeDialog, dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
 import { invitationView, loadInvitation } from "./invitation.js";
-import { room } from "./room.js";
+import { own, room } from "./room.js";
 import { save, saved } from "./saved.js";
 import { setUpChallenge } from "./setup.js";
 import { button, card, empty, linkButton, list, nameOf, row, tag } from "./widgets.js";
@@ -21,13 +23,21 @@ const DOING = {
   watching: "Watching",
 };
 
+const openInvitation = dialog("invite", () => ({
+  title: "Invite someone",
+  body: [empty("On the same network, scan this or type the address."), invitationView()],
+}));
+
 export function invite() {
   loadInvitation(redraw);
-  openDialog("Invite someone", () => [
-    empty("On the same network, scan this or type the address."),
-    invitationView(),
-  ]);
+  openInvitation(undefined);
 }
+
+// The dialog may be open since before a reload, and the host's address changes with its network.
+link.listen({ welcome: () => loadInvitation(redraw) });
+
+/** Sends an organiser’s request, and says so once it is done. @param {Request} request @param {string} outcome */
+export const order = (request, outcome) => submit(request, { done: () => notify(outcome) });
 
 /** @param {string} name */
 export function toggleSilence(name) {
@@ -36,13 +46,14 @@ export function toggleSilence(name) {
   closeDialog();
 }
 
-/** @param {Player} player */
-function openPerson({ name, state, muted }) {
+const openPerson = dialog("person", (/** @type {string} */ name) => {
+  const { state, muted } = room.players.find((player) => player.name === name) ?? {};
   const does = (/** @type {Request} */ request, /** @type {string} */ outcome) => () =>
     order({ ...request, name }, `${name} ${outcome}`);
   const keptOut = "is kept out. To let them back in, tap your own name at the top.";
-  openDialog(name, () =>
-    h(
+  return {
+    title: name,
+    body: h(
       "div.stack",
       button(saved.silenced.includes(name) ? "Hear them again" : "Silence them for me", () =>
         toggleSilence(name),
@@ -60,8 +71,8 @@ function openPerson({ name, state, muted }) {
         }),
       ],
     ),
-  );
-}
+  };
+});
 
 /** @param {Player} player */
 function personRow(player) {
@@ -70,14 +81,15 @@ function personRow(player) {
   const action =
     state === "playing"
       ? game && linkButton("Watch", `watch/${game}`, { "aria-label": `Watch ${name}` })
-      : button("Challenge", () => setUpChallenge(name), { "aria-label": `Challenge ${name}` });
+      : button("Challenge", () => setUpChallenge({ to: name }), {
+          "aria-label": `Challenge ${name}`,
+        });
   return row(
     name,
     [nameOf(player), isMe && tag("you"), organiser && tag("organiser")],
     dotted(DOING[state], muted && "muted", saved.silenced.includes(name) && "silenced"),
     !isMe && !isPlaying() && action,
-    !isMe &&
-      button(`More about ${name}`, () => openPerson(player), { class: "bare", icon: "more" }),
+    !isMe && button(`More about ${name}`, () => openPerson(name), { class: "bare", icon: "more" }),
   );
 }
 
@@ -91,12 +103,12 @@ export function peopleCard() {
   );
 }
 
-export const chatCard = () => card("Chat", room.chat.view(true));
+export const chatCard = () => card("Chat", chatView(own.chat, true));
 
 /** @type {Screen} */
 export const peopleScreen = {
   view() {
-    room.unread = 0;
+    own.unread = 0;
     return h("div.columns", chatCard(), peopleCard());
   },
 };

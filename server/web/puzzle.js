@@ -1,8 +1,9 @@
 // Puzzles. The server sets each one, judges every move and plays the defence.
 
-import { ask, houseRules, update } from "./app.js";
+import { ask, houseRules, send, update } from "./app.js";
 import { Board, hasStones } from "./board.js";
 import { h } from "./dom.js";
+import { kept } from "./kept.js";
 import { rulesOptions } from "./setup.js";
 import { signal } from "./signal.js";
 import { confirmation, stage } from "./stage.js";
@@ -24,10 +25,12 @@ const THEMES = [
   ["trap", "Trap"],
 ];
 
-const desk = {
+const desk = kept("puzzle", {
   rules: "",
   theme: "",
-  /** The server's last word on the puzzle. @type {Puzzle | undefined} */
+  /** The server's last word on the puzzle, as text. */
+  heard: "",
+  /** The puzzle as it is shown. @type {Puzzle | undefined} */
   puzzle: undefined,
   /** The puzzle as it last waited for a move, to go back to after a wrong one. @type {Puzzle | undefined} */
   open: undefined,
@@ -39,17 +42,21 @@ const desk = {
   tried: 0,
   /** The player's rating, and its last change. */
   standing: "",
-};
+});
 
 const rules = () => desk.rules || (hasStones(houseRules()) ? houseRules() : GOMOKU);
 
-/** Only renju has traps. */
-const themes = () => THEMES.filter(([theme]) => theme !== "trap" || rules().endsWith("renju"));
+/** Only renju has traps. @param {string} rules */
+const themes = (rules) => THEMES.filter(([theme]) => theme !== "trap" || rules.endsWith("renju"));
 
-/** @type {Listeners} */
+/** @param {Puzzle} puzzle */
+const textOf = (puzzle) => JSON.stringify({ ...puzzle, id: undefined });
+
+/** @type {Required<Pick<Listeners, "puzzle" | "error">>} */
 const asker = {
   puzzle(puzzle) {
     const { state, rating, change } = puzzle;
+    desk.heard = textOf(puzzle);
     update(desk, {
       puzzle,
       open: state === "open" ? puzzle : desk.open,
@@ -67,10 +74,29 @@ const asker = {
   error: () => update(desk, { pending: "", waiting: false }),
 };
 
-function next() {
-  if (!themes().some(([theme]) => theme === desk.theme)) desk.theme = "";
-  if (ask({ type: "puzzle", rules: rules(), theme: desk.theme || undefined }, asker))
-    update(desk, { puzzle: undefined, pending: "", waiting: true, hinted: false, standing: "" });
+/** Nothing changes unless the request leaves. @param {{ rules?: string, theme?: string }} [choice] */
+function next(choice) {
+  const wanted = { rules: rules(), theme: desk.theme, ...choice };
+  if (!themes(wanted.rules).some(([theme]) => theme === wanted.theme)) wanted.theme = "";
+  if (!ask({ type: "puzzle", rules: wanted.rules, theme: wanted.theme || undefined }, asker))
+    return;
+  update(desk, { ...wanted, puzzle: undefined, pending: "", waiting: true });
+  update(desk, { hinted: false, standing: "" });
+}
+
+/** Goes on with the puzzle that is open. @param {number} _ @param {boolean} isBack */
+function load(_, isBack) {
+  const { puzzle, theme, waiting } = desk;
+  if (!puzzle) return next();
+  if (puzzle.state !== "open" && !puzzle.retry) return isBack || next();
+  const resume = (/** @type {Puzzle} */ now) => {
+    if (textOf(now) === desk.heard) return update(desk, { waiting: false });
+    // It answers a move, or else the server has lost the puzzle and this is another.
+    if (!waiting) update(desk, { hinted: false, standing: "" });
+    asker.puzzle(now);
+  };
+  const request = { type: "puzzle", rules: rules(), theme: theme || undefined, resume: true };
+  send(request, { ...asker, puzzle: resume });
 }
 
 /** @param {string} [cell] Without one, the player gives up. */
@@ -122,17 +148,11 @@ function prompt() {
     : { title: "Not this time.", text, mood: "bad", actions: another };
 }
 
-/** @param {Partial<typeof desk>} choice */
-function choose(choice) {
-  update(desk, choice);
-  next();
-}
-
 /** @type {Screen} */
 export const puzzleScreen = {
   title: () =>
     dotted("Puzzles", rulesName(rules()), desk.tried && `${desk.solved} of ${desk.tried} solved`),
-  load: next,
+  load,
   view() {
     const { puzzle } = desk;
     board.draw({
@@ -156,8 +176,8 @@ export const puzzleScreen = {
       rest: h(
         "div.notes",
         h("p.empty", about),
-        chips("Game", rulesOptions(), rules(), (rules) => choose({ rules })),
-        chips("Theme", themes(), desk.theme, (theme) => choose({ theme })),
+        chips("Game", rulesOptions(), rules(), (rules) => next({ rules })),
+        chips("Theme", themes(rules()), desk.theme, (theme) => next({ theme })),
       ),
     });
   },

@@ -1,7 +1,8 @@
 // The ratings under each rule set, and everyone's wins and losses.
 
-import { app, houseRules, link, send, update } from "./app.js";
+import { app, ask, houseRules, link, send, update } from "./app.js";
 import { h } from "./dom.js";
+import { kept } from "./kept.js";
 import { rulesOptions } from "./setup.js";
 import { ratingsTable, resultsTable } from "./standings.js";
 import { card, chips, empty } from "./widgets.js";
@@ -10,7 +11,7 @@ import { card, chips, empty } from "./widgets.js";
 /** @import { Rating, Standing } from "./wire.js" */
 
 /** @type {{ rules?: string, ratings: Rating[], results: Standing[] }} */
-const shown = { ratings: [], results: [] };
+const shown = kept("ratings", { ratings: [], results: [] });
 
 link.listen({
   ratings: ({ rules, players }) => update(shown, { rules, ratings: players }),
@@ -18,12 +19,12 @@ link.listen({
 });
 
 /** @param {string} rules */
-const askRatings = (rules) => send({ type: "ratings", rules });
+const choose = (rules) => ask({ type: "ratings", rules });
 
 /** @type {Screen} */
 export const ratingsScreen = {
   load() {
-    askRatings(shown.rules ?? houseRules());
+    send({ type: "ratings", rules: shown.rules ?? houseRules() });
     send({ type: "top" });
   },
   view: () =>
@@ -31,7 +32,7 @@ export const ratingsScreen = {
       "div.columns",
       card(
         "Ratings",
-        chips("Game", rulesOptions(), shown.rules ?? houseRules(), askRatings),
+        chips("Game", rulesOptions(), shown.rules ?? houseRules(), choose),
         shown.ratings.length
           ? [
               ratingsTable(shown.ratings, app.me?.name),

@@ -1,14 +1,16 @@
 // A review to step through, and the analysis board, which is a review of no game. A move tried on
 // either goes to the server, which says whether it is legal and what follows.
 
-import { app, ask, houseRules, route, send, update } from "./app.js";
+import { ask, houseRules, route, send, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seat } from "./game.js";
 import { graph } from "./graph.js";
+import { kept } from "./kept.js";
 import { downloadButton } from "./learn.js";
 import { rulesOptions } from "./setup.js";
 import { stage } from "./stage.js";
+import { textInput } from "./typed.js";
 import { button, chips, empty, field, form, linkButton, list, row } from "./widgets.js";
 import { capital, dotted, inColours, rulesName } from "./words.js";
 
@@ -17,7 +19,9 @@ import { capital, dotted, inColours, rulesName } from "./words.js";
 /** @import { Prompt } from "./stage.js" */
 /** @import { Analysis, Review, Verdict } from "./wire.js" */
 
-const desk = {
+const STEP = { class: "bare", "data-repeats": true };
+
+const emptyDesk = () => ({
   /** @type {Review | undefined} */
   review: undefined,
   /** How many of the game's moves are shown. */
@@ -31,55 +35,66 @@ const desk = {
   /** The analysis board's. */
   rules: "",
   problem: "",
-};
+});
+
+const desks = kept("desks", { review: emptyDesk(), analysis: emptyDesk() });
 
 const isReview = () => route().name === "review";
-const rules = () => (isReview() && desk.review?.rules) || desk.rules || houseRules();
+const desk = () => (isReview() ? desks.review : desks.analysis);
+const rules = () => desk().review?.rules || desk().rules || houseRules();
 const shownMoves = () =>
-  desk.asked ?? desk.analysis?.moves ?? desk.review?.moves.slice(0, desk.ply) ?? [];
+  desk().asked ?? desk().analysis?.moves ?? desk().review?.moves.slice(0, desk().ply) ?? [];
 
-/** @param {string[]} moves */
-function analyze(moves, previewed = -1) {
+/** Says whether the request left. @param {string[]} moves @param {{ rules?: string, previewed?: number }} [how] */
+function analyze(moves, { previewed = -1, ...terms } = {}) {
+  const at = desk();
   const settle = (/** @type {Analysis | undefined} */ analysis) =>
-    desk.asked === moves && update(desk, { analysis, asked: undefined });
-  const asker = { analysis: settle, error: () => settle(desk.analysis) };
-  if (ask({ type: "analyze", rules: rules(), moves }, asker))
-    update(desk, { asked: moves, previewed });
+    at.asked === moves && update(at, { analysis, asked: undefined });
+  const asker = { analysis: settle, error: () => settle(at.analysis) };
+  const isSent = ask({ type: "analyze", rules: rules(), ...terms, moves }, asker);
+  if (isSent) update(at, { asked: moves, previewed, rules: rules() });
+  return isSent;
+}
+
+/** Asks again for an analysis that a lost link cut short. */
+function resume() {
+  const { asked, previewed } = desk();
+  if (asked) analyze(asked, { previewed });
 }
 
 const board = new Board((cell) => {
   const moves = shownMoves();
-  if (!moves.includes(cell) && !desk.analysis?.result) analyze([...moves, cell]);
+  if (!moves.includes(cell) && !desk().analysis?.result) analyze([...moves, cell]);
 });
 
 /** @param {number} ply */
 function show(ply) {
-  const last = desk.review?.moves.length ?? 0;
-  update(desk, { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
+  const last = desk().review?.moves.length ?? 0;
+  update(desk(), { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
 }
 
 function back() {
   const moves = shownMoves();
-  if (isReview() && moves.length <= desk.ply + 1) show(moves.length - 1);
+  if (isReview() && moves.length <= desk().ply + 1) show(moves.length - 1);
   else analyze(moves.slice(0, -1));
 }
 
 /** @param {Review} part */
 function addPart(part) {
   if (!isReview() || part.game !== route().id) return;
-  const before = desk.review?.game === part.game ? desk.review : undefined;
+  const before = desk().review?.game === part.game ? desk().review : undefined;
   const known = new Map(
     [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
   );
-  desk.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
+  desk().review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
   if (!before) show(part.moves.length);
 }
 
 addEventListener("keydown", ({ key, target }) => {
-  const isTaken = target instanceof Element && target.closest("input, [role=grid]");
-  if (!isReview() || isTaken || app.dialog) return;
+  const isTaken = target instanceof Element && target.closest("input, [role=grid], dialog");
+  if (!isReview() || isTaken) return;
   if (key === "ArrowLeft") back();
-  if (key === "ArrowRight") show(desk.ply + 1);
+  if (key === "ArrowRight") show(desk().ply + 1);
 });
 
 /** The reader's own, or everyone's for one who did not play. @param {Review} review */
@@ -106,12 +121,12 @@ const verdictPrompt = ({ ply, grade, error, text, advice }) => ({
 /** Draws the position that is being tried. @returns {Prompt} */
 function tried() {
   const moves = shownMoves();
-  const analysis = desk.asked ? undefined : desk.analysis;
+  const analysis = desk().asked ? undefined : desk().analysis;
   const { best = [], forbidden, legal, line, verdict, result } = analysis ?? {};
   const marks = best.map(
     ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
   );
-  const preview = best[desk.previewed]?.line;
+  const preview = best[desk().previewed]?.line;
   board.draw({
     rules: rules(),
     moves,
@@ -135,17 +150,21 @@ function tried() {
 }
 
 function candidates() {
-  const { moves = [], best = [] } = (!desk.asked && desk.analysis) || {};
+  const { moves = [], best = [] } = (!desk().asked && desk().analysis) || {};
   const rows = best.map(({ cell, outlook, text, line }, index) =>
     row(
       index,
       `${index + 1}. ${cell} · ${outlook}`,
       capital(inColours(rules(), text)),
       line &&
-        button("Line", () => update(desk, { previewed: desk.previewed === index ? -1 : index }), {
-          "aria-label": `Line after ${cell}`,
-          "aria-pressed": `${desk.previewed === index}`,
-        }),
+        button(
+          "Line",
+          () => update(desk(), { previewed: desk().previewed === index ? -1 : index }),
+          {
+            "aria-label": `Line after ${cell}`,
+            "aria-pressed": `${desk().previewed === index}`,
+          },
+        ),
       button("Try", () => analyze([...moves, cell]), { "aria-label": `Try ${cell}` }),
     ),
   );
@@ -159,7 +178,7 @@ function candidates() {
 
 /** Draws the game as far as it is shown. @param {Review} review @returns {Prompt} */
 function played(review) {
-  const { ply } = desk;
+  const { ply } = desk();
   const moves = review.moves.slice(0, ply);
   const atEnd = ply === review.moves.length;
   const verdict = review.verdicts.find((each) => each.ply === ply);
@@ -179,7 +198,7 @@ function played(review) {
   if (verdict?.error) {
     const better = () => {
       show(ply - 1);
-      analyze(moves.slice(0, -1), 0);
+      analyze(moves.slice(0, -1), { previewed: 0 });
     };
     const prompt = verdictPrompt(verdict);
     return {
@@ -195,20 +214,20 @@ function played(review) {
 
 /** @param {Review} review */
 function steps(review) {
-  const { ply } = desk;
+  const { ply } = desk();
   const mistakes = errors(review);
   const next = mistakes.find((verdict) => verdict.ply > ply) ?? mistakes[0];
   return [
     button("Start", () => show(0), { class: "bare", icon: "first" }),
-    button("Previous move", back, { class: "bare", icon: "back" }),
-    desk.analysis || desk.asked
+    button("Previous move", back, { ...STEP, icon: "back" }),
+    desk().analysis || desk().asked
       ? button("To the game", () => show(ply), { key: "jump", class: "primary" })
       : button("Next mistake", () => show(next.ply), {
           key: "jump",
           class: "primary",
           disabled: !next,
         }),
-    button("Next move", () => show(ply + 1), { class: "bare", icon: "next" }),
+    button("Next move", () => show(ply + 1), { ...STEP, icon: "next" }),
     button("End", () => show(review.moves.length), { class: "bare", icon: "last" }),
   ];
 }
@@ -236,36 +255,42 @@ function overview(review) {
 
 /** @type {Screen} */
 export const reviewScreen = {
-  title: () => (desk.review ? `${desk.review.x} v ${desk.review.o}` : "Review"),
+  title(game) {
+    const { review } = desks.review;
+    return review?.game === game ? `${review.x} v ${review.o}` : "Review";
+  },
 
-  load(game) {
+  load(game, isBack) {
     // Taking a move back from the bot carries a game on under its old number, so none is kept.
-    update(desk, { review: undefined, analysis: undefined, asked: undefined, problem: "" });
-    send(
-      { type: "review", game },
-      { review: addPart, error: ({ message }) => update(desk, { problem: capital(message) }) },
-    );
+    if (!isBack || desks.review.review?.game !== game) update(desks.review, emptyDesk());
+    const error = (/** @type {{ message: string }} */ { message }) =>
+      update(desks.review, { problem: capital(message) });
+    if (!desks.review.review?.done) send({ type: "review", game }, { review: addPart, error });
+    resume();
   },
 
   view(game) {
-    const { review } = desk;
+    const { review } = desk();
     if (review?.game !== game) {
       return h(
         "div.card.narrow",
-        empty(desk.problem || "Fetching the game…"),
+        empty(desk().problem || "Fetching the game…"),
         linkButton("Your games", "learn"),
       );
     }
-    const prompt = desk.analysis || desk.asked ? tried() : played(review);
+    const prompt = desk().analysis || desk().asked ? tried() : played(review);
     return stage(board, {
-      bottom: graph(review, desk.ply, show),
+      bottom: graph(review, desk().ply, show),
       prompt: { ...prompt, actions: steps(review) },
       rest: h(
         "div.notes",
         candidates() || overview(review),
         seat.game?.game === game &&
           seat.game.you &&
-          linkButton(seat.game.offered ? "A rematch is offered" : "Back to the table", "table"),
+          linkButton(
+            seat.game.offered.length ? "A rematch is offered" : "Back to the table",
+            "table",
+          ),
       ),
     });
   },
@@ -276,32 +301,25 @@ export const analysisScreen = {
   title: () => dotted("Analysis", rulesName(rules())),
 
   load() {
-    if (desk.review)
-      update(desk, { review: undefined, analysis: undefined, asked: undefined, ply: 0 });
-    analyze(shownMoves());
+    const { asked, analysis } = desk();
+    if (asked || analysis) resume();
+    else analyze([]);
   },
 
   view() {
     const disabled = shownMoves().length === 0;
-    const choose = (/** @type {string} */ chosen) => {
-      update(desk, { rules: chosen, analysis: undefined });
-      analyze([]);
-    };
+    const choose = (/** @type {string} */ rules) =>
+      analyze([], { rules }) && update(desk(), { rules, analysis: undefined });
     const actions = [
       button("Clear", () => analyze([]), { icon: "first", disabled }),
-      button("Take back", back, { icon: "undo", disabled }),
+      button("Take back", back, { icon: "undo", disabled, "data-repeats": true }),
     ];
     const setUp = form(
       "form.stack",
       ({ moves }) => analyze(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
       field(
         "Start from these moves",
-        h("input", {
-          name: "moves",
-          placeholder: "h8 i9 g7",
-          autocomplete: "off",
-          enterkeyhint: "go",
-        }),
+        textInput("moves", { name: "moves", placeholder: "h8 i9 g7", enterkeyhint: "go" }),
       ),
     );
     return stage(board, {

@@ -1,20 +1,22 @@
 // Who and what is in the room, and what this player has asked of it.
 
-import { app, ask, go, link, notify, send } from "./app.js";
-import { ChatLog } from "./chat.js";
+import { app, go, link, notify, send } from "./app.js";
+import { addLine } from "./chat.js";
+import { kept } from "./kept.js";
 import { saved } from "./saved.js";
 import { signal } from "./signal.js";
 import { after } from "./time.js";
 
-/** @import { Challenge, Events, GameListing, Player, Terms, Tournament } from "./wire.js" */
-
-/** @typedef {Terms & { opponent?: string, room?: string, [field: string]: unknown }} Seek */
+/** @import { Line } from "./chat.js" */
+/** @import { Asker, Challenge, Events, GameListing, Player, Request, Terms, Tournament } from "./wire.js" */
 
 export const room = {
   /** @type {Player[]} */
   players: [],
   /** How many are here, of whom `players` may name only the first. */
   count: 0,
+  /** Whether the organiser has closed the server to new names. */
+  closed: false,
   /** @type {GameListing[]} */
   games: [],
   /** @type {Events["games"]["waiting"]} */
@@ -23,21 +25,40 @@ export const room = {
   tournaments: [],
   /** @type {Challenge[]} */
   challenges: [],
-  /** This player's seek, while it waits. @type {(Seek & { botAt?: number }) | undefined} */
-  seeking: undefined,
-  /** Whom this player has challenged. */
-  challenged: "",
-  chat: new ChatLog(),
-  unread: 0,
 };
 
-/** @type {Seek} */
-let lastSeek = {};
+export const own = kept("own", {
+  /** The seek that waits. @type {{ request?: Request & Terms, room?: string, botAt?: number } | undefined} */
+  seeking: undefined,
+  /** The challenge that waits. @type {{ request: Request, to: string } | undefined} */
+  challenge: undefined,
+  /** @type {Line[]} */
+  chat: [{ text: "Everyone in the lobby reads this chat." }],
+  unread: 0,
+});
 
-/** @param {Seek} wanted */
+/** The arguments that send a seek. @param {Terms & Record<string, unknown>} wanted @returns {[Request, Asker]} */
 export function seek(wanted) {
-  lastSeek = wanted;
-  ask({ type: "seek", ...wanted });
+  const request = { ...wanted, type: "seek" };
+  return [request, { waiting: () => Object.assign(own.seeking ?? {}, { request }) }];
+}
+
+/** The arguments that send a challenge. @param {Record<string, unknown>} wanted @returns {[Request, Asker]} */
+export function challenge(wanted) {
+  const request = { ...wanted, type: "challenge" };
+  return [request, { challenge_sent: ({ to }) => (own.challenge = { request, to }) }];
+}
+
+/** Asks again for what the server forgot with the last connection. @param {typeof own} before */
+function askAgain({ seeking, challenge: challenged }) {
+  if (seeking && own.seeking === seeking) {
+    const [request, asker] = seek(seeking.request ?? { room: seeking.room, opens: true });
+    send(request, { ...asker, error: () => (own.seeking = undefined) });
+  }
+  if (challenged && own.challenge === challenged) {
+    const [request, asker] = challenge({ ...challenged.request, again: true });
+    send(request, { ...asker, error: () => (own.challenge = undefined) });
+  }
 }
 
 /** @type {boolean | undefined} */
@@ -50,35 +71,37 @@ export function followLobby(lists) {
   if (lists !== followsLists && send({ type: "follow", lists })) followsLists = lists;
 }
 
-room.chat.note("Everyone in the lobby reads this chat.");
+const stopWaiting = () => Object.assign(own, { seeking: undefined, challenge: undefined });
 
 link.listen({
-  welcome({ seated }) {
+  welcome({ closed }) {
     followsLists = undefined;
-    // The server forgets a seek with its connection.
-    if (room.seeking && !seated) seek(lastSeek);
-    else room.seeking = undefined;
-    Object.assign(room, { challenges: [], challenged: "" });
+    Object.assign(room, { challenges: [], closed });
+    // The answer comes after all that was kept, such as a game that began meanwhile.
+    const before = { ...own };
+    send({ type: "ping" }, { pong: () => askAgain(before) });
   },
-  players: ({ players, count }) => Object.assign(room, { players, count }),
+  players: ({ players, count, closed }) => Object.assign(room, { players, count, closed }),
   games: ({ games, waiting }) => Object.assign(room, { games, seeks: waiting }),
   tournaments: ({ tournaments }) => Object.assign(room, { tournaments }),
-  waiting({ bot_after_ms }) {
-    if (!room.seeking) go("play");
-    room.seeking = {
-      ...lastSeek,
-      botAt: bot_after_ms === undefined ? undefined : after(bot_after_ms),
-    };
+  waiting({ bot_after_ms, room }) {
+    if (!own.seeking) go("play");
+    const botAt = bot_after_ms === undefined ? undefined : after(bot_after_ms);
+    own.seeking = { request: own.seeking?.request, room, botAt };
   },
-  cancelled: () => Object.assign(room, { seeking: undefined, challenged: "" }),
-  started({ you }) {
-    room.seeking = undefined;
-    if (you) Object.assign(room, { challenges: [], challenged: "" });
+  // The opener of the room in which this player waits is not coming back.
+  error: ({ code }) => code === "no_such_room" && Object.assign(own, { seeking: undefined }),
+  cancelled: stopWaiting,
+  started({ you, legal }) {
+    if (!you || legal) own.seeking = undefined;
+    if (you && legal) {
+      stopWaiting();
+      room.challenges = [];
+    }
   },
-  challenge_sent: ({ to }) => Object.assign(room, { challenged: to }),
-  challenge_declined({ by }) {
-    room.challenged = "";
-    notify(`${by} did not take up your challenge.`);
+  challenge_declined({ by, gone }) {
+    own.challenge = undefined;
+    notify(gone ? `${by} has left without an answer.` : `${by} did not take up your challenge.`);
   },
   challenged(challenge) {
     if (saved.silenced.includes(challenge.from))
@@ -90,11 +113,10 @@ link.listen({
     room.challenges = room.challenges.filter((challenge) => challenge.from !== from);
   },
   chat(line) {
-    if (!line.lobby) return;
-    room.chat.add(line);
+    if (!line.lobby || !addLine(own.chat, line)) return;
     // An announcement must also reach those who look at a board.
     const speaker = room.players.find(({ name }) => name === line.from);
     if (speaker?.organiser && !followsLists) notify(`${line.from}: ${line.text}`);
-    if (line.from !== app.me?.name && !saved.silenced.includes(line.from)) room.unread += 1;
+    if (line.from !== app.me?.name && !saved.silenced.includes(line.from)) own.unread += 1;
   },
 });

@@ -41,13 +41,4 @@ export function save(changes) {
   } catch {}
 }
 
-export const ownKey = () => new Map(saved.carried).get(saved.name.toLowerCase()) ?? saved.key;
-
-/** Sets or forgets the key that came from another device for the present name. @param {string} [key] */
-export function carryKey(key) {
-  const name = saved.name.toLowerCase();
-  const others = saved.carried.filter(([other]) => other !== name);
-  save({ carried: key ? [...others, [name, key]] : others });
-}
-
 load();

@@ -1,14 +1,23 @@
 // The player's name and key, their preferences, and the organiser's other tools.
 
-import { app, order, redraw } from "./app.js";
+import { app, ask, redraw, update } from "./app.js";
 import { h } from "./dom.js";
 import { changeName } from "./entry.js";
 import { isPlaying } from "./game.js";
-import { toggleSilence } from "./people.js";
-import { ownKey, save, saved } from "./saved.js";
+import { keyFor } from "./identity.js";
+import { order, toggleSilence } from "./people.js";
+import { room } from "./room.js";
+import { save, saved } from "./saved.js";
+import { textInput } from "./typed.js";
 import { button, card, chips, field, form, list, row } from "./widgets.js";
 
 /** @import { Screen } from "./app.js" */
+
+/** @param {string} choice */
+function chooseDoors(choice) {
+  const closed = choice === "closed";
+  ask({ type: "doors", closed }, { granted: () => update(room, { closed }) });
+}
 
 function organiserCard() {
   const submit = (/** @type {string} */ type, /** @type {string} */ label) =>
@@ -20,6 +29,16 @@ function organiserCard() {
       "Tournaments are opened under Tournaments, people are muted or sent away under People, and a game is ended while you watch it.",
     ),
     h("a.button", { href: "/projector", target: "_blank" }, "Open the projector’s page"),
+    chips(
+      "New names",
+      [
+        ["open", "Let in"],
+        ["closed", "Keep out"],
+      ],
+      room.closed ? "closed" : "open",
+      chooseDoors,
+    ),
+    h("small", "Keep them out if someone whom you sent away comes back under new ones."),
     form(
       "form.stack",
       ({ type, name }) =>
@@ -29,7 +48,7 @@ function organiserCard() {
         ),
       field(
         "Someone who is kept out, or has lost their key",
-        h("input", { name: "name", required: true, placeholder: "Name" }),
+        textInput("someone", { name: "name", required: true, placeholder: "Name" }),
       ),
       h("div.actions", submit("pardon", "Let back in"), submit("free_name", "Free the name")),
     ),
@@ -61,7 +80,7 @@ export const settingsScreen = {
           h("summary", "Use this name on another device"),
           field(
             "Give it this key, and show it to nobody else",
-            h("input.key", { readonly: true, value: ownKey() }),
+            h("input.key", { readonly: true, value: keyFor(saved.name) }),
           ),
         ),
         button("Change name", changeName, { disabled: isPlaying() }),

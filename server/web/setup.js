@@ -1,14 +1,19 @@
 // The dialogs that set up a game or a tournament.
 
-import { app, ask, closeDialog, go, houseRules, openDialog, update } from "./app.js";
+import { app, go, houseRules, update } from "./app.js";
 import { hasStones, sideName } from "./board.js";
+import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
-import { seek } from "./room.js";
+import { kept } from "./kept.js";
+import { challenge, seek } from "./room.js";
 import { save, saved } from "./saved.js";
 import { chips, field, form } from "./widgets.js";
 import { BIAS, clockName, FORMATS, GOMOKU, RULE_SETS, rulesName, rulesText } from "./words.js";
 
 /** @import { Child, Props } from "./dom.js" */
+/** @import { Asker, Request } from "./wire.js" */
+
+/** @typedef {Record<string, string>} Values */
 
 const CLOCKS = ["60+1", "180+2", "300+3", "600+5"];
 const FIRST_LEVEL = "2";
@@ -27,19 +32,11 @@ const EXPLANATIONS = {
 export const rulesOptions = () =>
   Object.entries({ ...RULE_SETS, [houseRules()]: rulesName(houseRules()) });
 
-/** A form that is being filled in. It opens as it was last sent. */
+/** A form that is being filled in. */
 class Draft {
-  /** @param {string} name @param {Record<string, string>} defaults */
-  constructor(name, defaults = {}) {
-    const house = {
-      rules: houseRules(),
-      clock: app.me?.clock ?? "",
-      start: app.me?.start ?? "plain",
-    };
-    const custom = { width: "10", height: "10", run: "4", minutes: "15", increment: "10" };
-    this.name = name;
-    /** @type {Record<string, string>} */
-    this.values = { ...house, ...custom, side: "", ...defaults, ...saved.forms[name] };
+  /** @param {Values} values */
+  constructor(values) {
+    this.values = values;
   }
 
   /** @param {string} legend @param {string} name @param {[string, string][]} options */
@@ -138,119 +135,132 @@ class Draft {
   game() {
     return { ...this.terms(), side: this.values.side || undefined };
   }
+}
 
-  /** @param {string} title @param {string} verb @param {() => Child} fields @param {() => unknown} send */
-  open(title, verb, fields, send) {
-    const submit = () => {
-      save({ forms: { ...saved.forms, [this.name]: this.values } });
-      send();
-      closeDialog();
+/**
+ * Defines a dialog with a form, which opens as it was last sent, and returns what opens it.
+ * @param {string} name
+ * @param {object} parts
+ * @param {() => Values} [parts.defaults]
+ * @param {(values: Values) => string} parts.title
+ * @param {string} parts.verb
+ * @param {(draft: Draft, values: Values) => Child} parts.fields
+ * @param {(draft: Draft, values: Values) => [Request, Asker]} parts.request
+ */
+function formDialog(name, { defaults, title, verb, fields, request }) {
+  const open = dialog(name, (/** @type {Values} */ values) => {
+    const draft = new Draft(values);
+    const send = () => {
+      save({ forms: { ...saved.forms, [name]: values } });
+      submit(...request(draft, values));
     };
-    openDialog(title, () =>
-      form("form.stack", submit, fields(), h("button.button.primary.large", verb)),
-    );
-  }
+    const last = h("button.button.primary.large", verb);
+    return { title: title(values), body: form("form.stack", send, fields(draft, values), last) };
+  });
+  return (/** @type {Values} */ given = {}) => {
+    const { clock = "", start = "plain" } = app.me ?? {};
+    const house = { rules: houseRules(), clock, start, side: "" };
+    const custom = { width: "10", height: "10", run: "4", minutes: "15", increment: "10" };
+    open({ ...house, ...custom, ...defaults?.(), ...saved.forms[name], ...given });
+  };
 }
 
-export function setUpSeek() {
-  const draft = new Draft("seek");
-  const { values } = draft;
-  const room = { type: "text", maxlength: 24, required: true, pattern: ".*\\S.*" };
-  draft.open(
-    "Set up a game",
-    "Look for an opponent",
-    () => [
-      draft.chips("Opponent, or a private room", "company", [
-        ["anyone", "Anyone"],
-        ["host", "Open a room"],
-        ["guest", "Join a room"],
-      ]),
-      values.company !== "anyone" && draft.input("The room’s name", "room", room),
-      values.company !== "guest" && [draft.termsFields(!app.me?.clock), draft.sideField()],
-    ],
-    () => {
-      // One who joins asks for nothing, and so gets the game of the one who opened the room.
-      const game = values.company === "guest" ? {} : draft.game();
-      const name = values.company === "anyone" ? undefined : values.room.trim();
-      seek({ ...game, opponent: "human", room: name });
-    },
-  );
-}
+const ROOM_NAME = { type: "text", maxlength: 24, required: true, pattern: ".*\\S.*" };
 
-/** @param {string} to */
-export function setUpChallenge(to) {
-  const draft = new Draft("challenge");
-  draft.open(
-    `Challenge ${to}`,
-    "Send the challenge",
-    () => [draft.termsFields(!app.me?.clock), draft.sideField()],
-    () => ask({ type: "challenge", to, ...draft.game() }),
-  );
-}
+export const setUpSeek = formDialog("seek", {
+  title: () => "Set up a game",
+  verb: "Look for an opponent",
+  fields: (draft, values) => [
+    draft.chips("Opponent, or a private room", "company", [
+      ["anyone", "Anyone"],
+      ["host", "Open a room"],
+      ["guest", "Join a room"],
+    ]),
+    values.company !== "anyone" && draft.input("The room’s name", "room", ROOM_NAME),
+    values.company !== "guest" && [draft.termsFields(!app.me?.clock), draft.sideField()],
+  ],
+  request(draft, { company, room }) {
+    // One who joins asks for nothing, and so gets the game of the one who opened the room.
+    if (company === "guest") return seek({ opponent: "human", room: room.trim(), joins: true });
+    const opened = company === "host" && { room: room.trim(), opens: true };
+    return seek({ ...draft.game(), opponent: "human", ...opened });
+  },
+});
+
+export const setUpChallenge = formDialog("challenge", {
+  title: ({ to }) => `Challenge ${to}`,
+  verb: "Send the challenge",
+  fields: (draft) => [draft.termsFields(!app.me?.clock), draft.sideField()],
+  request: (draft, { to }) => challenge({ to, ...draft.game() }),
+});
 
 /** The level that the player last picked. */
 export const usualLevel = () => Number(saved.forms.bot?.level ?? FIRST_LEVEL);
 
-export function setUpSparring() {
-  const draft = new Draft("bot", { clock: "", level: FIRST_LEVEL, pace: "fixed", coach: "on" });
-  const { values } = draft;
-  const label = () => `Level ${values.level}: ${LEVELS[Math.round(Number(values.level)) - 1]}`;
-  draft.open(
-    "Play the bot",
-    "Start",
-    () => [
-      draft.chips("Strength", "pace", [
-        ["fixed", "I pick the level"],
-        ["auto", "Follow my results"],
-      ]),
-      values.pace === "fixed" &&
-        draft.input(label(), "level", { type: "range", min: 1, max: 5, step: 0.2 }),
-      draft.termsFields(true),
-      draft.sideField(),
-      draft.chips("Coach", "coach", [
-        ["on", "Tell me of my mistakes"],
-        ["off", "Silent"],
-      ]),
-    ],
-    () => {
-      const level =
-        values.pace === "auto" ? { auto_level: true } : { level: draft.number("level") };
-      seek({ ...draft.game(), ...level, opponent: "bot", coach: values.coach === "on" });
-    },
-  );
-}
-
-export function setUpTournament() {
-  const draft = new Draft("tournament", {
-    format: "swiss",
-    clock: app.me?.clock ?? "300+3",
-  });
-  const { values } = draft;
-  draft.open(
-    "New tournament",
-    "Open for entries",
-    () => [
-      draft.chips("Format", "format", Object.entries(FORMATS)),
-      h("small", EXPLANATIONS[values.format]),
-      draft.termsFields(false),
-      h(
-        "div.fields",
-        values.format === "swiss" &&
-          draft.input("Rounds", "rounds", { min: 1, placeholder: "Enough" }),
-        values.format === "arena" &&
-          draft.input("Minutes in all", "length", { min: 1, placeholder: "Until stopped" }),
-        draft.input("Pause, in seconds", "pause", { min: 0, placeholder: "The usual" }),
+export const setUpSparring = formDialog("bot", {
+  defaults: () => ({ clock: "", level: FIRST_LEVEL, pace: "fixed", coach: "on" }),
+  title: () => "Play the bot",
+  verb: "Start",
+  fields: (draft, values) => [
+    draft.chips("Strength", "pace", [
+      ["fixed", "I pick the level"],
+      ["auto", "Follow my results"],
+    ]),
+    values.pace === "fixed" &&
+      draft.input(
+        `Level ${values.level}: ${LEVELS[Math.round(Number(values.level)) - 1]}`,
+        "level",
+        { type: "range", min: 1, max: 5, step: 0.2 },
       ),
-    ],
-    () => {
-      const { format } = values;
-      const rounds = format === "swiss" ? draft.number("rounds") : undefined;
-      const minutes = format === "arena" ? draft.number("length") : undefined;
-      const terms = { format, ...draft.terms(), rounds, minutes, pause: draft.number("pause") };
-      ask(
-        { type: "create_tournament", ...terms },
-        { tournament: ({ tournament }) => go(`tournament/${tournament}`) },
-      );
-    },
-  );
-}
+    draft.termsFields(true),
+    draft.sideField(),
+    draft.chips("Coach", "coach", [
+      ["on", "Tell me of my mistakes"],
+      ["off", "Silent"],
+    ]),
+  ],
+  request(draft, { pace, coach }) {
+    const level = pace === "auto" ? { auto_level: true } : { level: draft.number("level") };
+    return seek({ ...draft.game(), ...level, opponent: "bot", coach: coach === "on" });
+  },
+});
+
+/** The tournament that was asked for with no answer. Asked for again, it keeps its number. */
+const unanswered = kept("unanswered", { terms: "", once: 0 });
+
+export const setUpTournament = formDialog("tournament", {
+  defaults: () => ({ format: "swiss", clock: app.me?.clock ?? "300+3" }),
+  title: () => "New tournament",
+  verb: "Open for entries",
+  fields: (draft, values) => [
+    draft.chips("Format", "format", Object.entries(FORMATS)),
+    h("small", EXPLANATIONS[values.format]),
+    draft.termsFields(false),
+    h(
+      "div.fields",
+      values.format === "swiss" &&
+        draft.input("Rounds", "rounds", { min: 1, placeholder: "Enough" }),
+      values.format === "arena" &&
+        draft.input("Minutes in all", "length", { min: 1, placeholder: "Until stopped" }),
+      draft.input("Pause, in seconds", "pause", { min: 0, placeholder: "The usual" }),
+    ),
+  ],
+  request(draft, { format }) {
+    const rounds = format === "swiss" ? draft.number("rounds") : undefined;
+    const minutes = format === "arena" ? draft.number("length") : undefined;
+    const terms = { format, ...draft.terms(), rounds, minutes, pause: draft.number("pause") };
+    if (unanswered.terms !== JSON.stringify(terms)) {
+      unanswered.terms = JSON.stringify(terms);
+      unanswered.once = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+    }
+    return [
+      { type: "create_tournament", ...terms, once: unanswered.once },
+      {
+        tournament({ tournament }) {
+          unanswered.terms = "";
+          go(`tournament/${tournament}`);
+        },
+      },
+    ];
+  },
+});

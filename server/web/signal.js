@@ -19,8 +19,11 @@ for (const type of ["click", "keydown"]) {
 
 /** @param {keyof typeof TUNES} tune */
 export function signal(tune) {
-  if (!saved.sound || audio?.state !== "running") return;
+  if (!saved.sound) return;
   if (tune !== "move") navigator.vibrate?.(40 * TUNES[tune].length);
+  // Some browsers remember a tap from before a reload.
+  audio ??= new AudioContext();
+  if (audio.state !== "running") return;
   for (const [index, frequency] of TUNES[tune].entries()) {
     const start = audio.currentTime + index * NOTE_SECONDS;
     const note = new OscillatorNode(audio, { frequency, type: "triangle" });

@@ -15,6 +15,7 @@ import { halves, stageText } from "./words.js";
  * @property {number} [game]
  * @property {Outcome} [result]
  * @property {boolean} over
+ * @property {boolean} deserted
  *
  * @typedef {Tournament & { meetings: Meeting[], heard: number }} Followed
  */
@@ -90,7 +91,7 @@ export function standingsTable(
     mine: entrant.name === me,
     cells: [
       places.get(entrant.name),
-      [nameOf(entrant), entrant.withdrawn && tag("left")],
+      [nameOf(entrant), entrant.withdrawn && tag(entrant.missed === undefined ? "left" : "absent")],
       h("strong", halves(entrant.points)),
       ...rounds.map((number) => {
         const meeting = met.get(`${number} ${entrant.name}`);

@@ -1,9 +1,12 @@
 // The table: the board, the clocks, and what a player or a spectator can do there.
 
-import { app, ask, closeDialog, notify, openDialog, route, send, update } from "./app.js";
+import { app, ask, notify, route, send, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
+import { chatView } from "./chat.js";
+import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { actor, clearTable, isMyTurn, isPlaying, running, seat } from "./game.js";
+import { askedText, decline, offer, offerPrompt } from "./offers.js";
 import { confirmation, stage } from "./stage.js";
 import { clock, countdown } from "./time.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
@@ -13,7 +16,7 @@ import { dotted, endingText, inColours, other, termsText } from "./words.js";
 /** @import { Mark } from "./board.js" */
 /** @import { TableGame } from "./game.js" */
 /** @import { Prompt } from "./stage.js" */
-/** @import { Offer, Side } from "./wire.js" */
+/** @import { Game, Side } from "./wire.js" */
 
 const PRIMARY = { class: "primary" };
 
@@ -36,11 +39,6 @@ const play = (game, cell) =>
     { error: () => update(game, { pending: undefined }) },
   );
 
-/** Makes an offer, or accepts one. @param {TableGame} game @param {Offer} what */
-const offer = (game, what) => () =>
-  ask({ type: what }, { error: () => update(game, { asked: undefined }) }) &&
-  update(game, { asked: what });
-
 /** @param {TableGame} game @param {Side} side */
 function playerBar(game, side) {
   const { rules, you, level, ratings, change, swap2 } = game;
@@ -56,7 +54,11 @@ function playerBar(game, side) {
     h(
       "small.grow",
       away
-        ? h("span.warning", "away, forfeits in ", countdown(away.forfeitsAt))
+        ? h(
+            "span.warning",
+            "away",
+            away.forfeitsAt && [", forfeits in ", countdown(away.forfeitsAt)],
+          )
         : dotted(isBot && `level ${level}`, ratings && `${ratings[side]} ${gain ?? ""}`),
     ),
     clock(game, side, running(game) === side) ?? (acts && h("span.to-move", "to move")),
@@ -81,11 +83,11 @@ function playerActions(game, you) {
       !tournament &&
       button(level ? "Undo" : "Takeback", offer(game, "undo"), {
         icon: "undo",
-        disabled: !hasMoved || asked === "undo",
+        disabled: !hasMoved || asked.includes("undo"),
       }),
     button("Draw", offer(game, "draw"), {
       icon: "equal",
-      disabled: Boolean(swap2) || asked === "draw",
+      disabled: Boolean(swap2) || asked.includes("draw"),
     }),
     button("Resign", () => update(game, { resigning: true }), { icon: "flag" }),
   ];
@@ -123,7 +125,7 @@ function swap2Prompt(game) {
 
 /** @param {TableGame} game @param {Side} you @returns {Prompt} */
 function playingPrompt(game, you) {
-  const { pending, offered, asked, hint, remark } = game;
+  const { pending, offered, hint, remark } = game;
   const opponent = game[other(you)];
   if (game.resigning) {
     // The way back lies where the first tap landed, so that a double tap resigns nothing.
@@ -140,15 +142,16 @@ function playingPrompt(game, you) {
       () => update(game, { pending: undefined }),
     );
   }
-  if (offered) {
-    const title = `${opponent} ${offered === "draw" ? "offers a draw" : "asks for a takeback"}.`;
-    const actions = [
-      button("Accept", offer(game, offered), PRIMARY),
-      button("Play on", () => update(game, { offered: undefined })),
-    ];
-    return { title, mood: "turn", actions };
-  }
+  if (offered.length) return offerPrompt(game, offered[0], opponent);
   const actions = playerActions(game, you);
+  if (game.away[other(you)]?.forfeitsAt) {
+    const wait = button("Give more time", () => ask({ type: "give_time" }), PRIMARY);
+    return {
+      title: `${opponent} is away.`,
+      text: askedText(game),
+      actions: [wait, actions.at(-1)],
+    };
+  }
   const mood = isMyTurn() && "turn";
   if (game.swap2) return { actions, mood, ...swap2Prompt(game) };
   if (hint) {
@@ -181,7 +184,7 @@ function playingPrompt(game, you) {
         ];
     return { title: "Coach:", text, mood: "bad", actions };
   }
-  const text = asked && `You have ${asked === "draw" ? "offered a draw" : "asked for a takeback"}.`;
+  const text = askedText(game);
   return { title: mood ? "Your move" : `Waiting for ${opponent}`, text, mood, actions };
 }
 
@@ -189,48 +192,48 @@ function playingPrompt(game, you) {
 function endedActions(game) {
   const { you, level, tournament, asked, offered, vacated, moves, opening } = game;
   const stays = you && !vacated && !tournament;
-  const rematch = offered ? "Accept rematch" : asked === "rematch" ? "Offered" : "Rematch";
+  const [isOffered, isAsked] = [offered, asked].map((each) => stays && each.includes("rematch"));
+  const review =
+    moves.length > 0 && linkButton("Review", `review/${game.game}`, { icon: "search" });
+  const rematch = button(
+    isOffered ? "Accept rematch" : isAsked ? "Offered" : "Rematch",
+    offer(game, "rematch"),
+    { ...PRIMARY, key: "rematch", icon: "again", disabled: isAsked },
+  );
+  if (isOffered) return [rematch, button("Decline", decline(game, "rematch")), review];
   return [
-    stays &&
-      button(rematch, offer(game, "rematch"), {
-        ...PRIMARY,
-        key: "rematch",
-        icon: "again",
-        disabled: asked === "rematch",
-      }),
+    stays && rematch,
     stays &&
       level &&
       moves.length > opening &&
       button("Undo", offer(game, "undo"), { icon: "undo" }),
     tournament && linkButton("Standings", `tournament/${tournament}`, { ...PRIMARY, icon: "cup" }),
-    moves.length > 0 && linkButton("Review", `review/${game.game}`, { icon: "search" }),
+    review,
     !tournament && linkButton("Lobby", "play", { icon: "play" }),
   ];
 }
 
-/** @param {TableGame} game */
-function endGameDialog(game) {
-  const end = (/** @type {string | undefined} */ result) => () => {
-    ask({ type: "end_game", game: game.game, result });
-    closeDialog();
-  };
-  openDialog("End this game", () =>
-    h(
+const openEndGame = dialog("end game", (/** @type {Omit<Game, "rules">} */ { game, x, o }) => {
+  const end = (/** @type {string | undefined} */ result) => () =>
+    submit({ type: "end_game", game, result });
+  return {
+    title: "End this game",
+    body: h(
       "div.stack",
-      button(`${game.x} wins`, end("x")),
-      button(`${game.o} wins`, end("o")),
+      button(`${x} wins`, end("x")),
+      button(`${o} wins`, end("o")),
       button("Draw", end("draw")),
       button("Call it off: it counts for nobody", end(undefined)),
     ),
-  );
-}
+  };
+});
 
 /** @param {TableGame} game @returns {Prompt} */
 function prompt(game) {
   const { ending, you, offered } = game;
   if (ending) {
     const [title, why] = endingText(game, ending);
-    const text = you && offered === "rematch" ? `${game[other(you)]} wants a rematch.` : why;
+    const text = offered.includes("rematch") && you ? `${game[other(you)]} wants a rematch.` : why;
     return {
       title: `${title}.`,
       text,
@@ -245,7 +248,10 @@ function prompt(game) {
       : { title: "You are watching.", text: `${game[game.turn ?? "x"]} is to move.` }),
     actions: [
       linkButton("Lobby", "play", { icon: "play" }),
-      app.me?.organiser && button("End game", () => endGameDialog(game), { icon: "flag" }),
+      app.me?.organiser &&
+        button("End game", () => openEndGame({ game: game.game, x: game.x, o: game.o }), {
+          icon: "flag",
+        }),
     ],
   };
 }
@@ -268,26 +274,33 @@ function marks({ hint, remark, moves }) {
   ];
 }
 
+/** The game at the table, unless the address names another to watch. @param {number} id */
+const shownGame = (id) => (!id || isPlaying() || seat.game?.game === id ? seat.game : undefined);
+
 /** @type {Screen} */
 export const tableScreen = {
-  title: () => (seat.game ? dotted(termsText(seat.game), seat.game.rated && "rated") : "Table"),
+  title(id) {
+    const game = shownGame(id);
+    return game ? dotted(termsText(game), game.rated && "rated") : "Table";
+  },
 
-  load(game) {
-    if (!game || seat.game?.game === game) return;
+  load(id) {
+    const { game } = seat;
+    if (!id || (game?.game === id && (game.ending || !game.vacated))) return;
     if (isPlaying()) notify("Finish your own game before you watch another.");
     else
       send(
-        { type: "watch", game },
-        { error: () => route().id === game && !isPlaying() && clearTable() },
+        { type: "watch", game: id },
+        { error: () => route().id === id && !isPlaying() && clearTable() },
       );
   },
 
-  view() {
-    const { game } = seat;
+  view(id) {
+    const game = shownGame(id);
     if (!game)
       return h(
         "div.card.narrow",
-        empty("You are at no table."),
+        empty(id ? "Fetching the game…" : "You are at no table."),
         linkButton("Find a game", "play", PRIMARY),
       );
     const { rules, moves, forbidden, pending, ending, you = "x" } = game;
@@ -297,7 +310,7 @@ export const tableScreen = {
       top: playerBar(game, other(you)),
       bottom: playerBar(game, you),
       prompt: prompt(game),
-      rest: game.chat.view(false),
+      rest: chatView(game.chat, false),
     });
   },
 };

@@ -17,8 +17,8 @@ function written(ms, exact) {
     : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
 }
 
-/** The moment so many milliseconds from now. @param {number} ms */
-export const after = (ms) => performance.now() + ms;
+/** The moment so many milliseconds from now, which a reload leaves true. @param {number} ms */
+export const after = (ms) => performance.timeOrigin + performance.now() + ms;
 
 /** @param {number} until */
 export const countdown = (until) =>

@@ -1,8 +1,10 @@
 // The list of tournaments, and one tournament with its standings and cross table.
 
-import { app, ask, closeDialog, go, link, notify, openDialog, route, send } from "./app.js";
+import { app, ask, go, link, notify, route, send } from "./app.js";
+import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { isPlaying, seat } from "./game.js";
+import { kept } from "./kept.js";
 import { room, seesLists } from "./room.js";
 import { setUpTournament } from "./setup.js";
 import { signal } from "./signal.js";
@@ -16,6 +18,9 @@ import { counted, dotted, stageText, termsText, tournamentName } from "./words.j
 
 /** @type {Map<number, Followed>} */
 const followed = new Map();
+
+/** The latest tournament that the player has been told of. */
+const told = kept("told", { tournament: 0 });
 
 /** @param {number} tournament */
 const load = (tournament) => void send({ type: "tournament", tournament });
@@ -42,8 +47,10 @@ link.listen({
     const [before, wasCalled] = [followed.get(id), waitingGame()];
     followed.set(id, follow(event, before));
     if (waitingGame() && !wasCalled) answerCall();
-    if (!before && event.state === "open" && !seesLists() && !hasEntered(id))
+    const isNews = !before && id !== told.tournament && event.state === "open";
+    if (isNews && !seesLists() && !hasEntered(id))
       notify(`${tournamentName(event)} is open for entries.`);
+    if (isNews) told.tournament = id;
     // The last results of a round may come only with the whole cross table.
     if (before && before.round !== event.round && isShown(id)) load(id);
   },
@@ -59,6 +66,21 @@ const hasEntered = (id) =>
 
 /** @param {Tournament} tournament */
 const takesEntries = ({ state, stopping }) => state !== "finished" && !stopping;
+
+/** What the player was withdrawn for missing, if anything. @param {Tournament} tournament */
+function missed({ players }) {
+  const round = players.find(({ name }) => name === app.me?.name)?.missed;
+  return round === 0 ? "a game" : round && `round ${round}`;
+}
+
+/** The tournaments that go on without this player, who has yet to answer, each with the cause. */
+export const missedTournaments = () =>
+  [...followed.values()]
+    .filter((each) => takesEntries(each) && missed(each))
+    .map((each) => ({
+      tournament: each.tournament,
+      text: `You missed ${missed(each)} of ${tournamentName(each)}, and are no longer paired`,
+    }));
 
 /** @param {Tournament} listed */
 export function tournamentRow(listed) {
@@ -97,21 +119,18 @@ function advice({ tournament, state, players, format, stopping }) {
     : "You are in. Your next game opens by itself with the next round.";
 }
 
+const openEnd = dialog("end tournament", (/** @type {number} */ tournament) => ({
+  title: "End the tournament?",
+  body: h(
+    "div.stack",
+    h("p", "Games in progress are played out, and then the standings are final."),
+    button("End it", () => submit({ type: "stop_tournament", tournament }), { class: "danger" }),
+  ),
+}));
+
 /** @param {Followed} shown */
 function actions({ tournament, state }) {
   const sender = (/** @type {string} */ type) => () => ask({ type, tournament });
-  const end = () => {
-    ask({ type: "stop_tournament", tournament });
-    closeDialog();
-  };
-  const stop = () =>
-    openDialog("End the tournament?", () =>
-      h(
-        "div.stack",
-        h("p", "Games in progress are played out, and then the standings are final."),
-        button("End it", end, { class: "danger" }),
-      ),
-    );
   const organises = app.me?.organiser;
   return h(
     "div.actions",
@@ -121,20 +140,20 @@ function actions({ tournament, state }) {
     organises &&
       state === "open" &&
       button("Start", sender("start_tournament"), { class: "primary" }),
-    organises && button("End", stop),
+    organises && button("End", () => openEnd(tournament)),
   );
 }
 
 /** @param {Meeting} meeting */
 function meetingRow(meeting) {
-  const { x, o, game, over } = meeting;
+  const { x, o, game, over, deserted } = meeting;
   const link = over
     ? linkButton("Review", `review/${game}`)
     : !isPlaying() && linkButton("Watch", `watch/${game}`);
   return row(
     x,
     [h("bdi", x), h("span.versus", ` ${scoreText(meeting)} `), h("bdi", o)],
-    "",
+    deserted && "Both are away, and the game waits",
     game && link,
   );
 }

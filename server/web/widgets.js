@@ -124,17 +124,14 @@ export function chips(legend, options, chosen, choose) {
 
 /**
  * @param {string} selector
- * @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} submit
+ * @param {(fields: Record<string, string>) => unknown} submit
  * @param {Child[]} children
  */
 export function form(selector, submit, ...children) {
   const onsubmit = (/** @type {SubmitEvent & { target: HTMLFormElement }} */ event) => {
     event.preventDefault();
     const fields = [...new FormData(event.target, event.submitter)];
-    submit(
-      Object.fromEntries(fields.map(([name, value]) => [name, `${value}`.trim()])),
-      event.target,
-    );
+    submit(Object.fromEntries(fields.map(([name, value]) => [name, `${value}`.trim()])));
   };
   return h(selector, { onsubmit }, children);
 }

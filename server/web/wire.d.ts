@@ -20,6 +20,8 @@ export interface Welcome extends Terms {
   organiser: boolean;
   seated: boolean;
   ids: boolean;
+  said: number;
+  closed: boolean;
 }
 
 export interface Game extends Terms {
@@ -53,6 +55,8 @@ export interface Started extends Game, Turn {
   opening: number;
   rated: boolean;
   ratings?: BySide;
+  asked: Offer[];
+  vacated: boolean;
 }
 
 export interface Ending {
@@ -60,6 +64,7 @@ export interface Ending {
   reason: string;
   line?: string[];
   note?: string;
+  unrated: boolean;
 }
 
 export interface GameListing extends Game {
@@ -71,7 +76,7 @@ export interface GameListing extends Game {
   line?: string[];
 }
 
-export interface PastGame extends Game, Omit<Ending, "note"> {
+export interface PastGame extends Game, Omit<Ending, "note" | "unrated"> {
   opening: number;
   moves: string[];
   ended_at: number;
@@ -99,6 +104,7 @@ export interface Chat {
   text: string;
   spectator?: boolean;
   lobby?: boolean;
+  number: number;
 }
 
 export interface Rating {
@@ -123,6 +129,7 @@ export interface Entrant extends Standing {
   buchholz: number;
   sonneborn_berger: number;
   withdrawn: boolean;
+  missed?: number;
 }
 
 export interface Pairing {
@@ -132,6 +139,7 @@ export interface Pairing {
   game?: number;
   result?: Outcome;
   over: boolean;
+  deserted: boolean;
 }
 
 export interface Tournament extends Terms {
@@ -221,7 +229,7 @@ export interface Puzzle {
 export interface Events {
   welcome: Welcome;
   error: { code: string; message: string };
-  waiting: { bot_after_ms?: number };
+  waiting: { bot_after_ms?: number; room?: string };
   cancelled: object;
   started: Started;
   moved: Turn & { ply: number; side: Side; cell: string };
@@ -239,15 +247,18 @@ export interface Events {
   rated: { game: number; ratings: BySide; change: BySide };
   offered: { what: Offer; by: Side };
   declined: { what: Offer };
-  away: { side: Side; grace_ms: number; awaited: boolean };
-  back: { side: Side };
+  away: { side: Side; grace_ms: number; awaited: boolean; paused: boolean; left_ms?: BySide };
+  back: { side: Side; left_ms?: BySide };
   chat: Chat;
-  games: { games: GameListing[]; waiting: (Terms & { name: string })[] };
+  games: {
+    games: GameListing[];
+    waiting: (Terms & { name: string; seek: number; opening: number })[];
+  };
   boards: { games: GameListing[] };
-  players: { players: Player[]; count: number };
+  players: { players: Player[]; count: number; closed: boolean };
   challenged: Challenge;
   challenge_sent: { to: string };
-  challenge_declined: { by: string };
+  challenge_declined: { by: string; gone: boolean };
   challenge_withdrawn: { from: string };
   ratings: { rules: string; players: Rating[] };
   standings: { players: Standing[] };
@@ -270,3 +281,6 @@ export interface Events {
 }
 
 export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };
+
+/** Hears the answer to one request. `granted` follows any answer but a refusal. */
+export type Asker = Listeners & { granted?: () => void };

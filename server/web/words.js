@@ -79,7 +79,13 @@ export const termsText = (terms) =>
   dotted(terms.rules ? rulesName(terms.rules) : "Any game", ...conditions(terms));
 
 /** @param {Game & { you?: Side }} game @param {Ending} ending @returns {[string, string]} */
-export function endingText(game, { result, reason, note }) {
+export function endingText(game, ending) {
+  const [title, why] = outcomeText(game, ending);
+  return [title, ending.unrated ? `${why} A player had yet to move, so it is not rated.` : why];
+}
+
+/** @param {Game & { you?: Side }} game @param {Ending} ending @returns {[string, string]} */
+function outcomeText(game, { result, reason, note }) {
   if (result === "draw") {
     const why = { full: "No move is left.", abandoned: "Neither player came back." }[reason];
     return ["Draw", note ?? why ?? "The players agreed."];
