@@ -171,7 +171,36 @@ test("neither an older tab nor a mistyped key costs a browser its name", async (
   await ada.press("Join");
   await ada.sees("belongs to someone else");
   await older.reload();
+  await ada.press("Go back as ada");
   await ada.sees("You play as");
+});
+
+test("a link that is cut short takes no powers from the organiser", async (t) => {
+  const server = await Server.start(t);
+  const olga = await organise(t, server);
+  await olga.visit(`/#organiser=${server.organiserKey.slice(0, -3)}`);
+  await olga.sees("Your earlier one stands");
+  await olga.reload();
+  await olga.press("olga");
+  await olga.sees("Open the projector’s page");
+});
+
+test("the organiser closes the server to new names, and members still come", async (t) => {
+  const server = await Server.start(t);
+  const [olga, ada] = [await organise(t, server), await Guest.join(t, server, "ada")];
+  await olga.press("olga");
+  await olga.pick("Keep out");
+  await olga.page.getByRole("radio", { name: "Keep out", checked: true }).waitFor();
+  await ada.reload();
+  await ada.sees("The house’s game");
+  const bob = await Guest.open(t, server, PHONE);
+  await bob.fill("Your name", "bob");
+  await bob.press("Join");
+  await bob.sees("new names");
+  await olga.pick("Let in");
+  await olga.page.getByRole("radio", { name: "Let in", checked: true }).waitFor();
+  await bob.press("Join");
+  await bob.sees("The house’s game");
 });
 
 test("a guest silences someone, and the organiser keeps order", async (t) => {

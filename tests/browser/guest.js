@@ -1,9 +1,9 @@
 // A guest in the browser that `BROWSER` names, who acts only through what the page shows.
 
 import assert from "node:assert/strict";
-import { setTimeout as pause } from "node:timers/promises";
+import { Link } from "./link.js";
 import { LAN_NAME } from "./programs.js";
-import { tapOnce, tapUntilTaken } from "./taps.js";
+import { tapDated, tapUntilTaken } from "./taps.js";
 
 const driver = await import(`./drivers/${process.env.BROWSER ?? "chromium"}.js`);
 
@@ -12,6 +12,7 @@ const BOUNCE_MS = 200;
 
 /** Only Chromium has a finger. Elsewhere a phone is a small window with a mouse. */
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 320, height: 568 } };
 export const LAPTOP = { viewport: { width: 1366, height: 700 } };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
 
@@ -65,6 +66,13 @@ export class Guest {
     await this.page.reload();
   }
 
+  /** Reloads with a link that the test can tamper with. Only in Chromium. */
+  async controlLink() {
+    const link = await Link.between(this);
+    await this.reload();
+    return link;
+  }
+
   /** Runs a function in the page, with one argument. */
   evaluate(script, given) {
     return this.page.evaluate(script, given);
@@ -84,18 +92,17 @@ export class Guest {
     await this.page.screenshot({ path });
   }
 
-  /** Taps until the page takes a tap, which it does exactly once. Gives the point. */
+  /** Taps until the page takes a tap, which it does exactly once. Gives its point and time. */
   touch(locator) {
     return tapUntilTaken(this.page, () => (this.hasTouch ? locator.tap() : locator.click()));
   }
 
   /** Touches, then taps the same point again, whatever is there. Says whether that was taken. */
   async touchTwice(locator) {
-    const { x, y } = await this.touch(locator);
+    const { x, y, at } = await this.touch(locator);
     const { touchscreen, mouse } = this.page;
     const again = () => (this.hasTouch ? touchscreen.tap(x, y) : mouse.click(x, y));
-    await pause(BOUNCE_MS);
-    return Boolean(await tapOnce(this.page, again));
+    return Boolean(await tapDated(this.page, at + BOUNCE_MS, again));
   }
 
   control(name) {

@@ -14,8 +14,8 @@ function watchClicks() {
     const made = ({ isTrusted }) => {
       if (isTrusted) window.clicks.made += 1;
     };
-    const taken = ({ isTrusted, clientX: x, clientY: y }) => {
-      if (isTrusted) window.clicks.taken ??= { x, y };
+    const taken = ({ isTrusted, clientX: x, clientY: y, timeStamp: at }) => {
+      if (isTrusted) window.clicks.taken ??= { x, y, at };
     };
     addEventListener("click", made, true);
     document.addEventListener("click", taken, true);
@@ -36,10 +36,22 @@ async function tapAndSee(page, tap, before) {
   return after?.taken;
 }
 
-/** Taps once. Gives the point of the click, if the page took it. */
-export async function tapOnce(page, tap) {
+/** Runs in the page. Gives every touch and click this time, or with none its own again. */
+function dateEvents(moment) {
+  if (moment === undefined) delete UIEvent.prototype.timeStamp;
+  else Object.defineProperty(UIEvent.prototype, "timeStamp", { value: moment, configurable: true });
+}
+
+/**
+ * Taps once, as if at a moment of the page's clock, which a busy machine could not hit.
+ * Gives the point of the click, if the page took it.
+ */
+export async function tapDated(page, moment, tap) {
   await page.evaluate(watchClicks);
-  return tapAndSee(page, tap, { made: 0 });
+  await page.evaluate(dateEvents, moment);
+  const taken = await tapAndSee(page, tap, { made: 0 });
+  await page.evaluate(dateEvents);
+  return taken;
 }
 
 /** Taps until the page takes a click, and gives its point. */

@@ -39,7 +39,7 @@ test("a row that slides under a finger is not taken", async (t) => {
   await bob.hears("waiting");
   cy.send("seek", { opponent: "human", rules: "caro" });
   await ada.control("Play cy").waitFor();
-  await ada.touch(ada.page.getByRole("heading", { name: "Tic-tac-toe" }));
+  // The second opening is taken only once the rows are no longer new.
   await ada.press("Other game", "Close", "Other game", "Close");
   const left = await now(ada);
   bob.send("cancel");

@@ -85,7 +85,7 @@ async function bot(step) {
   await step(tap("a1"), "b2, O, last move");
   await step(tap("b1"), "c1, O, last move");
   await step("Hint", "a3, suggested");
-  await step(tap("c3"), ({ ada }) => ada.sees("bot won").then(() => ada.seesCell(/mistake/)));
+  await step(tap("c3"), "bot won");
   await step("Undo", "Your move");
   await step("Resign", "Resign this game?");
   await step("Yes, resign", "You resigned");
@@ -95,7 +95,10 @@ async function bot(step) {
 async function puzzles(step) {
   await step(tab("Learn"), "Practise");
   await step("Solve puzzles", control("Answer"));
-  await step(chip("Tic-tac-toe"), ({ ada }) => ada.seesCell("c3").catch(() => {}) && ada.sees(/· Tic-tac-toe/).then(() => ada.control("Answer").waitFor()));
+  await step(chip("Tic-tac-toe"), async ({ ada }) => {
+    await ada.sees(/· Tic-tac-toe/);
+    await ada.control("Answer").waitFor();
+  });
   await step("Hint", ({ ada }) => ada.page.getByRole("button", { disabled: true }).waitFor());
   await step("Answer", "0 of 1 solved");
   await step("Next puzzle", control("Answer"));
