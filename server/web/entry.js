@@ -17,7 +17,9 @@ const renaming = kept("renaming", { isOn: false });
 
 export const entry = {
   /** `stopped` waits for the player, since coming back unasked would push another tab out. */
-  step: /** @type {"naming" | "joining" | "stopped"} */ (credentials().name && !renaming.isOn ? "joining" : "naming"),
+  step: /** @type {"naming" | "joining" | "stopped"} */ (
+    credentials().name && !renaming.isOn ? "joining" : "naming"
+  ),
   /** Why the player is not in. */
   problem: "",
 };

@@ -25,7 +25,9 @@ test("neither the coach's words nor a banner takes the buttons away", async (t) 
   await ada.press("Start", "Hint");
   await ada.sees("Hint:");
   assert.ok(await ada.fits(".board, .prompt"));
-  await ada.evaluate(() => document.querySelector(".prompt strong").append(" and so on".repeat(60)));
+  await ada.evaluate(() =>
+    document.querySelector(".prompt strong").append(" and so on".repeat(60)),
+  );
   assert.ok(await ada.fits(".prompt .actions"));
   await link.cut();
   for (const viewport of [SMALL_PHONE.viewport, { width: 568, height: 320 }]) {
