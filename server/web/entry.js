@@ -4,7 +4,7 @@ import { app, link, notify, sentence, update } from "./app.js";
 import { h } from "./dom.js";
 import { credentials, endTrial, trial } from "./identity.js";
 import { kept } from "./kept.js";
-import { saved } from "./saved.js";
+import { save, saved } from "./saved.js";
 import { textInput, typed } from "./typed.js";
 import { button, field, form } from "./widgets.js";
 
@@ -34,6 +34,8 @@ export function takeOrganiserKey() {
 }
 
 export function join() {
+  // The key is stored before it is used, and is the one that another tab may have made meanwhile.
+  save({});
   renaming.isOn = false;
   update(entry, { step: "joining", problem: "" });
   link.open();

@@ -171,7 +171,8 @@ link.listen({
 
   undone: atTable((game, event) => {
     if (game.rated) note(game, "A move was taken back, so this game is no longer rated.");
-    Object.assign(game, { moves: event.moves, rated: false, remark: undefined });
+    Object.assign(game, { moves: event.moves, rated: false });
+    game.ratings = game.remark = undefined;
     advance(game, event);
   }),
 

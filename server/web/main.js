@@ -5,7 +5,7 @@ import { bannersView } from "./banners.js";
 import { closeDialog, dialogView } from "./dialog.js";
 import { h, render } from "./dom.js";
 import { entry, entryView, join, takeOrganiserKey } from "./entry.js";
-import { isMyTurn, leaveTable } from "./game.js";
+import { isMyTurn, isPlaying, leaveTable } from "./game.js";
 import { keepAll, kept } from "./kept.js";
 import { keyboard } from "./keyboard.js";
 import { learnScreen } from "./learn.js";
@@ -71,6 +71,8 @@ function tabs(open) {
 function frame() {
   const [screen, tab] = current();
   const title = screen.title?.(route().id);
+  // Before the tabs, since showing the chat clears their badge.
+  const view = screen.view(route().id);
   return h(
     "div.frame",
     { class: title && "full", "data-turn": isMyTurn(), "data-typing": keyboard.isUp },
@@ -89,7 +91,7 @@ function frame() {
       "main",
       { key: route().name, tabindex: -1 },
       route().name === tab && tab !== "play" && h("h1.unseen", capital(tab)),
-      screen.view(route().id),
+      view,
     ),
     bannersView(),
     dialogView(),
@@ -137,6 +139,8 @@ addEventListener("hashchange", () => {
 });
 
 takeOrganiserKey();
+// One who scans the QR code again in mid-game wants their board.
+if (!location.hash && isPlaying()) history.replaceState(null, "", "#table");
 leaveUnseenTable();
 if (entry.step === "joining") join();
 redraw();

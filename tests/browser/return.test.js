@@ -85,6 +85,7 @@ test("a second tab takes the seat, and the first does not fight for it", async (
   await first.getByText("your seat has moved there").waitFor();
   await play([ada, bob], "a1 b2");
   bob.hangUp();
+  await ada.move("c3");
   await ada.sees("away, forfeits in");
 });
 

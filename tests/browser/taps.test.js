@@ -55,7 +55,8 @@ test("a slider that opens under a finger keeps its value", async (t) => {
   const slider = ada.page.getByRole("slider");
   await tapJustAfter(ada, opened, slider);
   assert.equal(await slider.inputValue(), "2");
-  await ada.touch(slider);
+  const { x, y } = await middle(slider);
+  await tapDated(ada.page, (await now(ada)) + 1000, () => ada.page.touchscreen.tap(x, y));
   await ada.sees("Level 3");
 });
 
@@ -65,12 +66,12 @@ test("quick taps on the board and through a review all count", async (t) => {
   const bob = await seatAgainstScript(ada, server, { rules: "gomoku" });
   assert.ok(await ada.touchTwice(ada.cell("h8")));
   await bob.hears("moved", "h8");
-  await play([bob, ada], "a1 h9 a2");
+  await play([bob, ada], "a1 h9 a2 h10 a3");
   bob.send("resign");
   await ada.press("Review");
-  await ada.sees("The end.");
+  await ada.control("Previous move").waitFor();
   assert.ok(await ada.touchTwice(ada.control("Previous move")));
-  await ada.seesCell("a1, White, last move");
+  await ada.seesCell("a2, White, last move");
 });
 
 test("under lag, a tournament that is asked for three times opens once", async (t) => {

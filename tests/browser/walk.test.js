@@ -57,7 +57,7 @@ async function outcome({ server }) {
     ["top", "standings"],
     ["ratings", "ratings"],
     ["tournaments", "tournaments"],
-    ["games", "games"],
+    ["list", "games"],
   ]) {
     reader.send(request);
     answers.push(await reader.hears(answer));
