@@ -54,11 +54,7 @@ function playerBar(game, side) {
     h(
       "small.grow",
       away
-        ? h(
-            "span.warning",
-            "away",
-            away.forfeitsAt && [", forfeits in ", countdown(away.forfeitsAt)],
-          )
+        ? h("span.warning", away.forfeitsAt ? ["forfeits in ", countdown(away.forfeitsAt)] : "away")
         : dotted(isBot && `level ${level}`, ratings && `${ratings[side]} ${gain ?? ""}`),
     ),
     clock(game, side, running(game) === side) ?? (acts && h("span.to-move", "to move")),

@@ -121,9 +121,9 @@ test("one who waits sees the count only on the absent player's turn, and may giv
   await ada.sees("away");
   assert.doesNotMatch(await ada.text(), /forfeits/);
   await ada.move("b2");
-  await ada.sees(/away, forfeits in [12]:/);
+  await ada.sees(/forfeits in [12]:/);
   await ada.press("Give more time");
-  await ada.sees(/away, forfeits in [56]:/);
+  await ada.sees(/forfeits in [56]:/);
   assert.equal(await ada.page.locator(".clock[data-until]").count(), 0);
 });
 

@@ -28,7 +28,7 @@ test("after a restart the clock of a player who is not back stands still", async
   await runningClocks.waitFor();
   await server.stop("SIGKILL");
   await server.start();
-  await ada.sees("away, forfeits in");
+  await ada.sees("forfeits in");
   assert.equal(await runningClocks.count(), 0);
 });
 
@@ -86,7 +86,7 @@ test("a second tab takes the seat, and the first does not fight for it", async (
   await play([ada, bob], "a1 b2");
   bob.hangUp();
   await ada.move("c3");
-  await ada.sees("away, forfeits in");
+  await ada.sees("forfeits in");
 });
 
 test("a seek outlives a restart", async (t) => {

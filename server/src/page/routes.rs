@@ -14,7 +14,7 @@ use crate::transport::http::{Request, Response, Routes, found, refused};
 
 /// The server's own files, and nothing inline. Trusted Types make a browser refuse text as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    base-uri 'none'; form-effect 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 /// The routes of a server that listens there, and has those public names.
 pub(crate) fn routes(listening: SocketAddr, names: Vec<String>) -> Routes {

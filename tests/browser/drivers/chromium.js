@@ -22,7 +22,7 @@ export async function open(origin, device, faults) {
   context.on("weberror", (fault) => faults.push(fault.error().stack));
   context.on(
     "console",
-    (line) => /Security Policy|404/.test(line.text()) && faults.push(line.text()),
+    (line) => /Security.Policy|404/.test(line.text()) && faults.push(line.text()),
   );
   context.on("request", (request) => request.url().includes(origin) || faults.push(request.url()));
   const page = await context.newPage();
