@@ -1,12 +1,11 @@
 //! The client's own files, in the platform's data directory.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use directories::ProjectDirs;
-use tempfile::NamedTempFile;
 
 /// Where the file or folder of this name is.
 pub(crate) fn path(name: &str) -> anyhow::Result<PathBuf> {
@@ -22,12 +21,4 @@ pub(crate) fn lock(path: &Path) -> io::Result<File> {
     // Some file systems have no locks. There the change is still worth writing.
     let _ = lock.lock();
     Ok(lock)
-}
-
-/// Writes a file that its owner alone can read. Cut short, it leaves the old contents.
-pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut draft = NamedTempFile::new_in(path.with_file_name(""))?;
-    draft.write_all(contents)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.into_temp_path().persist(path)?)
 }

@@ -10,6 +10,7 @@ use std::path::Path;
 use anyhow::Context;
 use inarow_protocol::client::Address;
 use inarow_protocol::v2::Key;
+use inarow_records::durable;
 
 use crate::data;
 use crate::failure::bad_input;
@@ -92,7 +93,7 @@ fn settle(
         keys.0.push((server.clone(), key.clone()));
         let line = |(server, key): &(Address, Key)| format!("{server} {}\n", key.as_str());
         let text: String = keys.0.iter().map(line).collect();
-        data::replace(&path, text.as_bytes()).with_context(unwritable)?;
+        durable::replace(&path, text.as_bytes()).with_context(unwritable)?;
     }
     Ok(key)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use inarow_protocol::client::Address;
+use inarow_records::durable;
 use serde::{Deserialize, Serialize};
 
 use crate::data;
@@ -31,7 +32,7 @@ impl Memory {
             let path = data::path(FILE)?;
             let (_lock, mut memory) = (data::lock(&path)?, Self::load());
             change(&mut memory);
-            anyhow::Ok(data::replace(&path, &serde_json::to_vec(&memory)?)?)
+            anyhow::Ok(durable::replace(&path, &serde_json::to_vec(&memory)?)?)
         };
         let _ = store();
     }

@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, sync_channel};
 
 use encoding_rs::UTF_8;
 use serde::de::IgnoredAny;
 
+use crate::durable::{self, Syncer};
 use crate::error::Error;
 use crate::record_line;
 use crate::saved_game::SavedGame;
@@ -23,6 +25,8 @@ pub struct Appender {
     file: File,
     /// The file's length after our last write. While it holds, the file needs no second look.
     known_length: Option<u64>,
+    /// With the failure of a sync, which the next game reports.
+    syncer: Option<(Syncer, Receiver<io::Error>)>,
 }
 
 impl Appender {
@@ -34,19 +38,45 @@ impl Appender {
             File::options().read(true).write(true).create(true).truncate(false).open(path)
         };
         let file = open().map_err(|source| Error::Write { path: path.into(), source })?;
-        Ok(Self { path: path.into(), file, known_length: None })
+        Ok(Self { path: path.into(), file, known_length: None, syncer: None })
     }
 
-    /// Adds a game. Once this returns, killing the process cannot lose it.
+    /// Adds a game. Once this returns, killing the process cannot lose it, and a second later
+    /// nor can a power cut.
     pub fn append(&mut self, saved: &SavedGame) -> Result<(), Error> {
-        self.locked(|appender| appender.write(saved))
+        self.locked(|appender| {
+            appender.write(saved)?;
+            appender.sync_soon()
+        })
     }
 
-    /// Adds a game under the next free number, which it returns. Two processes never get the same one.
+    fn sync_soon(&mut self) -> io::Result<()> {
+        let (syncer, failures) = match &mut self.syncer {
+            Some(running) => running,
+            none => {
+                let (file, mut name) = (self.file.try_clone()?, Some(self.path.clone()));
+                let (fail, failures) = sync_channel(1);
+                let syncer = Syncer::start(move || {
+                    let named = name.take().as_deref().map_or(Ok(()), durable::sync_name);
+                    if let Err(cause) = durable::sync(&file).and(named) {
+                        let _ = fail.try_send(cause);
+                    }
+                });
+                none.insert((syncer?, failures))
+            }
+        };
+        syncer.note_write();
+        failures.try_recv().map_or(Ok(()), Err)
+    }
+
+    /// Adds a game under the next free number, which it returns, and waits until it is on the disk.
+    /// Two processes never get the same number.
     pub fn append_next(&mut self, mut saved: SavedGame) -> Result<u64, Error> {
         self.locked(|appender| {
             saved.record.game = appender.highest_number()?.saturating_add(1);
             appender.write(&saved)?;
+            durable::sync(&appender.file)?;
+            durable::sync_name(&appender.path)?;
             Ok(saved.record.game)
         })
     }

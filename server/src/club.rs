@@ -1,11 +1,11 @@
 //! What a server needs to serve a room: the house's game, an organiser, and the page.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::{fs, path};
 
 use inarow_protocol::v2::{Key, Start};
 use inarow_protocol::{Clock, Rules};
+use inarow_records::durable;
 
 use crate::default_database;
 use crate::hub::House;
@@ -86,25 +86,15 @@ pub fn default_organiser_key() -> PathBuf {
 }
 
 fn read_or_make(file: &Path) -> io::Result<Key> {
-    if !file.exists() {
-        let file = path::absolute(file)?;
-        let folder = file.parent().unwrap_or(&file);
-        fs::create_dir_all(folder)?;
-        // It is its owner's alone, and appears whole even if two servers start at once.
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        writeln!(draft, "{}", Key::random()?.as_str())?;
-        match draft.persist_noclobber(&file) {
-            Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-                return Err(failure.error);
-            }
-            _ => {}
-        }
-    }
-    fs::read_to_string(file)?.parse().map_err(|fault| io::Error::new(ErrorKind::InvalidData, fault))
+    let make = || Ok(format!("{}\n", Key::random()?.as_str()).into_bytes());
+    let text = io::read_to_string(&durable::read_or_make(file, make)?[..])?;
+    text.parse().map_err(|fault| io::Error::new(ErrorKind::InvalidData, fault))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use inarow_coach::{Note, Notebook, OwnGame};
 use inarow_records::SavedGame;
+use inarow_records::durable;
 use serde::{Deserialize, Serialize};
 
 use crate::data;
@@ -65,7 +66,7 @@ impl NotebookFile {
         let _lock = data::lock(path).with_context(unwritable)?;
         let mut notebook = read(path)?;
         let change = notebook.add(note);
-        data::replace(path, &written(&notebook)?).with_context(unwritable)?;
+        durable::replace(path, &written(&notebook)?).with_context(unwritable)?;
         self.notebook = notebook;
         Ok(change)
     }

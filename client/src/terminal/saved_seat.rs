@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use inarow_protocol::Token;
+use inarow_records::durable;
 use serde::{Deserialize, Serialize};
 
 /// The name of a folder of such files.
@@ -52,6 +53,8 @@ impl SeatFile {
         let (mut file, path) = made?.keep()?;
         file.lock()?;
         file.write_all(&serde_json::to_vec(&seat)?)?;
+        durable::sync(&file)?;
+        durable::sync_name(&path)?;
         Ok(Self { seat, path, _lock: file })
     }
 

@@ -34,9 +34,11 @@ impl Checkpoints {
     /// `reserve` is a file on the same disk whose contents mean nothing.
     pub(super) fn start(connection: &mut Connection, reserve: File) -> Result<Self> {
         // A commit is then in the system's hands without a wait for the disk: it survives the
-        // process, and a power cut loses the latest commits and never the file.
+        // process at once, and a power cut as soon as the log has been synced.
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "synchronous", "NORMAL")?;
+        // On macOS a plain sync leaves the bytes in the drive's cache.
+        connection.pragma_update(None, "fullfsync", true)?;
         connection.pragma_update(None, "journal_size_limit", KEPT_LOG)?;
         let log_pages = Arc::new(AtomicI32::new(UNSTAMPED));
         let shared = Arc::clone(&log_pages);

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use inarow_records::durable;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode};
 use tempfile::{TempDir, TempPath};
@@ -64,7 +65,7 @@ fn set_aside(database: &Path) -> io::Result<Option<PathBuf>> {
 /// A copy in a folder of its own beside where it will go. Dropping it removes them both.
 struct Draft {
     file: TempPath,
-    folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Draft {
@@ -92,16 +93,16 @@ impl Draft {
         let mut prefix = OsString::from(to.file_name().unwrap_or_default());
         prefix.push(".partial-");
         let folder = TempDir::with_prefix_in(prefix, to.parent().unwrap_or(&to))?;
-        Ok(Self { file: tempfile::NamedTempFile::new_in(&folder)?.into_temp_path(), folder })
+        Ok(Self {
+            file: tempfile::NamedTempFile::new_in(&folder)?.into_temp_path(),
+            _folder: folder,
+        })
     }
 
     /// The name appears only when all that it stands for is on the disk.
     fn finish(self, to: &Path) -> io::Result<()> {
         File::options().write(true).open(&self.file)?.sync_all()?;
         self.file.persist_noclobber(to)?;
-        match self.folder.path().parent() {
-            Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-            _ => Ok(()),
-        }
+        durable::sync_name(to)
     }
 }

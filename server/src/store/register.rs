@@ -1,11 +1,12 @@
 //! The one writer of a database, which is the hub's register.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use inarow_coach::Notebook;
 use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
+use inarow_records::durable::Syncer;
 use rusqlite::Connection;
 
 use super::changes::{apply, apply_in_memory};
@@ -13,7 +14,7 @@ use super::columns::count;
 use super::error::{StoreError, using};
 use super::file::{self, Lock};
 use super::{
-    finished, house, learners, members, playing, ratings, sanctions, tournaments, unheard,
+    finished, house, learners, members, playing, ratings, sanctions, tournaments, unheard, wal,
 };
 use crate::hub::{
     Change, Kept, LastNumbers, Member, MemberId, PastEntry, Person, Register, Registered,
@@ -25,6 +26,8 @@ const CACHED_STATEMENTS: usize = 64;
 
 #[derive(Debug)]
 pub(crate) struct Store {
+    /// First, so that its last sync comes while there is a log.
+    syncer: Option<Syncer>,
     connection: Connection,
     path: PathBuf,
     /// Absent in memory. Last, so that the database is closed before another server can have it.
@@ -37,7 +40,13 @@ impl Store {
             let (connection, lock) = file::open_to_write(path)?;
             let kept = load(&connection)?;
             tracing::info!(file = ?path, games_in_progress = kept.games.len(), "database opened");
-            Ok((Self::new(connection, path, Some(lock)), kept))
+            let file = path::absolute(path)?;
+            let syncer = Syncer::start(move || {
+                if let Err(cause) = wal::sync(&file) {
+                    tracing::error!(%cause, "cannot sync the database, so a power cut may lose games");
+                }
+            })?;
+            Ok((Self { syncer: Some(syncer), ..Self::new(connection, path, Some(lock)) }, kept))
         })
     }
 
@@ -53,7 +62,7 @@ impl Store {
 
     fn new(connection: Connection, path: &Path, lock: Option<Lock>) -> Self {
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-        Self { connection, path: path.into(), lock }
+        Self { syncer: None, connection, path: path.into(), lock }
     }
 
     fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Registered<T> {
@@ -84,10 +93,14 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
 impl Register for Store {
     fn write(&mut self, changes: &[Change]) -> Registered<()> {
         let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
-        Ok(using(&self.path, || match &self.lock {
+        using(&self.path, || match &self.lock {
             Some(lock) => Ok(lock.checkpoints.commit(&self.connection, all)?),
             None => Ok(apply_in_memory(&self.connection, changes)?),
-        })?)
+        })?;
+        if let Some(syncer) = &self.syncer {
+            syncer.note_write();
+        }
+        Ok(())
     }
 
     fn is_durable(&self) -> bool {

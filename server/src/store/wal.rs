@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use inarow_records::durable;
+
 use super::disk;
 use super::error::Fault;
 use super::header::{Header, number};
@@ -67,4 +69,11 @@ pub(super) fn check_origin(database: &Path, header: &Header) -> Result<(), Fault
         return Ok(());
     }
     Err(Fault::ForeignLog(disk::beside(database, disk::WAL)))
+}
+
+/// Puts every commit so far on the disk. SQLite holds no lock on its log, so closing it drops none.
+pub(super) fn sync(database: &Path) -> io::Result<()> {
+    let log = disk::beside(database, disk::WAL);
+    durable::sync(&File::options().write(true).open(&log)?)?;
+    durable::sync_name(&log)
 }
