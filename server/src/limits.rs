@@ -131,6 +131,13 @@ pub(crate) const MAX_CONNECTIONS_PER_MEMBER: usize = 64;
 /// Names that keys may claim from one address other than loopback.
 pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(10), burst: 1500 };
 
+/// Games that one member starts, except from loopback.
+pub(crate) const MEMBER_GAME_RATE: Rate = Rate { each: Duration::from_secs(2), burst: 50_000 };
+
+/// Games that are started from one address other than loopback.
+pub(crate) const ADDRESS_GAME_RATE: Rate =
+    Rate { each: Duration::from_millis(500), burst: 200_000 };
+
 /// Tournaments that are not finished.
 pub(crate) const MAX_TOURNAMENTS: usize = 10;
 

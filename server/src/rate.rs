@@ -1,5 +1,7 @@
 //! A token bucket that is handed the time.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::time::Duration;
 
 /// Time since the server started. The hub reads no clock, so tests can make time up.
@@ -33,6 +35,36 @@ impl Bucket {
 
     pub(crate) fn is_full(self, now: Moment) -> bool {
         self.full_at <= now
+    }
+}
+
+/// A bucket for each of many. Those that are full again are forgotten.
+#[derive(Debug)]
+pub(crate) struct Buckets<Whose> {
+    all: HashMap<Whose, Bucket>,
+    sweep_at: usize,
+}
+
+impl<Whose> Default for Buckets<Whose> {
+    fn default() -> Self {
+        Self { all: HashMap::new(), sweep_at: 0 }
+    }
+}
+
+impl<Whose: Eq + Hash> Buckets<Whose> {
+    /// Says whether a token is there, or else how long that will take. It takes none.
+    pub(crate) fn check(&self, whose: &Whose, rate: Rate, now: Moment) -> Result<(), Duration> {
+        self.all.get(whose).copied().unwrap_or_default().take(rate, 1, now)
+    }
+
+    /// Takes a token, as a debt if there is none.
+    pub(crate) fn charge(&mut self, whose: Whose, rate: Rate, now: Moment) {
+        if self.all.len() > self.sweep_at {
+            self.all.retain(|_, bucket| !bucket.is_full(now));
+            self.sweep_at = 2 * self.all.len();
+        }
+        let bucket = self.all.entry(whose).or_default();
+        bucket.full_at = bucket.full_at.max(now) + rate.each;
     }
 }
 

@@ -72,6 +72,7 @@ impl Challenges {
 impl Hub {
     pub(super) fn challenge(&mut self, conn: ConnId, challenge: Challenge) -> Handled {
         self.check_free(conn)?;
+        self.check_pace(conn)?;
         let house = self.context.settings.house;
         let (rules, start) = house.game_for(challenge.rules, challenge.start)?;
         self.context.readers.check(conn, rules, Some(start))?;
@@ -133,6 +134,7 @@ impl Hub {
 
     pub(super) fn accept(&mut self, conn: ConnId, from: &str) -> Handled {
         self.check_free(conn)?;
+        self.check_pace(conn)?;
         let (challenger, challenge) = self.take_challenge(conn, from)?;
         let OpenChallenge { rules, clock, start, side, .. } = challenge;
         let seed = self.rng.u64(..);

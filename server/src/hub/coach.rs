@@ -3,23 +3,18 @@
 use inarow_coach::ladder::{self, AutoGame};
 use inarow_coach::{Mistake, OwnGame, SEARCHED_GAMES, Supply, Theme};
 use inarow_protocol::v2::{Analyze, AskPuzzle, ErrorCode, MistakeCount, Progress, Start};
-use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules, Symmetry};
+use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules};
 
 use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
-use super::table::Table;
 use super::table::{GamePlan, Participant};
 use super::{ConnId, Hub};
 use crate::coach::{Job, ReviewJob, Sitting, own_game};
 use crate::limits::MAX_PUZZLES_POSED;
 
-/// A game with fewer stones is like too many others to be kept from the analysis board.
-const TELLING_STONES: usize = 4;
-
 impl Hub {
     pub(super) fn hint(&mut self, conn: ConnId, doing: Doing) -> Handled {
         let (id, game) = self.at_seat(doing, |table, side, _| table.game_to_hint_at(side))?;
-        self.check_not_being_played(&game)?;
         self.start_job(conn, Job::Hint(id, game))?;
         self.at_seat(doing, |table, _, context| {
             table.note_help(context);
@@ -37,11 +32,11 @@ impl Hub {
     }
 
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
+        self.check_may_set_position(conn)?;
         let mut referee = Referee::new(Game::new(asked.rules), Start::Plain);
         for &cell in &asked.moves {
             referee.take(Action::Place(cell))?;
         }
-        self.check_not_being_played(&referee.game)?;
         self.start_job(conn, Job::Analyze(referee))
     }
 
@@ -131,31 +126,5 @@ impl Hub {
     fn auto_games(&mut self, conn: ConnId, rules: Rules) -> Handled<Vec<AutoGame>> {
         let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
         Ok(self.context.store_and_read()?.auto_games(member, rules)?)
-    }
-
-    /// Refuses a game that passes through a position which two people have before them, however
-    /// the board is turned.
-    fn check_not_being_played(&self, game: &Game) -> Handled {
-        let rules = game.rules();
-        let mut ply_at = vec![usize::MAX; rules.area()];
-        game.moves().iter().enumerate().for_each(|(ply, &cell)| ply_at[rules.index_of(cell)] = ply);
-        let is_reached = |table: &Table| {
-            let moves = table.moves();
-            let has = |symmetry: Symmetry, (ply, &cell): (usize, &Cell)| {
-                let here = ply_at[rules.index_of(symmetry.apply(cell))];
-                here < moves.len() && here % 2 == ply % 2
-            };
-            (TELLING_STONES..=game.moves().len()).contains(&moves.len())
-                && Symmetry::all(rules)
-                    .any(|it| moves.iter().enumerate().all(|stone| has(it, stone)))
-        };
-        let mut tables =
-            self.tables.values().filter(|it| it.rules() == rules && it.is_between_people());
-        if tables.any(|table| is_reached(table)) {
-            return Err(Refusal::not_allowed(
-                "two people are playing this position: ask when they have finished",
-            ));
-        }
-        Ok(())
     }
 }

@@ -84,6 +84,12 @@ pub(super) enum Doing {
     Watching(GameId),
 }
 
+impl Doing {
+    pub(super) fn seat(self) -> Option<(GameId, Seat)> {
+        if let Self::Seated(game, seat) = self { Some((game, seat)) } else { None }
+    }
+}
+
 /// Every guest, by connection and by name. A screen cannot be found by name.
 #[derive(Debug, Default)]
 pub(super) struct Guests {

@@ -8,7 +8,7 @@ use super::connection::{Doing, Holder};
 use super::ids::Seat;
 use super::refusal::Handled;
 use super::table::{GamePlan, Occupant, Participant, Table};
-use super::{Hub, LiveGame, Stakes, names};
+use super::{ConnId, Hub, LiveGame, Stakes, names};
 
 impl Hub {
     pub(super) fn start_game(&mut self, mut plan: GamePlan) -> GameId {
@@ -16,6 +16,11 @@ impl Hub {
             self.choose_level(&mut plan);
         }
         let GamePlan { referee, terms, players, first, spectators } = plan;
+        let guests = players.iter().filter_map(|player| match player {
+            Participant::Guest(conn) => self.guests.get(*conn),
+            _ => None,
+        });
+        self.pace.charge(guests, self.context.now);
         self.last.game += 1;
         let id = GameId(self.last.game);
         let [one, mut other] = players.map(|participant| self.occupant(participant));
@@ -58,7 +63,12 @@ impl Hub {
         }
     }
 
-    pub(super) fn rematch(&mut self, doing: Doing) -> Handled {
+    pub(super) fn check_pace(&self, conn: ConnId) -> Handled {
+        self.pace.check(&self.guests[conn], self.context.now)
+    }
+
+    pub(super) fn rematch(&mut self, conn: ConnId, doing: Doing) -> Handled {
+        self.check_pace(conn)?;
         let agreed = self.at_seat(doing, Table::offer_rematch)?;
         if let Some(table) = agreed.and_then(|finished| self.tables.remove(&finished)) {
             self.start_game(table.into_rematch());

@@ -7,7 +7,7 @@ use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
 use super::{Change, ConnId, Effect, Hub, JobId};
 use crate::coach::{Job, Output, ReviewJob, Sitting};
-use crate::limits::{MAX_COACH_JOBS, MAX_DEVICES, MAX_PUZZLE_RULE_SETS, PUZZLE_KEPT};
+use crate::limits::{MAX_COACH_JOBS, MAX_PUZZLE_RULE_SETS, PUZZLE_KEPT};
 
 /// What the coach is doing for one connection.
 #[derive(Debug, Default)]
@@ -37,20 +37,9 @@ impl Hub {
         })
     }
 
-    /// Refuses one who is playing a person, on this device or another.
-    fn check_may_be_coached(&self, conn: ConnId) -> Handled {
-        let asker = &self.guests[conn];
-        let devices = self.guests.named(&asker.fold).take(MAX_DEVICES).map(|(_, guest)| guest);
-        let mut own = devices.filter(|guest| guest.member.is_some()).chain([asker]);
-        if own.any(|guest| self.faces_person(guest)) {
-            return Err(Refusal::not_allowed("the coach waits until your game is over"));
-        }
-        Ok(())
-    }
-
     /// A job takes the place of the connection's last.
     pub(super) fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
-        self.check_may_be_coached(conn)?;
+        self.check_may_be_helped(conn)?;
         if !self.coached.contains(&conn)
             && !self.has_share(conn, MAX_COACH_JOBS, self.coached.iter().copied())
         {

@@ -16,6 +16,7 @@ mod connection;
 mod context;
 mod games;
 mod greeting;
+mod help;
 mod house;
 mod identity;
 mod ids;
@@ -24,6 +25,7 @@ mod jobs;
 mod lobby;
 mod names;
 mod organiser;
+mod pace;
 mod pairing;
 mod past;
 mod presence;
@@ -61,6 +63,7 @@ pub(crate) use self::io::{Answer, Decision, Departure, Effect, Input, JobId, Que
 use self::jobs::Learner;
 use self::lobby::Followers;
 pub(crate) use self::names::{BOT, fold, shape};
+use self::pace::Pace;
 use self::refusal::{Handled, Refusal};
 pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 use self::rooms::KeptRooms;
@@ -83,6 +86,7 @@ pub(crate) struct Hub {
     followers: Followers,
     chat_log: ChatLog,
     sanctions: Sanctions,
+    pace: Pace,
     /// Whether the organiser has closed the server to new names.
     closed: bool,
     learners: HashMap<ConnId, Learner>,
@@ -119,6 +123,7 @@ impl Hub {
             followers: Followers::default(),
             chat_log: ChatLog::new(first_number),
             sanctions: Sanctions::new(kept.sanctions.drain(..)),
+            pace: Pace::default(),
             closed: kept.closed,
             learners: HashMap::new(),
             puzzles: HashMap::new(),
@@ -245,6 +250,9 @@ impl Hub {
     fn serve(&mut self, conn: ConnId, request: Request) -> Handled {
         let Some(guest) = self.guests.get(conn) else { return self.greet(conn, request) };
         let doing = guest.doing;
+        if let Request::Move(_) | Request::Choose(_) | Request::Undo | Request::Rematch = request {
+            self.check_may_play_on(conn, doing)?;
+        }
         match request {
             Request::Move(v2::Move { cell, ply, .. }) => {
                 self.at_seat(doing, |table, side, context| table.play(side, cell, ply, context))
@@ -260,7 +268,7 @@ impl Hub {
             Request::Undo => {
                 self.at_seat(doing, |table, side, context| table.offer(Offer::Undo, side, context))
             }
-            Request::Rematch => self.rematch(doing),
+            Request::Rematch => self.rematch(conn, doing),
             Request::DeclineOffer(about) => {
                 self.at_seat(doing, |table, side, context| {
                     table.decline(about.what, side, context)

@@ -17,8 +17,12 @@ impl Hub {
     pub(super) fn seek(&mut self, conn: ConnId, seek: Seek) -> Handled {
         self.check_free(conn)?;
         self.check_may_take_part(&self.guests[conn])?;
+        self.check_pace(conn)?;
         let mut seek = self.open_seek(conn, seek)?;
         self.check_room(&mut seek)?;
+        if !seek.queue.opening.is_empty() {
+            self.check_may_set_position(conn)?;
+        }
         self.pair_or_wait(seek)
     }
 
@@ -26,6 +30,7 @@ impl Hub {
     pub(super) fn take(&mut self, conn: ConnId, ticket: Ticket) -> Handled {
         self.check_free(conn)?;
         self.check_may_take_part(&self.guests[conn])?;
+        self.check_pace(conn)?;
         let listed = self.seeks.get(ticket).filter(|it| it.queue.room.is_none() && it.conn != conn);
         let Some(seek) = listed.cloned() else {
             let message = "that player is no longer waiting for that game: look again";
@@ -94,6 +99,9 @@ impl Hub {
 
     /// Seats the first with the second, or else with the bot.
     fn pair(&mut self, first: &OpenSeek, second: Option<&OpenSeek>) -> Handled {
+        if second.is_none() {
+            self.check_may_be_helped(first.conn)?;
+        }
         let (one, other) = (&first.asked, &second.unwrap_or(first).asked);
         let (rules, start) =
             self.game_for(one.rules.or(other.rules), one.start.or(other.start), &first.queue);

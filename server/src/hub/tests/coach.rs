@@ -72,24 +72,6 @@ fn a_review_goes_on_from_where_an_analysis_broke_in() {
     rig.hears_nothing(ada);
 }
 
-#[test]
-fn the_coach_does_not_think_about_a_game_between_people() {
-    let mut rig = Rig::new();
-    let [ada, bob] = rig.challenge(json!({"rules": "gomoku"}));
-    rig.play([ada, bob], "a1 b1 a2 b3");
-    let [phone, friend] = ["ada", "cy"].map(|name| rig.member(name));
-    let asking = |moves: Json| json!({"rules": "gomoku", "moves": moves});
-    rig.is_refused(ada, "hint", json!({}), "not_allowed");
-    rig.is_refused(phone, "analyze", asking(json!([])), "not_allowed");
-    rig.is_refused(friend, "review", json!({"game": 1}), "no_such_game");
-    rig.is_refused(friend, "analyze", asking(json!(["o2", "n3", "o1", "n1", "h8"])), "not_allowed");
-    rig.say(friend, "analyze", asking(json!(["b1", "a1", "a2", "b3"])));
-    assert_eq!(rig.jobs.len(), 1);
-    rig.hang_up(friend);
-    assert!(rig.jobs.is_empty());
-}
-
-/// The fields of the `puzzle` that answers a request.
 fn puzzle(rig: &mut Rig, conn: ConnId, kind: &str, fields: Json) -> Json {
     rig.say(conn, kind, fields);
     work(rig);

@@ -5,6 +5,7 @@ mod bot;
 mod club;
 mod coach;
 mod evening;
+mod help;
 mod ids;
 mod invariants;
 mod knows;

@@ -165,3 +165,42 @@ fn two_members_whom_the_last_release_told_apart_keep_their_names() {
     let started = rig.skip_to(one, "started");
     assert_eq!([&started["x"], &started["o"]], ["Strauß", "STRAUSS"]);
 }
+
+#[test]
+fn a_member_and_an_address_start_only_so_many_games() {
+    let mut rig = school(1000);
+    let [ada, bob] = rig.challenge(json!({}));
+    rig.ask(ada, "resign");
+    let play = |rig: &mut Rig, conn, games: u32| {
+        let Hub { pace, guests, .. } = &mut rig.hub;
+        (0..games).for_each(|_| pace.charge([&guests[conn]].into_iter(), rig.now));
+        rig.mail.clear();
+    };
+    play(&mut rig, ada, MEMBER_GAME_RATE.burst - 1);
+    rig.say(bob, "challenge", json!({"to": "ada"}));
+    rig.mail.clear();
+    for (kind, fields) in [
+        ("seek", json!({})),
+        ("take", json!({"seek": 1})),
+        ("rematch", json!({})),
+        ("challenge", json!({"to": "bob"})),
+        ("accept", json!({"from": "bob"})),
+    ] {
+        rig.is_refused(ada, kind, fields, "too_fast");
+    }
+
+    let (keyless, bot) = (rig.player("cy"), || json!({"opponent": "bot"}));
+    play(&mut rig, keyless, ADDRESS_GAME_RATE.burst - MEMBER_GAME_RATE.burst - 1);
+    rig.say(bob, "seek", bot());
+    rig.skip_to(bob, "started");
+    rig.is_refused(keyless, "seek", bot(), "too_fast");
+    rig.origin = Origin::Socket([192, 0, 2, 2].into());
+    let neighbour = rig.player("dee");
+    rig.say(neighbour, "seek", bot());
+    rig.hear(neighbour, "started", json!({}));
+
+    rig.wait(MEMBER_GAME_RATE.each.as_secs_f64());
+    rig.mail.clear();
+    rig.say(ada, "seek", bot());
+    rig.hear(ada, "started", json!({}));
+}

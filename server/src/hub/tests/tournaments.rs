@@ -4,7 +4,11 @@ use super::*;
 
 const FIRST: fn() -> Json = || json!({"tournament": 1});
 
-fn begin<const N: usize>(rig: &mut Rig, names: [&str; N], mut terms: Json) -> [ConnId; N] {
+pub(super) fn begin<const N: usize>(
+    rig: &mut Rig,
+    names: [&str; N],
+    mut terms: Json,
+) -> [ConnId; N] {
     let host = rig.organiser();
     terms["clock"] = json!("600+0");
     rig.say(host, "create_tournament", terms);

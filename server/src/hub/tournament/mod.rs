@@ -99,6 +99,14 @@ impl Tournament {
         self.entrants.iter().any(|entrant| entrant.playing)
     }
 
+    /// Whether a game of a Swiss or a round robin is being played, and not merely kept.
+    pub(super) fn is_in_a_round(&self, context: &Context) -> bool {
+        let mut open = self.pairings.iter().rev().filter(|it| !it.over).filter_map(|it| it.game);
+        !self.is_arena()
+            && self.has_games_in_progress()
+            && open.any(|game| !context.deserted.contains(&game))
+    }
+
     fn place_of(&self, member: MemberId) -> Option<usize> {
         self.entrants.iter().position(|entrant| entrant.entry.member == member)
     }

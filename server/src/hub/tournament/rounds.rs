@@ -150,7 +150,9 @@ impl Hub {
             let entrant = &tournament.entrants[place];
             !entrant.playing
                 && waited(entrant) >= tournament.head.pause
-                && self.free_conn(entrant, &tournament.head).is_some()
+                && self
+                    .free_conn(entrant, &tournament.head)
+                    .is_some_and(|it| self.check_pace(it).is_ok())
         });
         if free.len() < 2 {
             return Vec::new();
