@@ -9,6 +9,7 @@ use inarow_records::durable;
 use serde::{Deserialize, Serialize};
 
 use crate::data;
+use crate::keys::label;
 
 const FILE: &str = "client.json";
 
@@ -19,6 +20,8 @@ pub(crate) struct Memory {
     pub(crate) knows_x_is_favoured: bool,
     /// For each server, the names that it gave in place of those that were taken.
     given_names: BTreeMap<String, BTreeMap<String, String>>,
+    /// For each server, the name that a code gave.
+    pub(crate) own_names: BTreeMap<String, String>,
 }
 
 impl Memory {
@@ -38,14 +41,16 @@ impl Memory {
     }
 
     pub(crate) fn name_at(&self, server: &Address, wanted: &str) -> Option<String> {
-        self.given_names.get(&server.to_string())?.get(wanted).cloned()
+        // Before a server had a fingerprint, they were filed under its address.
+        let filed = |under: String| self.given_names.get(&under)?.get(wanted).cloned();
+        filed(label(server)).or_else(|| filed(server.to_string()))
     }
 
     pub(crate) fn set_name_at(&mut self, server: &Address, wanted: &str, given: &str) {
-        self.given_names.entry(server.to_string()).or_default().insert(wanted.into(), given.into());
+        self.given_names.entry(label(server)).or_default().insert(wanted.into(), given.into());
     }
 
     pub(crate) fn forget_names_at(&mut self, server: &Address) {
-        self.given_names.remove(&server.to_string());
+        self.given_names.retain(|under, _| ![label(server), server.to_string()].contains(under));
     }
 }

@@ -34,6 +34,7 @@
 //! [`wire`] turns messages into bytes and back, for a program that has sockets of its own.
 //! Without the default feature `client`, the crate has no connection and needs no tokio.
 
+mod base32;
 mod cell;
 #[cfg(feature = "client")]
 pub mod client;
@@ -74,6 +75,9 @@ pub use variant::Variant;
 
 /// The port that a server listens on, and that an address without one means.
 pub const DEFAULT_PORT: u16 = 7333;
+
+/// The name of the wire in a TLS handshake, by which a server tells it from a browser's HTTP.
+pub const ALPN: &[u8] = b"inarow";
 
 /// The mDNS service type under which a LAN server is announced.
 pub const MDNS_SERVICE: &str = "_inarow._tcp.local.";

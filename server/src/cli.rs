@@ -6,7 +6,9 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Clock, Rules};
-use inarow_server::{Club, Flags, Selection, default_database, default_organiser_key};
+use inarow_server::{
+    Club, Flags, Selection, default_database, default_identity, default_organiser_key,
+};
 
 use crate::logging::LogFormat;
 use crate::period::{Period, period};
@@ -50,15 +52,23 @@ pub(crate) struct ClubFlags {
 
     /// Whoever has its text organises [default: in the data directory]
     #[arg(long, value_name = "FILE")]
-    organiser_key: Option<PathBuf>,
+    pub(crate) organiser_key: Option<PathBuf>,
 
     /// Serve no page to browsers
     #[arg(long)]
-    pub(crate) no_web: bool,
+    no_web: bool,
 
     /// A public DNS name for the page; may be repeated
     #[arg(long, value_name = "NAME", conflicts_with = "no_web")]
     web_name: Vec<String>,
+
+    /// Serve the page over HTTPS too, with this PEM certificate and its chain
+    #[arg(long, value_name = "FILE", requires = "tls_key", conflicts_with = "no_web")]
+    tls_cert: Option<PathBuf>,
+
+    /// That certificate's private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
 }
 
 impl ClubFlags {
@@ -71,6 +81,8 @@ impl ClubFlags {
             .clock(self.clock)
             .start(self.swap2.then_some(Start::Swap2))
             .organiser_key_file(self.organiser_key.unwrap_or_else(default_organiser_key))
+            .identity_file(default_identity())
+            .certificate(self.tls_cert.zip(self.tls_key))
             .web(!self.no_web)
             .web_names(self.web_name)
     }
@@ -78,6 +90,11 @@ impl ClubFlags {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Get a code from a running server, which makes one browser an organiser's
+    #[command(
+        after_help = "Example:\n  inarow-server code 7KQ2-MX9P-DA41-ZC8R-0TWB-5HVE@localhost"
+    )]
+    Code(crate::code::Flags),
     /// Write the finished games to standard output, as a record file
     #[command(after_help = "Examples:
   inarow-server export --db club.db > games.jsonl
@@ -152,7 +169,10 @@ const GROUPS: [(Option<&str>, &[&str]); 5] = [
     (None, &["lan", "rules", "clock", "swap2"]),
     (Some("Files"), &["db", "memory", "organiser_key"]),
     (Some("The bot"), &["bot_after", "bot_time", "bot_threads"]),
-    (Some("Network"), &["listen", "grace", "max_connections", "no_web", "web_name"]),
+    (
+        Some("Network"),
+        &["listen", "grace", "max_connections", "no_web", "web_name", "tls_cert", "tls_key"],
+    ),
     (Some("Monitoring"), &["metrics", "log_format"]),
 ];
 

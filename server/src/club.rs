@@ -9,6 +9,7 @@ use inarow_records::durable;
 
 use crate::default_database;
 use crate::hub::House;
+use crate::identity::Identity;
 
 /// The settings beside a [`Config`](crate::Config). The default has no house game and no page, and
 /// an organiser's key that lasts as long as the server.
@@ -16,6 +17,8 @@ use crate::hub::House;
 pub struct Club {
     pub(crate) house: House,
     key_file: Option<PathBuf>,
+    identity_file: Option<PathBuf>,
+    pub(crate) certificate: Option<[PathBuf; 2]>,
     pub(crate) web: bool,
     pub(crate) web_names: Vec<String>,
 }
@@ -49,6 +52,22 @@ impl Club {
         self
     }
 
+    /// The file in which a server with no database keeps its identity. It is made if it is missing.
+    /// Without one, such a server is a stranger to its players at each start.
+    #[must_use]
+    pub fn identity_file(mut self, file: impl Into<Option<PathBuf>>) -> Self {
+        self.identity_file = file.into();
+        self
+    }
+
+    /// The PEM files of a certificate's chain and of its private key, with which the page is
+    /// served over HTTPS too.
+    #[must_use]
+    pub fn certificate(mut self, chain_and_key: impl Into<Option<(PathBuf, PathBuf)>>) -> Self {
+        self.certificate = chain_and_key.into().map(Into::into);
+        self
+    }
+
     /// Whether the server's port also serves the page.
     #[must_use]
     pub fn web(mut self, web: bool) -> Self {
@@ -78,11 +97,31 @@ impl Club {
         });
         key.map_err(|cause| (file.clone(), cause))
     }
+
+    pub(crate) fn identity(&self) -> Result<Identity, String> {
+        let kept = self.identity_file.as_ref().and_then(|file| {
+            // A server that keeps no games has no need of a data directory.
+            let unkept = |cause: &_| tracing::warn!(?file, %cause, "no identity is kept");
+            let key = durable::read_or_make(file, Identity::new_key).inspect_err(unkept).ok()?;
+            Some(
+                Identity::of(key)
+                    .map_err(|cause| format!("cannot use {}: {cause}", file.display())),
+            )
+        });
+        kept.unwrap_or_else(|| {
+            Identity::new_key().and_then(Identity::of).map_err(|it| it.to_string())
+        })
+    }
 }
 
 /// The file in the platform's data directory that holds the organiser's key, unless another does.
 pub fn default_organiser_key() -> PathBuf {
     default_database().with_file_name("organiser.key")
+}
+
+/// The file in the platform's data directory that holds the identity of a server with no database.
+pub fn default_identity() -> PathBuf {
+    default_database().with_file_name("identity.der")
 }
 
 fn read_or_make(file: &Path) -> io::Result<Key> {

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use inarow_protocol::client::Fingerprint;
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::{MDNS_SERVICE, v2};
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
@@ -73,22 +74,22 @@ pub(crate) struct Announcement {
 
 impl Announcement {
     /// A server that cannot be announced can still be joined by its address.
-    pub(crate) fn start(address: SocketAddr) -> Option<Self> {
+    pub(crate) fn start(address: SocketAddr, fingerprint: Fingerprint) -> Option<Self> {
         let warn = |cause: &mdns_sd::Error| {
             tracing::warn!(%cause, "cannot announce the server, so guests must type its address");
         };
-        Self::register(address).inspect_err(warn).ok()
+        Self::register(address, fingerprint).inspect_err(warn).ok()
     }
 
-    fn register(address: SocketAddr) -> mdns_sd::Result<Self> {
+    fn register(address: SocketAddr, fingerprint: Fingerprint) -> mdns_sd::Result<Self> {
         // The machine's own responder may hold its host name, so the records get a new one.
         let host = format!("inarow-{:08x}.local.", fastrand::u32(..));
-        let version = [("version", v2::VERSION.to_string())];
+        let facts =
+            [("version", v2::VERSION.to_string()), ("fingerprint", fingerprint.to_string())];
         let anywhere = address.ip().is_unspecified();
         let given: &[IpAddr] = if anywhere { &[] } else { &[address.ip()] };
         let name = machine_name();
-        let info =
-            ServiceInfo::new(MDNS_SERVICE, &name, &host, given, address.port(), &version[..])?;
+        let info = ServiceInfo::new(MDNS_SERVICE, &name, &host, given, address.port(), &facts[..])?;
         let announcement = Self { daemon: ServiceDaemon::new()?, name: info.get_fullname().into() };
         // A network that has only just come up is announced on before a guest gives up looking.
         announcement.daemon.set_ip_check_interval(1)?;

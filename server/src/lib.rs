@@ -17,12 +17,14 @@
 //! ```
 
 mod bots;
+mod certificate;
 mod club;
 mod coach;
 mod config;
 mod driver;
 mod figures;
 mod hub;
+mod identity;
 mod lan;
 mod limits;
 mod message;
@@ -34,10 +36,10 @@ mod signal;
 mod store;
 mod transport;
 
-pub use club::{Club, default_organiser_key};
+pub use club::{Club, default_identity, default_organiser_key};
 pub use config::{Config, Flags, Storage, default_database};
 pub use lan::lan_addresses;
-pub use page::{BOARD_SCRIPT, BOARD_STYLE, PageAddress};
+pub use page::{BOARD_SCRIPT, BOARD_STYLE, PageAddress, terminal_qr};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
 pub use store::{Archive, Selection, StoreError};

@@ -131,6 +131,26 @@ pub(crate) const MAX_CONNECTIONS_PER_MEMBER: usize = 64;
 /// Names that keys may claim from one address other than loopback.
 pub(crate) const NEW_NAME_RATE: Rate = Rate { each: Duration::from_secs(10), burst: 1500 };
 
+/// How long a code works.
+pub(crate) const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
+
+/// Wrong codes from one address, loopback included.
+pub(crate) const WRONG_CODE_RATE: Rate = Rate { each: Duration::from_secs(3), burst: 20 };
+
+/// Wrong codes from everyone together. In a code's life they are 4,000 of its 2⁴⁰ values.
+pub(crate) const ALL_WRONG_CODES_RATE: Rate =
+    Rate { each: Duration::from_millis(100), burst: 1000 };
+
+/// The keys of one name.
+pub(crate) const MAX_KEYS: usize = 32;
+
+/// The bytes in a page's address that a code's link is made from.
+pub(crate) const MAX_PAGE_ADDRESS: usize = 300;
+
+/// Names that the organiser is shown as wanted by another key, and for how long.
+pub(crate) const MAX_WANTED: usize = 20;
+pub(crate) const WANTED_FOR: Duration = Duration::from_secs(10 * 60);
+
 /// Games that one member starts, except from loopback.
 pub(crate) const MEMBER_GAME_RATE: Rate = Rate { each: Duration::from_secs(2), burst: 50_000 };
 

@@ -2,6 +2,7 @@
 
 mod announce;
 mod cli;
+mod code;
 mod logging;
 mod period;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         return status;
     };
     let outcome = match command {
+        Command::Code(flags) => code::run(flags),
         Command::Export(flags) => export(flags),
         Command::Backup { database, file } => until_signal(move |stop| {
             Archive::open(&database.path())?.stop_when(stop)?.back_up(&file)
@@ -41,7 +43,9 @@ fn status(outcome: &Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let store_error = match error.downcast_ref() {
         Some(StartError::Store(error)) => Some(error),
-        Some(StartError::House { .. } | StartError::OrganiserKey { .. }) => {
+        Some(
+            StartError::House { .. } | StartError::OrganiserKey { .. } | StartError::Tls { .. },
+        ) => {
             return ExitCode::from(2);
         }
         _ => error.downcast_ref(),
@@ -87,9 +91,9 @@ async fn until_signal<T: Send + 'static>(
 async fn serve(config: Config, club: ClubFlags, log: &Log) -> Result<()> {
     // Before the first line, after which a signal must find the server ready.
     let signal = stop_signal().context("cannot listen for signals")?;
-    let has_page = !club.no_web;
+    let key_file = club.organiser_key.clone();
     let server = Server::start_club(config, club.club()).await?;
-    announce(&server, has_page);
+    announce(&server, key_file.as_deref());
     tokio::select! {
         () = signal => tracing::info!("stopping"),
         () = server.failed() => bail!("the server has failed; its log says how"),

@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::figures::Figures;
 use crate::hub::{ConnId, Input, Origin};
+use crate::transport::seal::{Seal, Share};
 use crate::transport::{Dialect, Outlet};
 
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub(crate) enum Message {
     Opened(ConnId, Origin, Box<dyn Outlet>),
     /// The connection has shown what it speaks.
     Speaks(ConnId, Dialect),
+    /// A WebSocket is to send this share first, and to seal its events.
+    Sealed(ConnId, Share, Box<Seal>),
     /// A socket that was full may take more.
     Writable(ConnId),
     /// A WebSocket's ping, with what its pong must repeat.

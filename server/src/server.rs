@@ -4,20 +4,25 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use inarow_protocol::client::Fingerprint;
 use inarow_protocol::v2::Key;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 
 use crate::bots::Bots;
+use crate::certificate::Certificate;
 use crate::driver::Driver;
-use crate::hub::{Hub, Kept, KeyHash, Settings};
+use crate::hub::{Hub, Kept, KeyHash, Secret, Settings};
+use crate::identity::Identity;
 use crate::lan::Announcement;
 use crate::limits::MAX_KEPT;
 use crate::message::{Control, Message, report};
+use crate::page::Site;
 use crate::store::{Store, StoreError};
-use crate::transport::tcp;
-use crate::{Club, Config, LocalLink, Storage, metrics, page};
+use crate::transport::Handshakes;
+use crate::transport::tcp::{self, Port};
+use crate::{Club, Config, LocalLink, PageAddress, Storage, metrics};
 
 /// Requests from sockets that may wait for the driver.
 const INBOX_SIZE: usize = 1024;
@@ -55,6 +60,13 @@ pub enum StartError {
         /// What is wrong with it.
         why: String,
     },
+    /// The certificate, or the identity of a server with no database, could not be used.
+    #[error("{why}")]
+    #[non_exhaustive]
+    Tls {
+        /// What is wrong, and in which file.
+        why: String,
+    },
 }
 
 fn advice(cause: &io::Error, flag: &str) -> String {
@@ -79,6 +91,8 @@ fn advice(cause: &io::Error, flag: &str) -> String {
 pub struct Server {
     address: Option<SocketAddr>,
     metrics_address: Option<SocketAddr>,
+    page: Option<PageAddress>,
+    fingerprint: Option<Fingerprint>,
     organiser_key: Key,
     control: Control,
     driver: JoinHandle<()>,
@@ -95,11 +109,17 @@ impl Server {
     /// Starts a server that has a house game, an organiser or a page.
     pub async fn start_club(config: Config, club: Club) -> Result<Self, StartError> {
         club.house.check().map_err(|why| StartError::House { why })?;
+        let certificate = club.certificate.clone().map(Certificate::open).transpose();
+        let certificate = certificate.map_err(|why| StartError::Tls { why })?;
         let players = config.address().map(|at| listen(at, config.lan, "--listen")).transpose()?;
         let scrapers = config.metrics.map(|at| listen(at, false, "--metrics")).transpose()?;
         let (store, kept) = match &config.storage {
             Storage::Memory => (Store::in_memory()?, Kept::default()),
             Storage::File(path) => Store::open(path)?,
+        };
+        let identity = match players.as_ref().map(|_| store.identity()).transpose()? {
+            Some(None) => Some(club.identity().map_err(|why| StartError::Tls { why })?),
+            stored => stored.flatten(),
         };
         let max_connections = match players {
             Some(_) => tcp::make_room_for(config.max_connections),
@@ -116,8 +136,14 @@ impl Server {
             max_kept: MAX_KEPT.max(max_connections),
             house: club.house,
             organiser: KeyHash::of(&organiser_key),
+            code_seed: Secret::random().map_err(|it| StartError::Tls { why: it.to_string() })?,
         };
-        let hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
+        let mut hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
+        let site = players.as_ref().filter(|_| club.web);
+        let site =
+            site.map(|&(_, address)| Site::new(address, club.web_names, certificate.as_ref()));
+        let page = site.as_ref().map(Site::address);
+        hub.page = page.as_ref().map(PageAddress::to_string);
 
         let (inbox, from_sockets) = mpsc::channel(INBOX_SIZE);
         let (control, from_within) = mpsc::unbounded_channel();
@@ -130,17 +156,22 @@ impl Server {
         let mut server = Self {
             address: None,
             metrics_address: None,
+            page,
+            fingerprint: None,
             organiser_key,
             control,
             driver: tokio::spawn(driver.run(from_sockets, from_within)),
             listeners: JoinSet::new(),
             announcement: None,
         };
-        if let Some((listener, address)) = players {
-            let page = club.web.then(|| page::routes(address, club.web_names));
-            server.listeners.spawn(tcp::accept_players(listener, inbox, page));
-            server.address = Some(address);
-            server.announcement = config.lan.then(|| Announcement::start(address)).flatten();
+        if let Some(((listener, address), identity)) = players.zip(identity) {
+            let Identity { fingerprint, certified } = identity;
+            let page = site.map(Site::routes);
+            let port = Port { page, handshakes: Handshakes::new(certified, certificate) };
+            server.listeners.spawn(tcp::accept_players(listener, inbox, port));
+            (server.address, server.fingerprint) = (Some(address), Some(fingerprint));
+            server.announcement =
+                config.lan.then(|| Announcement::start(address, fingerprint)).flatten();
         }
         if let Some((listener, address)) = scrapers {
             server.listeners.spawn(metrics::serve(listener, server.control.clone()));
@@ -152,6 +183,16 @@ impl Server {
     /// Where it listens, with the real port. On every interface, the IP address is unspecified.
     pub fn address(&self) -> Option<SocketAddr> {
         self.address
+    }
+
+    /// Where browsers find its page, if it serves one.
+    pub fn page(&self) -> Option<&PageAddress> {
+        self.page.as_ref()
+    }
+
+    /// What clients know it by, if it listens.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.fingerprint
     }
 
     /// Where it serves metrics.

@@ -1,6 +1,7 @@
 // Getting in: the name, and what is shown to a player whom the server does not let in.
 
 import { app, link, notify, sentence, update } from "./app.js";
+import { closeDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { credentials, endTrial, trial } from "./identity.js";
 import { kept } from "./kept.js";
@@ -11,27 +12,16 @@ import { button, field, form } from "./widgets.js";
 /** Refusals of a `hello` that pass by themselves, so the link keeps trying. */
 const PASSING = ["busy", "storage", "stopping", "too_fast"];
 
-const WRONG_LINK = "That organiser’s link is cut short, or is another server’s.";
-
 const renaming = kept("renaming", { isOn: false });
 
 export const entry = {
   /** `stopped` waits for the player, since coming back unasked would push another tab out. */
   step: /** @type {"naming" | "joining" | "stopped"} */ (
-    credentials().name && !renaming.isOn ? "joining" : "naming"
+    (credentials().name || trial.code) && !renaming.isOn ? "joining" : "naming"
   ),
   /** Why the player is not in. */
   problem: "",
 };
-
-/** Takes the organiser's key out of the address, where a screen or the history would show it. */
-export function takeOrganiserKey() {
-  const organiser = new URLSearchParams(location.hash.slice(1)).get("organiser");
-  if (!organiser) return false;
-  trial.organiser = organiser;
-  history.replaceState(null, "", location.pathname);
-  return true;
-}
 
 export function join() {
   // The key is stored before it is used, and is the one that another tab may have made meanwhile.
@@ -45,32 +35,50 @@ export function changeName() {
   // A hang-up alone looks like a reload, for which a room or a place at a table is kept.
   link.send({ type: "cancel" });
   link.close();
-  Object.assign(trial, { name: "", key: "" });
+  trial.name = "";
   app.me = undefined;
   renaming.isOn = true;
   update(entry, { step: "naming", problem: "" });
 }
 
-/** The name may be the host's own, which only the right link lets this browser use. */
-function useEarlierLink() {
-  trial.organiser = "";
-  notify(`${WRONG_LINK} Your earlier one stands.`);
-  link.open();
+/** Says hello anew, with a code. @param {string} code */
+export function useCode(code) {
+  trial.code = code;
+  join();
+}
+
+/** Shows why a `hello` was refused, and what may be tried next. @param {string} code @param {string} problem */
+function refused(code, problem) {
+  if (code === "bad_code") trial.code = "";
+  if (code === "bad_code" && app.me) {
+    notify(problem);
+    return join();
+  }
+  // Only an organiser's code brings no name with it.
+  const needsName = trial.code && !credentials().name;
+  changeName();
+  const own = " If it is yours, get a code from your other device or from the organiser.";
+  entry.problem = needsName
+    ? "That code makes you an organiser. Now give your name."
+    : problem + (code === "name_taken" ? own : "");
 }
 
 link.listen({
   welcome(welcome) {
-    const isLinkWrong = trial.organiser && !welcome.organiser;
+    const hadCode = Boolean(trial.code);
     endTrial(welcome);
-    if (!app.me && welcome.name !== saved.name) notify(`You are here as ${welcome.name}.`);
-    if (isLinkWrong && saved.organiser) useEarlierLink();
-    else if (isLinkWrong) notify(`${WRONG_LINK} You are here as a guest.`);
-    else if (app.me?.organiser && !welcome.organiser)
-      notify("The server has another organiser’s key now. Open its new link.");
+    if (hadCode) {
+      closeDialog();
+      delete typed.code;
+      notify(`You are ${welcome.organiser ? "an organiser, as " : ""}${welcome.name}.`);
+    } else if (!app.me && welcome.name !== saved.name) {
+      notify(`You are here as ${welcome.name}.`);
+    } else if (app.me?.organiser && !welcome.organiser) {
+      notify("You are no longer an organiser. A new code makes you one again.");
+    }
     app.me = welcome;
     entry.problem = "";
     delete typed.name;
-    delete typed.key;
   },
   // One that answers no request: it is about the hello, the link or the server.
   error({ code, message }) {
@@ -83,29 +91,37 @@ link.listen({
       entry.problem = code === "stopping" ? "The server has stopped." : problem;
     } else if (link.up) {
       notify(problem);
-    } else if (trial.organiser && saved.organiser) {
-      useEarlierLink();
     } else {
-      changeName();
-      const own = " If it is yours, give its key below, or ask the organiser to free it.";
-      entry.problem = code === "name_taken" ? problem + own : problem;
+      refused(code, problem);
     }
   },
 });
 
+const PLAIN = { autocapitalize: "off", spellcheck: "false" };
+
+export const codeForm = () =>
+  form(
+    "form.stack",
+    ({ code }) => useCode(code),
+    field(
+      "The code from your other device, or from the organiser",
+      textInput("code", { ...PLAIN, class: "key", name: "code", required: true, maxlength: 20 }),
+    ),
+    h("button.button.primary", "Use the code"),
+  );
+
 function nameForm() {
-  const submit = (/** @type {Record<string, string>} */ { name, key }) => {
-    Object.assign(trial, { name, key });
+  const submit = (/** @type {Record<string, string>} */ { name }) => {
+    trial.name = name;
     join();
   };
-  const plain = { autocapitalize: "off", spellcheck: "false" };
   return form(
     "form.stack",
     submit,
     field(
       "Your name",
       textInput("name", {
-        ...plain,
+        ...PLAIN,
         name: "name",
         value: typed.name ?? saved.name,
         required: true,
@@ -118,22 +134,17 @@ function nameForm() {
     entry.problem && h("p.warning", { role: "alert" }, entry.problem),
     h("button.button.primary.large", "Join"),
     saved.name && button(`Go back as ${saved.name}`, join, { class: "quiet" }),
-    h(
-      "details",
-      { open: typed.key !== undefined },
-      h("summary", "I have this name on another device"),
-      field(
-        "The key from its settings, or from “inarow key”",
-        textInput("key", { ...plain, class: "key", name: "key", minlength: 16, maxlength: 64 }),
-      ),
-    ),
   );
 }
 
 /** The whole window, for one who is not in. */
 export function entryView() {
   const body = {
-    naming: nameForm,
+    naming: () => [
+      nameForm(),
+      !trial.code &&
+        h("details", { open: typed.code !== undefined }, h("summary", "I have a code"), codeForm()),
+    ],
     joining: () =>
       h(
         "p",

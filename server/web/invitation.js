@@ -16,9 +16,10 @@ export async function loadInvitation(then) {
   then();
 }
 
-export function invitationView() {
-  if (!invitation) return null;
-  const { address, modules } = invitation;
+export const pageAddress = () => invitation?.address;
+
+/** @param {string[]} modules @param {string} what */
+export function qrView(modules, what) {
   const runs = modules.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
   );
@@ -26,11 +27,17 @@ export function invitationView() {
   const props = {
     viewBox: `${-QUIET} ${-QUIET} ${side} ${side}`,
     role: "img",
-    "aria-label": `QR code of ${address}`,
+    "aria-label": `QR code of ${what}`,
   };
+  return h("svg.qr", props, h("path", { d: runs.join("") }));
+}
+
+export function invitationView() {
+  if (!invitation) return null;
+  const { address, modules } = invitation;
   return h(
     "div.invitation",
-    h("svg.qr", props, h("path", { d: runs.join("") })),
+    qrView(modules, address),
     h("strong.address", address.replace(/^http:\/\/|\/$/g, "")),
   );
 }

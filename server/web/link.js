@@ -1,5 +1,8 @@
 // The connection to the server, which comes back by itself until it is closed.
 
+import { connect } from "./seal.js";
+
+/** @import { Channel } from "./seal.js" */
 /** @import { Asker, Listeners, Request } from "./wire.js" */
 
 /** The games that the page can draw. A tab that was opened before an upgrade meets no others. */
@@ -10,7 +13,7 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 
 export class Link {
-  /** @type {WebSocket | undefined} */
+  /** @type {Channel | undefined} */
   socket;
   /** Whether the server has said welcome on this socket. */
   up = false;
@@ -46,18 +49,17 @@ export class Link {
 
   open() {
     this.close();
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "hello", version: 2, knows: KNOWS, ...this.hello() }));
-    socket.onmessage = ({ data }) => this.hear(JSON.parse(data));
-    socket.onclose = () => this.lose();
-    this.socket = socket;
+    const hello = () => ({ type: "hello", version: 2, knows: KNOWS, ...this.hello() });
+    this.socket = connect(`${location.origin.replace("http", "ws")}/ws`, {
+      opened: () => this.socket?.send(JSON.stringify(hello())),
+      heard: (text) => this.hear(JSON.parse(text)),
+      lost: () => this.lose(),
+    });
     this.silence = 0;
   }
 
   close() {
     clearTimeout(this.retry);
-    if (this.socket) this.socket.onmessage = this.socket.onclose = null;
     this.socket?.close();
     this.socket = undefined;
     this.retry = 0;

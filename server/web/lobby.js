@@ -3,7 +3,7 @@
 import { app, ask, houseRules } from "./app.js";
 import { h } from "./dom.js";
 import { isMyTurn, isPlaying } from "./game.js";
-import { chatCard, invite, peopleCard } from "./people.js";
+import { chatCard, invite, peopleCard, wantedCard } from "./people.js";
 import { own, room, seek } from "./room.js";
 import { setUpSeek, setUpSparring, usualLevel } from "./setup.js";
 import { countdown } from "./time.js";
@@ -118,7 +118,7 @@ export const lobbyScreen = {
         seeksCard(),
         gamesCard(),
       ),
-      wide.matches && h("div.stack", peopleCard(), chatCard()),
+      wide.matches && h("div.stack", wantedCard(), peopleCard(), chatCard()),
     );
   },
 };

@@ -2,9 +2,10 @@
 
 import { app, link, redraw, route } from "./app.js";
 import { bannersView } from "./banners.js";
+import { takeCode } from "./codes.js";
 import { closeDialog, dialogView } from "./dialog.js";
 import { h, render } from "./dom.js";
-import { entry, entryView, join, takeOrganiserKey } from "./entry.js";
+import { entry, entryView, join } from "./entry.js";
 import { isMyTurn, isPlaying, leaveTable } from "./game.js";
 import { keepAll, kept } from "./kept.js";
 import { keyboard } from "./keyboard.js";
@@ -131,16 +132,16 @@ const leaveUnseenTable = () => ["table", "watch", "review"].includes(route().nam
 link.listen({ welcome: load });
 
 addEventListener("hashchange", () => {
-  if (takeOrganiserKey() && entry.step === "joining") join();
   closeDialog();
+  takeCode();
   scrollTo(0, 0);
   leaveUnseenTable();
   load();
 });
 
-takeOrganiserKey();
+takeCode();
 // One who scans the QR code again in mid-game wants their board.
 if (!location.hash && isPlaying()) history.replaceState(null, "", "#table");
 leaveUnseenTable();
-if (entry.step === "joining") join();
+if (entry.step === "joining" && !link.socket) join();
 redraw();

@@ -2,6 +2,7 @@
 
 import { app, link, notify, redraw } from "./app.js";
 import { chatView } from "./chat.js";
+import { askCode } from "./codes.js";
 import { closeDialog, dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
@@ -103,12 +104,22 @@ export function peopleCard() {
   );
 }
 
+/** For the organiser, who knows the owner by sight. */
+export function wantedCard() {
+  const giveBack = (/** @type {string} */ name) =>
+    button("Give it back", () => askCode("recovery", name), { "aria-label": `Give ${name} back` });
+  const rows = room.wanted.map((name) =>
+    row(name, h("bdi", name), "Asked for on another device", giveBack(name)),
+  );
+  return app.me?.organiser && rows.length > 0 && card("Lost names", list(rows, ""));
+}
+
 export const chatCard = () => card("Chat", chatView(own.chat, true));
 
 /** @type {Screen} */
 export const peopleScreen = {
   view() {
     own.unread = 0;
-    return h("div.columns", chatCard(), peopleCard());
+    return h("div.columns", h("div.stack", wantedCard(), chatCard()), peopleCard());
   },
 };

@@ -17,6 +17,8 @@ export const room = {
   count: 0,
   /** Whether the organiser has closed the server to new names. */
   closed: false,
+  /** Names that another key has asked for. @type {string[]} */
+  wanted: [],
   /** @type {GameListing[]} */
   games: [],
   /** @type {Events["games"]["waiting"]} */
@@ -81,7 +83,8 @@ link.listen({
     const before = { ...own };
     send({ type: "ping" }, { pong: () => askAgain(before) });
   },
-  players: ({ players, count, closed }) => Object.assign(room, { players, count, closed }),
+  players: ({ players, count, closed, wanted }) =>
+    Object.assign(room, { players, count, closed, wanted }),
   games: ({ games, waiting }) => Object.assign(room, { games, seeks: waiting }),
   tournaments: ({ tournaments }) => Object.assign(room, { tournaments }),
   waiting({ bot_after_ms, room }) {

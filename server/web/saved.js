@@ -11,9 +11,10 @@ const newKey = () =>
 export const saved = {
   name: "",
   key: newKey(),
-  /** Names with keys from other devices, which never replace this one's. @type {[string, string][]} */
+  /** Names that have another key than `key`. @type {[string, string][]} */
   carried: [],
   token: "",
+  /** The organiser's own key, in a browser that was given it before there were codes. */
   organiser: "",
   sound: true,
   /** Whether the player has been told that freestyle gomoku favours Black. */

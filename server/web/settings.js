@@ -1,10 +1,10 @@
 // The player's name and key, their preferences, and the organiser's other tools.
 
 import { app, ask, redraw, update } from "./app.js";
+import { askCode, openCodeForm } from "./codes.js";
 import { h } from "./dom.js";
 import { changeName } from "./entry.js";
 import { isPlaying } from "./game.js";
-import { keyFor } from "./identity.js";
 import { order, toggleSilence } from "./people.js";
 import { room } from "./room.js";
 import { save, saved } from "./saved.js";
@@ -29,6 +29,7 @@ function organiserCard() {
       "Tournaments are opened under Tournaments, people are muted or sent away under People, and a game is ended while you watch it.",
     ),
     h("a.button", { href: "/projector", target: "_blank" }, "Open the projector’s page"),
+    button("Add an organiser", () => askCode("organiser")),
     chips(
       "New names",
       [
@@ -42,15 +43,18 @@ function organiserCard() {
     form(
       "form.stack",
       ({ type, name }) =>
-        order(
-          { type, name },
-          type === "pardon" ? `${name} may come in and speak.` : `The name ${name} is free.`,
-        ),
+        type === "pardon"
+          ? order({ type, name }, `${name} may come in and speak.`)
+          : askCode("recovery", name),
       field(
-        "Someone who is kept out, or has lost their key",
+        "Someone who is kept out, or has lost their name",
         textInput("someone", { name: "name", required: true, placeholder: "Name" }),
       ),
-      h("div.actions", submit("pardon", "Let back in"), submit("free_name", "Free the name")),
+      h(
+        "div.actions.wrap",
+        submit("pardon", "Let back in"),
+        submit("recover", "Give the name back"),
+      ),
     ),
   );
 }
@@ -75,14 +79,8 @@ export const settingsScreen = {
           h("strong", h("bdi", app.me?.name)),
           ". This browser keeps the key that makes the name yours.",
         ),
-        h(
-          "details",
-          h("summary", "Use this name on another device"),
-          field(
-            "Give it this key, and show it to nobody else",
-            h("input.key", { readonly: true, value: keyFor(saved.name) }),
-          ),
-        ),
+        button("Use this name on another device", () => askCode("device")),
+        button("I have a code", () => openCodeForm(undefined)),
         button("Change name", changeName, { disabled: isPlaying() }),
       ),
       card(

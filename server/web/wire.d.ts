@@ -22,6 +22,7 @@ export interface Welcome extends Terms {
   ids: boolean;
   said: number;
   closed: boolean;
+  owns?: string;
 }
 
 export interface Game extends Terms {
@@ -226,6 +227,8 @@ export interface Puzzle {
 }
 
 /** The body of each event, by its `type`. */
+export type CodeUse = "device" | "organiser" | "recovery";
+
 export interface Events {
   welcome: Welcome;
   error: { code: string; message: string };
@@ -255,7 +258,7 @@ export interface Events {
     waiting: (Terms & { name: string; seek: number; opening: number })[];
   };
   boards: { games: GameListing[] };
-  players: { players: Player[]; count: number; closed: boolean };
+  players: { players: Player[]; count: number; closed: boolean; wanted: string[] };
   challenged: Challenge;
   challenge_sent: { to: string };
   challenge_declined: { by: string; gone: boolean };
@@ -278,6 +281,15 @@ export interface Events {
     levels: number[];
     mistakes: { name: string; count: number; key?: string }[];
   };
+  code: {
+    what: CodeUse;
+    code: string;
+    left_ms: number;
+    name?: string;
+    link?: string;
+    modules: string[];
+  };
+  code_used: { what: CodeUse; name: string };
 }
 
 export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };

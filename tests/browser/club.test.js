@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { Guest, LAPTOP, PHONE, PROJECTOR, play, seatAgainstScript } from "./guest.js";
 import { Server } from "./programs.js";
 
-const organise = (t, server) =>
-  Guest.join(t, server, "olga", LAPTOP, `/#organiser=${server.organiserKey}`);
+const organise = async (t, server) =>
+  Guest.join(t, server, "olga", LAPTOP, await server.organiserLink());
 
 test("the organiser runs a tournament from the page, and the projector follows it", async (t) => {
   const server = await Server.start(t);
@@ -13,7 +13,7 @@ test("the organiser runs a tournament from the page, and the projector follows i
     .getByRole("img", { name: `QR code of http://club.local:${server.port}/` })
     .waitFor();
   const olga = await organise(t, server);
-  assert.ok(!olga.page.url().includes(server.organiserKey));
+  assert.ok(!olga.page.url().includes("code"));
   await olga.tab("Tournaments");
   await olga.press("New tournament");
   await olga.fill("Rounds", "2");
@@ -138,24 +138,7 @@ test("names and chat stay text, wherever they are shown", async (t) => {
   for (const guest of [ada, screen]) assert.equal(await guest.page.locator("#bold").count(), 0);
 });
 
-test("a name belongs to its key, which can be carried to another device", async (t) => {
-  const server = await Server.start(t);
-  const ada = await Guest.join(t, server, "ada");
-  const phone = await Guest.open(t, server, PHONE);
-  await phone.fill("Your name", "Ada");
-  await phone.press("Join");
-  await phone.page.getByRole("alert").waitFor();
-
-  await ada.press("ada");
-  await ada.touch(ada.page.getByText("Use this name on another device"));
-  const key = await ada.page.getByLabel("Give it this key").inputValue();
-  await phone.touch(phone.page.getByText("I have this name on another device"));
-  await phone.fill("The key", key);
-  await phone.press("Join");
-  await phone.sees("The house’s game");
-});
-
-test("neither an older tab nor a mistyped key costs a browser its name", async (t) => {
+test("neither an older tab nor a mistyped code costs a browser its name", async (t) => {
   const ada = await Guest.open(t, await Server.start(t));
   const [older, newer] = [ada.page, await ada.context.newPage()];
   await newer.goto("/");
@@ -166,23 +149,13 @@ test("neither an older tab nor a mistyped key costs a browser its name", async (
     await ada.sees("The house’s game");
   }
   await ada.press("ada", "Change name");
-  await ada.touch(older.getByText("I have this name on another device"));
-  await older.getByLabel("The key").fill("not the key at all");
-  await ada.press("Join");
-  await ada.sees("belongs to someone else");
+  await ada.touch(older.getByText("I have a code"));
+  await ada.fill("The code", "0000-0000");
+  await ada.press("Use the code");
+  await ada.sees("That code is mistyped");
   await older.reload();
   await ada.press("Go back as ada");
   await ada.sees("You play as");
-});
-
-test("a link that is cut short takes no powers from the organiser", async (t) => {
-  const server = await Server.start(t);
-  const olga = await organise(t, server);
-  await olga.visit(`/#organiser=${server.organiserKey.slice(0, -3)}`);
-  await olga.sees("Your earlier one stands");
-  await olga.reload();
-  await olga.press("olga");
-  await olga.sees("Open the projector’s page");
 });
 
 test("the organiser closes the server to new names, and members still come", async (t) => {
@@ -236,14 +209,4 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
   await olga.sees("ada may come in");
   await ada.press("Join again here");
   await ada.sees("The house’s game");
-
-  await ada.page.close();
-  const newPhone = await Guest.open(t, server, PHONE);
-  await newPhone.fill("Your name", "ada");
-  await newPhone.press("Join");
-  await newPhone.sees("ask the organiser to free it");
-  await olga.press("Free the name");
-  await olga.sees("The name ada is free");
-  await newPhone.press("Join");
-  await newPhone.sees("The house’s game");
 });

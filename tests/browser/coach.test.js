@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Guest, PHONE, play, seatAgainstScript, spar } from "./guest.js";
+import { tapInto } from "./link.js";
 import { Server } from "./programs.js";
 
 test("the coach speaks of a blunder, and the move can be taken back", async (t) => {
@@ -76,7 +77,7 @@ test("a refusal reaches only the screen that asked", async (t) => {
   const ada = await Guest.open(t, await Server.start(t), PHONE);
   const held = {};
   held.promise = new Promise((resolve) => Object.assign(held, { resolve }));
-  await ada.page.routeWebSocket("**/ws", (near) =>
+  await tapInto(ada.page, (near) =>
     near.connectToServer().onMessage((message) => {
       if (message.includes("no_such_game")) held.resolve(() => near.send(message));
       else near.send(message);

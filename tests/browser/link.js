@@ -1,5 +1,21 @@
 // A page's link to its server, which a test can cut or make deaf.
 
+/** In place of `seal.js`, so that a test can read what passes. */
+const UNSEALED = `export function connect(url, on) {
+  const socket = new WebSocket(url);
+  Object.assign(socket, { onopen: on.opened, onclose: on.lost, onmessage: (it) => on.heard(it.data) });
+  const close = () => Object.assign(socket, { onmessage: null, onclose: null }).close();
+  return { send: (text) => socket.send(text), close };
+}`;
+
+/** Hands each of a page's WebSockets to `carry`, from its next load on. Only in Chromium. */
+export async function tapInto(page, carry) {
+  await page.route("**/seal.js", (it) =>
+    it.fulfill({ body: UNSEALED, contentType: "text/javascript" }),
+  );
+  await page.routeWebSocket("**/ws", carry);
+}
+
 export class Link {
   /** The page's requests. */
   sent = [];
@@ -11,7 +27,7 @@ export class Link {
 
   static async between(guest) {
     const link = Object.assign(new Link(), { guest });
-    await guest.page.routeWebSocket("**/ws", (near) => link.carry(near));
+    await tapInto(guest.page, (near) => link.carry(near));
     return link;
   }
 

@@ -103,7 +103,7 @@ test("both browsers are back in their seats after SIGKILL and a restart", async 
 
 test("a tournament is opened, entered, played and won", async (t) => {
   const server = await Server.start(t);
-  const olga = await Guest.join(t, server, "olga", LAPTOP, `/#organiser=${server.organiserKey}`);
+  const olga = await Guest.join(t, server, "olga", LAPTOP, await server.organiserLink());
   await olga.tab("Tournaments");
   await olga.press("New tournament");
   await olga.fill("Rounds", "1");

@@ -83,6 +83,7 @@ export class Server {
       this.log += text;
     });
     this.port = Number((await this.child.lines.find(/^listening on/)).split(":").at(-1));
+    this.fingerprint = (await this.child.lines.find(/^fingerprint/)).split(" ")[1];
   }
 
   async stop(signal) {
@@ -92,6 +93,13 @@ export class Server {
 
   get organiserKey() {
     return readFileSync(join(this.home, "key"), "utf8").trim();
+  }
+
+  /** The path of a link that makes a browser an organiser's, by `inarow-server code`. */
+  async organiserLink() {
+    const key = ["--organiser-key", join(this.home, "key")];
+    const flags = ["code", `${this.fingerprint}@127.0.0.1:${this.port}`, ...key];
+    return `/#code=${await run(this.t, this.home, "inarow-server", flags).lines.find(/./)}`;
   }
 
   /** `inarow join`, with a pipe for its keyboard. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Guest, PHONE, play, seatAgainstScript } from "./guest.js";
+import { tapInto } from "./link.js";
 import { Server } from "./programs.js";
 
 test("both browsers are back in their seats after SIGTERM and a restart", async (t) => {
@@ -37,7 +38,7 @@ test("a link that falls silent is noticed and made anew", async (t) => {
   const ada = await Guest.open(t, server, PHONE);
   let links = 0;
   let isCut = false;
-  await ada.page.routeWebSocket("**/ws", (near) => {
+  await tapInto(ada.page, (near) => {
     const isFirst = ++links === 1;
     const far = near.connectToServer();
     far.onMessage((message) => (isFirst && isCut) || near.send(message));

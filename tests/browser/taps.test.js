@@ -76,7 +76,7 @@ test("quick taps on the board and through a review all count", async (t) => {
 
 test("under lag, a tournament that is asked for three times opens once", async (t) => {
   const server = await Server.start(t);
-  const olga = await Guest.open(t, server, PHONE, `/#organiser=${server.organiserKey}`);
+  const olga = await Guest.open(t, server, PHONE, await server.organiserLink());
   const lag = await olga.controlLink();
   await olga.fill("Your name", "olga");
   await olga.press("Join");

@@ -163,6 +163,8 @@ async function peopleAndSettings(step, pick) {
   await step(chip("Off"), checked("Off"));
   await step(chip("Keep out"), checked("Keep out"));
   await step(chip("Let in"), checked("Let in"));
+  await step(pick(["Use this name on another device", "Add an organiser"]), "It works once");
+  await step("Close", gone("It works once"));
   await step("Change name", "No sign-up");
   await step("Go back as ada", "You play as");
 }

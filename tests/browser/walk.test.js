@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Guest, PHONE, SMALL_PHONE } from "./guest.js";
+import { tapInto } from "./link.js";
 import { PATIENCE_MS, Server } from "./programs.js";
 import { within } from "./until.js";
 import { CHAPTERS } from "./walk.js";
@@ -22,7 +23,7 @@ function picker(seed) {
 /** The page asks for any puzzle. Here the nth that it asks for is the same on both servers. */
 function seedPuzzles(page) {
   let seed = SEED;
-  return page.routeWebSocket("**/ws", (near) => {
+  return tapInto(page, (near) => {
     const far = near.connectToServer();
     near.onMessage((text) => {
       const request = JSON.parse(text);
@@ -34,7 +35,7 @@ function seedPuzzles(page) {
 
 async function arrive(t, device) {
   const server = await Server.start(t, "--grace", "600", "--bot-after", "600");
-  const ada = await Guest.open(t, server, device, `/#organiser=${server.organiserKey}`);
+  const ada = await Guest.open(t, server, device, await server.organiserLink());
   await seedPuzzles(ada.page);
   await ada.reload();
   // A tap that is meant to come again, or that confirms the one before, is made once.
@@ -42,11 +43,11 @@ async function arrive(t, device) {
   return { server, ada, steady, bob: await server.script("bob"), cy: await server.script("cy") };
 }
 
-/** All that a screen reader would find, but for the times, the port and a passing notice. */
+/** All that a screen reader would find, but for the times, the port, a code and a passing notice. */
 async function screen({ ada }) {
   await ada.evaluate(() => document.querySelector(".notice")?.click());
   const all = await ada.page.locator("body").ariaSnapshot();
-  return `${new URL(ada.page.url()).hash}\n${all.replace(/\d*(:\d+)+(\.\d)?/g, "#")}`;
+  return `${new URL(ada.page.url()).hash}\n${all.replace(/\d*(:\d+)+(\.\d)?|\b[\dA-Z]{4}-[\dA-Z]{4}\b/g, "#")}`;
 }
 
 /** What the server has kept of the evening. */

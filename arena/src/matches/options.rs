@@ -76,7 +76,7 @@ pub struct Options {
     pub(super) shard: Option<Shard>,
     /// Play the games through this server
     #[arg(long, value_name = "ADDR", help_heading = "Running")]
-    pub(super) server: Option<Address>,
+    pub server: Option<Address>,
     /// Fail at the first forfeit
     #[arg(long, help_heading = "Running")]
     pub(super) stop_on_forfeit: bool,

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use inarow_arena::online::{self, News, Options};
 
 use super::job;
-use crate::failure::warn;
 use crate::keys;
 
 pub(super) const EXAMPLES: &str = "\
@@ -27,15 +26,12 @@ pub(crate) struct Flags {
     json: bool,
 }
 
-pub(super) fn run(Flags { options, key, json }: Flags) -> anyhow::Result<()> {
-    let key = match key {
-        Some(path) => Some(keys::read(&path)?),
-        None if options.tournament.is_some() => Some(keys::own(&options.server)?),
-        // A machine with no home to keep a key in can still play.
-        None => keys::own(&options.server)
-            .inspect_err(|error| warn(format!("playing with no key: {error:#}")))
-            .ok(),
-    };
+pub(super) fn run(Flags { mut options, key, json }: Flags) -> anyhow::Result<()> {
+    let given = key.as_deref().map(keys::read).transpose()?;
+    let own;
+    (options.server, own) = keys::reach(&options.server, given.is_some())?;
+    let key = given.or(own);
+    anyhow::ensure!(key.is_some() || options.tournament.is_none(), "a tournament needs a key");
     job::run_until_signal("games", |control| {
         online::run(options, key, control, &mut |news| print(news, json))
     })

@@ -3,6 +3,7 @@
 use inarow_arena::matches::{self, Options, Played};
 
 use super::job;
+use crate::keys;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,10 @@ pub(crate) struct Flags {
     json: bool,
 }
 
-pub(super) fn run(Flags { options, json }: Flags) -> anyhow::Result<()> {
+pub(super) fn run(Flags { mut options, json }: Flags) -> anyhow::Result<()> {
+    if let Some(server) = &mut options.server {
+        *server = keys::reach(server, false)?.0;
+    }
     let Played { summary, failure } =
         job::run_until_signal("games", |control| matches::run(options, control))?;
     let has_results = failure.is_none() || summary.games() > 0;

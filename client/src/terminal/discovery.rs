@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
-use inarow_protocol::client::{Address, Link};
+use inarow_protocol::client::{Address, Fingerprint, Link};
 use inarow_protocol::text::printable;
 use inarow_protocol::{DEFAULT_PORT, MDNS_SERVICE};
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
@@ -26,6 +26,8 @@ pub(super) struct Found {
     name: String,
     /// The likeliest to answer first; never empty.
     pub(super) sockets: Vec<SocketAddr>,
+    /// As it is announced, which holds all those addresses to one server.
+    pub(super) fingerprint: Option<Fingerprint>,
 }
 
 impl Found {
@@ -55,7 +57,10 @@ pub(super) async fn find() -> anyhow::Result<Found> {
             let mut sockets = server.sockets.iter().filter(|socket| socket.is_ipv4()).peekable();
             sockets.peek().is_none() || !sockets.all(is_local)
         });
-        servers.insert(0, Found { name: "this machine".into(), sockets: vec![local] });
+        servers.insert(
+            0,
+            Found { name: "this machine".into(), sockets: vec![local], fingerprint: None },
+        );
     }
     let index = match servers.len() {
         0 => return Err(none_found()),
@@ -121,7 +126,8 @@ fn found(service: &ResolvedService) -> Option<Found> {
     sockets.truncate(MAX_ADDRESSES);
     let name = service.fullname.trim_end_matches(MDNS_SERVICE).trim_end_matches('.');
     let name = printable(name).chars().take(63).collect();
-    (!sockets.is_empty()).then_some(Found { name, sockets })
+    let fingerprint = service.get_property_val_str("fingerprint").and_then(|it| it.parse().ok());
+    (!sockets.is_empty()).then_some(Found { name, sockets, fingerprint })
 }
 
 /// Every address is tried; this only decides which goes first, and which is shown.

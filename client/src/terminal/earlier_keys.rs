@@ -15,7 +15,7 @@ pub(super) enum Opened {
     Not(Link),
 }
 
-/// Where an address has had several keys, says hello with the newest that the server takes, and
+/// Where a server has had several keys, says hello with the newest that the server takes, and
 /// keeps to that one. The newest is first tried for the name that the player `wanted`, if they had
 /// to make do with another.
 pub(super) async fn open(
@@ -24,7 +24,7 @@ pub(super) async fn open(
     hello: &Hello,
     wanted: Option<String>,
 ) -> anyhow::Result<Opened> {
-    if hello.key.is_none() || link.peer().is_none() {
+    if hello.key.is_none() || hello.code.is_some() || link.peer().is_none() {
         return Ok(Opened::Not(link));
     }
     let known = Keys::load()?;

@@ -8,7 +8,7 @@ use inarow_arena::checked_name;
 use inarow_protocol::text::MAX_NAME;
 use inarow_protocol::v2::{Seek, Start};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
-use inarow_server::{Club, default_organiser_key};
+use inarow_server::{Club, default_identity, default_organiser_key};
 
 use super::settings::{Settings, fits_swap2};
 use super::wording;
@@ -25,12 +25,17 @@ pub(crate) struct Name {
 
 impl Name {
     pub(super) fn get(&self) -> String {
+        self.or(None)
+    }
+
+    /// The name that was typed, or else this one, or else the user's.
+    pub(super) fn or(&self, usual: Option<String>) -> String {
         let from = |variable| {
             let name = std::env::var(variable).ok()?;
             checked_name(&name.chars().take(MAX_NAME).collect::<String>()).ok()
         };
         let user = || from("USER").or_else(|| from("USERNAME"));
-        self.name.clone().or_else(user).unwrap_or_else(|| "player".into())
+        self.name.clone().or(usual).or_else(user).unwrap_or_else(|| "player".into())
     }
 
     /// Whether a seat that was taken under this name is the player's.
@@ -152,7 +157,7 @@ pub(crate) struct ClubFlags {
     organiser_key: Option<PathBuf>,
     /// Serve no page to browsers
     #[arg(long)]
-    pub(super) no_web: bool,
+    no_web: bool,
 }
 
 impl ClubFlags {
@@ -160,7 +165,7 @@ impl ClubFlags {
     pub(super) fn club(self, game: &Seek) -> Club {
         let club = Club::default().rules(game.rules).clock(game.clock).start(game.start);
         let key_file = self.organiser_key.unwrap_or_else(default_organiser_key);
-        club.organiser_key_file(key_file).web(!self.no_web)
+        club.organiser_key_file(key_file).identity_file(default_identity()).web(!self.no_web)
     }
 }
 

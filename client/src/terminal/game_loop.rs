@@ -200,7 +200,8 @@ impl GameLoop<'_> {
         if let Some(folder) = self.seats.as_ref().filter(|_| is_playing && self.seat_file.is_none())
         {
             let (name, token) = (welcome.name.clone(), welcome.token.clone());
-            let seat = SavedSeat { server: self.connection.peer(), name, token, help };
+            let fingerprint = self.connection.fingerprint().map(|it| it.to_string());
+            let seat = SavedSeat { server: self.connection.peer(), fingerprint, name, token, help };
             match SeatFile::write(folder, seat) {
                 Ok(file) => self.seat_file = Some(file),
                 Err(error) => {

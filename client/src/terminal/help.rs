@@ -44,6 +44,7 @@ The lobby
   cancel            stop waiting or watching, and go to the lobby
   shout TEXT        chat with the lobby, even from a table
   ignore NAME       hide their chat and challenges; unignore undoes it
+  code              a code that puts your name on another device
 Games
   take NAME         play one who is waiting, on their terms
   challenge NAME    ask for a game, like challenge ada renju 5m+3 swap2
@@ -70,5 +71,6 @@ Order
   ban NAME          the same, and keep their key out under any name
   pardon NAME       undo a mute or a ban
   close, open       let no new names in; let them in again
-  free NAME         let the next key that uses this name own it
+  recover NAME      a code that gives a lost name back, to one device alone
+  code organiser    a code that makes another device an organiser
   end N [x|o|draw]  give game N that result, or call it off";

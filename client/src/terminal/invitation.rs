@@ -43,8 +43,7 @@ pub(super) fn invitation(
 }
 
 /// Adds the page's address, and on a terminal its QR code if another device can reach it.
-pub(super) fn with_page(invitation: &str, listening: SocketAddr, has_projector: bool) -> String {
-    let page = PageAddress::of(listening);
+pub(super) fn with_page(invitation: &str, page: &PageAddress, has_projector: bool) -> String {
     let shows_code = io::stdout().is_terminal() && !invitation.starts_with(UNREACHABLE);
     let code = if shows_code { page.terminal_code() } else { String::new() };
     let mut text = format!("{code}{invitation}In a browser: {page}\n");

@@ -11,7 +11,6 @@ mod game_loop;
 mod help;
 mod invitation;
 mod listings;
-mod moved_server;
 mod saved_seat;
 mod session;
 mod settings;
@@ -25,7 +24,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use inarow_protocol::client::{Address, Link};
-use inarow_protocol::v2::Seek;
+use inarow_protocol::v2::{Code, Seek};
 use inarow_protocol::{GameId, Opponent, Rules, Side};
 use inarow_server::Config;
 
@@ -34,7 +33,7 @@ use self::flags::{BotFlags, ClubFlags, Name, Room, ServerFlags};
 use self::settings::{Goal, Settings};
 use self::start::Visitor;
 use crate::drawing::RowsFlag;
-use crate::keys;
+use crate::keys::{self, Caution};
 use crate::sparring::{self, LevelChoice, Which};
 
 #[derive(clap::Subcommand)]
@@ -66,6 +65,9 @@ pub(crate) enum Command {
         /// Come to the lobby as the organiser, with a copy of the server's key file
         #[arg(long, value_name = "FILE")]
         organiser_key: Option<PathBuf>,
+        /// Come to the lobby with a code from your other device, or from the organiser
+        #[arg(long)]
+        code: Option<Code>,
     },
     /// Start a server for the LAN, and wait there for an opponent
     #[command(after_help = "Examples:\n  inarow host --rules gomoku --clock 5m+3\n  \
@@ -129,11 +131,15 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
                 None => block_on(sitting::alone(&game.name, settings, true)),
             }
         }
-        Command::Join { address, room, game, lobby, organiser_key } => {
+        Command::Join { address, room, game, lobby, organiser_key, code } => {
             let organiser_key = organiser_key.as_deref().map(keys::read).transpose()?;
-            let goal = if lobby || organiser_key.is_some() { Goal::Lobby } else { Goal::Play };
+            let is_for_lobby = lobby || organiser_key.is_some() || code.is_some();
+            let goal = if is_for_lobby { Goal::Lobby } else { Goal::Play };
             let settings = Settings { goal, ..game.settings(Opponent::Any, room.room)? };
-            block_on(start::join(address, Visitor { name: &game.name, organiser_key, settings }))
+            block_on(start::join(
+                address,
+                Visitor { name: &game.name, organiser_key, code, settings },
+            ))
         }
         Command::Host { room, game, organise, server, club } => {
             game.check_without_a_house()?;
@@ -142,8 +148,8 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
             let goal = if organise { Goal::Lobby } else { Goal::Play };
             let settings = Settings { goal, ..game.settings(opponent, room.room)? };
             let config = Config { lan: true, ..server.flags.config() };
-            let (has_page, club) = (!club.no_web, club.club(&settings.seek));
-            block_on(start::host(config, club, has_page, Visitor::new(&game.name, settings)))
+            let club = club.club(&settings.seek);
+            block_on(start::host(config, club, Visitor::new(&game.name, settings)))
         }
         Command::Watch { address, game, rows, name } => {
             let (goal, rows) = (Goal::Watch(game.map(GameId)), rows.chosen());
@@ -175,8 +181,10 @@ async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
     match Link::connect(&address).await {
         Ok(link) => {
             writeln!(io::stdout(), "Joining the server on this machine, at {address}.")?;
-            start::visit(link, &address, &[], None, Visitor::new(&game.name, settings)).await
+            let visitor = Visitor::new(&game.name, settings);
+            start::visit(link, Caution::KnownServer, &[], None, visitor).await
         }
+        Err(error) if !error.is_unreachable() => Err(error.into()),
         Err(_) => {
             writeln!(
                 io::stdout(),

@@ -23,6 +23,9 @@ const MAX_BYTES: u64 = 4096;
 pub(super) struct SavedSeat {
     /// None for a server in the client's own process.
     pub(super) server: Option<SocketAddr>,
+    /// That server's, wherever it is now. It has none if the link had no TLS.
+    #[serde(default)]
+    pub(super) fingerprint: Option<String>,
     pub(super) name: String,
     pub(super) token: Token,
     #[serde(default)]

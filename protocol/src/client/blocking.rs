@@ -3,7 +3,7 @@
 use tokio::runtime::{Builder, Runtime};
 
 use super::error::{Cause, LinkError};
-use super::{Address, Connection, Link, Mirror, Update};
+use super::{Address, Connection, Fingerprint, Link, Mirror, Update};
 use crate::v2::{Hello, Request, RequestId, Welcome};
 
 /// A [`Connection`] whose calls block. Async code must not use it.
@@ -24,6 +24,11 @@ impl BlockingConnection {
     /// See [`Connection::welcome`].
     pub fn welcome(&self) -> &Welcome {
         self.connection.welcome()
+    }
+
+    /// See [`Connection::fingerprint`].
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.connection.fingerprint()
     }
 
     /// See [`Connection::game`].

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use super::error::{Cause, LinkError};
 use super::greeting::{Greeted, greet};
-use super::{Link, Mirror};
+use super::{Address, Fingerprint, Link, Mirror};
 use crate::v2::{Envelope, ErrorCode, Event, Hello, Request, RequestId, Welcome};
 
 /// A server's grace period by default.
@@ -51,6 +51,7 @@ pub struct Connection {
     game: Option<Mirror>,
     place: String,
     peer: Option<SocketAddr>,
+    fingerprint: Option<Fingerprint>,
     patience: Option<Duration>,
     made_at: Instant,
     relapses: u32,
@@ -72,6 +73,7 @@ impl Connection {
         Self {
             place: link.place(),
             peer: link.peer(),
+            fingerprint: link.address().and_then(Address::fingerprint),
             state: State::Up(link),
             hello: hello.heard(welcome.said),
             welcome,
@@ -111,6 +113,11 @@ impl Connection {
     /// The IP address and port that first answered; none inside the process.
     pub fn peer(&self) -> Option<SocketAddr> {
         self.peer
+    }
+
+    /// The server's fingerprint; none inside the process, or without TLS.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.fingerprint
     }
 
     /// Sends a request. It fails only once [`Connection::next`] has: that is where a link that has

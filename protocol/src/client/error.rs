@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use super::Impossible;
+use super::{Fingerprint, Impossible};
 use crate::v2::{ErrorCode, Refusal};
 
 /// A link's failure. The link is of no further use.
@@ -17,6 +17,8 @@ pub struct LinkError {
 pub(super) enum Cause {
     UnknownHost,
     Connect(io::Error),
+    NoTls(io::Error),
+    OtherServer { expected: Fingerprint, found: Fingerprint },
     Closed,
     Silent,
     Garbled(String),
@@ -30,11 +32,17 @@ impl LinkError {
     pub fn may_pass(&self) -> bool {
         match &self.cause {
             Cause::Garbled(_) | Cause::Impossible(_) | Cause::NoIds => false,
+            Cause::NoTls(_) | Cause::OtherServer { .. } => false,
             Cause::Refused(refusal) => {
                 matches!(refusal.code, ErrorCode::Busy | ErrorCode::Stopping | ErrorCode::Storage)
             }
             _ => true,
         }
+    }
+
+    /// Whether no program took the connection at all.
+    pub fn is_unreachable(&self) -> bool {
+        matches!(self.cause, Cause::UnknownHost | Cause::Connect(_))
     }
 
     /// The server's reason, if it gave one.
@@ -50,6 +58,14 @@ impl Cause {
                 "cannot find {place}: no machine has that name. Check it, or use the IP address"
             ),
             Self::Connect(cause) => format!("cannot connect to {place}: {}", likely_cause(cause)),
+            Self::NoTls(cause) => format!(
+                "{place} does not speak inarow's TLS ({cause}). Check the address and port. If it \
+                 runs inarow 0.2, have it updated, or write plain://{place} to talk in the clear"
+            ),
+            Self::OtherServer { expected, found } => format!(
+                "another server answers at {place}: its fingerprint is {found}, not {expected}. \
+                 Nothing was sent to it"
+            ),
             Self::Closed => format!(
                 "lost the connection to {place}: the server has stopped, or the network is down"
             ),
@@ -64,6 +80,9 @@ impl Cause {
                 "{place} runs inarow 0.1, which is too old for this program: have it updated, or \
                  open its page in a browser"
             ),
+            Self::Refused(refusal) if refusal.code == ErrorCode::BadCode => {
+                format!("{place} says: {}", refusal.message)
+            }
             Self::Refused(refusal) => format!("{place} closed the connection: {}", refusal.message),
         }
     }

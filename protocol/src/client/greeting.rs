@@ -32,7 +32,11 @@ pub(super) async fn greet(
     attempt.knows.get_or_insert_with(|| Knows::ALL.words());
     for _ in 0..2 * LAST_NAMESAKE {
         let error = match exchange(&mut link, &attempt).await {
-            Ok(welcome) => return Ok(Greeted { link, hello: attempt, welcome }),
+            Ok(welcome) => {
+                // A code works once, and has given the key its name.
+                attempt.name = welcome.owns.clone().unwrap_or(attempt.name);
+                return Ok(Greeted { link, hello: attempt.code(None), welcome });
+            }
             Err(error) => error,
         };
         match error.code() {

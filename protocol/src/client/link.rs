@@ -32,7 +32,7 @@ pub(super) enum Transport {
 }
 
 impl Link {
-    /// Connects over TCP, to whichever of the host's IP addresses answers first.
+    /// Connects with TLS, to whichever of the host's IP addresses answers first.
     pub async fn connect(address: &Address) -> Result<Self, LinkError> {
         Self::connect_any(address, &[]).await
     }
@@ -40,8 +40,12 @@ impl Link {
     /// Connects to a server that has several addresses, of which some may be dead.
     pub async fn connect_any(best: &Address, others: &[Address]) -> Result<Self, LinkError> {
         let tcp = Tcp::connect(best, others).await?;
-        let others = [best].into_iter().chain(others).filter(|&other| *other != tcp.address);
-        Ok(Self { others: others.cloned().collect(), transport: Transport::Tcp(Box::new(tcp)) })
+        let pinned = |other: &Address| Address { security: tcp.address.security, ..other.clone() };
+        let others = [best].into_iter().chain(others).map(pinned);
+        Ok(Self {
+            others: others.filter(|other| *other != tcp.address).collect(),
+            transport: Transport::Tcp(Box::new(tcp)),
+        })
     }
 
     /// A link with no socket.
@@ -61,6 +65,11 @@ impl Link {
     /// The IP address and port that answered; none inside the process.
     pub fn peer(&self) -> Option<SocketAddr> {
         self.tcp().map(|tcp| tcp.peer)
+    }
+
+    /// The address that answered, with the fingerprint that it showed; none inside the process.
+    pub fn address(&self) -> Option<&Address> {
+        self.tcp().map(|tcp| &tcp.address)
     }
 
     pub(super) fn tcp(&self) -> Option<&Tcp> {

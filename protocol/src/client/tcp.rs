@@ -7,10 +7,13 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt, future};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
+use tokio_util::either::Either;
 
-use super::Address;
+use super::address::Security;
 use super::error::{Cause, LinkError};
+use super::{Address, tls};
 use crate::v2::{Envelope, Event, Request};
 use crate::wire::{Codec, Encoding, EnvelopeCodec, WireError};
 
@@ -22,11 +25,14 @@ const PING_AFTER: Duration = Duration::from_secs(10);
 /// A link is dead when nothing at all arrives within this time of a ping or a hello.
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(15);
 
+type Stream = Either<TlsStream<TcpStream>, TcpStream>;
+
 pub(super) struct Tcp {
+    /// Pinned to the server that answered.
     pub(super) address: Address,
     pub(super) peer: SocketAddr,
     pub(super) encoding: Encoding,
-    frames: Framed<TcpStream, EnvelopeCodec<Event>>,
+    frames: Framed<Stream, EnvelopeCodec<Event>>,
     /// When to ping, or, once `probing`, when to give up.
     deadline: Instant,
     probing: bool,
@@ -53,9 +59,10 @@ impl Tcp {
         let (stream, peer) = (connected.await.unwrap_or_else(|_| Err(ErrorKind::TimedOut.into())))
             .and_then(prepared)
             .map_err(|cause| error(Cause::Connect(cause)))?;
+        let (stream, address) = secured(stream, address).await.map_err(error)?;
         let encoding = Encoding::Bincode;
         Ok(Self {
-            address: address.clone(),
+            address,
             peer,
             encoding,
             frames: Framed::with_capacity(stream, EnvelopeCodec(Codec::v2_client(encoding)), 512),
@@ -106,6 +113,22 @@ impl From<WireError> for Cause {
             WireError::Io(_) => Self::Closed,
             _ => Self::Garbled(fault.to_string()),
         }
+    }
+}
+
+async fn secured(socket: TcpStream, address: &Address) -> Result<(Stream, Address), Cause> {
+    if address.security == Security::Plain {
+        return Ok((Either::Right(socket), address.clone()));
+    }
+    let outcome =
+        timeout(ANSWER_WITHIN, tls::handshake(socket)).await.map_err(|_| Cause::Silent)?;
+    let (stream, found) = outcome.map_err(|cause| match cause.kind() {
+        ErrorKind::InvalidData => Cause::NoTls(cause),
+        _ => Cause::Closed,
+    })?;
+    match address.fingerprint().filter(|&expected| expected != found) {
+        Some(expected) => Err(Cause::OtherServer { expected, found }),
+        None => Ok((Either::Left(stream), address.pinned(found))),
     }
 }
 

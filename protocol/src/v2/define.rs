@@ -100,7 +100,9 @@ pub(super) trait Tidy {
 impl Tidy for String {
     fn tidy(&mut self, field: &str) {
         let longest = match field {
-            "text" | "message" | "note" | "advice" | "summary" | "clue" => MAX_CHAT,
+            "text" | "message" | "note" | "advice" | "summary" | "clue" | "link" | "modules" => {
+                MAX_CHAT
+            }
             "content" => usize::MAX,
             // A name, with room for what a server adds to tell equal ones apart.
             _ => 2 * MAX_NAME,

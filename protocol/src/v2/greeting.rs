@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::define::{messages, without_text};
-use super::{Key, Start, Token};
+use super::{Code, Key, Start, Token};
 use crate::{Clock, Rules};
 
 /// What is behind a name.
@@ -52,6 +52,8 @@ messages! {
         reloads: bool,
         /// The number of the last line of chat that was heard, to be told those after it.
         heard: Option<u64>,
+        /// Gives `key` a name, in place of `name`, or makes it an organiser's.
+        code: Option<Code>,
     }
 
     /// A server lets a client in.
@@ -79,5 +81,7 @@ messages! {
         said: u64,
         /// Whether the organiser has closed the server to new names.
         closed: bool,
+        /// After a `code`, the name to ask for from now on.
+        owns: Option<String>,
     }
 }

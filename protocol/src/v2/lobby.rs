@@ -159,6 +159,8 @@ messages! {
         count: u32,
         /// Whether the organiser has closed the server to new names.
         closed: bool,
+        /// Names that another key has lately asked for, as their owners do once they have lost theirs.
+        wanted: Vec<String>,
     }
 
     /// One who is connected.

@@ -12,6 +12,7 @@
 //! ```
 
 mod coach;
+mod code;
 mod define;
 mod envelope;
 mod greeting;
@@ -26,6 +27,7 @@ mod table;
 mod tournament;
 
 pub use self::coach::*;
+pub use self::code::*;
 use self::define::{Tidy, bodies_of, message_enum};
 pub use self::envelope::*;
 pub use self::greeting::*;
@@ -111,7 +113,7 @@ message_enum! {
         Kick(Kick),
         /// The organiser lets a muted player speak again, and one who is kept out come in.
         Pardon(AboutPlayer),
-        /// The organiser lets the next key that uses a name own it.
+        /// Is refused: a [`CodeUse::Recovery`] code gives a name back.
         FreeName(AboutPlayer),
         /// The organiser ends a game.
         EndGame(EndGame),
@@ -135,6 +137,8 @@ message_enum! {
         Take(AboutSeek),
         /// The organiser closes the server to new names, or opens it again.
         Doors(Doors),
+        /// Asks for a `code`.
+        Code(AskCode),
     }
 }
 
@@ -218,6 +222,10 @@ message_enum! {
         Puzzle(Puzzle),
         /// How the player is getting on.
         Progress(Progress),
+        /// Answers `code`.
+        Code(NewCode),
+        /// The receiver's code has been used.
+        CodeUsed(CodeUsed),
         /// An event of a later release. It stays last, and is never sent.
         #[serde(other)]
         Unknown,
@@ -227,7 +235,7 @@ message_enum! {
 bodies_of!(Event: Welcome Waiting Started Moved Ended Offered Declined Undone Away Back Chat Games);
 bodies_of!(Event: Standings Chosen Aborted Players Boards Challenged ChallengeSent);
 bodies_of!(Event: ChallengeDeclined Ratings Rated History Sgf Tournaments Tournament);
-bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress);
+bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress CodeUsed);
 
 impl Event {
     /// The event with every text in it printable and of bounded length, whatever server sent it.

@@ -67,6 +67,8 @@ pub enum ErrorCode {
     RoomInUse,
     /// The organiser has closed the server to new names. A `hello` with another may follow.
     Closed,
+    /// The code is wrong, used or too old, or too many were tried. Another `hello` may follow.
+    BadCode,
     /// A code of a later release.
     #[serde(other)]
     Unknown,

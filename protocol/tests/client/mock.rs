@@ -31,7 +31,7 @@ impl Mock {
     }
 
     pub fn address(&self) -> Address {
-        self.0.local_addr().unwrap().into()
+        format!("plain://{}", self.0.local_addr().unwrap()).parse().unwrap()
     }
 
     pub async fn link(&self) -> Link {

@@ -99,6 +99,9 @@ impl Driver {
             Message::Speaks(conn, dialect) => {
                 self.outlets.change(conn, |it| it.set_dialect(dialect))
             }
+            Message::Sealed(conn, share, seal) => {
+                self.outlets.change(conn, |it| it.seal(share, seal))
+            }
             Message::Writable(conn) => self.outlets.change(conn, |it| it.unblock()),
             Message::Pinged(conn, payload) => {
                 self.outlets.change(conn, |it| it.queue_pong(payload))

@@ -32,6 +32,7 @@ fn a_panic_in_the_hub_costs_one_connection() {
     let minute = Duration::from_secs(60);
     let (house, organiser) = (House::default(), KeyHash([0; 32]));
     let settings = Settings {
+        code_seed: Secret([0; 16]),
         bot_after: minute,
         grace: minute,
         max_connections: 4,

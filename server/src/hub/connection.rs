@@ -57,6 +57,8 @@ pub(super) struct Guest {
     pub(super) key: Option<KeyHash>,
     pub(super) kind: Kind,
     pub(super) organiser: bool,
+    /// Whether they organise only by a code, and so can be dismissed.
+    pub(super) deputy: bool,
     pub(super) muted: bool,
     pub(super) origin: Origin,
     pub(super) secret: Secret,

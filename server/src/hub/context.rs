@@ -13,7 +13,7 @@ use super::io::GameEnd;
 use super::readers::{Readers, readable};
 use super::refusal::Handled;
 use super::timers::{Timer, Timers};
-use super::{Change, ConnId, Effect, House, KeyHash, MemberId, Register, Registered};
+use super::{Change, ConnId, Effect, House, KeyHash, MemberId, Register, Registered, Secret};
 use crate::rate::Moment;
 
 /// The most thinking time that a server's death gives back.
@@ -29,6 +29,8 @@ pub(crate) struct Settings {
     pub(crate) max_kept: usize,
     pub(crate) house: House,
     pub(crate) organiser: KeyHash,
+    /// What codes are drawn from.
+    pub(crate) code_seed: Secret,
 }
 
 /// Counts for whoever runs the server.

@@ -3,6 +3,7 @@
 use inarow_protocol::GameId;
 use inarow_protocol::v2::{self, ErrorCode, Hello, Key, Kind, Knows, Request, Welcome};
 
+use super::codes::Grant;
 use super::connection::{Doing, Guest, Holder};
 use super::identity::{Identity, kind_of};
 use super::ids::Seat;
@@ -29,19 +30,29 @@ impl Hub {
             closes: refusal.closes || refusal.code == ErrorCode::Storage,
             ..refusal
         };
-        let organiser = [&hello.key, &hello.organiser]
+        let (key, kind) = (hello.key.as_ref().map(KeyHash::of), kind_of(&hello));
+        let (address, now) = (stranger.origin.address(), self.context.now);
+        let code = hello.code.as_ref().zip(key);
+        let code = code.map(|(code, key)| self.codes.find(code, key, address, now)).transpose()?;
+        let has_organisers_key = [&hello.key, &hello.organiser]
             .into_iter()
             .flatten()
             .any(|key| KeyHash::of(key) == self.context.settings.organiser);
-        let identity = self.identify(&hello, organiser).map_err(closing)?;
-        let (name, member) = match &identity {
-            Identity::Keyless(name) => (name.clone(), None),
+        let organiser = has_organisers_key
+            || key.is_some_and(|key| self.deputies.contains(&key))
+            || code.is_some_and(|code| code.grant == Grant::Organiser);
+        let identity = match self.granted_identity(code).map_err(closing)? {
+            Some(identity) => identity,
+            None => self.identify(&hello, organiser).map_err(closing)?,
+        };
+        let (name, member, keys) = match &identity {
+            Identity::Keyless(name) => (name.clone(), None, &[][..]),
             Identity::Member(it) | Identity::Newcomer(it) | Identity::Heir(it) => {
-                (it.name.clone(), Some(it.id))
+                (it.name.clone(), Some(it.id), &it.keys[..])
             }
         };
-        let (key, kind) = (hello.key.as_ref().map(KeyHash::of), kind_of(&hello));
-        let sanction = self.sanctions.against(key, &name).filter(|_| !organiser);
+        let sanction = self.sanctions.against(key, &name).max(self.sanctions.against_any(keys));
+        let sanction = sanction.filter(|_| !organiser);
         if sanction == Some(Sanction::KeptOut) {
             return Err(Refusal::closing(ErrorCode::Kicked, "the organiser keeps you out"));
         }
@@ -61,12 +72,15 @@ impl Hub {
         if is_new && !organiser {
             self.check_doors()?;
         }
-        if let Identity::Newcomer(member) | Identity::Heir(member) = identity {
-            self.context.addresses.take_name(stranger.origin.address(), self.context.now)?;
-            self.enrol(member);
+        if let Identity::Newcomer(member) | Identity::Heir(member) = &identity {
+            self.context.addresses.take_name(address, now)?;
+            self.enrol(member.clone());
+        }
+        if let Some(((code, key), member)) = code.zip(key).zip(identity.into_member()) {
+            self.redeem(code, key, member);
         }
         let keyless = usize::from(key.is_none());
-        self.context.addresses.update(stranger.origin.address(), |held| held.keyless += keyless);
+        self.context.addresses.update(address, |held| held.keyless += keyless);
         self.strangers.remove(&conn);
         self.context.readers.add(conn, &hello);
         self.context.timers.cancel(Timer::Hello(conn));
@@ -77,6 +91,7 @@ impl Hub {
             key,
             kind,
             organiser,
+            deputy: organiser && !has_organisers_key,
             muted: sanction.is_some(),
             origin: stranger.origin,
             secret: known.unwrap_or(stranger.secret),
@@ -85,7 +100,7 @@ impl Hub {
             reloads: hello.reloads,
             heard: hello.heard,
         };
-        self.welcome(conn, guest, shown);
+        self.welcome(conn, guest, shown, code.is_some());
         Ok(())
     }
 
@@ -103,7 +118,7 @@ impl Hub {
     }
 
     /// A secret outlives its connection, so a welcome that is lost on the way loses nothing.
-    fn welcome(&mut self, conn: ConnId, guest: Guest, shown: Option<Secret>) {
+    fn welcome(&mut self, conn: ConnId, guest: Guest, shown: Option<Secret>, had_code: bool) {
         tracing::debug!(%conn, name = guest.name, "welcomed");
         let by_token = match self.holders.get(&guest.secret) {
             Some(&Holder::Seat(game, seat)) => Some((game, seat)),
@@ -127,7 +142,8 @@ impl Hub {
                 .seated(seat.is_some() || missed.is_some())
                 .ids(true)
                 .said(self.chat_log.latest())
-                .closed(self.closed);
+                .closed(self.closed)
+                .owns(had_code.then(|| guest.name.clone()));
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
         self.guests.insert(conn, guest);
@@ -168,6 +184,9 @@ fn checked(request: Request) -> Handled<Hello> {
     }
     if let Some(Err(fault)) = hello.key.as_ref().map(Key::check) {
         return Err(Refusal::closing(ErrorCode::BadMessage, fault.to_string()));
+    }
+    if hello.code.is_some() && hello.key.is_none() {
+        return Err(Refusal::closing(ErrorCode::BadMessage, "a code is for a key: bring one"));
     }
     Ok(hello)
 }

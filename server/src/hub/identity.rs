@@ -14,8 +14,17 @@ pub(super) enum Identity {
     Member(Member),
     /// The first key to use a name.
     Newcomer(Member),
-    /// The first key to use a name since the organiser freed it.
+    /// The first key to use a name since it was freed, which only an earlier release did.
     Heir(Member),
+}
+
+impl Identity {
+    pub(super) fn into_member(self) -> Option<Member> {
+        match self {
+            Self::Keyless(_) => None,
+            Self::Member(it) | Self::Newcomer(it) | Self::Heir(it) => Some(it),
+        }
+    }
 }
 
 impl Hub {
@@ -24,28 +33,31 @@ impl Hub {
         let register = self.context.store_and_read()?;
         let (called, twin) = (register.members_called(&name)?, self.twin_of(&name)?);
         let Some(key) = hello.key.as_ref().map(KeyHash::of) else {
-            let is_owned = called.iter().any(|member| member.key.is_some()) || twin.is_some();
+            let is_owned = called.iter().any(|member| !member.keys.is_empty()) || twin.is_some();
             return Ok(Identity::Keyless(if is_owned { self.unowned(&name)? } else { name }));
         };
-        let (key, kind) = (Some(key), kind_of(hello));
+        let (keys, kind) = (vec![key], kind_of(hello));
         let taken = |message| Err(Refusal::new(ErrorCode::NameTaken, message));
-        match called.iter().find(|member| member.key == key).or(called.first()).cloned() {
-            Some(member) if member.key == key => Ok(Identity::Member(member)),
-            // A host who opens the organiser's link is one person, whose browser has another key.
+        match called.iter().find(|member| member.keys.contains(&key)).or(called.first()).cloned() {
+            Some(member) if member.keys.contains(&key) => Ok(Identity::Member(member)),
+            // A host who organises from a browser too is one person, whose browser has another key.
             Some(member) if organiser && self.is_organising(&member) => {
                 Ok(Identity::Member(member))
             }
-            Some(Member { key: Some(_), name, .. }) => {
+            Some(Member { keys, name, .. }) if !keys.is_empty() => {
+                if kind == Kind::Person {
+                    self.wanted.add(&name, self.context.now);
+                }
                 taken(format!("the name {name} belongs to someone else: choose another"))
             }
-            Some(freed) => Ok(Identity::Heir(Member { key, kind, ..freed })),
+            Some(freed) => Ok(Identity::Heir(Member { keys, kind, ..freed })),
             None => match twin {
                 Some(Member { name, .. }) => {
                     taken(format!("that name is too like {name}, who has theirs: choose another"))
                 }
                 None => {
                     let id = MemberId(self.last.member + 1);
-                    Ok(Identity::Newcomer(Member { id, name, key, kind }))
+                    Ok(Identity::Newcomer(Member { id, name, keys, kind }))
                 }
             },
         }
@@ -61,7 +73,7 @@ impl Hub {
 
     fn is_organising(&self, member: &Member) -> bool {
         let mut named = self.guests.called(&member.name).take(MAX_DEVICES);
-        named.any(|(_, guest)| guest.organiser && guest.member == Some(member.id))
+        named.any(|(_, guest)| guest.organiser && !guest.deputy && guest.member == Some(member.id))
     }
 
     /// The name with a number that makes it nobody's.
@@ -76,7 +88,7 @@ impl Hub {
 
     pub(super) fn is_owned(&self, name: &str) -> Handled<bool> {
         let called = self.context.last_stored().members_called(name)?;
-        Ok(called.iter().any(|member| member.key.is_some()))
+        Ok(called.iter().any(|member| !member.keys.is_empty()))
     }
 
     /// Gives a name its owner. Whoever is using it without the key plays on under another.

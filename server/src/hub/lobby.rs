@@ -92,7 +92,10 @@ impl Hub {
             last_member = guest.member;
         }
         let count = players.len() + unlisted;
-        Players::new(players).count(count as u32).closed(self.closed)
+        Players::new(players)
+            .count(count as u32)
+            .closed(self.closed)
+            .wanted(self.wanted.names(self.context.now))
     }
 
     fn player_listing(&self, guest: &Guest) -> PlayerListing {

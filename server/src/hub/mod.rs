@@ -12,9 +12,11 @@ mod challenges;
 mod chat;
 mod clocks;
 mod coach;
+mod codes;
 mod connection;
 mod context;
 mod games;
+mod grants;
 mod greeting;
 mod help;
 mod house;
@@ -43,6 +45,7 @@ mod table;
 mod tests;
 mod timers;
 mod tournament;
+mod wanted;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -52,6 +55,7 @@ use inarow_protocol::{GameId, Offer, Side};
 use self::asker::Asker;
 use self::challenges::{Challenges, Leaving};
 use self::chat::ChatLog;
+use self::codes::Codes;
 pub(crate) use self::connection::Origin;
 use self::connection::{Doing, Guests, Holder, Stranger};
 use self::context::Context;
@@ -74,6 +78,7 @@ use self::seeks::Seeks;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
+use self::wanted::Wanted;
 use crate::rate::Moment;
 
 pub(crate) struct Hub {
@@ -87,6 +92,12 @@ pub(crate) struct Hub {
     chat_log: ChatLog,
     sanctions: Sanctions,
     pace: Pace,
+    codes: Codes,
+    /// The keys that a code has made organisers.
+    deputies: HashSet<KeyHash>,
+    wanted: Wanted,
+    /// The page's address, for a code's link.
+    pub(crate) page: Option<String>,
     /// Whether the organiser has closed the server to new names.
     closed: bool,
     learners: HashMap<ConnId, Learner>,
@@ -124,6 +135,10 @@ impl Hub {
             chat_log: ChatLog::new(first_number),
             sanctions: Sanctions::new(kept.sanctions.drain(..)),
             pace: Pace::default(),
+            codes: Codes::default(),
+            deputies: kept.deputies_under(settings.organiser),
+            wanted: Wanted::default(),
+            page: None,
             closed: kept.closed,
             learners: HashMap::new(),
             puzzles: HashMap::new(),
@@ -167,6 +182,7 @@ impl Hub {
                 Timer::Challenge(conn) => self.end_unanswered_challenge(conn, Leaving::ForGood),
                 Timer::Room(secret) => self.close_room(secret),
                 Timer::Puzzle(secret) => _ = self.puzzles.remove(&secret),
+                Timer::Code(grant) => self.codes.remove(grant),
                 Timer::Pulse => self.context.pulse(),
                 Timer::Flag(game) => {
                     if let Some(table) = self.tables.get_mut(&game) {
@@ -292,6 +308,7 @@ impl Hub {
             Request::Decline(challenger) => self.decline(conn, &challenger.from),
             Request::Chat(say) => self.chat(conn, &say),
             Request::Watch(about) => self.watch(conn, about.game),
+            Request::Code(asked) => self.give_code(conn, asked),
             Request::Ping => self.answer(conn, Event::Pong),
             Request::List => self.answer(conn, self.games()),
             Request::Who => self.answer(conn, self.players()),

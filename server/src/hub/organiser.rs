@@ -3,23 +3,33 @@
 use inarow_protocol::text::quoted;
 use inarow_protocol::v2::{EndGame, ErrorCode, Event, Request};
 
+use super::connection::Guest;
 use super::refusal::{Handled, Refusal};
 use super::{Change, ConnId, Hub, KeyHash, Member, Sanction};
 
 /// Whom a name stands for.
-struct Target {
+pub(super) struct Target {
     name: String,
-    member: Option<Member>,
-    /// The member's, or that of a guest whose name has been freed.
-    key: Option<KeyHash>,
+    pub(super) member: Option<Member>,
     conns: Vec<ConnId>,
 }
 
+impl Target {
+    fn keys(&self) -> &[KeyHash] {
+        self.member.as_ref().map_or(&[], |member| &member.keys)
+    }
+}
+
 impl Hub {
-    pub(super) fn organise(&mut self, conn: ConnId, request: Request) -> Handled {
+    pub(super) fn check_organiser(&self, conn: ConnId) -> Handled {
         if !self.guests[conn].organiser {
             return Err(Refusal::not_allowed("only the organiser can do that"));
         }
+        Ok(())
+    }
+
+    pub(super) fn organise(&mut self, conn: ConnId, request: Request) -> Handled {
+        self.check_organiser(conn)?;
         match request {
             Request::CreateTournament(terms) => return self.create_tournament(conn, &terms),
             Request::StartTournament(about) => {
@@ -37,14 +47,18 @@ impl Hub {
                 self.context.keep(Change::Closed(doors.closed));
             }
             Request::Kick(kick) => self.kick(&kick.name, kick.keep_out)?,
-            Request::FreeName(about) => self.free_name(&about.name)?,
+            Request::FreeName(_) => {
+                let message = "anyone could take a freed name: ask for a recovery code instead";
+                return Err(Refusal::not_allowed(message));
+            }
             Request::EndGame(end) => self.end_game(&end)?,
             _ => return Err(Refusal::bad("this server does not know that request")),
         }
         self.answer(conn, Event::Done)
     }
 
-    fn target(&mut self, name: &str) -> Handled<Target> {
+    /// Anyone but an organiser.
+    pub(super) fn target(&mut self, name: &str) -> Handled<Target> {
         let member = self.context.store_and_read()?.members_called(name)?.into_iter().next();
         let name = member.as_ref().map_or(name, |member| &member.name).to_owned();
         let conns: Vec<_> = self.guests.called(&name).map(|(conn, _)| conn).collect();
@@ -54,27 +68,30 @@ impl Hub {
         if member.is_none() && conns.is_empty() && self.sanctions.against(None, &name).is_none() {
             return Err(nobody_called(&name));
         }
-        let shown = conns.iter().find_map(|&conn| self.guests[conn].key);
-        let key = member.as_ref().and_then(|member| member.key).or(shown);
-        Ok(Target { name, member, key, conns })
+        Ok(Target { name, member, conns })
     }
 
-    /// Returns the connections that it falls on: the name's, and the key's under other names.
+    /// Returns the connections that it falls on: the name's, and its keys' under other names.
     fn sanction(&mut self, target: &Target, sanction: Sanction) -> Vec<ConnId> {
         tracing::info!(name = target.name, ?sanction, "sanction");
-        let sanctioned = self.sanctions.impose(target.key, &target.name, sanction);
-        if let Some(key) = target.key {
-            self.context.keep(Change::Sanction(key, Some(Box::new(sanctioned))));
+        if target.keys().is_empty() {
+            self.sanctions.impose(None, &target.name, sanction);
         }
+        target.keys().iter().for_each(|&key| self.impose(key, &target.name, sanction));
         self.apply_sanctions();
-        let has_key = |key| target.key.is_some() && key == target.key;
-        let others = self.guests.in_order().filter(|(_, it)| it.muted && has_key(it.key));
+        let has_key = |guest: &Guest| guest.key.is_some_and(|key| target.keys().contains(&key));
+        let others = self.guests.in_order().filter(|(_, it)| it.muted && has_key(it));
         others.map(|(conn, _)| conn).chain(target.conns.iter().copied()).collect()
+    }
+
+    pub(super) fn impose(&mut self, key: KeyHash, name: &str, sanction: Sanction) {
+        let sanctioned = self.sanctions.impose(Some(key), name, sanction);
+        self.context.keep(Change::Sanction(key, Some(Box::new(sanctioned))));
     }
 
     fn pardon(&mut self, name: &str) -> Handled {
         let member = self.context.store_and_read()?.members_called(name)?.into_iter().next();
-        let pardoned = self.sanctions.pardon(member.as_ref().and_then(|it| it.key), name);
+        let pardoned = self.sanctions.pardon(member.as_ref().map_or(&[], |it| &it.keys), name);
         if pardoned.is_empty() && member.is_none() && self.guests.called(name).next().is_none() {
             return Err(nobody_called(name));
         }
@@ -94,15 +111,24 @@ impl Hub {
     }
 
     fn kick(&mut self, name: &str, keep_out: bool) -> Handled {
-        let target = self.target(name)?;
+        // The wrong person may have read a code off a screen, and even come under the host's name.
+        let deputies = self.guests.called(name).filter(|(_, guest)| guest.deputy);
+        let deputies: Vec<_> = deputies.filter_map(|(conn, it)| Some((conn, it.key?))).collect();
+        deputies.iter().for_each(|&(_, key)| self.appoint(key, false));
+        let target = match self.target(name) {
+            Err(_) if !deputies.is_empty() => {
+                deputies.into_iter().for_each(|(conn, _)| self.send_away(conn));
+                return Ok(());
+            }
+            target => target?,
+        };
+        target.keys().iter().for_each(|&key| self.appoint(key, false));
         let conns =
             if keep_out { self.sanction(&target, Sanction::KeptOut) } else { target.conns.clone() };
         let mut members = Vec::from_iter(target.member.map(|member| member.id));
         for conn in conns {
             members.extend(self.guests.get(conn).and_then(|guest| guest.member));
-            self.leave(conn);
-            let message = "the organiser has sent you away";
-            self.refuse(conn, Refusal::closing(ErrorCode::Kicked, message));
+            self.send_away(conn);
         }
         members.dedup();
         for member in members {
@@ -114,19 +140,9 @@ impl Hub {
         Ok(())
     }
 
-    /// The name keeps its ratings and its games, for one who has lost their key.
-    fn free_name(&mut self, name: &str) -> Handled {
-        let Target { member: Some(member), conns, .. } = self.target(name)? else {
-            let message = format!("no key owns the name {}", quoted(name));
-            return Err(Refusal::new(ErrorCode::NoSuchPlayer, message));
-        };
-        for conn in conns {
-            if let Some(guest) = self.guests.get_mut(conn) {
-                guest.member = None;
-            }
-        }
-        self.context.keep(Change::Member(Box::new(Member { key: None, ..member })));
-        Ok(())
+    fn send_away(&mut self, conn: ConnId) {
+        self.leave(conn);
+        self.refuse(conn, Refusal::closing(ErrorCode::Kicked, "the organiser has sent you away"));
     }
 
     fn end_game(&mut self, &EndGame { game, result, .. }: &EndGame) -> Handled {

@@ -116,9 +116,14 @@ impl Hub {
 
     /// The seats in games in progress that wait for a member.
     pub(super) fn held_seats(&self, member: MemberId) -> impl Iterator<Item = (GameId, Seat)> {
-        let range = (member, GameId(0), Seat::First)..=(member, GameId(u64::MAX), Seat::Second);
-        let seats = self.context.held.range(range).rev().map(|&(_, game, seat)| (game, seat));
+        let seats = self.all_held_seats(member);
         seats.filter(|(game, _)| self.tables.get(game).is_some_and(|table| table.is_live()))
+    }
+
+    /// The seats that wait for a member, those at finished tables too.
+    pub(super) fn all_held_seats(&self, member: MemberId) -> impl Iterator<Item = (GameId, Seat)> {
+        let range = (member, GameId(0), Seat::First)..=(member, GameId(u64::MAX), Seat::Second);
+        self.context.held.range(range).rev().map(|&(_, game, seat)| (game, seat))
     }
 
     pub(super) fn held_seat(&self, member: MemberId, knows: Knows) -> Option<(GameId, Seat)> {

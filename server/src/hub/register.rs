@@ -38,6 +38,8 @@ pub(crate) trait Register: Send {
     /// of the last release can have more than one.
     fn members_called(&self, name: &str) -> Registered<Vec<Member>>;
 
+    fn member(&self, id: MemberId) -> Registered<Member>;
+
     /// A member whose name looks like this one, and is owned.
     fn member_like(&self, name: &str) -> Registered<Option<Member>>;
 

@@ -23,6 +23,11 @@ impl Sanctions {
         }
     }
 
+    /// The harshest that stands against any of a member's keys.
+    pub(super) fn against_any(&self, keys: &[KeyHash]) -> Option<Sanction> {
+        keys.iter().filter_map(|key| Some(self.by_key.get(key)?.sanction)).max()
+    }
+
     /// A milder sanction leaves a harsher one standing. Returns what then stands.
     pub(super) fn impose(&mut self, key: Option<KeyHash>, name: &str, new: Sanction) -> Sanctioned {
         let sanction = self.against(key, name).map_or(new, |old| old.max(new));
@@ -34,12 +39,12 @@ impl Sanctions {
         sanctioned
     }
 
-    /// Lifts what is held against the name's key, or was imposed under that name. Returns the keys
+    /// Lifts what is held against the name's keys, or was imposed under that name. Returns the keys
     /// that are pardoned, and `None` for the name itself.
-    pub(super) fn pardon(&mut self, key: Option<KeyHash>, name: &str) -> Vec<Option<KeyHash>> {
+    pub(super) fn pardon(&mut self, keys: &[KeyHash], name: &str) -> Vec<Option<KeyHash>> {
         let fold = names::fold(name);
         let lifted =
-            self.by_key.extract_if(|&its, it| Some(its) == key || names::fold(&it.name) == fold);
+            self.by_key.extract_if(|key, it| keys.contains(key) || names::fold(&it.name) == fold);
         let keyless = self.keyless.remove(&fold).map(|_| None);
         lifted.map(|(key, _)| Some(key)).chain(keyless).collect()
     }

@@ -1,5 +1,6 @@
 //! What the hub has stored, and what it is given back after a restart.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use inarow_coach::Notebook;
@@ -11,13 +12,13 @@ use super::ids::MemberId;
 use super::secrets::{KeyHash, Secret};
 use crate::rate::Moment;
 
-/// A name that a key owns, or once owned.
+/// A name, and the keys that own it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub(crate) id: MemberId,
     pub(crate) name: String,
-    /// Absent once the organiser has freed the name.
-    pub(crate) key: Option<KeyHash>,
+    /// One for each device. A name that was freed before there were codes has none.
+    pub(crate) keys: Vec<KeyHash>,
     pub(crate) kind: Kind,
 }
 
@@ -207,6 +208,8 @@ pub(crate) enum Change {
     Closed(bool),
     Member(Box<Member>),
     Sanction(KeyHash, Option<Box<Sanctioned>>),
+    /// A key organises for as long as this is the organiser's, or with none no longer.
+    Deputy(KeyHash, Option<Box<KeyHash>>),
     Notebook(MemberId, Box<Notebook>),
     Tournament(Box<TournamentHead>),
     Entry(TournamentId, usize, Box<Entry>),
@@ -228,11 +231,22 @@ pub(crate) struct Kept {
     pub(crate) house: House,
     pub(crate) closed: bool,
     pub(crate) sanctions: Vec<(KeyHash, Sanctioned)>,
+    /// Each with the organiser's key under which it was appointed.
+    pub(crate) deputies: Vec<(KeyHash, KeyHash)>,
     pub(crate) games: Vec<LiveGame>,
     pub(crate) tournaments: Vec<SavedTournament>,
 }
 
 impl Kept {
+    /// A new organiser's key dismisses everyone whom the last one appointed.
+    pub(super) fn deputies_under(&self, organiser: KeyHash) -> HashSet<KeyHash> {
+        self.deputies
+            .iter()
+            .filter(|&&(_, under)| under == organiser)
+            .map(|&(key, _)| key)
+            .collect()
+    }
+
     pub(super) fn has_unfinished_play(&self) -> bool {
         !self.games.is_empty() || self.tournaments.iter().any(|it| it.head.stage != Stage::Finished)
     }

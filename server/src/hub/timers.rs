@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use inarow_protocol::GameId;
 use inarow_protocol::v2::TournamentId;
 
+use super::codes::Grant;
 use super::ids::{ConnId, Seat};
 use super::quota::{Owner, Quota};
 use super::secrets::Secret;
@@ -29,6 +30,8 @@ pub(super) enum Timer {
     Room(Secret),
     /// One who had a puzzle has not come back.
     Puzzle(Secret),
+    /// A code is too old.
+    Code(Grant),
     /// The time is to be stored, for the clocks that run.
     Pulse,
     /// The tournament may have games to start, or be over.

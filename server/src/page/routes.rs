@@ -9,36 +9,75 @@ use hyper::http::uri::Authority;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::files::File;
-use super::{PageAddress, site};
+use super::{PageAddress, qr, site};
+use crate::certificate::Certificate;
 use crate::transport::http::{Request, Response, Routes, found, refused};
+use crate::transport::seal;
 
 /// The server's own files, and nothing inline. Trusted Types make a browser refuse text as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-/// The routes of a server that listens there, and has those public names.
-pub(crate) fn routes(listening: SocketAddr, names: Vec<String>) -> Routes {
-    Arc::new(move |request| {
+/// A server's page, and the names that it goes by.
+pub(crate) struct Site {
+    listening: SocketAddr,
+    names: Vec<String>,
+    /// Its address, if it has a certificate.
+    secure: Option<PageAddress>,
+}
+
+impl Site {
+    pub(crate) fn new(
+        listening: SocketAddr,
+        mut names: Vec<String>,
+        certificate: Option<&Certificate>,
+    ) -> Self {
+        names.extend(certificate.into_iter().flat_map(Certificate::names));
+        let secure = certificate.map(|_| PageAddress::secure(listening, names.first()));
+        Self { listening, names, secure }
+    }
+
+    pub(crate) fn address(&self) -> PageAddress {
+        self.secure.clone().unwrap_or_else(|| PageAddress::of(self.listening))
+    }
+
+    pub(crate) fn routes(self) -> Routes {
+        Arc::new(move |request| self.answer(request))
+    }
+
+    fn answer(&self, request: &Request) -> Response {
         let Some(host) = site::host(request.headers()) else {
             return refused(StatusCode::BAD_REQUEST, "The request names no host.");
         };
-        if !site::is_ours(&host, &names) {
+        if !site::is_ours(&host, &self.names) {
             let advice = "This server does not go by that name. Open it by its IP address, or \
                           start it with --web-name and the name.";
             return refused(StatusCode::FORBIDDEN, advice);
         }
         let response = match request.uri().path() {
             "/ws" => handshake(request, &host),
-            "/invitation.json" => invitation(listening, &host),
+            "/invitation.json" => self.invitation(&host),
             path => file(path, request.headers()),
         };
         with_policy(response, &host)
-    })
+    }
+
+    /// The address that worked for the asker works for others, unless it was the machine's own.
+    fn invitation(&self, host: &Authority) -> Response {
+        let is_own = host.host() == "localhost"
+            || site::ip(host).is_some_and(|ip| ip.is_loopback() || ip.is_unspecified());
+        let is_asked = !is_own && self.secure.is_none();
+        let page = if is_asked { PageAddress::named(host.as_str()) } else { self.address() };
+        let address = page.to_string();
+        let body = serde_json::json!({ "address": address, "modules": qr::modules(&address) });
+        found("application/json", body.to_string())
+    }
 }
 
 fn with_policy(mut response: Response, host: &Authority) -> Response {
     // Older Safaris do not count a WebSocket as 'self'.
-    let policy = HeaderValue::try_from(format!("{POLICY}; connect-src 'self' ws://{host}"));
+    let policy =
+        HeaderValue::try_from(format!("{POLICY}; connect-src 'self' ws://{host} wss://{host}"));
     let headers = response.headers_mut();
     headers.insert(CONTENT_SECURITY_POLICY, policy.unwrap_or(HeaderValue::from_static(POLICY)));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
@@ -51,18 +90,16 @@ fn handshake(request: &Request, host: &Authority) -> Response {
     if !site::is_same_origin(request.headers(), host) {
         return refused(StatusCode::FORBIDDEN, "Only this server's own page may connect.");
     }
+    if request
+        .uri()
+        .query()
+        .is_some_and(|it| it.starts_with("share=") && seal::share_in(it).is_none())
+    {
+        return refused(StatusCode::BAD_REQUEST, "A share is 32 bytes in lower-case hex.");
+    }
     create_response_with_body(request, Default::default).unwrap_or_else(|cause| {
         refused(StatusCode::BAD_REQUEST, &format!("This is a WebSocket. {cause}"))
     })
-}
-
-/// The address that worked for the asker works for others, unless it was the machine's own.
-fn invitation(listening: SocketAddr, host: &Authority) -> Response {
-    let is_own = host.host() == "localhost"
-        || site::ip(host).is_some_and(|ip| ip.is_loopback() || ip.is_unspecified());
-    let page = if is_own { PageAddress::of(listening) } else { PageAddress::named(host.as_str()) };
-    let body = serde_json::json!({ "address": page.to_string(), "modules": page.modules() });
-    found("application/json", body.to_string())
 }
 
 fn file(path: &str, asked: &HeaderMap) -> Response {

@@ -3,7 +3,9 @@
 use inarow_protocol::GameId;
 use rusqlite::Connection;
 
-use super::{finished, house, learners, members, playing, sanctions, tournaments, unheard};
+use super::{
+    deputies, finished, house, learners, members, playing, sanctions, tournaments, unheard,
+};
 use crate::hub::Change;
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
 
@@ -27,6 +29,7 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
         Change::Sanction(key, sanctioned) => {
             sanctions::write(database, *key, sanctioned.as_deref())
         }
+        Change::Deputy(key, under) => deputies::write(database, *key, under.as_deref()),
         Change::Member(member) => members::write(database, member),
         Change::Notebook(member, notebook) => learners::write_notebook(database, *member, notebook),
         Change::Tournament(head) => tournaments::write_head(database, head),

@@ -7,12 +7,13 @@ use std::path::{self, Path, PathBuf};
 
 use inarow_records::durable;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tempfile::{TempDir, TempPath};
 
 use super::check::check;
 use super::disk::{self, beside};
 use super::error::Fault;
+use super::{identity, read_only};
 
 pub(super) fn back_up(from: &Connection, to: &Path) -> Result<(), Fault> {
     let failed = |cause| Fault::Copy(to.into(), cause);
@@ -30,11 +31,16 @@ pub(super) fn restore(from: &Connection, to: &Path) -> Result<Option<PathBuf>, F
         return Err(failed(io::ErrorKind::IsADirectory.into()));
     }
     to.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    let own = read_only::open(to).ok().and_then(|(database, _)| identity::read(&database).ok()?);
     let _lock = disk::lock(to).map_err(|fault| match fault {
         Fault::Io(cause) => failed(cause),
         _ => failed(io::Error::other("a server is using that file, so stop it first")),
     })?;
     let draft = Draft::write(from, to)?;
+    // A backup from before there were identities must not make the server a stranger to its players.
+    if let (Some(key), None) = (own, identity::read(from)?) {
+        identity::write(&disk::connect(&draft.file, OpenFlags::SQLITE_OPEN_READ_WRITE)?, &key)?;
+    }
     // Root may restore a service's database. Anyone else can only be left as the owner.
     #[cfg(unix)]
     if let Ok(old) = fs::metadata(to) {

@@ -11,13 +11,14 @@ INSERT INTO sanctions SELECT key_hash, min(sanction), name FROM members
     WHERE key_hash IS NOT NULL AND sanction IS NOT NULL GROUP BY key_hash;
 
 -- Names are found by their folds. Two members from format 2 may share one, and both keep theirs.
+-- `key_hashes` holds one for each of a member's devices, end to end.
 CREATE TABLE folded_members (
-    id       INTEGER PRIMARY KEY,
-    name     TEXT NOT NULL,
-    fold     TEXT NOT NULL,
-    shape    TEXT NOT NULL,
-    key_hash BLOB,
-    kind     TEXT NOT NULL
+    id         INTEGER PRIMARY KEY,
+    name       TEXT NOT NULL,
+    fold       TEXT NOT NULL,
+    shape      TEXT NOT NULL,
+    key_hashes BLOB,
+    kind       TEXT NOT NULL
 ) STRICT;
 INSERT INTO folded_members SELECT id, name, name_fold(name), name_shape(name), key_hash, kind FROM members;
 DROP TABLE members;
@@ -39,3 +40,9 @@ ALTER TABLE playing ADD COLUMN deserted_at INTEGER;
 
 -- The round that an entrant was withdrawn for missing.
 ALTER TABLE entries ADD COLUMN missed INTEGER;
+
+-- Keys that a code has made organisers, for as long as `under` is the hash of the organiser's key.
+CREATE TABLE deputies (key_hash BLOB PRIMARY KEY, under BLOB NOT NULL) STRICT, WITHOUT ROWID;
+
+-- The server's private key, in PKCS #8. A restore may have put it into an older backup.
+CREATE TABLE IF NOT EXISTS identity (key BLOB NOT NULL) STRICT;

@@ -20,9 +20,9 @@ pub(super) fn add_name_functions(database: &Connection) -> Result<()> {
 }
 
 pub(super) fn write(database: &Connection, member: &Member) -> Result<()> {
-    let Member { id, name, key, kind } = member;
-    let key = key.map(|KeyHash(bytes)| bytes);
-    let values = (id.0.cast_signed(), name, fold(name), shape(name), key, word(kind));
+    let Member { id, name, keys, kind } = member;
+    let keys = (!keys.is_empty()).then(|| Vec::from_iter(keys.iter().flat_map(|key| key.0)));
+    let values = (id.0.cast_signed(), name, fold(name), shape(name), keys, word(kind));
     execute(database, "REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", values)
 }
 
@@ -31,16 +31,22 @@ pub(super) fn called(database: &Connection, name: &str) -> Result<Vec<Member>> {
     database.prepare_cached(select)?.query_map([&fold(name), name], read)?.collect()
 }
 
+pub(super) fn numbered(database: &Connection, id: MemberId) -> Result<Member> {
+    let select = "SELECT * FROM members WHERE id = ?";
+    database.prepare_cached(select)?.query_row([id.0.cast_signed()], read)
+}
+
 pub(super) fn like(database: &Connection, name: &str) -> Result<Option<Member>> {
-    let select = "SELECT * FROM members WHERE shape = ? AND key_hash IS NOT NULL";
+    let select = "SELECT * FROM members WHERE shape = ? AND key_hashes IS NOT NULL";
     database.prepare_cached(select)?.query_row([shape(name)], read).optional()
 }
 
 fn read(row: &Row) -> Result<Member> {
+    let keys = row.get::<_, Option<Vec<u8>>>("key_hashes")?.unwrap_or_default();
     Ok(Member {
         id: MemberId(count(row, "id")?),
         name: row.get("name")?,
-        key: row.get::<_, Option<_>>("key_hash")?.map(KeyHash),
+        keys: keys.as_chunks().0.iter().copied().map(KeyHash).collect(),
         kind: variant(row, "kind")?,
     })
 }

@@ -11,15 +11,17 @@ use rusqlite::Connection;
 
 use super::changes::{apply, apply_in_memory};
 use super::columns::count;
-use super::error::{StoreError, using};
+use super::error::{Fault, StoreError, using};
 use super::file::{self, Lock};
 use super::{
-    finished, house, learners, members, playing, ratings, sanctions, tournaments, unheard, wal,
+    deputies, finished, house, identity, learners, members, playing, ratings, sanctions,
+    tournaments, unheard, wal,
 };
 use crate::hub::{
     Change, Kept, LastNumbers, Member, MemberId, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
+use crate::identity::Identity;
 
 /// More than the statements that there are.
 const CACHED_STATEMENTS: usize = 64;
@@ -60,6 +62,23 @@ impl Store {
         })
     }
 
+    /// The identity in the file, which is made if there is none, and is on the disk before any use.
+    pub(crate) fn identity(&self) -> Result<Option<Identity>, StoreError> {
+        let Some(lock) = &self.lock else { return Ok(None) };
+        using(&self.path, || {
+            let key = match identity::read(&self.connection)? {
+                Some(key) => key,
+                None => {
+                    let key = Identity::new_key()?;
+                    lock.checkpoints.commit(&self.connection, |it| identity::write(it, &key))?;
+                    wal::sync(&self.path)?;
+                    key
+                }
+            };
+            Identity::of(key).map(Some).map_err(|cause| Fault::Damaged(cause.to_string()))
+        })
+    }
+
     fn new(connection: Connection, path: &Path, lock: Option<Lock>) -> Self {
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Self { syncer: None, connection, path: path.into(), lock }
@@ -85,6 +104,7 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
         house: house::load(database),
         closed: house::is_closed(database),
         sanctions: sanctions::load(database)?,
+        deputies: deputies::load(database)?,
         games: playing::load(database)?,
         tournaments: tournaments::load_latest(database)?,
     })
@@ -109,6 +129,10 @@ impl Register for Store {
 
     fn members_called(&self, name: &str) -> Registered<Vec<Member>> {
         self.read(|database| members::called(database, name))
+    }
+
+    fn member(&self, id: MemberId) -> Registered<Member> {
+        self.read(|database| members::numbered(database, id))
     }
 
     fn member_like(&self, name: &str) -> Registered<Option<Member>> {

@@ -1,9 +1,9 @@
 //! HTTP on one connection, in bounded time and memory, for the page and for the metrics.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use http_body_util::Full;
@@ -44,16 +44,17 @@ pub(super) fn may_open_a_request(first: &[u8]) -> bool {
 }
 
 /// Answers requests, whose bodies nothing reads, until the connection ends or switches protocols.
-/// After a switch it returns the bytes that were read beyond the last request. The caller bounds
-/// the time in all, which a client that does not read would stretch.
+/// After a switch it returns the last request's query, and the bytes that were read beyond it. The
+/// caller bounds the time in all, which a client that does not read would stretch.
 pub(crate) async fn serve<Answer: Future<Output = Response>>(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     answer: impl Fn(Request) -> Answer,
     most_requests: u32,
-) -> Option<Vec<u8>> {
-    let (answered, switched) = (&AtomicU32::new(0), &AtomicBool::new(false));
+) -> Option<(String, Vec<u8>)> {
+    let (answered, switched) = (&AtomicU32::new(0), &OnceLock::new());
     let service = service_fn(|request: Request| {
         let only_reads = matches!(*request.method(), Method::GET | Method::HEAD);
+        let asked = request.uri().clone();
         let answer = only_reads.then(|| answer(request));
         Box::pin(async move {
             let mut response = match answer {
@@ -61,7 +62,7 @@ pub(crate) async fn serve<Answer: Future<Output = Response>>(
                 None => wrong_method(),
             };
             if response.status() == StatusCode::SWITCHING_PROTOCOLS {
-                switched.store(true, Relaxed);
+                switched.get_or_init(|| asked.query().unwrap_or_default().to_owned());
             } else if answered.fetch_add(1, Relaxed) + 1 >= most_requests {
                 response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
             }
@@ -77,7 +78,7 @@ pub(crate) async fn serve<Answer: Future<Output = Response>>(
         .serve_connection(TokioIo::new(stream), service);
     let rest = connection.without_shutdown().await.ok()?.read_buf;
     // A copy, since a slice would hold on to the whole buffer for as long as the player stays.
-    switched.load(Relaxed).then(|| rest.to_vec())
+    switched.get().map(|query| (query.clone(), rest.to_vec()))
 }
 
 fn wrong_method() -> Response {

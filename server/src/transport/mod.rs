@@ -5,8 +5,10 @@
 
 mod dialect;
 mod gate;
+mod handshakes;
 pub(crate) mod http;
 mod local;
+pub(crate) mod seal;
 pub(crate) mod tcp;
 mod websocket;
 
@@ -20,13 +22,18 @@ use inarow_protocol::v2::{Envelope, Event};
 pub(crate) use self::dialect::{Dialect, SharedEvent};
 pub(crate) use self::gate::AddressRates;
 use self::gate::{AddressRate, Gate};
+pub(crate) use self::handshakes::Handshakes;
 pub use self::local::LocalLink;
+use self::seal::{Seal, Share};
 use crate::hub::Departure;
 
 /// The driver's end of a connection. Nothing here waits, so a slow reader holds up nobody.
 pub(crate) trait Outlet: Debug + Send {
     /// Says how events are to be written from now on.
     fn set_dialect(&mut self, _: Dialect) {}
+
+    /// Answers `Message::Sealed`.
+    fn seal(&mut self, _: Share, _: Box<Seal>) {}
 
     fn queue(&mut self, event: Envelope<Event>);
 

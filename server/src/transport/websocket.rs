@@ -12,6 +12,8 @@ use tungstenite::protocol::frame::{CloseFrame, Frame, FrameHeader};
 use tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
+use super::seal::{self, Seal, Share};
+
 /// Room for any usual request. The library's own default would be most of a player's memory.
 const BUFFER: usize = 256;
 
@@ -20,12 +22,31 @@ pub(super) const TOO_LARGE: ErrorKind = ErrorKind::FileTooLarge;
 
 /// Turns the line from `start` to the buffer's end, if there is one, into a text frame.
 pub(super) fn frame_line(buffer: &mut BytesMut, start: usize) {
-    let Some(length) = (buffer.len() - start).checked_sub(1) else { return };
-    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    if let Some(length) = (buffer.len() - start).checked_sub(1) {
+        frame(buffer, start, length, Data::Text);
+    }
+}
+
+/// Turns the line from `start` to the buffer's end, if there is one, into a sealed binary frame.
+pub(super) fn frame_sealed(buffer: &mut BytesMut, start: usize, seal: &mut Seal) {
+    if let Some(length) = (buffer.len() - start).checked_sub(1) {
+        buffer.truncate(start + length);
+        let tag = seal.close(&mut buffer[start..]);
+        buffer.extend_from_slice(tag.as_ref());
+        frame(buffer, start, length + seal::TAG, Data::Binary);
+    }
+}
+
+fn frame(buffer: &mut BytesMut, start: usize, length: usize, kind: Data) {
+    let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
     let text = start + header.len(length as u64);
     buffer.resize(text + length, 0);
     buffer.copy_within(start..start + length, text);
     header.format(length as u64, &mut &mut buffer[start..text]).expect("room was made for it");
+}
+
+pub(super) fn put_share(share: Share, buffer: &mut BytesMut) {
+    put(Frame::message(share.to_vec(), OpCode::Data(Data::Binary), true), buffer);
 }
 
 pub(super) fn put_pong(payload: Bytes, buffer: &mut BytesMut) {
@@ -44,6 +65,7 @@ fn put(frame: Frame, buffer: &mut BytesMut) {
 pub(super) struct Lines<Stream, OnPing> {
     stream: Stream,
     on_ping: OnPing,
+    seal: Option<Box<Seal>>,
     context: WebSocketContext,
     unread: BytesMut,
     /// How the stream ends, once the lines before that are read.
@@ -51,13 +73,14 @@ pub(super) struct Lines<Stream, OnPing> {
 }
 
 impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
-    pub(super) fn new(stream: Stream, on_ping: OnPing) -> Self {
+    pub(super) fn new(stream: Stream, seal: Option<Box<Seal>>, on_ping: OnPing) -> Self {
+        let longest = MAX_REQUEST + seal.as_ref().map_or(0, |_| seal::TAG);
         let config = WebSocketConfig::default()
             .read_buffer_size(BUFFER)
-            .max_frame_size(Some(MAX_REQUEST))
-            .max_message_size(Some(MAX_REQUEST));
+            .max_frame_size(Some(longest))
+            .max_message_size(Some(longest));
         let context = WebSocketContext::new(Role::Server, Some(config));
-        Self { stream, on_ping, context, unread: BytesMut::new(), end: None }
+        Self { stream, on_ping, seal, context, unread: BytesMut::new(), end: None }
     }
 
     /// Says whether these bytes completed a message.
@@ -68,13 +91,7 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
                 Ok(Message::Ping(payload)) => ping = Some(payload),
                 Ok(Message::Pong(_)) => {}
                 Ok(Message::Close(_)) => self.end = Some(Ok(())),
-                Ok(message) => {
-                    // To JSON a line break is white space.
-                    let flat = |&byte| if byte == b'\n' { b' ' } else { byte };
-                    let text = message.into_data();
-                    self.unread.reserve(text.len() + 1);
-                    self.unread.extend(text.iter().map(flat).chain([b'\n']));
-                }
+                Ok(message) => self.take_message(message.into_data()),
                 Err(Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => break,
                 Err(Error::Capacity(_)) => self.end = Some(Err(TOO_LARGE.into())),
                 Err(cause) => self.end = Some(Err(io::Error::new(ErrorKind::InvalidData, cause))),
@@ -85,6 +102,22 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             (self.on_ping)(payload);
         }
         self.unread.len() > before
+    }
+
+    fn take_message(&mut self, message: Bytes) {
+        let mut sealed;
+        let text = match &mut self.seal {
+            Some(seal) => {
+                sealed = Vec::from(message);
+                seal.open(&mut sealed)
+            }
+            None => Some(&message[..]),
+        };
+        let Some(text) = text else { return self.end = Some(Err(ErrorKind::InvalidData.into())) };
+        // To JSON a line break is white space.
+        let flat = |&byte| if byte == b'\n' { b' ' } else { byte };
+        self.unread.reserve(text.len() + 1);
+        self.unread.extend(text.iter().map(flat).chain([b'\n']));
     }
 }
 
@@ -172,7 +205,10 @@ mod tests {
         for cut in 0..bytes.len() {
             let (mut pings, mut read) = (Vec::new(), String::new());
             let stream = AsyncReadExt::chain(&bytes[..cut], &bytes[cut..]);
-            Lines::new(stream, |ping| pings.push(ping)).read_to_string(&mut read).await.unwrap();
+            Lines::new(stream, None, |ping| pings.push(ping))
+                .read_to_string(&mut read)
+                .await
+                .unwrap();
             let lines: Vec<_> = read.lines().filter(|line| !line.is_empty()).collect();
             assert_eq!((lines, pings), (vec!["a bc", "é"], vec![Bytes::from("p")]), "{cut}");
         }
@@ -183,7 +219,7 @@ mod tests {
         for (last, outcome) in [("", Ok(())), ("a", Err(TOO_LARGE))] {
             let rest = Frame::message(last, OpCode::Data(Data::Continue), true);
             let bytes = masked([text(&"a".repeat(MAX_REQUEST), false), rest]);
-            let read = Lines::new(&bytes[..], drop).read_to_end(&mut Vec::new()).await;
+            let read = Lines::new(&bytes[..], None, drop).read_to_end(&mut Vec::new()).await;
             assert_eq!(read.map(drop).map_err(|cause| cause.kind()), outcome);
         }
     }

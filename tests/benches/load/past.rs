@@ -16,7 +16,7 @@ pub fn home_with(setup: &Setup, games: usize, names: usize) -> Home {
     let (members, numbered_games) = (numbers(names), numbers(games));
     let fill = format!(
         "PRAGMA journal_mode = OFF; PRAGMA cache_size = -200000; BEGIN;
-         {members} INSERT INTO members (id, name, fold, shape, key_hash, kind)
+         {members} INSERT INTO members (id, name, fold, shape, key_hashes, kind)
              SELECT id, 'p' || id, 'p' || id, 'p' || id, randomblob(32), 'person' FROM n;
          INSERT INTO ratings (member, rules, rating, deviation, volatility, games, played_at)
              SELECT id, '15,15,5', 1000 + id * 7919 % 1000, 80, 0.06, 20, unixepoch() FROM members;

@@ -184,6 +184,7 @@ impl Session {
                 out.send(Request::Ratings(asked), Purpose::List);
             }
             Typed::List(request) => _ = out.send(request, Purpose::List),
+            Typed::Code(asked) => _ = out.send(Request::Code(asked), Purpose::Command),
             Typed::Say(say) => _ = out.send(Request::Chat(say), Purpose::Command),
             Typed::Organise(Request::CreateTournament(terms)) => tournaments.create(terms, out),
             Typed::Organise(request) => organise(request, out),
@@ -270,7 +271,6 @@ fn organise(request: Request, out: &mut Output) {
         }
         Request::Kick(kick) => format!("{} is sent away, and may come back.", kick.name),
         Request::Pardon(player) => format!("{} may come in and speak.", player.name),
-        Request::FreeName(player) => format!("The name {} is free.", player.name),
         Request::EndGame(end) => format!("Game {} is ended.", end.game),
         Request::Doors(doors) if doors.closed => "No new names come in. To undo it: open".into(),
         Request::Doors(_) => "Anyone may come in.".into(),

@@ -5,7 +5,7 @@ use inarow_protocol::v2::{Aborted, Ended, ErrorCode, Event, Refusal, RequestId};
 use super::fault::Fault;
 use super::output::{Effect, Purpose, sentence};
 use super::place::Place;
-use super::{Session, lobby};
+use super::{Session, codes, lobby};
 use crate::drawing::BOLD;
 use crate::sparring::history;
 use crate::terminal::listings::{self, tournament};
@@ -65,6 +65,8 @@ impl Session {
                     lobby.look_now(is_looking, out);
                 }
             }
+            Event::Code(code) => codes::show(code, out),
+            Event::CodeUsed(used) => codes::on_used(used, out),
             Event::Chat(chat) => lobby.on_chat(chat.clone(), out),
             Event::Games(games) => {
                 let name = &player.welcome.name;

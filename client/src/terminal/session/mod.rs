@@ -4,6 +4,7 @@
 //! The [`Session`] only hands each line and event to the parts that it concerns. Each part owns its
 //! state, and its commands are given the few others that they need.
 
+mod codes;
 mod commands;
 mod events;
 mod fault;

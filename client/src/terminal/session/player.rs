@@ -50,7 +50,8 @@ impl Player {
         if let Some(asked) = self.settings.name_taken.take() {
             out.print(format!(
                 "The name {asked} is someone else's here, so you are {}.\n\
-                 To choose another: --name. If it is yours from elsewhere: inarow help key.",
+                 To choose another: --name. If it is yours, type code on your other device\n\
+                 or ask the organiser, and join with --code.",
                 self.welcome.name
             ));
         }

@@ -3,7 +3,7 @@
 mod terms;
 
 use inarow_protocol::text::{MAX_CHAT, folded, printable, quoted};
-use inarow_protocol::v2::{AboutPlayer, Doors, Kick, Request, Say, TournamentId};
+use inarow_protocol::v2::{AboutPlayer, AskCode, CodeUse, Doors, Kick, Request, Say, TournamentId};
 use inarow_protocol::{Cell, GameId, Rules, Swap2Choice};
 
 pub(super) use self::terms::GameTerms;
@@ -52,6 +52,7 @@ pub(super) enum Typed {
     /// With no number, the latest.
     Tournament(TournamentVerb, Option<TournamentId>),
     Organise(Request),
+    Code(AskCode),
     Quit,
 }
 
@@ -68,7 +69,7 @@ pub(super) enum TournamentVerb {
 /// The commands that a typo is compared with.
 const COMMANDS: &str = "help board moves hint undo draw resign rematch say level new review replay \
     lobby watch top quit abort who cancel shout ignore unignore challenge accept decline ratings \
-    tournaments enter withdraw standings cross create start pardon wait take";
+    tournaments enter withdraw standings cross create start pardon wait take code recover";
 
 /// Reads a line. `rules` are those of the game on the screen; with none, a number names a game.
 /// The error is a sentence for the player.
@@ -164,11 +165,20 @@ fn with_arguments(word: &str, rest: &str) -> Result<Option<Typed>, String> {
         "create" => Typed::Organise(terms::tournament(rest)?.into()),
         "mute" => Typed::Organise(Request::Mute(player()?)),
         "pardon" | "unmute" | "unban" => Typed::Organise(Request::Pardon(player()?)),
-        "free" => Typed::Organise(Request::FreeName(player()?)),
+        "code" => Typed::Code(AskCode::new(code_use(rest)?)),
+        "recover" | "free" => Typed::Code(AskCode::new(CodeUse::Recovery).name(name()?)),
         "kick" | "ban" => Typed::Organise(Kick::new(name()?).keep_out(word == "ban").into()),
         "end" => Typed::Organise(terms::end_game(rest)?.into()),
         _ => return Ok(None),
     }))
+}
+
+fn code_use(text: &str) -> Result<CodeUse, String> {
+    match folded(text).as_str() {
+        "" => Ok(CodeUse::Device),
+        "organiser" | "organizer" => Ok(CodeUse::Organiser),
+        _ => Err("Type code, or code organiser. To use a code, quit and join with --code.".into()),
+    }
 }
 
 fn topic(text: &str) -> Topic {

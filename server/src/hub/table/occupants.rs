@@ -77,6 +77,21 @@ impl Table {
         self.occupants[self.side_of(seat)].player.secret()
     }
 
+    /// Leaves a member's held seat to their key alone, and returns the token that it had.
+    pub(in crate::hub) fn void_token(
+        &mut self,
+        seat: Seat,
+        context: &mut Context,
+    ) -> Option<Secret> {
+        let side = self.side_of(seat);
+        let Player::Person(person) = &mut self.occupants[side].player else { return None };
+        let secret = person.secret.take();
+        if self.is_live() {
+            self.keep_all(context);
+        }
+        secret
+    }
+
     pub(super) fn is_held(&self, side: Side) -> bool {
         matches!(self.occupants[side].presence, Presence::Away | Presence::Awaited)
     }

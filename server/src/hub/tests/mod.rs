@@ -4,6 +4,7 @@ mod absence;
 mod bot;
 mod club;
 mod coach;
+mod codes;
 mod evening;
 mod help;
 mod ids;
@@ -43,6 +44,7 @@ fn settings() -> Settings {
         max_kept: 1000,
         house: House::default(),
         organiser: KeyHash::of(&Key::new(ORGANISER)),
+        code_seed: Secret([7; 16]),
     }
 }
 

@@ -149,8 +149,8 @@ fn a_refused_name_is_told_whose_it_is_like_and_ordinary_ones_never_collide() {
 fn two_members_whom_the_last_release_told_apart_keep_their_names() {
     let mut rig = school(100);
     for (id, name) in [(1, "Strauß"), (2, "STRAUSS")] {
-        let key = Some(KeyHash::of(&Key::new(key_of(name))));
-        let member = Member { id: MemberId(id), name: name.into(), key, kind: v2::Kind::Person };
+        let keys = vec![KeyHash::of(&Key::new(key_of(name)))];
+        let member = Member { id: MemberId(id), name: name.into(), keys, kind: v2::Kind::Person };
         rig.hub.context.keep(Change::Member(Box::new(member)));
     }
     rig.collect();

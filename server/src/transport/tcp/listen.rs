@@ -2,16 +2,17 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
+use super::Port;
 use super::socket::Socket as PlayerSocket;
 use crate::limits::SILENCE;
 use crate::message::Inbox;
 use crate::transport::AddressRates;
-use crate::transport::http::Routes;
 
 /// Connections that the system holds until they are accepted, for a class that joins at once.
 const BACKLOG: i32 = 4096;
@@ -78,14 +79,14 @@ pub(crate) async fn accept(listener: &TcpListener) -> TcpStream {
     }
 }
 
-pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, page: Option<Routes>) {
-    let mut rates = AddressRates::default();
+pub(crate) async fn accept_players(listener: TcpListener, inbox: Inbox, port: Port) {
+    let (port, mut rates) = (Arc::new(port), AddressRates::default());
     loop {
         let stream = accept(&listener).await;
         if let Err(cause) = tune(&stream) {
             tracing::debug!(%cause, "cannot set a socket's options");
         }
-        if PlayerSocket::open(stream, &inbox, page.clone(), &mut rates).await.is_err() {
+        if PlayerSocket::open(stream, &inbox, Arc::clone(&port), &mut rates).await.is_err() {
             return;
         }
     }

@@ -10,11 +10,14 @@ use inarow_protocol::wire::{Codec, Encoding};
 use tokio::io::{self, AsyncRead, AsyncReadExt};
 use tokio::time::sleep;
 
-use super::browser::Web;
+use super::Port;
+use super::tls::{self, Decrypted};
+use super::writer::Writer;
 use crate::hub::{ConnId, Departure, Input};
 use crate::limits::MAX_HTTP_REQUESTS;
 use crate::message::{Inbox, Message};
-use crate::transport::{AddressRate, Dialect, Gate, departure, http, websocket};
+use crate::transport::http::Routes;
+use crate::transport::{AddressRate, Dialect, Gate, Handshakes, departure, http, seal, websocket};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.
 const BUFFER: usize = 256;
@@ -27,10 +30,11 @@ pub(super) async fn read(
     stream: impl AsyncRead + Unpin,
     inbox: Inbox,
     rate: Option<AddressRate>,
-    web: Option<Web>,
+    port: &Port,
+    writer: &Writer,
 ) {
     let mut reader = Reader::new(conn, stream, inbox, Gate::new(conn, rate));
-    let how = match AssertUnwindSafe(reader.forward(web)).catch_unwind().await {
+    let how = match AssertUnwindSafe(reader.forward(port, writer)).catch_unwind().await {
         Ok(Ok(())) => Departure::Left,
         Ok(Err(cause)) => departure(&cause),
         Err(_) => Departure::Lost,
@@ -51,12 +55,30 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         Self { conn, stream, inbox, buffer: BytesMut::new(), gate }
     }
 
-    async fn forward(&mut self, web: Option<Web>) -> io::Result<()> {
-        if self.fill().await? == 0 {
+    async fn forward(&mut self, port: &Port, writer: &Writer) -> io::Result<()> {
+        self.fill().await?;
+        if self.buffer.first() == Some(&tls::FIRST_BYTE) {
+            return Box::pin(self.forward_tls(port, writer)).await;
+        }
+        self.serve(port, writer).await
+    }
+
+    async fn forward_tls(&mut self, port: &Port, writer: &Writer) -> io::Result<()> {
+        let first = Cursor::new(std::mem::take(&mut self.buffer));
+        let mut stream = Decrypted::new(first.chain(&mut self.stream), writer, self.gate.clone());
+        Box::pin(stream.shake_hands(&port.handshakes)).await?;
+        let mut reader = Reader::new(self.conn, stream, self.inbox.clone(), self.gate.clone());
+        reader.fill().await?;
+        reader.serve(port, writer).await
+    }
+
+    /// Goes by the first bytes, which have been read.
+    async fn serve(&mut self, port: &Port, writer: &Writer) -> io::Result<()> {
+        if self.buffer.is_empty() {
             return Ok(());
         }
-        if let Some(web) = web.filter(|_| http::may_open_a_request(&self.buffer)) {
-            return Box::pin(self.serve_browser(web)).await;
+        if let Some(page) = port.page.as_ref().filter(|_| http::may_open_a_request(&self.buffer)) {
+            return Box::pin(self.serve_browser(page, &port.handshakes, writer)).await;
         }
         if !may_open_a_message(self.buffer[0]) {
             self.post(Message::Speaks(self.conn, Dialect::Plain(Encoding::Json))).await;
@@ -68,19 +90,33 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
 
     /// Until it is a WebSocket, the hub counts it as a connection that has yet to say hello. So the
     /// limits on connections, and on the time for a `hello`, hold for HTTP too.
-    async fn serve_browser(&mut self, Web { routes, writer }: Web) -> io::Result<()> {
+    async fn serve_browser(
+        &mut self,
+        routes: &Routes,
+        handshakes: &Handshakes,
+        writer: &Writer,
+    ) -> io::Result<()> {
         let conn = self.conn;
         let first = Cursor::new(std::mem::take(&mut self.buffer));
         let stream = io::join(first.chain(&mut self.stream), writer);
         let answer = move |request| std::future::ready(routes(&request));
         // Boxed, so that its buffers are gone while the player stays.
-        let Some(early) = Box::pin(http::serve(stream, answer, MAX_HTTP_REQUESTS)).await else {
+        let Some((query, early)) = Box::pin(http::serve(stream, answer, MAX_HTTP_REQUESTS)).await
+        else {
             return Box::pin(self.give_up(Input::Closed(conn, Departure::Left))).await;
         };
+        let mut incoming = None;
+        if let Some(theirs) = seal::share_in(&query) {
+            let agreed = Box::pin(handshakes.aside(move || seal::agree(theirs))).await?;
+            let (share, [reading, writing]) = agreed.ok_or(io::ErrorKind::InvalidData)?;
+            self.post(Message::Sealed(conn, share, writing)).await;
+            incoming = Some(reading);
+        }
         let inbox = self.inbox.clone();
         // A driver that is too far behind to hear of a ping has no time to answer it.
         let on_ping = move |payload| drop(inbox.try_send(Message::Pinged(conn, payload)));
-        let lines = websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), on_ping);
+        let lines =
+            websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), incoming, on_ping);
         let mut reader = Reader::new(conn, lines, self.inbox.clone(), self.gate.clone());
         match reader.relay(Dialect::WebSocket).await {
             Err(cause) if cause.kind() == websocket::TOO_LARGE => {}
@@ -141,7 +177,7 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     }
 }
 
-/// Tells TLS and the like at once, without waiting for a line end that may never come.
+/// Tells other protocols at once, without waiting for a line end that may never come.
 fn may_open_a_message(byte: u8) -> bool {
     const BYTE_ORDER_MARK: u8 = 0xef;
     matches!(byte, 0 | b'{' | BYTE_ORDER_MARK) || byte.is_ascii_whitespace()
@@ -153,6 +189,7 @@ mod tests {
     use std::task::{Context, Poll};
 
     use super::*;
+    use crate::identity::Identity;
 
     struct Faulty;
 
@@ -169,7 +206,11 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_reported_as_a_lost_connection() {
         let (inbox, mut messages) = tokio::sync::mpsc::channel(1);
-        read(ConnId(7), Faulty, inbox, None, None).await;
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let socket = tokio::net::TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let identity = Identity::of(Identity::new_key().unwrap()).unwrap();
+        let port = Port { page: None, handshakes: Handshakes::new(identity.certified, None) };
+        read(ConnId(7), Faulty, inbox, None, &port, &Writer::new(socket.into_split().1)).await;
         let message = messages.recv().await;
         assert!(matches!(message, Some(Message::Input(Input::Closed(ConnId(7), Departure::Lost)))));
     }

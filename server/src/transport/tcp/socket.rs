@@ -7,19 +7,18 @@ use std::time::Duration;
 use bytes::{Buf, Bytes, BytesMut};
 use futures_util::future::BoxFuture;
 use inarow_protocol::v2::{Envelope, Event};
-use socket2::SockRef;
+use inarow_protocol::wire::Encoding;
 use tokio::net::TcpStream;
-use tokio::net::tcp::OwnedWriteHalf;
 use tokio::sync::mpsc::error::SendError;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::browser::{SharedWriter, Web};
-use super::reader;
+use super::writer::Writer;
+use super::{Port, reader};
 use crate::hub::{ConnId, Origin};
 use crate::message::{Inbox, Message, next_conn};
-use crate::transport::http::Routes;
+use crate::transport::seal::{Seal, Share};
 use crate::transport::{AddressRates, Dialect, Outlet, SharedEvent, websocket};
 
 /// How long a socket that is being closed has to take its last events.
@@ -32,8 +31,9 @@ const KEPT_CAPACITY: usize = 256;
 pub(super) struct Socket {
     conn: ConnId,
     inbox: Inbox,
-    writer: Arc<OwnedWriteHalf>,
+    writer: Arc<Writer>,
     dialect: Dialect,
+    seal: Option<Box<Seal>>,
     outbox: BytesMut,
     reader: AbortOnDropHandle<()>,
     /// Waits for room, while the system's buffer is full.
@@ -46,7 +46,7 @@ impl Socket {
     pub(super) async fn open(
         stream: TcpStream,
         inbox: &Inbox,
-        page: Option<Routes>,
+        port: Arc<Port>,
         rates: &mut AddressRates,
     ) -> Result<(), SendError<()>> {
         // One that is gone already has no address.
@@ -56,18 +56,19 @@ impl Socket {
         let origin = Origin::Socket(peer.ip());
         let rate = origin.address().map(|address| rates.of(address));
         let (reader, writer) = stream.into_split();
-        let writer = Arc::new(writer);
-        let web = page.map(|routes| Web { routes, writer: SharedWriter(Arc::clone(&writer)) });
+        let writer = Arc::new(Writer::new(writer));
+        let shared = Arc::clone(&writer);
         let ((announce, announced), requests) = (oneshot::channel::<()>(), inbox.clone());
         let reader = tokio::spawn(async move {
             let _ = announced.await;
-            reader::read(conn, reader, requests, rate, web).await;
+            reader::read(conn, reader, requests, rate, &port, &shared).await;
         });
         let socket = Self {
             conn,
             inbox: inbox.clone(),
             writer,
             dialect: Dialect::Silent,
+            seal: None,
             outbox: BytesMut::new(),
             reader: AbortOnDropHandle::new(reader),
             blocked: None,
@@ -75,6 +76,13 @@ impl Socket {
         permit.send(Message::Opened(conn, origin, Box::new(socket)));
         drop(announce);
         Ok(())
+    }
+
+    fn put(&mut self, encode: impl FnOnce(Dialect, &mut BytesMut)) {
+        let Some(seal) = &mut self.seal else { return encode(self.dialect, &mut self.outbox) };
+        let start = self.outbox.len();
+        encode(Dialect::Plain(Encoding::Json), &mut self.outbox);
+        websocket::frame_sealed(&mut self.outbox, start, seal);
     }
 
     /// Writes what the system takes, and says whether that was all.
@@ -91,7 +99,10 @@ impl Socket {
         if large {
             self.outbox = BytesMut::new();
         }
-        Ok(true)
+        match self.writer.try_flush() {
+            Err(cause) if cause.kind() == ErrorKind::WouldBlock => Ok(false),
+            outcome => outcome.map(|()| true),
+        }
     }
 }
 
@@ -100,12 +111,17 @@ impl Outlet for Socket {
         self.dialect = dialect;
     }
 
+    fn seal(&mut self, share: Share, seal: Box<Seal>) {
+        websocket::put_share(share, &mut self.outbox);
+        self.seal = Some(seal);
+    }
+
     fn queue(&mut self, event: Envelope<Event>) {
-        self.dialect.encode(Envelope::new(event.id, &event.message), &mut self.outbox);
+        self.put(|dialect, outbox| dialect.encode(Envelope::new(event.id, &event.message), outbox));
     }
 
     fn queue_shared(&mut self, shared: &mut SharedEvent) {
-        self.outbox.extend_from_slice(shared.bytes(self.dialect));
+        self.put(|dialect, outbox| outbox.extend_from_slice(shared.bytes(dialect)));
     }
 
     fn queue_pong(&mut self, payload: Bytes) {
@@ -137,7 +153,7 @@ impl Outlet for Socket {
             while !self.write()? {
                 self.writer.writable().await?;
             }
-            SockRef::from(self.writer.as_ref().as_ref()).shutdown(std::net::Shutdown::Write)?;
+            self.writer.shut_down()?;
             (&mut self.reader).await.map_err(io::Error::other)
         };
         // However that ends, the socket is closed then.
