@@ -87,7 +87,8 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Scorec
         Some(path) => Positions::Given(positions::read(path, options.rules)?),
         None => Positions::Made(options.rules, options.sample.map(|count| count as usize)),
     };
-    options.players.gather(control)?;
+    let private = options.positions.as_deref().into_iter().chain(options.log.as_deref());
+    options.players.gather(&Vec::from_iter(private), control)?;
     let players = &mut options.players.specs;
     if players.is_empty() {
         return Err(bad_input("there is no player to check"));

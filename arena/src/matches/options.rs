@@ -95,7 +95,8 @@ pub struct Options {
 impl Options {
     /// Refuses what cannot work before any game is played, and finds the players' programs.
     pub(super) fn check(&mut self, control: &Control) -> anyhow::Result<()> {
-        self.players.gather(control)?;
+        let private = Vec::from_iter(self.out.as_deref().into_iter().chain(self.log.as_deref()));
+        self.players.gather(&private, control)?;
         let players = &mut self.players.specs;
         if !(2..=MAX_PLAYERS).contains(&players.len()) {
             return Err(bad_input(format!("a match has 2 to {MAX_PLAYERS} players")));

@@ -5,19 +5,15 @@ use std::path::Path;
 use inarow_protocol::text::{is_control, quoted};
 use toml::{Table, Value};
 
-use super::{Spec, folder};
+use super::Spec;
 use crate::bad_input;
 
 /// The most bytes in a file.
 const MAX_SIZE: usize = 1 << 20;
 const EXAMPLE: &str = r#"ada = "script:ada/bot.py""#;
 
-/// The players that a file lists, in its order, or those in a folder. A file's paths start from its
-/// own folder.
-pub(super) fn read_players(path: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<Spec>> {
-    if path.is_dir() {
-        return folder::players(path, warn);
-    }
+/// The players that a file lists, in its order. Its paths start from its own folder.
+pub(super) fn read_players(path: &Path) -> anyhow::Result<Vec<Spec>> {
     let in_file = |cause: String| bad_input(format!("{}: {cause}", path.display()));
     let (mut text, mut lines) = (String::new(), 0);
     for line in inarow_records::lines(path)? {

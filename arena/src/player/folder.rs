@@ -2,10 +2,12 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use inarow_protocol::text::MAX_NAME;
 
 use super::Spec;
+use super::confine::Confiner;
 use super::locate::{interpreter_of, is_executable};
 use super::names::shortened;
 use crate::bad_input;
@@ -13,8 +15,13 @@ use crate::bad_input;
 /// The names that tell a program from the helpers beside it.
 const MAIN_NAMES: [&str; 2] = ["bot", "main"];
 
-/// A player for each program and each folder in `home`, in the order of their names.
-pub(super) fn players(home: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<Spec>> {
+/// A player for each program and each folder in `home`, in the order of their names. With no
+/// `confiner` they run with the user's rights.
+pub(super) fn players(
+    home: &Path,
+    mut confiner: Option<Confiner>,
+    warn: impl Fn(String),
+) -> anyhow::Result<Vec<Spec>> {
     let listed = |folder: &Path| {
         entries(folder)
             .map_err(|cause| bad_input(format!("cannot read {}: {cause}", folder.display())))
@@ -28,10 +35,19 @@ pub(super) fn players(home: &Path, warn: impl Fn(String)) -> anyhow::Result<Vec<
         } else {
             continue;
         };
-        match program
-            .and_then(|program| player(&program, &name.unwrap_or_default().to_string_lossy()))
-        {
-            Ok(spec) => specs.push(spec),
+        let found = program.and_then(|program| {
+            if confiner.is_some() {
+                check_links(&entry, &program)?;
+            }
+            Ok((player(&program, &name.unwrap_or_default().to_string_lossy())?, program))
+        });
+        match found {
+            Ok((mut spec, program)) => {
+                if let Some(confiner) = &mut confiner {
+                    spec.confinement = Some(Arc::new(confiner.confine(&entry, &program)?));
+                }
+                specs.push(spec);
+            }
             Err(cause) => warn(format!("{} is left out: {cause}", entry.display())),
         }
     }
@@ -52,7 +68,7 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(entries.iter().map(|entry| entry.path()).collect())
 }
 
-fn ending(path: &Path) -> String {
+pub(super) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -76,6 +92,18 @@ fn main_program(mut files: Vec<PathBuf>) -> Result<PathBuf, String> {
         Ok([only]) => Ok(only),
         Err(files) if files.is_empty() => Err("it holds no program".into()),
         Err(_) => Err("it holds several programs, and just one must be named bot or main".into()),
+    }
+}
+
+/// An archive can hold a link to anything, so one that leads out of the entry is not followed.
+fn check_links(entry: &Path, program: &Path) -> Result<(), String> {
+    let real = |path: &Path| path.canonicalize().map_err(|cause| cause.to_string());
+    if entry.is_symlink() {
+        Err("it is a link, which only --trust follows".into())
+    } else if !real(program)?.starts_with(real(entry)?) {
+        Err("its program is a link out of it, which only --trust follows".into())
+    } else {
+        Ok(())
     }
 }
 

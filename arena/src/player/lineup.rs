@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::value_parser;
+
+use super::confine::Confiner;
 use super::file::read_players;
-use super::{Spec, names};
-use crate::Control;
+use super::spec::MAX_MEMORY_MB;
+use super::{Spec, folder, names};
+use crate::{Control, bad_input};
 
 #[derive(clap::Args)]
 pub(crate) struct Lineup {
@@ -14,16 +18,37 @@ pub(crate) struct Lineup {
     /// A folder of programs, or a TOML file of players; they come before any that are typed
     #[arg(long, value_name = "PATH")]
     players: Option<PathBuf>,
+    /// Run a folder's programs with your own rights, where otherwise each is confined
+    #[arg(long, requires = "players")]
+    trust: bool,
+    /// The memory_limit of each program that has none [default: 1024 if it is confined]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=MAX_MEMORY_MB))]
+    memory_limit: Option<u64>,
 }
 
 impl Lineup {
-    /// Adds the players of `--players` to `specs`, and gives each a name of its own.
-    pub(crate) fn gather(&mut self, control: &Control) -> anyhow::Result<()> {
+    /// Adds the players of `--players` to `specs`, and gives each a name of its own. `private` has
+    /// the job's own files, which no confined program may read.
+    pub(crate) fn gather(&mut self, private: &[&Path], control: &Control) -> anyhow::Result<()> {
         if let Some(path) = self.players.take() {
-            self.specs.splice(..0, read_players(&path, |warning| control.warn(warning))?);
+            self.specs.splice(..0, self.read(&path, private, control)?);
         }
         names::tell_apart(&mut self.specs);
+        if let Some(limit) = self.memory_limit {
+            let has_none = |spec: &&mut Spec| spec.is_program() && spec.memory_limit_mb.is_none();
+            for spec in self.specs.iter_mut().filter(has_none) {
+                spec.add_option("memory_limit", &limit.to_string()).map_err(bad_input)?;
+            }
+        }
         Ok(())
+    }
+
+    fn read(&self, path: &Path, private: &[&Path], control: &Control) -> anyhow::Result<Vec<Spec>> {
+        if !path.is_dir() {
+            return read_players(path);
+        }
+        let confiner = (!self.trust).then(|| Confiner::new(path, private, control)).transpose()?;
+        folder::players(path, confiner, |warning| control.warn(warning))
     }
 }
 

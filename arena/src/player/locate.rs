@@ -50,7 +50,9 @@ impl Spec {
             if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
                 return Err(bad_input(format!("there is no folder {}", folder.display())));
             }
-            self.locate(control)?;
+            if self.confinement.is_none() {
+                self.locate(control)?;
+            }
         }
         let Some(rules) = rules.filter(|_| self.kind == Kind::Pbrain) else { return Ok(()) };
         if rules.run() != 5 {

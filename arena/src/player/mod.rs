@@ -1,6 +1,11 @@
 //! Whatever can play a game: the built-in bot, random moves, a Gomocup engine or a script.
 
 mod built_in;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "confine/unsupported.rs"
+)]
+mod confine;
 mod file;
 mod folder;
 mod group;
@@ -17,6 +22,7 @@ mod spec;
 mod spin;
 mod state;
 mod time;
+mod watch;
 
 use std::time::Duration;
 

@@ -13,11 +13,13 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
+use super::confine::{self, Scratch};
 use super::group::Group;
 use super::last_words::{LastWords, with_last_words};
 use super::log::{Log, Source};
-use super::memory::MemoryWatch;
+use super::memory::MemoryLimit;
 use super::spin::Spin;
+use super::watch::{Excess, Watch};
 use super::{Fault, Forfeit, Spec};
 use crate::{awake, bad_input};
 
@@ -35,8 +37,10 @@ pub(super) enum Silence {
 
 /// A running program, in a process group of its own. Dropping it kills the group.
 pub(super) struct Process {
+    watch: Option<Watch>,
     group: Group,
-    memory: Option<MemoryWatch>,
+    /// After `group`, so that it is removed once nothing writes there.
+    _scratch: Option<Scratch>,
     input: Option<ChildStdin>,
     output: ChildStdout,
     chunk: Box<[u8]>,
@@ -57,6 +61,9 @@ impl Process {
     pub(super) fn start(spec: &Spec, log: &Log) -> Result<Self, Fault> {
         log.note(|| format!("starting {}", spec.program.display()));
         Self::spawn(spec, log.clone()).map_err(|cause| {
+            if let Some(story) = spec.confinement.as_ref().and_then(|it| it.refusal(&cause)) {
+                return Fault::forfeit(Reason::Crash, story);
+            }
             let message = format!("cannot start {}: {cause}", spec.program.display());
             let is_ours = matches!(cause.kind(), ErrorKind::OutOfMemory | ErrorKind::WouldBlock);
             Fault::Fatal(if is_ours { anyhow::anyhow!(message) } else { bad_input(message) })
@@ -74,12 +81,18 @@ impl Process {
                 last.lock().unwrap_or_else(PoisonError::into_inner).hear(line.text);
             }
         })?;
-        let mut command = Command::new(&spec.program);
-        command
-            .args(&spec.arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(errors_end);
+        let (mut command, scratch) = match &spec.confinement {
+            Some(confinement) => {
+                let (command, scratch) = confinement.command(spec.memory_limit_mb)?;
+                (command, Some(scratch))
+            }
+            None => {
+                let mut command = Command::new(&spec.program);
+                command.args(&spec.arguments);
+                (command, None)
+            }
+        };
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_end);
         // Python holds back what it prints to a pipe, and a script that forgets to flush would hang.
         command.env("PYTHONUNBUFFERED", "1");
         // On Windows it would read a pipe in the system's code page, and fail on an opponent's name.
@@ -89,9 +102,16 @@ impl Process {
         }
         let mut group = Group::spawn(command)?;
         let (input, output) = group.take_pipes().ok_or(ErrorKind::BrokenPipe)?;
-        let limit = group.id().zip(spec.memory_limit_mb);
+        let watch = match (group.id(), &scratch, spec.memory_limit_mb) {
+            (Some(id), Some(scratch), limit_mb) => Some(confine::watch(id, scratch, limit_mb)?),
+            (Some(id), None, Some(limit_mb)) => {
+                Some(Watch::start(MemoryLimit::new(id, limit_mb)?)?)
+            }
+            _ => None,
+        };
         Ok(Self {
-            memory: limit.map(|(id, limit_mb)| MemoryWatch::start(id, limit_mb)).transpose()?,
+            watch,
+            _scratch: scratch,
             input: Some(input),
             output,
             group,
@@ -184,8 +204,8 @@ impl Process {
 
     /// The forfeit that a silence amounts to. `late` is the story if the program still runs.
     pub(super) async fn forfeit(&mut self, silence: Silence, late: String) -> Fault {
-        if let Some(story) = self.memory.as_ref().and_then(MemoryWatch::excess) {
-            return Fault::Forfeit(Forfeit { reason: Reason::Crash, story, over_memory: true });
+        if let Some(Excess { story, over_memory }) = self.watch.as_ref().and_then(Watch::excess) {
+            return Fault::Forfeit(Forfeit { reason: Reason::Crash, story, over_memory });
         }
         // A child of a dead program may hold the pipe open, so a late one may be dead too.
         let wait = if silence == Silence::Closed { EXIT_WITHIN } else { Duration::ZERO };

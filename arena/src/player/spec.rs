@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use inarow_engine::Options;
 use inarow_protocol::text::{MAX_NAME, is_control, printable, quoted};
 use inarow_protocol::{Clock, Level, Rules};
 
+use super::confine::Confinement;
 use super::locate;
 use super::names::{MAX_LENGTH, shortened};
 use super::time::{TimeControl, millis};
 
 pub(crate) const MAX_THREADS: u64 = 256;
-const MAX_MEMORY_MB: u64 = 65_536;
+pub(super) const MAX_MEMORY_MB: u64 = 65_536;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Kind {
@@ -50,6 +52,8 @@ pub struct Spec {
     pub(super) folder: Option<PathBuf>,
     /// Where its paths start, if not in the current folder.
     pub(super) home: Option<PathBuf>,
+    /// Absent if it runs with the user's rights.
+    pub(super) confinement: Option<Arc<Confinement>>,
     pub(super) info: Vec<(String, String)>,
     /// Whether a Gomocup engine gets the whole board for every move.
     pub(super) always_board: bool,
