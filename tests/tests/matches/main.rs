@@ -5,6 +5,8 @@
 mod brain;
 mod check;
 mod class;
+#[cfg(target_os = "linux")]
+mod confined;
 mod docs;
 mod fairness;
 mod faults;
