@@ -109,7 +109,8 @@ impl Confiner {
             }
             None => (file, Vec::new()),
         };
-        if language.is_none_or(|language| language == "sh") {
+        let may_start_any = language.is_none_or(|language| language == "sh");
+        if may_start_any {
             let common = COMMON_INTERPRETERS.iter().flat_map(|name| self.interpreters.find(name));
             tools.splice(..0, common);
         }
@@ -121,8 +122,15 @@ impl Confiner {
         environment.push(("PATH".into(), env::join_paths(path)?));
         environment.extend(tools.iter().flat_map(|tool| tool.environment.clone()));
 
-        let needs = readable::system().chain(tools.iter().flat_map(|tool| tool.needs.clone()));
-        let readable = self.private.readable(own, needs);
+        let (mut exact, mut needs) = (vec![own], Vec::from_iter(readable::system()));
+        needs.extend(tools.into_iter().flat_map(|tool| tool.needs));
+        if may_start_any || language == Some("node") {
+            // Node looks for these above a script, and stops at a package.json that it cannot read.
+            let above = |name| self.class.ancestors().map(move |folder| folder.join(name));
+            exact.extend(above("package.json").find(|file| file.is_file()));
+            needs.extend(above("node_modules").skip(1));
+        }
+        let readable = self.private.readable(exact, &needs);
         let is_java = language == Some("java");
         Ok(Confinement { abi: self.abi, program, arguments, is_java, environment, readable })
     }

@@ -78,15 +78,12 @@ impl Private {
         Self { class: class.into(), all: all.filter_map(|path| real(&path)).collect() }
     }
 
-    /// The files and folders to allow for an entry that has these `needs`.
-    pub(super) fn readable(
-        &self,
-        entry: PathBuf,
-        needs: impl Iterator<Item = PathBuf>,
-    ) -> Vec<PathBuf> {
-        let needs = needs.flat_map(|path| path.canonicalize());
-        let mut waiting = Vec::from_iter(needs.filter(|path| !path.starts_with(&self.class)));
-        waiting.push(entry);
+    /// The files and folders to allow. Links are followed in `needs`, which the user installed, but
+    /// not in `exact`, which may be a student's.
+    pub(super) fn readable(&self, exact: Vec<PathBuf>, needs: &[PathBuf]) -> Vec<PathBuf> {
+        let needs = needs.iter().flat_map(|path| path.canonicalize());
+        let mut waiting = exact;
+        waiting.extend(needs.filter(|path| !path.starts_with(&self.class)));
         let mut allowed = BTreeSet::new();
         // Landlock has no exceptions, so a folder with something private in it is allowed by parts.
         while let Some(path) = waiting.pop() {

@@ -143,10 +143,13 @@ fn a_first_line_that_names_a_private_program_only_forfeits() {
 }
 
 #[test]
-fn node_plays() {
+fn node_plays_with_the_packages_above_the_class() {
     let Some(lab) = lab().filter(|_| has("node")) else { return };
     write(&lab, "class/gus.js", include_str!("student.js"));
-    write(&lab, "class/kim/bot.mjs", "import './rest.cjs';");
+    write(&lab, "node_modules/tactics/index.js", "");
+    write(&lab, "package.json", "{}");
+    let first = "import 'tactics'; import fs from 'fs'; fs.readFileSync('../../package.json');";
+    write(&lab, "class/kim/bot.mjs", &format!("{first} import './rest.cjs';"));
     write(&lab, "class/kim/rest.cjs", include_str!("student.js"));
     plays_cleanly(&lab, &mut lab.command(MATCH));
 }
