@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     millis::<1>(text).err().into_iter().for_each(assert_printable);
     // A line that was read is written back, and must then read alike.
     if let Some((server, key)) = inarow::parse_key_line(text) {
-        let again = inarow::parse_key_line(&format!("{server} {}", key.as_str()));
+        let again = inarow::parse_key_line(&format!("{server:#} {}", key.as_str()));
         assert_eq!(again, Some((server, key)));
     }
 });

@@ -1,5 +1,5 @@
-//! Cells, moves, rules, clocks, levels, sides and addresses: what is read is written so that it
-//! reads alike.
+//! Cells, moves, rules, clocks, levels, sides, addresses, fingerprints and codes: what is read is
+//! written so that it reads alike.
 
 #![no_main]
 
@@ -7,7 +7,8 @@ use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
 use inarow_fuzz::assert_printable;
-use inarow_protocol::client::Address;
+use inarow_protocol::client::{Address, Fingerprint};
+use inarow_protocol::v2::Code;
 use inarow_protocol::{Cell, Clock, Game, Level, Rules, Side, format_moves};
 
 fn round_trip<T: FromStr<Err: Display> + Display + Debug + PartialEq>(text: &str) {
@@ -23,6 +24,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     round_trip::<Clock>(text);
     round_trip::<Level>(text);
     round_trip::<Side>(text);
+    round_trip::<Fingerprint>(text);
+    round_trip::<Code>(text);
     text.parse::<Address>().err().into_iter().for_each(assert_printable);
     for rules in [Rules::TICTACTOE, Rules::GOMOKU] {
         match rules.parse_moves(text) {

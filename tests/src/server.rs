@@ -64,6 +64,13 @@ impl ServerProcess {
         line.trim_end().to_owned()
     }
 
+    /// Its address with its fingerprint, which is read from its standard output.
+    pub fn pinned(&mut self) -> String {
+        let mut lines = std::iter::repeat_with(|| self.next_line()).take_while(|it| !it.is_empty());
+        let line = lines.find(|line| line.starts_with("fingerprint ")).expect("a fingerprint");
+        format!("{}@{}", &line["fingerprint ".len()..], self.address)
+    }
+
     /// What the servers of this home have logged so far.
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).expect("the log is text")

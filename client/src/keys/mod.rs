@@ -17,7 +17,7 @@ use inarow_protocol::v2::Key;
 use inarow_records::durable;
 
 pub(crate) use self::command::{EXAMPLES, Flags};
-pub(crate) use self::trust::{Caution, meet, reach};
+pub(crate) use self::trust::{Allowed, meet, reach};
 use crate::data;
 use crate::failure::bad_input;
 

@@ -8,22 +8,22 @@ use crate::failure::warn;
 
 /// Which servers may answer at an address where another was met before.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Caution {
+pub(crate) enum Allowed {
     /// Any: the player has named its fingerprint, or runs it.
-    AnyServer,
+    Any,
     /// One that is known from elsewhere, which gets only its own key.
-    KnownServer,
+    Known,
     /// None, since it is to be sent a secret that is not filed under its fingerprint.
-    SameServer,
+    Same,
 }
 
-impl Caution {
+impl Allowed {
     /// For an address as the player typed it.
     pub(crate) fn at(typed: Option<&Address>, sends_a_secret: bool) -> Self {
         match typed.and_then(Address::fingerprint) {
-            Some(_) => Self::AnyServer,
-            None if sends_a_secret => Self::SameServer,
-            None => Self::KnownServer,
+            Some(_) => Self::Any,
+            None if sends_a_secret => Self::Same,
+            None => Self::Known,
         }
     }
 }
@@ -50,13 +50,13 @@ pub(crate) struct Met {
 
 /// Pins a server that has answered. Without a usable file there is no key to lose, so the player
 /// may go on as a guest unless they would send another secret.
-pub(crate) fn meet(answered: &Address, caution: Caution) -> anyhow::Result<Met> {
-    match Keys::change(|keys| keys.meet(answered, caution)) {
+pub(crate) fn meet(answered: &Address, allowed: Allowed) -> anyhow::Result<Met> {
+    match Keys::change(|keys| keys.meet(answered, allowed)) {
         Err(error) if !error.is::<Stranger>() => {
             // A file that cannot be written may still be read.
             if let Ok(mut keys) = Keys::load() {
-                keys.meet(answered, caution)?;
-            } else if caution == Caution::SameServer {
+                keys.meet(answered, allowed)?;
+            } else if allowed == Allowed::Same {
                 return Err(error);
             }
             warn(format!("{error:#}. With no key you play as a guest, unrated"));
@@ -74,20 +74,20 @@ pub(crate) async fn reach(
     sends_a_secret: bool,
 ) -> anyhow::Result<(Address, Option<Key>)> {
     let answered = Link::connect(typed).await?.address().unwrap_or(typed).clone();
-    let Met { key, .. } = meet(&answered, Caution::at(Some(typed), sends_a_secret))?;
+    let Met { key, .. } = meet(&answered, Allowed::at(Some(typed), sends_a_secret))?;
     Ok((answered, key))
 }
 
 impl Keys {
-    fn meet(&mut self, answered: &Address, caution: Caution) -> anyhow::Result<Met> {
+    fn meet(&mut self, answered: &Address, allowed: Allowed) -> anyhow::Result<Met> {
         let is_first_visit = self.all_at(answered).is_empty();
         let known = self.met_at(answered).find_map(|(server, _)| server.fingerprint());
         let mut has_moved = false;
         if let Some(found) = answered.fingerprint() {
             has_moved = known != Some(found);
-            let is_allowed =
-                caution == Caution::AnyServer || caution == Caution::KnownServer && !is_first_visit;
-            if let Some(known) = known.filter(|_| has_moved && !is_allowed) {
+            let is_welcome =
+                allowed == Allowed::Any || allowed == Allowed::Known && !is_first_visit;
+            if let Some(known) = known.filter(|_| has_moved && !is_welcome) {
                 return Err(Stranger { place: answered.short(), known, found }.into());
             }
             let unfiled = self.met_at(answered).take_while(|(it, _)| it.fingerprint().is_none());
@@ -106,31 +106,31 @@ impl Keys {
 
 #[cfg(test)]
 mod tests {
-    use super::Caution::*;
+    use super::Allowed::*;
     use super::*;
 
     fn at(host: &str, server: &str) -> Address {
         host.parse::<Address>().unwrap().pinned(Fingerprint::of(server.as_bytes()))
     }
 
-    fn key(keys: &mut Keys, answered: Address, caution: Caution) -> Option<Key> {
-        keys.meet(&answered, caution).ok().map(|met| met.key.unwrap())
+    fn key(keys: &mut Keys, answered: Address, allowed: Allowed) -> Option<Key> {
+        keys.meet(&answered, allowed).ok().map(|met| met.key.unwrap())
     }
 
     #[test]
     fn a_key_follows_its_server_and_goes_to_no_other() {
         let keys = &mut Keys::default();
-        let ours = key(keys, at("den", "ours"), SameServer).unwrap();
-        assert_eq!(key(keys, at("attic", "ours"), SameServer), Some(ours.clone()));
+        let ours = key(keys, at("den", "ours"), Same).unwrap();
+        assert_eq!(key(keys, at("attic", "ours"), Same), Some(ours.clone()));
         for host in ["den", "attic"] {
-            assert_eq!(key(keys, at(host, "other"), KnownServer), None);
+            assert_eq!(key(keys, at(host, "other"), Known), None);
         }
-        let other = key(keys, at("den", "other"), AnyServer).unwrap();
+        let other = key(keys, at("den", "other"), Any).unwrap();
         assert_ne!(other, ours);
-        assert_eq!(key(keys, at("den", "other"), SameServer), Some(other));
-        assert_eq!(key(keys, at("den", "ours"), SameServer), None);
-        assert_eq!(key(keys, at("den", "ours"), KnownServer), Some(ours.clone()));
-        assert_ne!(key(keys, "plain://den".parse().unwrap(), KnownServer), Some(ours));
+        assert_eq!(key(keys, at("den", "other"), Same), Some(other));
+        assert_eq!(key(keys, at("den", "ours"), Same), None);
+        assert_eq!(key(keys, at("den", "ours"), Known), Some(ours.clone()));
+        assert_ne!(key(keys, "plain://den".parse().unwrap(), Known), Some(ours));
     }
 
     #[test]
@@ -139,10 +139,10 @@ mod tests {
         let keys =
             &mut Keys([&older, &newer].map(|it| ("den".parse().unwrap(), it.clone())).into());
         for _ in 0..2 {
-            assert_eq!(key(keys, at("den", "ours"), KnownServer).as_ref(), Some(&newer));
+            assert_eq!(key(keys, at("den", "ours"), Known).as_ref(), Some(&newer));
         }
         assert_eq!((keys.all_at(&at("attic", "ours")), keys.0.len()), (vec![&newer, &older], 4));
         assert_eq!(keys.servers(), [&at("den", "ours")]);
-        assert_ne!(key(keys, at("den", "other"), AnyServer), Some(newer));
+        assert_ne!(key(keys, at("den", "other"), Any), Some(newer));
     }
 }

@@ -33,7 +33,7 @@ use self::flags::{BotFlags, ClubFlags, Name, Room, ServerFlags};
 use self::settings::{Goal, Settings};
 use self::start::Visitor;
 use crate::drawing::RowsFlag;
-use crate::keys::{self, Caution};
+use crate::keys::{self, Allowed};
 use crate::sparring::{self, LevelChoice, Which};
 
 #[derive(clap::Subcommand)]
@@ -182,7 +182,7 @@ async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
         Ok(link) => {
             writeln!(io::stdout(), "Joining the server on this machine, at {address}.")?;
             let visitor = Visitor::new(&game.name, settings);
-            start::visit(link, Caution::KnownServer, &[], None, visitor).await
+            start::visit(link, Allowed::Known, &[], None, visitor).await
         }
         Err(error) if !error.is_unreachable() => Err(error.into()),
         Err(_) => {

@@ -19,7 +19,7 @@ use super::saved_seat::{SEATS, SavedSeat, SeatFile};
 use super::settings::{Goal, ServerKind, Settings};
 use crate::data;
 use crate::failure::warn;
-use crate::keys::{self, Caution};
+use crate::keys::{self, Allowed};
 use crate::memory::Memory;
 
 /// Who comes to a server, and what for.
@@ -40,14 +40,14 @@ impl<'a> Visitor<'a> {
 pub(super) async fn join(address: Option<Address>, visitor: Visitor<'_>) -> anyhow::Result<()> {
     let sends_a_secret = visitor.organiser_key.is_some() || visitor.code.is_some();
     // Anyone can announce any fingerprint, so only one that the player typed counts here.
-    let caution = Caution::at(address.as_ref(), sends_a_secret);
+    let allowed = Allowed::at(address.as_ref(), sends_a_secret);
     if let Some(address) = address {
-        return visit(Link::connect(&address).await?, caution, &[], None, visitor).await;
+        return visit(Link::connect(&address).await?, allowed, &[], None, visitor).await;
     }
     let Found { sockets, fingerprint, .. } = discovery::find().await?;
     let addresses = Vec::from_iter(sockets.iter().map(|&it| Address::from(it).pinned(fingerprint)));
     let link = Link::connect_any(&addresses[0], &addresses[1..]).await?;
-    visit(link, caution, &sockets, None, visitor).await
+    visit(link, allowed, &sockets, None, visitor).await
 }
 
 pub(super) async fn host(
@@ -70,7 +70,7 @@ pub(super) async fn host(
         visitor.settings.invitation = Some(text);
         visitor.organiser_key = Some(server.organiser_key().clone());
         let hosted = Hosted { server: &server, alarms };
-        visit(Link::local(server.link()), Caution::AnyServer, &[], Some(hosted), visitor).await
+        visit(Link::local(server.link()), Allowed::Any, &[], Some(hosted), visitor).await
     };
     let outcome = outcome.await;
     server.stop().await;
@@ -81,7 +81,7 @@ pub(super) async fn host(
 /// `sockets` are all that the server is known by.
 pub(super) async fn visit(
     link: Link,
-    caution: Caution,
+    allowed: Allowed,
     sockets: &[SocketAddr],
     hosted: Option<Hosted<'_>>,
     Visitor { name, organiser_key, code, settings }: Visitor<'_>,
@@ -90,7 +90,7 @@ pub(super) async fn visit(
         || Address::this_machine().pinned(hosted.as_ref().and_then(|it| it.server.fingerprint()));
     let address = &link.address().cloned().unwrap_or_else(own);
     let (peer, is_script) = (link.peer(), console::input() == Input::Pipe);
-    let met = keys::meet(address, caution)?;
+    let met = keys::meet(address, allowed)?;
     let fingerprint = link.address().and_then(Address::fingerprint).map(|it| it.to_string());
     if let Some(fingerprint) = fingerprint.as_ref().filter(|_| met.is_first_visit && !is_script) {
         writeln!(io::stdout(), "Your first visit. The server's fingerprint is {fingerprint}.")?;

@@ -25,4 +25,4 @@ pub use self::error::LinkError;
 pub use self::fingerprint::{Fingerprint, FingerprintError};
 pub use self::link::{Channel, Link};
 pub use self::mirror::{Impossible, Mirror};
-pub use self::tls::crypto_provider;
+pub use self::tls::{crypto_provider, handshake};

@@ -37,9 +37,9 @@ pub fn crypto_provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
-pub(super) async fn handshake(
-    socket: TcpStream,
-) -> io::Result<(TlsStream<TcpStream>, Fingerprint)> {
+/// The stream, and whose it is. It is public for the tests and benchmarks that send raw bytes.
+#[doc(hidden)]
+pub async fn handshake(socket: TcpStream) -> io::Result<(TlsStream<TcpStream>, Fingerprint)> {
     let stream = CONNECTOR.connect(socket.peer_addr()?.ip().into(), socket).await?;
     let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
     let parsed =

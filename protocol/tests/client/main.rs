@@ -196,7 +196,7 @@ async fn a_dead_address_does_not_hide_a_live_one() {
     let dead: Address = closed.local_addr().unwrap().into();
     let mock = Mock::new(Encoding::Bincode).await;
     let link = Link::connect_any(&dead, &[mock.address()]).await.unwrap();
-    assert_eq!(link.peer().map(Address::from), Some(mock.address()));
+    assert_eq!(link.address(), Some(&mock.address()));
     let error = Link::connect(&dead).await.err().unwrap().to_string();
     assert!(error.starts_with(&format!("cannot connect to {dead}: nothing listens")), "{error}");
 }

@@ -27,7 +27,7 @@ fn unknown_events_fields_and_values_are_skipped() {
         r#"{"type":"players","players":[{"name":"a","state":"dancing","hat":1}],"count":9,"x":{}}"#;
     assert_eq!(event(Encoding::Json, format!("{json}\n").as_bytes()), players);
     let row = [1, b'a', 99, 0, 0, 0, 0, 7, 7];
-    let body = [&[18, 1, row.len() as u8], &row[..], &[9, 0, 7, 7]].concat();
+    let body = [&[18, 1, row.len() as u8], &row[..], &[9, 0, 0, 7, 7]].concat();
     assert_eq!(event(Encoding::Bincode, &frame(&body)), players);
 }
 

@@ -3,27 +3,44 @@
 use std::net::SocketAddr;
 
 use futures_util::{SinkExt, StreamExt};
+use inarow_protocol::client::handshake;
 use inarow_protocol::v2::{Event, Hello, Request, VERSION};
 use inarow_protocol::wire::{Codec, Encoding};
 use inarow_tests::ServerProcess;
 use serde::Serialize;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::Message;
+use tokio_rustls::client::TlsStream;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
+use tokio_util::either::Either;
+
+use crate::seal::{Offer, Seal};
 
 #[derive(Clone, Copy)]
 pub enum Wire {
     Tcp(Encoding),
+    /// Bincode, as our own clients speak it.
+    Tls,
     WebSocket,
+    /// As the page speaks it.
+    Sealed,
 }
 
 impl Wire {
     fn encoding(self) -> Encoding {
-        if let Self::Tcp(encoding) = self { encoding } else { Encoding::Json }
+        match self {
+            Self::Tcp(encoding) => encoding,
+            Self::Tls => Encoding::Bincode,
+            Self::WebSocket | Self::Sealed => Encoding::Json,
+        }
+    }
+
+    /// Whether the last release speaks it.
+    pub fn is_released(self) -> bool {
+        matches!(self, Self::Tcp(_) | Self::WebSocket)
     }
 }
 
@@ -38,8 +55,8 @@ pub fn encoded(encoding: Encoding, messages: impl IntoIterator<Item: Serialize>)
 }
 
 enum Stream {
-    Tcp(TcpStream),
-    Web(Box<WebSocketStream<TcpStream>>),
+    Tcp(Either<TcpStream, Box<TlsStream<TcpStream>>>),
+    Web(Box<WebSocketStream<TcpStream>>, Option<Box<Seal>>),
 }
 
 pub struct Client {
@@ -52,12 +69,22 @@ impl Client {
     pub async fn connect(address: SocketAddr, wire: Wire) -> Self {
         let stream = TcpStream::connect(address).await.expect("the server accepts");
         stream.set_nodelay(true).unwrap();
-        let stream = if let Wire::WebSocket = wire {
-            let small = Some(WebSocketConfig::default().read_buffer_size(1024));
-            let upgrade = client_async_with_config(format!("ws://{address}/ws"), stream, small);
-            Stream::Web(Box::new(upgrade.await.expect("a WebSocket").0))
-        } else {
-            Stream::Tcp(stream)
+        let stream = match wire {
+            Wire::Tcp(_) => Stream::Tcp(Either::Left(stream)),
+            Wire::Tls => Stream::Tcp(Either::Right(handshake(stream).await.expect("TLS").0.into())),
+            Wire::WebSocket | Wire::Sealed => {
+                let offer = matches!(wire, Wire::Sealed).then(Offer::new);
+                let url = format!("ws://{address}/ws{}", offer.as_ref().map_or("", |it| &it.query));
+                let small = Some(WebSocketConfig::default().read_buffer_size(1024));
+                let upgrade = client_async_with_config(url, stream, small);
+                let mut socket = upgrade.await.expect("a WebSocket").0;
+                let mut seal = None;
+                if let Some(offer) = offer {
+                    let share = socket.next().await.expect("a share").expect("a share");
+                    seal = Some(offer.accept(&share.into_data()).into());
+                }
+                Stream::Web(socket.into(), seal)
+            }
         };
         Self { stream, wire, unread: BytesMut::new() }
     }
@@ -81,9 +108,11 @@ impl Client {
         let bytes = encoded(self.wire.encoding(), requests);
         match &mut self.stream {
             Stream::Tcp(stream) => stream.write_all(&bytes).await.expect("the server reads"),
-            Stream::Web(socket) => {
+            Stream::Web(socket, seal) => {
                 for line in str::from_utf8(&bytes).unwrap().lines() {
-                    socket.send(line.into()).await.expect("the server reads");
+                    let message =
+                        seal.as_mut().map_or_else(|| line.into(), |it| it.close(line).into());
+                    socket.send(message).await.expect("the server reads");
                 }
             }
         }
@@ -100,12 +129,14 @@ impl Client {
                     let length = stream.read_buf(&mut self.unread).await;
                     assert_ne!(length.expect("the server writes"), 0, "the server hung up");
                 }
-                Stream::Web(socket) => {
+                Stream::Web(socket, seal) => {
                     let message = socket.next().await.expect("the server hung up");
-                    if let Message::Text(text) = message.expect("the server writes") {
-                        self.unread.extend_from_slice(text.as_bytes());
-                        self.unread.extend_from_slice(b"\n");
-                    }
+                    let bytes = message.expect("the server writes").into_data();
+                    self.unread.extend_from_slice(&match seal {
+                        Some(seal) => seal.open(bytes.into()).into(),
+                        None => bytes,
+                    });
+                    self.unread.extend_from_slice(b"\n");
                 }
             }
         }

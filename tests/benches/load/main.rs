@@ -12,7 +12,9 @@ mod past;
 mod relay;
 mod results;
 mod rows;
+mod seal;
 mod setup;
+mod tls;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -52,7 +54,7 @@ enum Release {
 
 type Row = fn(&Setup) -> Vec<Line>;
 
-const ROWS: [(&str, Row, Release); 10] = [
+const ROWS: [(&str, Row, Release); 11] = [
     ("cpu", moves::cpu, Release::TakesTurns),
     ("alone", moves::alone, Release::TakesTurns),
     ("tables", rows::tables, Release::RunsItAgain),
@@ -62,6 +64,7 @@ const ROWS: [(&str, Row, Release); 10] = [
     ("idle", rows::idle, Release::RunsItAgain),
     ("swiss", club::swiss, Release::RunsItAgain),
     ("past", club::past, Release::RunsItAgain),
+    ("tls", tls::tls, Release::TakesTurns),
     ("page", page::page, Release::TakesTurns),
 ];
 

@@ -40,7 +40,8 @@ pub fn beside_the_relay(setup: &Setup, cases: &[Case], tables: usize, games: usi
         // For each case our server, and then the release's.
         let mut servers = Vec::new();
         for (case, &Case(_, _, wire, storage)) in cases.iter().enumerate() {
-            for setup in [setup].into_iter().chain(&release) {
+            for setup in [setup].into_iter().chain(release.as_ref().filter(|_| wire.is_released()))
+            {
                 let home = Home::new();
                 let server = setup.serve(&home, &[storage]);
                 servers.push((case, Table::at_server(&server, wire, tables).await, server, home));

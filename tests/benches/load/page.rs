@@ -6,34 +6,21 @@ use std::net::{SocketAddr, TcpStream};
 use inarow_tests::Home;
 
 use crate::client::Wire;
-use crate::crowd::{self, Table};
-use crate::gauges::kibibytes;
 use crate::moves::{Case, beside_the_relay};
 use crate::results::Line;
+use crate::rows::seated_memory;
 use crate::setup::Setup;
 
 pub fn page(setup: &Setup) -> Vec<Line> {
-    let measure = "CPU a move over the relay's: WebSocket";
-    let case = Case(measure, Some(2.0), Wire::WebSocket, "--memory");
-    let mut lines = beside_the_relay(setup, &[case], setup.crowd(200), 2);
+    let cases = [
+        Case("CPU a move over the relay's: WebSocket", Some(2.0), Wire::WebSocket, "--memory"),
+        Case("  sealed, as the page's is", Some(2.0), Wire::Sealed, "--memory"),
+    ];
+    let mut lines = beside_the_relay(setup, &cases, setup.crowd(200), 2);
+    lines.push(seated_memory(setup, "memory for a seated browser", Wire::Sealed));
 
     let home = Home::new();
-    let server = setup.serve(&home, &["--memory"]);
-    let (files, bytes) = first_load(server.address());
-    let (empty, count) = (kibibytes(&server), setup.crowd(2500));
-    let seated = crowd::run(async {
-        let mut tables = Table::at_server(&server, Wire::WebSocket, count).await;
-        crowd::play(&mut tables, 1).await;
-        crowd::sit(&mut tables).await;
-        kibibytes(&server)
-    });
-    lines.push(Line {
-        measure: "memory for a seated browser",
-        value: (seated - empty) / (2 * count) as f64,
-        unit: " KiB",
-        target: Some(16.0),
-        detail: format!("{} WebSockets, each in its second game", 2 * count),
-    });
+    let (files, bytes) = first_load(setup.serve(&home, &["--memory"]).address());
     lines.push(Line {
         measure: "a first load of the page",
         value: bytes as f64 / 1000.0,

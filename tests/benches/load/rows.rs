@@ -6,7 +6,7 @@ use inarow_protocol::v2::{Event, Move, Request, Seek};
 use inarow_protocol::{Clock, Opponent, Rules, Side, parse_moves};
 use inarow_tests::{Home, ServerProcess, cell};
 
-use crate::client::{BINCODE, Client};
+use crate::client::{BINCODE, Client, Wire};
 use crate::crowd::{self, Table, play, together};
 use crate::gauges::{cost, cpu_time, kibibytes};
 use crate::relay;
@@ -68,6 +68,26 @@ pub fn tables(setup: &Setup) -> Vec<Line> {
         Line::ratio("  the same for the relay", None, &moving)
     }));
     lines
+}
+
+pub fn seated_memory(setup: &Setup, measure: &'static str, wire: Wire) -> Line {
+    let home = Home::new();
+    let server = setup.serve(&home, &["--memory"]);
+    let (empty, count) = (kibibytes(&server), setup.crowd(2500));
+    let seated = crowd::run(async {
+        let mut tables = Table::at_server(&server, wire, count).await;
+        play(&mut tables, 1).await;
+        crowd::sit(&mut tables).await;
+        kibibytes(&server)
+    });
+    let detail = format!("{} players, each in their second game", 2 * count);
+    Line {
+        measure,
+        value: (seated - empty) / (2 * count) as f64,
+        unit: " KiB",
+        target: Some(16.0),
+        detail,
+    }
 }
 
 /// Each game is one move from its end when it starts, and is stored.

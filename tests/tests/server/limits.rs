@@ -19,12 +19,11 @@ fn beside_a_game(flags: &[&str], trouble: impl FnOnce(&ServerProcess)) {
 
 #[test]
 fn what_is_not_the_protocol_is_told_so_and_closed() {
-    let tls_hello = [&b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03"[..], &[0xaa; 100]].concat();
     let long_line = vec![b'{'; 100_000];
     beside_a_game(&["--no-web"], |server| {
         for (encoding, bytes, code) in [
             (Json, &b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"[..], ErrorCode::BadMessage),
-            (Json, &tls_hello, ErrorCode::BadMessage),
+            (Json, b"SSH-2.0-", ErrorCode::BadMessage),
             (Json, &long_line, ErrorCode::TooLarge),
             (Json, b"{\"type\":\"hello\",\"version\":3,\"name\":\"ada\"}\n", ErrorCode::BadVersion),
             (Json, b"{\"type\":\"hello\",\"version\":2,\"user\":{}}\n", ErrorCode::BadMessage),

@@ -11,7 +11,10 @@ mod limits;
 mod operating;
 #[cfg(unix)]
 mod pipes;
+#[cfg(target_os = "linux")]
+mod power_cut;
 mod storage;
+mod tls;
 
 use std::process::Output;
 

@@ -21,13 +21,14 @@ fn a_taken_port_is_named_with_what_to_do() {
 
 #[cfg(unix)]
 #[test]
-fn the_page_is_announced_and_the_organisers_link_is_kept_from_a_pipe() {
+fn the_page_and_the_fingerprint_are_announced_and_no_key() {
     for (flags, has_page) in [(&[][..], true), (&["--no-web"], false)] {
         let home = Home::new();
         let mut server = ServerProcess::start(&home, flags);
         server.signal("TERM");
-        let rest: Vec<_> =
+        let mut rest: Vec<_> =
             std::iter::repeat_with(|| server.next_line()).take_while(|l| !l.is_empty()).collect();
+        assert!(rest.pop().unwrap().starts_with("fingerprint "));
         let page = format!("http://{}/", server.address());
         let lines = [format!("page on {page}"), format!("projector on {page}projector")];
         assert_eq!(rest, if has_page { &lines[..] } else { &[] });

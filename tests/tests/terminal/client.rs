@@ -69,6 +69,10 @@ impl Client {
         panic!("{words:?} never came: {:#?}", self.finish());
     }
 
+    pub fn last_line(&self) -> &str {
+        self.output.lines().last().unwrap_or_default()
+    }
+
     /// Ends the input, and waits for the exit.
     pub fn finish(&mut self) -> Finished {
         drop(self.child.stdin.take());

@@ -20,7 +20,7 @@ pub fn organiser(home: &Home, address: &str) -> Client {
 
 #[test]
 fn a_second_student_is_renamed_for_good_and_a_key_carries_a_name() {
-    let (home, _server, address) = serve(&HOUSE);
+    let (_home, _server, address) = serve(&HOUSE);
     let [first, second, phone] = [(); 3].map(|()| Home::new());
     let visit = |home| run(home, &["join", &address, "--lobby", "--name", "student"], "");
     assert_in_order(&visit(&first), &["as student."]);
@@ -28,7 +28,6 @@ fn a_second_student_is_renamed_for_good_and_a_key_carries_a_name() {
     assert_in_order(&visit(&phone), &["as student3."]);
     run(&phone, &["key", &address, "--use", "-"], &run(&first, &["key"], ""));
     assert_in_order(&visit(&phone), &["as student."]);
-    organiser(&home, &address).types("free student\n").shows("The name student is free");
     assert_in_order(&visit(&second), &["as student2."]);
 }
 

@@ -15,3 +15,4 @@ mod rust_bot;
 #[cfg(unix)]
 mod screen;
 mod sparring;
+mod trust;

@@ -46,7 +46,7 @@ impl Example {
         Self { arguments: arguments.split(' ').collect(), typed, shown }
     }
 
-    /// A line of dots stands for output that the page leaves out.
+    /// A line that ends in dots stands for output that the page leaves out.
     #[track_caller]
     pub fn check(&self, output: &str) {
         assert_in_order(output, &self.shown.split("...\n").collect::<Vec<_>>());

@@ -73,7 +73,7 @@ fn something_that_is_no_inarow_server_is_named() {
     stream.write_all(b"SSH-2.0-\x1b[2J\r\n").unwrap();
     let finished = client.finish();
     assert_eq!(finished.status, Some(1));
-    assert_in_order(&finished.errors, &[&address, "does not talk like an inarow server"]);
+    assert_in_order(&finished.errors, &[&address, "does not speak inarow's TLS"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use inarow_protocol::v2::{Event, Request, Say};
 use inarow_tests::{Home, PATIENCE, ServerProcess, inarow};
 use rexpect::session::PtySession;
 
-use crate::client::{run, waiting_bob};
+use crate::client::waiting_bob;
 
 /// Runs a shell script in which `$0` is the client.
 pub fn on_terminal(home: &Home, script: &str) -> PtySession {
@@ -78,21 +78,4 @@ fn either_backspace_rubs_out_and_a_window_of_no_size_does_no_harm() {
     std::fs::write(home.join("go"), "\n").unwrap();
     after(&mut terminal, "shrunk", "resign\r");
     after(&mut terminal, "You resign", "");
-}
-
-#[test]
-fn a_server_at_a_new_address_gets_its_old_key_only_if_the_player_says_so() {
-    for (answer, name) in [("\n", "as ada2."), ("2\n", "as ada.")] {
-        let (home, flags) = (Home::new(), ["--db", "db"]);
-        let mut before = ServerProcess::start(&home, &flags);
-        let old = before.address();
-        run(&home, &["join", &old.to_string(), "--lobby"], "");
-        before.kill();
-        let mut servers = std::iter::repeat_with(|| ServerProcess::start(&home, &flags));
-        let server = servers.find(|server| server.address() != old).unwrap();
-        let script = format!(r#"exec "$0" join {} --lobby --name ada"#, server.address());
-        let mut terminal = on_terminal(&home, &script);
-        assert!(after(&mut terminal, "Which?", answer).contains(&format!("2  {old}")));
-        after(&mut terminal, name, "");
-    }
 }

@@ -5,7 +5,7 @@ use super::*;
 const X_WINS: &str = "a1 a2 b1 b2 c1";
 
 #[test]
-fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
+fn a_name_and_its_lookalikes_belong_to_the_first_key() {
     let mut rig = Rig::new();
     let early = rig.player("alice");
     rig.member("Alice");
@@ -23,14 +23,20 @@ fn a_name_and_its_lookalikes_belong_to_the_first_key_until_it_is_freed() {
     let keyless = rig.connect();
     rig.say(keyless, "hello", json!({"version": 2, "name": "alice"}));
     rig.hear(keyless, "welcome", json!({"name": "alice (2)"}));
-    let host = rig.organiser();
-    rig.say(host, "free_name", json!({"name": "alice"}));
-    rig.say(thief, "hello", json!({"version": 2, "name": "alice", "key": key_of("thief")}));
-    rig.hear(thief, "welcome", json!({"name": "Alice"}));
 }
 
 #[test]
-fn the_organisers_link_lets_into_the_name_that_is_organising_and_no_other() {
+fn a_name_that_an_earlier_release_freed_goes_to_the_next_key() {
+    let mut rig = Rig::new();
+    let (id, kind) = (MemberId(7), v2::Kind::Person);
+    let freed = Member { id, name: "Alice".into(), keys: Vec::new(), kind };
+    rig.hub.context.keep(Change::Member(Box::new(freed)));
+    let heir = rig.member("alice");
+    assert_eq!(rig.hub.guests[heir].member, Some(id));
+}
+
+#[test]
+fn the_organisers_key_lets_into_the_name_that_is_organising_and_no_other() {
     let mut rig = Rig::new();
     let (_host, _ada, phone) = (rig.organiser(), rig.member("ada"), rig.connect());
     let hello = |name, organiser: Option<&str>| json!({"version": 2, "name": name, "key": key_of("phone"), "organiser": organiser});

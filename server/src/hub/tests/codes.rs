@@ -20,7 +20,9 @@ fn knock(rig: &mut Rig, name: &str, owner: &str, code: &Json) -> (ConnId, Json) 
 }
 
 fn refusal(rig: &mut Rig, name: &str, owner: &str, code: &Json) -> Json {
-    knock(rig, name, owner, code).1["code"].clone()
+    let (conn, answer) = knock(rig, name, owner, code);
+    rig.hang_up(conn);
+    answer["code"].clone()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use inarow_protocol::v2::{AboutPlayer, ErrorCode, Event, Hello, Key, Request, VERSION};
+use inarow_protocol::v2::{AskCode, CodeUse, ErrorCode, Event, Hello, Key, Request, VERSION};
 use inarow_tests::{member, next};
 
 use super::Club;
@@ -71,16 +71,16 @@ fn no_key_reaches_the_database_or_the_log() {
 }
 
 #[test]
-fn the_organiser_frees_a_name_for_the_next_key() {
+fn the_organisers_code_gives_a_name_to_another_key() {
     for mut club in Club::each(&[]) {
         club.member("ada");
         club.kill_and_restart();
         let mut organiser = club.organiser();
-        organiser.send(Request::FreeName(AboutPlayer::new("Ada")));
-        assert_eq!(organiser.recv(), Event::Done);
-        let mut heir = club.connect();
-        heir.send(stranger("ada"));
-        assert_eq!(next!(heir, Welcome).name, "ada");
+        organiser.send(Request::Code(AskCode::new(CodeUse::Recovery).name("Ada".to_owned())));
+        let code = next!(organiser, Code).code;
+        assert_eq!(refusal(&club, stranger("ada")), ErrorCode::NameTaken);
+        assert_eq!(club.connect().hello(stranger("").code(code)).name, "ada");
+        club.kill_and_restart();
         assert_eq!(refusal(&club, member("ada")), ErrorCode::NameTaken);
     }
 }
