@@ -12,6 +12,8 @@ import { button, field, form } from "./widgets.js";
 /** Refusals of a `hello` that pass by themselves, so the link keeps trying. */
 const PASSING = ["busy", "storage", "stopping", "too_fast"];
 
+const ASK_NAME = "That code makes you an organiser. Now give your name.";
+
 const renaming = kept("renaming", { isOn: false });
 
 export const entry = {
@@ -58,9 +60,7 @@ function refused(code, problem) {
   const needsName = trial.code && !credentials().name;
   changeName();
   const own = " If it is yours, get a code from your other device or from the organiser.";
-  entry.problem = needsName
-    ? "That code makes you an organiser. Now give your name."
-    : problem + (code === "name_taken" ? own : "");
+  entry.problem = needsName ? ASK_NAME : problem + (code === "name_taken" ? own : "");
 }
 
 link.listen({
@@ -131,11 +131,15 @@ function nameForm() {
         enterkeyhint: "go",
       }),
     ),
-    entry.problem && h("p.warning", { role: "alert" }, entry.problem),
+    entry.problem &&
+      h(entry.problem === ASK_NAME ? "p" : "p.warning", { role: "alert" }, entry.problem),
     h("button.button.primary.large", "Join"),
     saved.name && button(`Go back as ${saved.name}`, join, { class: "quiet" }),
   );
 }
+
+/** On a small phone it opens below the fold. @param {{ target: HTMLDetailsElement }} event */
+const showAll = ({ target }) => target.open && target.scrollIntoView({ block: "nearest" });
 
 /** The whole window, for one who is not in. */
 export function entryView() {
@@ -143,7 +147,12 @@ export function entryView() {
     naming: () => [
       nameForm(),
       !trial.code &&
-        h("details", { open: typed.code !== undefined }, h("summary", "I have a code"), codeForm()),
+        h(
+          "details",
+          { open: typed.code !== undefined, ontoggle: showAll },
+          h("summary", "I have a code"),
+          codeForm(),
+        ),
     ],
     joining: () =>
       h(

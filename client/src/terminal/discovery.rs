@@ -6,9 +6,9 @@ use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
+use inarow_protocol::MDNS_SERVICE;
 use inarow_protocol::client::{Address, Fingerprint, Link};
 use inarow_protocol::text::printable;
-use inarow_protocol::{DEFAULT_PORT, MDNS_SERVICE};
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 use tokio::time::{Instant, timeout_at};
 
@@ -39,9 +39,12 @@ impl Found {
 /// The one server that there is, or the one that the player picks.
 pub(super) async fn find() -> anyhow::Result<Found> {
     writeln!(io::stderr(), "Looking for a server...")?;
-    let local = Link::connect(&Address::this_machine()).await.ok().and_then(|link| link.peer());
+    let local = Link::connect(&Address::this_machine()).await.ok().and_then(|link| {
+        let (sockets, fingerprint) = (vec![link.peer()?], link.address()?.fingerprint());
+        Some(Found { name: "this machine".into(), sockets, fingerprint })
+    });
     let announced = browse(if local.is_some() { STRAGGLER_TIME } else { SEARCH_TIME }).await;
-    let mut servers = match (announced, local) {
+    let mut servers = match (announced, &local) {
         (Ok(servers), _) => servers,
         (Err(_), Some(_)) => Vec::new(),
         (Err(cause), None) => {
@@ -49,18 +52,8 @@ pub(super) async fn find() -> anyhow::Result<Found> {
         }
     };
     if let Some(local) = local {
-        let own = inarow_server::lan_addresses();
-        let is_local =
-            |socket: &SocketAddr| socket.port() == DEFAULT_PORT && own.contains(&socket.ip());
-        // Only all of them together tell: any two machines may have the same container address.
-        servers.retain(|server| {
-            let mut sockets = server.sockets.iter().filter(|socket| socket.is_ipv4()).peekable();
-            sockets.peek().is_none() || !sockets.all(is_local)
-        });
-        servers.insert(
-            0,
-            Found { name: "this machine".into(), sockets: vec![local], fingerprint: None },
-        );
+        servers.retain(|server| server.fingerprint != local.fingerprint);
+        servers.insert(0, local);
     }
     let index = match servers.len() {
         0 => return Err(none_found()),
