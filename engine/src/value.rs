@@ -76,6 +76,8 @@ pub struct Choice {
     pub cell: Cell,
     /// Its worth.
     pub value: Value,
+    /// Whether it was given a worth. The lowest levels play at a glance, and `value` then says nothing.
+    pub has_value: bool,
     /// The expected line of play, starting with the move.
     pub line: Vec<Cell>,
     /// The depth of the last search that finished.

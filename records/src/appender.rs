@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use encoding_rs::UTF_8;
+use memchr::memmem::{find, rfind};
 use serde::de::IgnoredAny;
 
 use crate::durable::{self, Syncer};
@@ -79,6 +80,38 @@ impl Appender {
             durable::sync_name(&appender.path)?;
             Ok(saved.record.game)
         })
+    }
+
+    /// Puts a game in place of the one with its number, rules and players, as after a takeback. If
+    /// that is not among the last in the file, it is added under the next number. Returns its number.
+    pub fn replace(&mut self, saved: SavedGame) -> Result<u64, Error> {
+        if self.locked(|appender| appender.rewrite(&saved))? {
+            Ok(saved.record.game)
+        } else {
+            self.append_next(saved)
+        }
+    }
+
+    fn rewrite(&mut self, saved: &SavedGame) -> io::Result<bool> {
+        let (length, encoding) = (self.file.metadata()?.len(), tail::encoding(&self.file)?);
+        let start = length.saturating_sub(MAX_LINE as u64);
+        let end = tail::bytes(&self.file, start, MAX_LINE as u64)?;
+        let encoded = |text: &str| tail::encoded(text, encoding);
+        let line = serde_json::to_string(saved)?;
+        let heading = line.split(r#","moves":"#).next().unwrap_or(&line);
+        let Some(at) = rfind(&end, &encoded(heading)) else { return Ok(false) };
+        let Some(old_length) = find(&end[at..], &encoded("\n")) else { return Ok(false) };
+        let mut bytes = encoded(&line);
+        bytes.extend(&end[at + old_length..]);
+        let new_length = start + (at + bytes.len()) as u64;
+        // One write covers all that was there, so that a kill before the cut leaves only a blank.
+        while at + bytes.len() < end.len() {
+            bytes.extend(encoded(" "));
+        }
+        self.file.seek(SeekFrom::Start(start + at as u64))?;
+        self.file.write_all(&bytes)?;
+        self.file.set_len(new_length)?;
+        durable::sync(&self.file).map(|()| true)
     }
 
     fn locked<T>(&mut self, work: impl FnOnce(&mut Self) -> io::Result<T>) -> Result<T, Error> {
@@ -191,6 +224,21 @@ mod tests {
             format!("\u{feff}{whole}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(after_appending_to(&utf16), (vec![4, 5, 9], 0));
         assert_eq!(after_appending_to(&[&utf16[..], b"\n\0{"].concat()), (vec![4, 5, 9], 0));
+    }
+
+    #[test]
+    fn a_game_is_replaced_where_it_stands_by_a_longer_or_a_shorter_one() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut appender = Appender::open(file.path()).unwrap();
+        let mut games = [1, 2, 3].map(sample);
+        games.iter().for_each(|game| appender.append(game).unwrap());
+        for (index, helped) in [(1, true), (2, true), (1, false), (2, false)] {
+            games[index].helped = helped;
+            assert_eq!(appender.replace(games[index].clone()).unwrap(), index as u64 + 1);
+            let lines = games.iter().map(|game| serde_json::to_string(game).unwrap() + "\n");
+            assert_eq!(std::fs::read_to_string(&file).unwrap(), lines.collect::<String>());
+        }
+        assert_eq!(appender.replace(sample(9)).unwrap(), 4);
     }
 
     #[test]

@@ -3,47 +3,10 @@
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::{Cell, Game, Outcome, Reason, Record, Rules, Side, Variant};
 
+use crate::decoding;
 use crate::eval::Eval;
 use crate::record_line::can_end;
 use crate::saved_game::{Missing, SavedGame};
-
-/// The name of each variant in SGF and PSQ, with the Gomocup's number for it.
-const RULE_SETS: [(Variant, &str, &str); 5] = [
-    (Variant::Freestyle, "Freestyle", "0"),
-    (Variant::Exact, "Standard", "1"),
-    (Variant::Renju, "Renju", "4"),
-    (Variant::CaroOverline, "Caro-overline", "8"),
-    (Variant::Caro, "Caro", "9"),
-];
-
-/// Other words for them. Renju is often named by its federation or its opening rule.
-const OTHER_NAMES: [(Variant, &str); 5] = [
-    (Variant::Exact, "exact"),
-    (Variant::Renju, "rif"),
-    (Variant::Renju, "soosyrv"),
-    (Variant::Renju, "taraguchi"),
-    (Variant::Renju, "yamaguchi"),
-];
-
-pub(crate) fn rule_set_name(variant: Variant) -> &'static str {
-    RULE_SETS.iter().find(|(known, ..)| *known == variant).map_or(variant.name(), |set| set.1)
-}
-
-/// The board under the rule set that a file names, in words such as `Standard2` or `Renju (RIF)`.
-pub(crate) fn under_rule_set(board: Rules, name: &str) -> Rules {
-    let name = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
-    let has = |word: &str| {
-        let starts_word = |at: usize| !name[..at].ends_with(char::is_alphabetic);
-        name.match_indices(&word.to_ascii_lowercase()).any(|(at, _)| starts_word(at))
-    };
-    // Renju comes first, since `Standard Renju` is renju.
-    let named = RULE_SETS.iter().filter(|(_, word, number)| has(word) || name == *number);
-    let others = OTHER_NAMES.iter().filter(|(_, word)| has(word)).map(|other| other.0);
-    let variants = named.map(|set| set.0).chain(others);
-    let variant =
-        variants.min_by_key(|&variant| (variant != Variant::Renju, variant == Variant::Exact));
-    variant.and_then(|variant| board.with_variant(variant).ok()).unwrap_or(board)
-}
 
 /// The length of a board's side. One that is far too long is left for the rules to refuse.
 pub(crate) fn side_length(text: &str) -> Option<u8> {
@@ -73,8 +36,43 @@ impl SavedGame {
         self.missing = if reason.is_some() { Missing::Nothing } else { Missing::Reason };
     }
 
+    /// What to tell of rules that had to be guessed.
+    pub fn note_on_guess(&self) -> Option<String> {
+        self.rules_are_guessed.then(|| {
+            format!(
+                "the file names no rules that inarow knows, so they are taken to be freestyle, \
+                 {}; --rules names others",
+                self.record.rules
+            )
+        })
+    }
+
+    /// Notes any bytes of these texts, or of the names, that could not be decoded.
+    pub(crate) fn check_text<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
+        let is_damaged = texts.into_iter().any(decoding::has_hex)
+            || Side::BOTH.into_iter().any(|side| decoding::has_hex(self.name(side)));
+        if is_damaged && !self.notes.iter().any(|note| note == decoding::NOTE) {
+            self.notes.push(decoding::NOTE.into());
+        }
+    }
+
+    /// Whether the moves could be those of another rule set, and would end otherwise under it.
+    fn may_end_otherwise(&self) -> bool {
+        let ending = |rules| {
+            let game = Game::from_moves(rules, &self.record.moves).ok()?;
+            Some(game.ending().map(|ending| ending.result))
+        };
+        let (own, rules) = (ending(self.record.rules), self.record.rules);
+        let others = Variant::ALL.iter().filter_map(|&variant| rules.with_variant(variant).ok());
+        others.filter_map(ending).any(|other| Some(other) != own)
+    }
+
     /// Replays the moves under the rules, which have the last word, and notes what that changes.
     pub(crate) fn refereed(mut self) -> Result<Self, String> {
+        self.check_text([]);
+        if self.rules_are_guessed && self.may_end_otherwise() {
+            self.notes.extend(self.note_on_guess());
+        }
         let (game, foul) = self.play_legal_moves()?;
         let end = game.ending().map(|ending| (ending.result, ending.reason));
         match (end.or(foul.map(|side| (Outcome::win_for(!side), Reason::Illegal))), self.result()) {
@@ -125,6 +123,9 @@ impl SavedGame {
                 // Managers save the illegal move by which an engine lost.
                 Err(cause) if is_last && index > 0 => {
                     self.notes.push(format!("move {ply} is left out: {cause}"));
+                    if self.reason() == Some(Reason::Abandoned) {
+                        self.record.reason = Reason::Illegal;
+                    }
                 }
                 Err(cause) => return Err(format!("move {ply}: {cause}")),
             }
@@ -133,9 +134,17 @@ impl SavedGame {
     }
 }
 
-/// A name as it can stand in a table or another program's file.
+/// A name as it can stand in a table or another program's file. A hash stands for what is cut off,
+/// so that two which begin alike stay two.
 pub(crate) fn short_name(name: &str) -> String {
-    printable(name).trim().chars().take(2 * MAX_NAME).collect()
+    const LONGEST: usize = 2 * MAX_NAME;
+    let name = printable(name);
+    let name = name.trim();
+    if name.chars().count() <= LONGEST {
+        return name.into();
+    }
+    let start: String = name.chars().take(LONGEST - 9).collect();
+    format!("{start}…{:08x}", crc32fast::hash(name.as_bytes()))
 }
 
 #[cfg(test)]
@@ -154,21 +163,6 @@ mod tests {
     }
 
     #[test]
-    fn rule_sets_are_known_by_their_names_and_numbers() {
-        for (variant, names) in [
-            (Variant::Freestyle, &["", "0", "Freestyle15_1", "Fastgame", "Gomoku", "Tariff"][..]),
-            (Variant::Exact, &["1", "Standard2", "gomoku (exactly five)"]),
-            (Variant::Renju, &["4", "RENJU", "RIF", "Standard Renju", "Soosyrv-8"]),
-            (Variant::Caro, &["9", "Caro", "Gomocup2024_Caro1", "standard caro"]),
-            (Variant::CaroOverline, &["8", "Caro overline"]),
-        ] {
-            for name in names.iter().chain([&rule_set_name(variant)]) {
-                assert_eq!(under_rule_set(Rules::GOMOKU, name).variant(), variant, "{name}");
-            }
-        }
-    }
-
-    #[test]
     fn six_in_a_row_end_a_game_as_its_rules_say() {
         let moves = "a1 a3 b1 c3 c1 e3 e1 g3 f1 i3 d1 k3";
         let end = |rules| {
@@ -178,6 +172,30 @@ mod tests {
         assert_eq!(end(Rules::GOMOKU), (11, Some(Outcome::X), Some(Reason::Line), 1));
         assert_eq!(end(Rules::STANDARD), (12, None, None, 0));
         assert_eq!(end(Rules::RENJU), (10, Some(Outcome::O), Some(Reason::Illegal), 1));
+    }
+
+    #[test]
+    fn a_guess_is_noted_where_other_rules_would_end_the_game_otherwise() {
+        for (moves, matters) in [
+            ("a1 a3 b1 c3 c1 e3 e1 g3 f1 i3 d1", true),
+            ("a1 a3 b1 c3 c1 e3 e1 g3 f1 i3 d1 k3", true),
+            ("g8 a1 i8 c1 h7 e1 h9 g1 h8", true),
+            // Play went on past what renju forbids.
+            ("g8 a1 i8 c1 h7 e1 h9 g1 h8 a3", false),
+            ("a1 a3 b1 c3 c1 e3 d1 g3 e1", false),
+        ] {
+            let mut saved =
+                SavedGame { rules_are_guessed: true, ..SavedGame::imported(Rules::GOMOKU) };
+            saved.record.moves = parse_moves(moves).unwrap();
+            let notes = saved.refereed().unwrap().notes;
+            assert_eq!(notes.iter().any(|note| note.contains("--rules")), matters, "{moves}");
+        }
+    }
+
+    #[test]
+    fn long_names_that_begin_alike_stay_apart() {
+        let [a, b] = ["a", "b"].map(|end| short_name(&("long ".repeat(20) + end)));
+        assert!(a != b && short_name(&a) == a, "{a}");
     }
 
     #[test]

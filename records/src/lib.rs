@@ -4,6 +4,7 @@
 //! takes a function, which it calls with each warning.
 
 mod appender;
+mod decoding;
 pub mod durable;
 mod error;
 mod eval;
@@ -13,9 +14,11 @@ mod open;
 mod position_line;
 mod psq;
 mod reader;
+mod reading;
 mod record_line;
 mod remarks;
 mod rows;
+mod rule_names;
 mod saved_game;
 mod sgf;
 mod splitter;
@@ -29,6 +32,7 @@ pub use open::{open, open_source};
 pub use position_line::parse as parse_position;
 pub use psq::write as to_psq;
 pub use reader::{Reader, newest_first, read};
+pub use reading::Reading;
 pub use record_line::can_end;
 pub use rows::Rows;
 pub use saved_game::{Missing, SavedGame, Swap2, TimeUsed};

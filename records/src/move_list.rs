@@ -51,8 +51,11 @@ struct Heading {
 }
 
 /// Reads one game: its tags or its rules, if it has any, and its moves.
-pub(crate) fn read(lines: &mut dyn Iterator<Item = Line>) -> Result<SavedGame, String> {
-    let (mut heading, mut text) = (Heading::default(), String::new());
+pub(crate) fn read(
+    lines: &mut dyn Iterator<Item = Line>,
+    given: Option<Rules>,
+) -> Result<SavedGame, String> {
+    let (mut heading, mut text) = (Heading { rules: given, ..Heading::default() }, String::new());
     for line in lines {
         let words = without_comment(&line.text);
         if let Some((name, value)) = tag(&line.text) {
@@ -77,7 +80,7 @@ pub(crate) fn read(lines: &mut dyn Iterator<Item = Line>) -> Result<SavedGame, S
     if heading.rules.is_none() {
         let rules = saved.record.rules;
         saved.notes.push(format!(
-            "the file names no rules, so they are taken to be {rules}; a first line such as renju or 7,6,4 names others"
+            "the file names no rules, so they are taken to be {rules}; --rules names others, as does a first line such as renju"
         ));
     }
     moves.into_iter().for_each(|cell| saved.add_move(cell, None));
@@ -154,7 +157,7 @@ mod tests {
     fn game(text: &str) -> Result<SavedGame, String> {
         let line =
             |(text, number): (&str, usize)| Line { number, text: text.into(), is_cut: false };
-        read(&mut text.split('|').zip(1..).map(line))
+        read(&mut text.split('|').zip(1..).map(line), None)
     }
 
     #[test]

@@ -4,13 +4,16 @@ use std::io::{Cursor, Read};
 use std::iter::Peekable;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+use inarow_protocol::Rules;
+
 use crate::error::Error;
 use crate::reader::{self, Attempts, MAX_LEADING_DAMAGE, Place, Reader};
-use crate::rows::Rows;
+use crate::reading::Reading;
 use crate::saved_game::SavedGame;
 use crate::splitter::{Line, Splitter};
 use crate::text_file::{self, Lines, MAX_LINE};
-use crate::{move_list, psq, record_line, sgf};
+use crate::{move_list, psq, record_line, sgf, tail};
 
 /// The most bytes in an SGF file, the one kind that is held whole.
 const MAX_SGF: u64 = 64 << 20;
@@ -25,31 +28,37 @@ enum Format {
 
 /// The games of a file in any format that we read, or of standard input for `-`. A damaged game is
 /// skipped with a warning, and a file with no other gives [`Error::NoGame`] alone.
-///
-/// `rows` is how an SGF file counts them, if not as is usual for its rules.
 pub fn open(
     path: &Path,
-    rows: Option<Rows>,
+    reading: Reading,
     warn: impl FnMut(String) + 'static,
 ) -> Result<Reader, Error> {
-    open_source(path, text_file::source(path)?, rows, warn)
+    open_source(path, text_file::source(path)?, reading, warn)
 }
 
 /// As [`open`], for bytes that come from elsewhere. `path` names them in messages.
 pub fn open_source(
     path: &Path,
     mut source: impl Read + Send + 'static,
-    rows: Option<Rows>,
+    reading: Reading,
     warn: impl FnMut(String) + 'static,
 ) -> Result<Reader, Error> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let mut head = Vec::new();
     source.by_ref().take(MAX_LINE as u64).read_to_end(&mut head).map_err(unreadable)?;
-    let lines = Splitter::new(MAX_LINE).read(text_file::decoded(&head[..])).flatten();
+    let mut encoding = reading.encoding.unwrap_or(UTF_8);
+    if Encoding::for_bom(&head).is_some() {
+        encoding = UTF_8;
+    } else if encoding.output_encoding() != encoding {
+        // UTF-16 is turned into UTF-8 by its mark.
+        head.splice(..0, tail::encoded("\u{feff}", std::mem::replace(&mut encoding, UTF_8)));
+    }
+    let lines =
+        Splitter::new(MAX_LINE).decoding(encoding).read(text_file::decoded(&head[..])).flatten();
     let lines: Vec<String> = lines.take(MAX_LEADING_DAMAGE).map(|line| line.text).collect();
     let source = Cursor::new(head).chain(source);
     let attempts: Attempts = match format(path, &lines) {
-        Some(Format::Records) => reader::records(text_file::lines_of(path, source)),
+        Some(Format::Records) => reader::records(text_file::lines_of(path, source, encoding)),
         Some(Format::Sgf) => {
             let mut bytes = Vec::new();
             source.take(MAX_SGF + 1).read_to_end(&mut bytes).map_err(unreadable)?;
@@ -59,12 +68,16 @@ pub fn open_source(
                     path.display()
                 )));
             }
-            numbered(sgf::read(&bytes, rows).map(Ok))
+            numbered(sgf::read(&bytes, reading).map(Ok))
         }
-        Some(Format::Psq) => numbered(psq_games(text_file::lines_of(path, source).peekable())),
-        Some(Format::MoveList) => {
-            numbered(listed_games(text_file::lines_of(path, source).peekable()))
-        }
+        Some(Format::Psq) => numbered(psq_games(
+            text_file::lines_of(path, source, encoding).peekable(),
+            reading.rules,
+        )),
+        Some(Format::MoveList) => numbered(listed_games(
+            text_file::lines_of(path, source, encoding).peekable(),
+            reading.rules,
+        )),
         None => Box::new(std::iter::empty()),
     };
     let if_no_game = if lines.is_empty() {
@@ -115,18 +128,18 @@ fn numbered(games: impl Iterator<Item = Attempt> + 'static) -> Attempts {
 }
 
 /// Several files may have been joined.
-fn psq_games(mut lines: Peekable<Lines>) -> impl Iterator<Item = Attempt> {
+fn psq_games(mut lines: Peekable<Lines>, rules: Option<Rules>) -> impl Iterator<Item = Attempt> {
     std::iter::from_fn(move || {
         let header =
             lines.find(|line| line.as_ref().map_or(true, |line| psq::is_header(&line.text)))?;
         Some(header.and_then(|header| {
-            one_game(&mut lines, psq::is_header, |lines| psq::read(header, lines))
+            one_game(&mut lines, psq::is_header, |lines| psq::read(header, lines, rules))
         }))
     })
 }
 
 /// A tag that follows moves starts the next game.
-fn listed_games(mut lines: Peekable<Lines>) -> impl Iterator<Item = Attempt> {
+fn listed_games(mut lines: Peekable<Lines>, rules: Option<Rules>) -> impl Iterator<Item = Attempt> {
     std::iter::from_fn(move || {
         lines.peek()?;
         let mut has_moves = false;
@@ -135,7 +148,7 @@ fn listed_games(mut lines: Peekable<Lines>) -> impl Iterator<Item = Attempt> {
             has_moves |= !is_tag && !move_list::without_comment(line).is_empty();
             is_tag && has_moves
         };
-        Some(one_game(&mut lines, starts_next, move_list::read))
+        Some(one_game(&mut lines, starts_next, |lines| move_list::read(lines, rules)))
     })
 }
 

@@ -9,10 +9,10 @@ use inarow_protocol::text::quoted;
 use inarow_protocol::{Cell, Outcome, Rules, Side};
 
 use crate::eval::Eval;
-use crate::import::{rule_set_name, short_name, side_length, under_rule_set};
-use crate::remarks;
+use crate::import::{short_name, side_length};
 use crate::saved_game::SavedGame;
 use crate::splitter::Line;
+use crate::{remarks, rule_names};
 
 const MAGIC: &str = "piskvorky";
 const RUN: u8 = 5;
@@ -35,6 +35,7 @@ pub(crate) fn is_header(line: &str) -> bool {
 pub(crate) fn read(
     header: Line,
     lines: &mut dyn Iterator<Item = Line>,
+    given: Option<Rules>,
 ) -> Result<SavedGame, String> {
     let Header { rules, seats_people, second_starts } =
         read_header(&header.text).map_err(|cause| at(&header, &cause))?;
@@ -66,7 +67,9 @@ pub(crate) fn read(
 
     let (result, rest) = last.unwrap_or_default();
     let (rule_set, remarks) = rest.split_once(';').unwrap_or((rest, ""));
-    saved.record.rules = under_rule_set(rules, rule_set);
+    let named = rule_names::in_field(rule_set);
+    saved.record.rules = rule_names::rules_of(rules, named, given)?;
+    saved.rules_are_guessed = named.is_none() && given.is_none();
     if seats_people || result.is_none_or(|result| result == Outcome::Draw) {
         if let Some(result) = result {
             saved.set_end(result, None);
@@ -162,7 +165,7 @@ pub fn write(saved: &SavedGame) -> Result<String, String> {
     let _ = write!(
         text,
         "{PERSON}{x}\r\n{PERSON}{o}\r\n-1\r\n{winner},{}",
-        rule_set_name(rules.variant())
+        rule_names::written(rules.variant())
     );
     Ok(match remarks::write(saved) {
         remarks if remarks.is_empty() => text + "\r\n",
@@ -180,7 +183,7 @@ mod tests {
         let line =
             |(text, number): (&str, usize)| Line { number, text: text.into(), is_cut: false };
         let mut lines = text.split('|').zip(1..).map(line);
-        read(lines.next().unwrap(), &mut lines)
+        read(lines.next().unwrap(), &mut lines, None)
     }
 
     #[test]

@@ -30,6 +30,7 @@ pub(crate) fn parse(line: &str) -> Result<SavedGame, String> {
         return Err("its result and reason do not fit its moves".into());
     }
     saved.opening = saved.opening.map(|opening| opening.min(game.moves().len()));
+    saved.check_text([]);
     Ok(saved)
 }
 

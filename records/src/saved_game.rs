@@ -20,6 +20,9 @@ pub struct SavedGame {
     /// The same for all games of a match, whatever shard or run played them.
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     pub match_id: Option<String>,
+    /// The same for matches that differ only in their seeds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<String>,
     /// The match's seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
@@ -89,6 +92,9 @@ pub struct SavedGame {
     /// What another program's file leaves unsaid.
     #[serde(skip)]
     pub missing: Missing,
+    /// Whether neither its file nor its reader has named its rules.
+    #[serde(skip)]
+    pub rules_are_guessed: bool,
     /// Where the game as read differs from its file, for whoever looks at it.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -129,6 +135,7 @@ impl From<Record> for SavedGame {
         Self {
             record,
             match_id: None,
+            settings: None,
             seed: None,
             fixture: None,
             programs: None,
@@ -151,6 +158,7 @@ impl From<Record> for SavedGame {
             round: None,
             rated: false,
             missing: Missing::Nothing,
+            rules_are_guessed: false,
             notes: Vec::new(),
         }
     }

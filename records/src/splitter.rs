@@ -3,7 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 
-/// One line, trimmed. Bytes that are not UTF-8 have become U+FFFD.
+use encoding_rs::Encoding;
+
+use crate::decoding;
+
+/// One line, trimmed. Bytes that are not UTF-8 have become U+FFFD, or in a file hex.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
     /// As an editor counts, from 1.
@@ -19,6 +23,7 @@ pub struct Line {
 pub struct Splitter {
     limit: usize,
     keeps_blank_lines: bool,
+    encoding: Option<&'static Encoding>,
     partial: Vec<u8>,
     /// The present line was over the limit, and its start has been given out.
     is_dropping: bool,
@@ -36,6 +41,7 @@ impl Splitter {
         Self {
             limit,
             keeps_blank_lines: false,
+            encoding: None,
             partial: Vec::new(),
             is_dropping: false,
             after_carriage_return: false,
@@ -47,6 +53,11 @@ impl Splitter {
     /// Gives blank lines too, for a prompt at which Enter alone means something.
     pub fn keeping_blank_lines(self) -> Self {
         Self { keeps_blank_lines: true, ..self }
+    }
+
+    /// For a file, in an encoding whose line ends are ASCII's.
+    pub(crate) fn decoding(self, encoding: &'static Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
     }
 
     /// Takes the stream's next bytes.
@@ -115,7 +126,11 @@ impl Splitter {
     }
 
     fn give_line(&mut self, is_cut: bool) {
-        let text = String::from_utf8_lossy(&self.partial);
+        let mut text = String::new();
+        match self.encoding {
+            Some(encoding) => decoding::push(&self.partial, encoding, &mut text),
+            None => text += &String::from_utf8_lossy(&self.partial),
+        }
         let text = text.trim_matches(is_padding);
         if !text.is_empty() || is_cut || self.keeps_blank_lines {
             self.ready.push_back(Line { number: self.ended + 1, text: text.into(), is_cut });

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::Error;
@@ -18,7 +19,7 @@ pub type Lines = Box<dyn Iterator<Item = Result<Line, Error>> + Send>;
 
 /// Opens a text file, or standard input for `-`.
 pub fn lines(path: &Path) -> Result<Lines, Error> {
-    Ok(lines_of(path, source(path)?))
+    Ok(lines_of(path, source(path)?, UTF_8))
 }
 
 pub(crate) fn source(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
@@ -30,12 +31,16 @@ pub(crate) fn source(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
 
 /// The source as UTF-8, if a byte order mark says what it is, and otherwise as it stands.
 pub(crate) fn decoded(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().strip_bom(true).build(source)
+    DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source)
 }
 
-pub(crate) fn lines_of(path: &Path, source: impl Read + Send + 'static) -> Lines {
+pub(crate) fn lines_of(
+    path: &Path,
+    source: impl Read + Send + 'static,
+    encoding: &'static Encoding,
+) -> Lines {
     let (path, mut has_failed) = (path.to_owned(), false);
-    let mut lines = Splitter::new(MAX_LINE).read(decoded(source));
+    let mut lines = Splitter::new(MAX_LINE).decoding(encoding).read(decoded(source));
     Box::new(std::iter::from_fn(move || {
         let line = match (!has_failed).then(|| lines.next())?? {
             Ok(Line { is_cut: true, number, .. }) => {

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use inarow_protocol::{Cell, Game, Outcome, Reason, Record, Rules, Side, Variant, format_moves};
-use inarow_records::{Error, Eval, Rows, SavedGame, Score, Swap2, open_source, to_psq, to_sgf};
+use inarow_records::{
+    Error, Eval, Reading, Rows, SavedGame, Score, Swap2, open_source, to_psq, to_sgf,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -16,7 +18,12 @@ fn opened(
 ) -> (Result<Vec<SavedGame>, Error>, Vec<String>) {
     let (sender, warnings) = mpsc::channel();
     let warn = move |warning| sender.send(warning).unwrap();
-    let games = open_source(Path::new("file"), Cursor::new(bytes.into()), rows, warn);
+    let games = open_source(
+        Path::new("file"),
+        Cursor::new(bytes.into()),
+        Reading { rows, ..Reading::default() },
+        warn,
+    );
     (games.and_then(Iterator::collect), warnings.try_iter().collect())
 }
 
@@ -167,7 +174,56 @@ fn a_file_without_a_game_gets_one_line_and_no_warnings() {
 #[test]
 fn a_game_that_the_limit_on_a_line_cuts_short_is_not_given_out() {
     let text = format!("Piskvorky 9x9\n1,1,0\n{}\n2,2,0", " 0".repeat(1 << 20));
-    let mut games = open_source(Path::new("file"), Cursor::new(text), None, drop).unwrap();
+    let mut games =
+        open_source(Path::new("file"), Cursor::new(text), Reading::default(), drop).unwrap();
     assert!(games.next().unwrap().unwrap_err().to_string().ends_with("over the limit of 1 MiB"));
     assert!(games.next().is_none());
+}
+
+#[test]
+fn every_format_takes_the_readers_encoding_and_without_it_keeps_names_apart() {
+    let record =
+        r#"{"game":1,"rules":"3,3,3","x":"NAME","o":"b","moves":[],"result":"x","reason":"time"}"#;
+    for text in [
+        "(;RU[0]PB[NAME];B[aa];W[bb])",
+        "Piskvorky 15x15, 11:11, 0\n8,8,0\nNAME\nb\n-1\n1,Renju",
+        "[Black \"NAME\"]\n[GameType \"61,15\"]\n1. h8",
+        record,
+    ] {
+        let read = |bytes: Vec<u8>, encoding| {
+            let reading = Reading { encoding, ..Reading::default() };
+            let games = open_source(Path::new("file"), Cursor::new(bytes), reading, drop);
+            let saved = games.unwrap().next().unwrap().unwrap();
+            (saved.record.x, saved.notes.iter().any(|note| note.contains("--encoding")))
+        };
+        let mut unread = std::collections::HashSet::new();
+        for name in ["张三", "李四", "王五", "赵六", "孙七", "周八"] {
+            let text = text.replace("NAME", name);
+            let gbk = encoding_rs::GBK.encode(&text).0.to_vec();
+            let wide = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let marked = format!("\u{feff}{text}").into_bytes();
+            for (bytes, encoding) in [
+                (gbk.clone(), encoding_rs::GBK),
+                (wide, encoding_rs::UTF_16LE),
+                (marked, encoding_rs::GBK),
+            ] {
+                assert_eq!(read(bytes, Some(encoding)), (name.into(), false), "{text}");
+            }
+            let (name, is_noted) = read(gbk, None);
+            assert!(is_noted && unread.insert(name), "{text}");
+        }
+    }
+}
+
+#[test]
+fn piskvorks_own_save_is_read_under_the_rules_that_are_given() {
+    let six = "1,1 1,3 2,1 3,3 3,1 5,3 5,1 7,3 6,1 9,3 4,1".replace(' ', ",0\n");
+    let text = format!("Piskvorky 15x15, 0:0, 0\n{six},0\n-1\n");
+    for (rules, winner, is_noted) in [(None, "x", true), ("renju".parse().ok(), "o", false)] {
+        let reading = Reading { rules, ..Reading::default() };
+        let games = open_source(Path::new("file"), Cursor::new(text.clone()), reading, drop);
+        let saved = games.unwrap().next().unwrap().unwrap();
+        assert_eq!(saved.record.result.winner(), winner.parse().ok());
+        assert_eq!(saved.notes.iter().any(|note| note.contains("--rules")), is_noted);
+    }
 }

@@ -19,7 +19,8 @@ fn no_shape_of_file_is_costly_to_hold() {
         let text = [start, &repeated.repeat(SIZE / repeated.len()), end].concat();
         let used = allocation_counter::measure(|| {
             let source = Cursor::new(text);
-            let games = inarow_records::open_source(Path::new("file"), source, None, drop);
+            let games =
+                inarow_records::open_source(Path::new("file"), source, Default::default(), drop);
             assert!(games.unwrap().count() > 0);
         });
         assert!(used.bytes_max < 6 * SIZE as u64, "{repeated:?}: {} bytes", used.bytes_max);

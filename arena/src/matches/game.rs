@@ -169,6 +169,7 @@ impl Contest<'_> {
         let forfeit = if let End::Forfeited(_, forfeit) = end { Some(forfeit) } else { None };
         Ok(SavedGame {
             match_id: Some(plan.id.clone()),
+            settings: Some(plan.settings.clone()),
             seed: Some(plan.seed),
             programs: Some(programs).filter(|hashes| *hashes != BySide::default()),
             opening: Some(referee.opening),

@@ -28,6 +28,8 @@ pub(super) struct Plan {
     pub(super) adjudication: Adjudication,
     /// A hash of all that decides the games, but not of how many there are.
     pub(super) id: String,
+    /// The same hash without the seed.
+    pub(super) settings: String,
     pub(super) schedule: Schedule,
     pub(super) shard: Shard,
     pub(super) openings: Openings,
@@ -94,6 +96,7 @@ impl Plan {
             swap2: options.swap2,
             adjudication: options.adjudication,
             id: String::new(),
+            settings: String::new(),
             schedule: Schedule::default(),
             shard: options.shard.unwrap_or(Shard::WHOLE),
             openings: Openings::new(options, seed)?,
@@ -102,6 +105,7 @@ impl Plan {
         };
         let all: Vec<usize> = (0..plan.entrants.len()).collect();
         (plan.id, plan.schedule) = (plan.id_among(&all), plan.schedule_among(&all));
+        plan.settings = plan.hash(0, &all);
         Ok(plan)
     }
 
@@ -113,7 +117,11 @@ impl Plan {
 
     /// Its id. Record files keep it, so what goes into it, and how, must not change.
     pub(super) fn id_among(&self, field: &[usize]) -> String {
-        let mut hash = absorb(mix(self.seed, self.openings.hash()), &self.rules.to_string());
+        self.hash(self.seed, field)
+    }
+
+    fn hash(&self, seed: u64, field: &[usize]) -> String {
+        let mut hash = absorb(mix(seed, self.openings.hash()), &self.rules.to_string());
         for &index in field {
             let Entrant { spec, time: TimeControl { move_time, clock }, .. } =
                 &self.entrants[index];

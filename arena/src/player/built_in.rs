@@ -67,7 +67,12 @@ pub(crate) fn score_of(value: Value) -> Score {
 
 fn eval_of(choice: &Choice) -> Eval {
     let (depth, nodes) = (Some(choice.depth.into()), Some(choice.nodes));
-    Eval { value: Some(score_of(choice.value)), depth, nodes, ..Eval::default() }
+    Eval {
+        value: choice.has_value.then(|| score_of(choice.value)),
+        depth,
+        nodes,
+        ..Eval::default()
+    }
 }
 
 /// Any legal action.

@@ -2,8 +2,10 @@
 
 mod export;
 mod formats;
+mod notes;
 mod output;
 mod page;
+mod sources;
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -11,15 +13,14 @@ use std::path::PathBuf;
 
 use inarow_protocol::Record;
 use inarow_protocol::text::printable;
-use inarow_records::{Error, Rows};
+use inarow_records::{Error, Reading, Rows};
 
 use self::export::{Exporter, Exports};
+use self::notes::Notes;
 pub use self::page::BoardSource;
+use self::sources::Sources;
 use crate::results::Tally;
 use crate::{Control, Sprt, Summary, bad_input};
-
-/// The most remarks on other programs' games that get a warning each.
-const MAX_NOTES: usize = 10;
 
 /// What to read, and what to write.
 #[derive(clap::Args)]
@@ -33,22 +34,26 @@ pub struct Options {
     /// Put row 1 at the bottom or the top, in SGF and on the page [default: down in freestyle]
     #[arg(long, value_name = "up|down")]
     rows: Option<Rows>,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten, next_help_heading = "Export")]
     exports: Exports,
 }
 
 /// Sums the games up, and writes the exports. A game that is in several files counts once.
 pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::Result<Summary> {
-    let Options { files, sprt, rows, exports } = options;
+    let Options { files, sprt, rows, reading, exports } = options;
+    let reading = Reading { rows, ..reading };
     let mut exporter = Exporter::new(exports, board, rows, &files)?;
     let (mut tally, mut seen, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
-    let (mut copies, mut unfinished, mut notes) = (0_u64, 0_u64, 0);
+    let (mut copies, mut unfinished) = (0_u64, 0_u64);
+    let (mut notes, mut sources) = (Notes::default(), Sources::default());
     for path in &files {
         let place = printable(&path.display().to_string());
         let listener = control.clone();
-        let mut games = inarow_records::open(path, rows, move |message| listener.warn(message))?;
+        let mut games = inarow_records::open(path, reading, move |message| listener.warn(message))?;
         while let Some(saved) = games.next() {
-            let saved = match saved {
+            let mut saved = match saved {
                 // A shard that has only just started has no games yet.
                 Err(Error::NoGame(why)) if files.len() > 1 => {
                     control.warn(why);
@@ -56,15 +61,14 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
                 }
                 saved => saved?,
             };
+            sources.tell_apart(&mut saved, control);
             let Record { game, rules, x, o, moves, result, reason } = &saved.record;
-            for note in saved.notes.iter().take(MAX_NOTES.saturating_sub(notes)) {
-                control.warn(format!("{}: {note}", games.place()));
-            }
-            notes += saved.notes.len();
+            saved.notes.iter().for_each(|note| notes.add(note, &games.place(), control));
             let identity = (&saved.match_id, game, rules, x, o, moves, result, reason);
             if saved.result().is_none() {
                 unfinished += 1;
             } else if seen.insert(hasher.hash_one(identity)) {
+                sources.add(&saved, &place);
                 tally.add(&saved);
                 exporter.add(&saved)?;
                 control.progress(tally.games(), None, &|| place.clone());
@@ -73,6 +77,7 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
             }
         }
     }
+    notes.finish(control);
     if unfinished > 0 {
         control.warn(format!("games with no result are left out: {unfinished}"));
     }
@@ -84,6 +89,7 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
     if tally.games() == 0 {
         return Err(bad_input("there are no finished games to report on"));
     }
+    sprt.map(|_| sources.check_is_one_test()).transpose()?;
     if sprt.is_some() && tally.player_count() != 2 {
         let count = tally.player_count();
         return Err(bad_input(format!(
@@ -91,7 +97,7 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
         )));
     }
     exporter.check_loser(&tally, control)?;
-    let summary = Summary::new(tally, sprt);
+    let summary = Summary::new(tally, sprt).joining(sources.sentence());
     exporter.finish(&summary)?;
     Ok(summary)
 }

@@ -8,7 +8,7 @@ use super::sample::{Estimate, Sample};
 impl Summary {
     /// The summary for programs.
     pub fn json(&self) -> Value {
-        let Self { tally, sprt, ratings } = self;
+        let Self { tally, sprt, ratings, joined } = self;
         // To a hundredth of a point, so that the order of the games leaves no trace.
         let rounded = |elo: f64| (elo * 100.0).round() / 100.0 + 0.0;
         let (order, overall) = (tally.order(), tally.overall());
@@ -37,6 +37,9 @@ impl Summary {
             "adjudicated": tally.adjudicated,
             "seeds": tally.seeds,
         });
+        if let Some(joined) = joined {
+            summary["joined"] = json!(joined);
+        }
         if let Some(sample) = duel {
             summary["pairs"] = json!(sample.pairs);
         }

@@ -26,12 +26,18 @@ pub struct Summary {
     sprt: Option<Sprt>,
     /// By the tally's index.
     ratings: Vec<Rating>,
+    /// Which matches it joins, in a sentence, if they are several.
+    joined: Option<String>,
 }
 
 impl Summary {
     pub(crate) fn new(tally: Tally, sprt: Option<Sprt>) -> Self {
         let ratings = ratings::fit(tally.player_count(), &tally.duels());
-        Self { tally, sprt, ratings }
+        Self { tally, sprt, ratings, joined: None }
+    }
+
+    pub(crate) fn joining(self, joined: Option<String>) -> Self {
+        Self { joined, ..self }
     }
 
     /// How many there are.

@@ -57,6 +57,7 @@ impl Summary {
             notes.extend(comparison(&first, &second, sample, tally.is_mostly_repeats()));
             notes.extend(self.sprt.map(|sprt| test(sprt, sample, tally)));
         }
+        notes.extend(self.joined.clone());
         notes
     }
 }

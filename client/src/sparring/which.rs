@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use inarow_coach::words::count;
-use inarow_records::{Rows, SavedGame};
+use inarow_records::{Reading, Rows, SavedGame};
 
 use super::history;
 use crate::failure::{bad_input, warn};
@@ -20,6 +20,8 @@ pub(crate) struct Which {
     /// The number of a move, from 1 [default: the move where the game turned]
     #[arg(long = "move", value_name = "N")]
     pub(super) ply: Option<usize>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Which {
@@ -41,12 +43,14 @@ impl Which {
 
     /// The arguments that name the same game again, ready for a shell.
     pub(super) fn arguments(&self, number: Option<u64>, rows: Option<Rows>) -> String {
-        let game = match (self.file().map(|path| words::for_shell(&path.to_string_lossy())), number)
-        {
-            (Some(file), Some(number)) => format!("{file} --game {number}"),
-            (Some(file), None) => file,
-            (None, number) => number.unwrap_or(1).to_string(),
-        };
+        let mut game =
+            match (self.file().map(|path| words::for_shell(&path.to_string_lossy())), number) {
+                (Some(file), Some(number)) => format!("{file} --game {number}"),
+                (Some(file), None) => file,
+                (None, number) => number.unwrap_or(1).to_string(),
+            };
+        game.extend(self.reading.rules.map(|rules| format!(" --rules {rules}")));
+        game.extend(self.reading.encoding.map(|it| format!(" --encoding {}", it.name())));
         match rows {
             Some(Rows::Up) => game + " --rows up",
             Some(Rows::Down) => game + " --rows down",
@@ -79,7 +83,7 @@ impl Which {
     /// The game, and whether the file holds no other.
     fn load_file(&self, path: &Path, rows: Option<Rows>) -> anyhow::Result<(SavedGame, bool)> {
         let (name, mut games, mut found) = (path.display(), 0, None);
-        for game in inarow_records::open(path, rows, warn)? {
+        for game in inarow_records::open(path, Reading { rows, ..self.reading }, warn)? {
             let game = game?;
             games += 1;
             if self.game.is_none_or(|number| number == game.record.game) {
@@ -92,7 +96,9 @@ impl Which {
         if games > 1 && self.game.is_none() {
             warn(format!("{name} holds {held}. This is the last; --game N picks another"));
         }
-        game.notes.iter().for_each(warn);
+        // Every verdict hangs on the rules, even where the result does not.
+        let guess = game.note_on_guess().filter(|note| !game.notes.contains(note));
+        game.notes.iter().chain(&guess).for_each(warn);
         Ok((game, games == 1))
     }
 }

@@ -47,7 +47,14 @@ impl Exact {
             };
             (solution.best, value, solution.nodes)
         };
-        Some(Choice { cell, value, line: vec![cell], depth: free, nodes: nodes + search.nodes() })
+        Some(Choice {
+            cell,
+            value,
+            has_value: true,
+            line: vec![cell],
+            depth: free,
+            nodes: nodes + search.nodes(),
+        })
     }
 
     /// The exact value of every cell, if half of the budget finds them.

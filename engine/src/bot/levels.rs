@@ -57,6 +57,10 @@ impl Skill {
         self.nodes
     }
 
+    pub(crate) fn weighs_moves(self) -> bool {
+        !matches!(self.eye, Eye::Beginner { .. })
+    }
+
     pub(crate) fn choose(self, search: &mut Search<'_>, seed: u64) -> ScoredMove {
         let mut rng = Rng::with_seed(seed);
         match self.eye {

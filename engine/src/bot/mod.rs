@@ -137,7 +137,8 @@ impl Engine {
             parallel::best_move(&mut search, helpers, position, &self.table, seed, hear)
         };
         let choice = choice(&mut search, best, is_exact && skill.is_none());
-        Some(Choice { nodes: choice.nodes + helper_nodes, ..choice })
+        let has_value = skill.is_none_or(Skill::weighs_moves);
+        Some(Choice { nodes: choice.nodes + helper_nodes, has_value, ..choice })
     }
 
     /// Readies the workers for these rules, and the table for this much search.
@@ -168,6 +169,7 @@ fn choice(search: &mut Search<'_>, best: ScoredMove, is_exact: bool) -> Choice {
     Choice {
         cell: best.spot.cell(search.board().rules()),
         value: best.score.value(is_exact),
+        has_value: true,
         line: search.line(best.spot),
         depth: best.depth,
         nodes: search.nodes(),

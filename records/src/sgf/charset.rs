@@ -1,26 +1,37 @@
-//! An SGF file's text, in the encoding that its `CA` names.
+//! An SGF file's text, each game in the encoding that its `CA` names.
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
+use memchr::memmem::find_iter;
+
+use crate::decoding;
 
 /// The longest name of an encoding that is looked for.
 const MAX_LABEL: usize = 32;
+/// What stands at the start of a game, and not of a variation.
+const AT_THE_ROOT: [&[u8]; 7] = [b"GM[", b"FF[", b"SZ[", b"RU[", b"GN[", b"PB[", b"PW["];
 
-/// A byte order mark outranks `CA`: an editor that saves the file again leaves the property as it was.
-pub(super) fn decoded(bytes: &[u8]) -> String {
-    if Encoding::for_bom(bytes).is_some() {
-        return UTF_8.decode(bytes).0.into_owned();
+/// `usual` is for games that name none. A byte order mark outranks both: an editor that saves the
+/// file again leaves `CA` as it was.
+pub(super) fn decoded(bytes: &[u8], usual: &'static Encoding) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
+        decoding::push(&bytes[mark..], encoding, &mut text);
+        return text;
     }
-    // A collection may join files of several encodings. Each holds from the start of its game.
-    let (mut text, mut encoding, mut done, mut searched) = (String::new(), UTF_8, 0, 0);
-    for at in memchr::memmem::find_iter(bytes, b"CA[") {
-        if let Some(named) = named(&bytes[at + 3..]).filter(|&named| named != encoding) {
-            let start = memchr::memmem::rfind(&bytes[searched..at], b"(;")
-                .map_or(searched, |start| searched + start);
-            text += &encoding.decode(&bytes[done..start]).0;
-            (encoding, done, searched) = (named, start, at);
+    // A collection may join files of several encodings, in none of which `(` is part of a letter.
+    let opens_tree = |&at: &usize| bytes[at + 1..].trim_ascii_start().starts_with(b";");
+    let ends = memchr::memchr_iter(b'(', bytes).filter(opens_tree).chain([bytes.len()]);
+    let (mut encoding, mut start) = (usual, 0);
+    for end in ends {
+        let part = &bytes[std::mem::replace(&mut start, end)..end];
+        if let Some(named) = find_iter(part, b"CA[").find_map(|at| named(&part[at + 3..])) {
+            encoding = named;
+        } else if encoding != usual && part.windows(3).any(|it| AT_THE_ROOT.contains(&it)) {
+            encoding = usual;
         }
+        decoding::push(part, encoding, &mut text);
     }
-    text + &encoding.decode(&bytes[done..]).0
+    text
 }
 
 fn named(value: &[u8]) -> Option<&'static Encoding> {

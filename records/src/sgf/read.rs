@@ -2,32 +2,33 @@
 //!
 //! The game's type, `GM`, is not checked: it should be 4, but real programs write 1 and 5 too.
 
-use inarow_protocol::text::quoted;
-use inarow_protocol::{Outcome, Reason, Rules, Side};
+use encoding_rs::UTF_8;
+use inarow_protocol::text::{folded, quoted};
+use inarow_protocol::{Outcome, Reason, Rules, Side, Variant};
 
 use super::stones::{Coordinates, Moves, Stones};
-use super::syntax::{self, Name};
-use super::{IN_A_ROW, USUAL_RUN, charset};
-use crate::import::{side_length, under_rule_set};
-use crate::remarks;
+use super::{IN_A_ROW, USUAL_RUN, charset, syntax};
+use crate::import::side_length;
+use crate::reading::Reading;
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
+use crate::{remarks, rule_names};
 
 /// The most bytes that are read of a name, a result or any other fact about a game.
 const MAX_FACT: usize = 8 * 1024;
 
 pub(crate) fn read(
     bytes: &[u8],
-    rows: Option<Rows>,
+    reading: Reading,
 ) -> impl Iterator<Item = Result<SavedGame, String>> + use<> {
-    let (text, mut at) = (charset::decoded(bytes), 0);
+    let (text, mut at) = (charset::decoded(bytes, reading.encoding.unwrap_or(UTF_8)), 0);
     std::iter::from_fn(move || {
         let (mut facts, mut stones) = (Facts::default(), Stones::default());
         let tree = syntax::main_line(&text, &mut at, |name, value| match facts.slot(name) {
             Some(slot) => _ = slot.get_or_insert(value),
             None => stones.add(name, value),
         })?;
-        Some(tree.and_then(|()| game(&facts, &stones, rows)))
+        Some(tree.and_then(|()| game(&facts, &stones, reading)))
     })
 }
 
@@ -37,6 +38,8 @@ struct Facts<'a> {
     kind: Option<&'a str>,
     size: Option<&'a str>,
     rule_set: Option<&'a str>,
+    title: Option<&'a str>,
+    event: Option<&'a str>,
     komi: Option<&'a str>,
     black: Option<&'a str>,
     white: Option<&'a str>,
@@ -45,16 +48,18 @@ struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    fn slot(&mut self, name: Name) -> Option<&mut Option<&'a str>> {
-        Some(match &name {
-            b"GM" => &mut self.kind,
-            b"SZ" => &mut self.size,
-            b"RU" => &mut self.rule_set,
-            b"KM" => &mut self.komi,
-            b"PB" => &mut self.black,
-            b"PW" => &mut self.white,
-            b"RE" => &mut self.result,
-            b"GC" => &mut self.remarks,
+    fn slot(&mut self, name: &str) -> Option<&mut Option<&'a str>> {
+        Some(match name {
+            "GM" => &mut self.kind,
+            "SZ" => &mut self.size,
+            "RU" => &mut self.rule_set,
+            "GN" => &mut self.title,
+            "EV" => &mut self.event,
+            "KM" => &mut self.komi,
+            "PB" => &mut self.black,
+            "PW" => &mut self.white,
+            "RE" => &mut self.result,
+            "GC" => &mut self.remarks,
             _ => return None,
         })
     }
@@ -65,16 +70,17 @@ fn text(fact: Option<&str>) -> String {
         .unwrap_or_default()
 }
 
-fn game(facts: &Facts, stones: &Stones, rows: Option<Rows>) -> Result<SavedGame, String> {
-    let rules = rules(&text(facts.size), &text(facts.rule_set))?;
+fn game(facts: &Facts, stones: &Stones, reading: Reading) -> Result<SavedGame, String> {
+    let (rules, rules_are_guessed) = rules(facts, stones, reading.rules)?;
     let Moves { first, set_up, moves } =
-        stones.moves(Coordinates { rules, rows: Rows::chosen_or_usual(rows, rules) })?;
+        stones.moves(Coordinates { rules, rows: Rows::chosen_or_usual(reading.rows, rules) })?;
     let (result, reason) = result(&text(facts.result));
     // A game can be forfeited before its first move.
     if moves.is_empty() && result.is_none() {
         return Err("the game has no moves".into());
     }
-    let mut saved = SavedGame::imported(rules);
+    let mut saved = SavedGame { rules_are_guessed, ..SavedGame::imported(rules) };
+    saved.check_text([facts.rule_set, facts.title, facts.result].into_iter().flatten());
     moves.into_iter().for_each(|(cell, eval)| saved.add_move(cell, eval));
     saved.opening = (set_up > 0).then_some(set_up);
     // X is whoever moved first, which is not always Black.
@@ -84,6 +90,8 @@ fn game(facts: &Facts, stones: &Stones, rows: Option<Rows>) -> Result<SavedGame,
     if let Some(result) = result {
         let side_of = |colour: Side| if first == Side::X { colour } else { !colour };
         saved.set_end(result.winner().map_or(result, |won| Outcome::win_for(side_of(won))), reason);
+    } else if !matches!(&*folded(&text(facts.result)), "" | "?" | "*" | "void" | "unknown") {
+        saved.notes.push(format!("the result {} is not understood", quoted(&text(facts.result))));
     }
     remarks::read(&text(facts.remarks), &mut saved);
     if text(facts.kind) != "4" && text(facts.komi).parse::<f64>().is_ok_and(|komi| komi != 0.0) {
@@ -92,34 +100,58 @@ fn game(facts: &Facts, stones: &Stones, rows: Option<Rows>) -> Result<SavedGame,
     saved.refereed()
 }
 
-fn rules(size: &str, rule_set: &str) -> Result<Rules, String> {
-    let (width, height) = match size.split_once(':').unwrap_or((size, size)) {
-        ("", "") => (Rules::GOMOKU.width(), Rules::GOMOKU.height()),
+/// The rules, and whether they are a guess.
+fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules, bool), String> {
+    let (size, rule_set, usual) =
+        (text(facts.size), text(facts.rule_set), given.unwrap_or(Rules::GOMOKU));
+    let (width, height) = match size.split_once(':').unwrap_or((&size, &size)) {
+        ("", "") => (usual.width(), usual.height()),
         (width, height) => side_length(width)
             .zip(side_length(height))
-            .ok_or_else(|| format!("{} is not the size of a board", quoted(size)))?,
+            .ok_or_else(|| format!("{} is not the size of a board", quoted(&size)))?,
     };
     let run = rule_set.to_lowercase().strip_suffix(IN_A_ROW).and_then(side_length);
     let board = Rules::new(width, height, run.unwrap_or(USUAL_RUN.min(width.max(height))));
-    Ok(under_rule_set(board.map_err(|cause| cause.to_string())?, rule_set))
+    let board = board.map_err(|cause| cause.to_string())?;
+    // A player may be called Yamaguchi.
+    let players = [facts.black, facts.white].map(text);
+    let in_title = |title| {
+        let players = players.iter().filter(|name| !name.is_empty());
+        rule_names::in_title(&players.fold(text(title), |title, name| title.replace(name, "")))
+    };
+    let named = (run.map(|_| Variant::Freestyle))
+        .or_else(|| rule_names::in_field(&rule_set))
+        .or_else(|| in_title(facts.title).or(in_title(facts.event)))
+        .or(stones.is_from_quest.then_some(Variant::Renju));
+    Ok((rule_names::rules_of(board, named, given)?, named.is_none() && given.is_none()))
 }
 
 /// The result with Black as X.
 fn result(text: &str) -> (Option<Outcome>, Option<Reason>) {
-    let text = text.to_ascii_lowercase();
+    let text = folded(text).replace(' ', "");
     let (winner, how) = text.split_once('+').unwrap_or((&text, ""));
-    let result = match winner {
-        "b" | "1:0" | "1-0" => Some(Outcome::X),
-        "w" | "0:1" | "0-1" => Some(Outcome::O),
-        "0" | "draw" => Some(Outcome::Draw),
-        _ => None,
+    let is_draw = |word| {
+        matches!(
+            word,
+            "draw" | "drawn" | "d" | "jigo" | "tie" | "1/2-1/2" | "½-½" | "0.5:0.5" | "0.5-0.5"
+        )
+    };
+    let winner = match winner {
+        _ if winner == "0" || is_draw(winner) || is_draw(how) => {
+            return (Some(Outcome::Draw), None);
+        }
+        "b" | "black" | "1:0" | "1-0" => Outcome::X,
+        "w" | "white" | "0:1" | "0-1" => Outcome::O,
+        _ => return (None, None),
     };
     let reason = match how {
-        "r" | "resign" => Some(Reason::Resign),
-        "t" | "time" => Some(Reason::Time),
+        "r" | "res" | "resign" | "resigned" | "resignation" => Some(Reason::Resign),
+        "t" | "time" | "timeout" => Some(Reason::Time),
+        // SGF does not say what was done. A foul or an illegal move shows on the board.
+        "f" | "forfeit" | "disconnect" => Some(Reason::Abandoned),
         _ => None,
     };
-    (result, reason)
+    (Some(winner), reason)
 }
 
 #[cfg(test)]
@@ -129,7 +161,7 @@ mod tests {
     use super::*;
 
     fn game(text: &str) -> Result<SavedGame, String> {
-        read(text.as_bytes(), None).next().unwrap()
+        read(text.as_bytes(), Reading::default()).next().unwrap()
     }
 
     #[test]
@@ -139,7 +171,7 @@ mod tests {
             "From a mail (see below)\n(\n ;GM[1]SZ[15]LB[hh:A]\n ;B[hh] C[a :) [b] c]\n ;W [ig]\n;B[ah];W[tt])",
             "(;GM[5]B[hh](;W[ig](;B[ah];)(;B[aa]))(;W[bb];B[cc]))",
             "(;GaMe[4]SiZe[15]AddBlack[hh]AW[ig][aa]AE[aa];Black[ah];W[resign])",
-            "(;b[HH]C[\\] \\\\];w[i7]C[\u{fffd}\\];b[a8]C[\u{fffd}]\u{fffd}])",
+            "(;b[HH]C[\\] \\\\];w[i7]C[‹95›\\];b[a8]C[‹95›]‹95›])",
             "(;B[hh]\u{a0};W[ig]\u{3000}\r\n;B[ah]\n\u{feff})",
             "(;AW[hh:hh]PL[B];B[ig];W[ah])",
         ] {
@@ -157,6 +189,72 @@ mod tests {
         let saved = game("(;PB[ada]PW[bob]RU[Renju]RE[W+Time];W[aa];B[bb])").unwrap();
         assert_eq!((saved.name(Side::X), saved.record.rules), ("bob", Rules::RENJU));
         assert_eq!((saved.result(), saved.reason()), (Some(Outcome::X), Some(Reason::Time)));
+    }
+
+    #[test]
+    fn a_result_keeps_its_reason_and_a_draw_is_nobodys_win() {
+        use Outcome::*;
+        for (written, last, result, reason) in [
+            ("B+Draw", "cc", Some(Draw), None),
+            ("W+ draw", "cc", Some(Draw), None),
+            ("Jigo", "cc", Some(Draw), None),
+            ("W+F", "cc", Some(O), Some(Reason::Abandoned)),
+            ("B+Forfeit", "cc", Some(X), Some(Reason::Abandoned)),
+            ("W+F", "aa", Some(O), Some(Reason::Illegal)),
+            ("Black+Resign", "cc", Some(X), Some(Reason::Resign)),
+            ("B+0.5", "cc", Some(X), None),
+            ("Void", "cc", None, None),
+        ] {
+            let saved = game(&format!("(;RU[0]RE[{written}];B[aa];W[bb];B[{last}])")).unwrap();
+            assert_eq!((saved.result(), saved.reason()), (result, reason), "{written}");
+        }
+        assert_eq!(
+            game("(;RE[ann won];B[aa])").unwrap().notes,
+            ["the result 'ann won' is not understood"]
+        );
+    }
+
+    #[test]
+    fn the_rules_are_the_files_or_else_the_readers_or_else_a_guess() {
+        for (root, given, rules, is_guess) in [
+            ("GN[a-b(B) : RIF rule]", "caro", "renju", false),
+            ("EV[Renju cup]", "", "renju", false),
+            ("GN[Yamaguchi-bo]PB[Yamaguchi]", "", "gomoku", true),
+            ("RU[Freestyle]GN[Renju club]", "renju", "gomoku", false),
+            ("RU[House rules]", "", "gomoku", true),
+            ("RU[House rules]SZ[19]", "standard", "19,19,5,exact", false),
+            ("", "7,6,4", "7,6,4", false),
+        ] {
+            let reading = Reading { rules: given.parse().ok(), ..Reading::default() };
+            let saved =
+                read(format!("(;{root};B[aa])").as_bytes(), reading).next().unwrap().unwrap();
+            assert_eq!(
+                (saved.record.rules, saved.rules_are_guessed),
+                (rules.parse().unwrap(), is_guess),
+                "{root}"
+            );
+        }
+    }
+
+    #[test]
+    fn gomoku_quests_opening_is_four_moves_of_renju() {
+        let saved = game("(;GM[4]SZ[15];QPR[hh,hg,ig];QSLW[gi];B[ih])").unwrap().record;
+        assert_eq!(
+            (saved.rules, format_moves(&saved.moves)),
+            (Rules::RENJU, "h8 h9 i9 g7 i8".into())
+        );
+    }
+
+    #[test]
+    fn an_encoding_is_never_guessed_nor_taken_from_the_game_before() {
+        let bytes = b"(;CA[gbk]PB[\xd5\xc5];B[aa](;W[bb]C[\xd5\x5c])(;W[cc]))\
+            (;PB[M\xfcller];B[aa])(\n;PB[M\xf6ller];B[aa])";
+        let names = |encoding| {
+            let games = read(bytes, Reading { encoding, ..Reading::default() }).flatten();
+            Vec::from_iter(games.map(|it| format!("{} {}", it.record.x, it.notes.len())))
+        };
+        assert_eq!(names(None), ["张 0", "M‹FC›ller 1", "M‹F6›ller 1"]);
+        assert_eq!(names(Some(encoding_rs::WINDOWS_1252)), ["张 0", "Müller 0", "Möller 0"]);
     }
 
     #[test]
@@ -188,7 +286,10 @@ mod tests {
             ("Renju", Some(Rows::Down), "a1 b1 i7 h8"),
         ] {
             let text = format!("(;AB[aa]AW[ba:ba]RU[{rule_set}];B[ig];W[h8])");
-            let saved = read(text.as_bytes(), rows).next().unwrap().unwrap();
+            let saved = read(text.as_bytes(), Reading { rows, ..Reading::default() })
+                .next()
+                .unwrap()
+                .unwrap();
             assert_eq!((format_moves(&saved.record.moves), saved.opening), (moves.into(), Some(2)));
         }
     }
@@ -209,7 +310,8 @@ mod tests {
                 &*encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0,
             );
         }
-        let records: Vec<_> = read(&bytes, None).map(|saved| saved.unwrap().record).collect();
+        let records: Vec<_> =
+            read(&bytes, Reading::default()).map(|saved| saved.unwrap().record).collect();
         assert!(
             records
                 .iter()

@@ -3,7 +3,7 @@
 use inarow_protocol::text::quoted;
 use inarow_protocol::{BySide, Cell, Rules, Side};
 
-use super::syntax::{Name, unescaped};
+use super::syntax::unescaped;
 use crate::eval::Eval;
 use crate::rows::Rows;
 
@@ -23,6 +23,7 @@ pub(super) struct Stones<'a> {
     /// These may only be passes.
     played_before_last_edit: usize,
     is_over_limit: bool,
+    pub(super) is_from_quest: bool,
 }
 
 struct Played<'a> {
@@ -46,16 +47,25 @@ pub(super) struct Coordinates {
 }
 
 impl<'a> Stones<'a> {
-    pub(super) fn add(&mut self, name: Name, value: &'a str) {
+    pub(super) fn add(&mut self, name: &str, value: &'a str) {
         let colour = match name {
-            [b'B', b' '] | [b'A', b'B'] => Some(Side::X),
-            [b'W', b' '] | [b'A', b'W'] => Some(Side::O),
-            [b'A', b'E'] => None,
-            [b'P', b'L'] => {
+            "B" | "AB" => Some(Side::X),
+            "W" | "AW" => Some(Side::O),
+            "AE" => None,
+            // Gomoku Quest's first three moves, and then the move of the one who chose White.
+            "QPR" => {
+                self.is_from_quest = true;
+                let colours = ["B", "W"].into_iter().cycle();
+                return colours
+                    .zip(value.split(','))
+                    .for_each(|(name, point)| self.add(name, point));
+            }
+            "QSLW" => return self.add("W", value),
+            "PL" => {
                 let is_white = value.trim().eq_ignore_ascii_case("w");
                 return self.to_play = Some(if is_white { Side::O } else { Side::X });
             }
-            [b'C', b' '] if (1..MAX_VALUE).contains(&value.len()) => {
+            "C" if (1..MAX_VALUE).contains(&value.len()) => {
                 if let Some(last) = self.played.last_mut() {
                     last.comment = value;
                 }
@@ -65,7 +75,7 @@ impl<'a> Stones<'a> {
         };
         match colour {
             _ if self.edits.len() + self.played.len() == MAX_VALUES => self.is_over_limit = true,
-            Some(colour) if name[1] == b' ' => {
+            Some(colour) if name.len() == 1 => {
                 self.played.push(Played { colour, point: value, comment: "" })
             }
             _ => {

@@ -2,10 +2,8 @@
 
 use inarow_protocol::text::printable;
 
+use crate::decoding::ends_in_hex;
 use crate::splitter::is_padding;
-
-/// A property's name in capitals. One of a single letter ends in a space.
-pub(super) type Name = [u8; 2];
 
 /// Whether a game surely starts in this line.
 pub(crate) fn has_start(line: &str) -> bool {
@@ -14,12 +12,12 @@ pub(crate) fn has_start(line: &str) -> bool {
         .any(|rest| rest.contains('[') && goes_on(rest) && !rest.starts_with([';', ')']))
 }
 
-/// Moves `at` past the next tree, and shows `visit` each value on its main line, still escaped.
-/// Text around the trees is ignored.
+/// Moves `at` past the next tree, and shows `visit` each value on its main line, still escaped,
+/// with its property's name in capitals. Text around the trees is ignored.
 pub(super) fn main_line<'a>(
     text: &'a str,
     at: &mut usize,
-    mut visit: impl FnMut(Name, &'a str),
+    mut visit: impl FnMut(&str, &'a str),
 ) -> Option<Result<(), String>> {
     let rest = &text[*at..];
     let opens_tree = |&(start, _): &(usize, &str)| rest[start + 1..].trim_start().starts_with(';');
@@ -27,21 +25,24 @@ pub(super) fn main_line<'a>(
     let bytes = text.as_bytes();
     // The main line takes every first branch, so it ends at the first `)`.
     let (mut depth, mut is_main) = (0_usize, true);
-    let (mut name, mut name_start) = (*b"  ", *at);
+    let (mut name, mut name_start) = (String::new(), *at);
     while *at < bytes.len() {
         *at += 1;
         match bytes[*at - 1] {
             b'(' => depth += 1,
             b')' if depth == 1 => return Some(Ok(())),
             b')' => (depth, is_main) = (depth - 1, false),
-            b';' => (name, name_start) = (*b"  ", *at),
+            b';' => {
+                name.clear();
+                name_start = *at;
+            }
             b'[' => {
                 if name_start + 1 < *at {
-                    name = short_name(&bytes[name_start..*at]).unwrap_or(name);
+                    take_name(&bytes[name_start..*at], &mut name);
                 }
                 let end = value_end(text, *at);
                 if is_main {
-                    visit(name, &text[*at..end]);
+                    visit(&name, &text[*at..end]);
                 }
                 *at = bytes.len().min(end + 1);
                 name_start = *at;
@@ -52,13 +53,17 @@ pub(super) fn main_line<'a>(
     Some(Err("the file ends in the middle of a game".into()))
 }
 
-/// Old files spell names out, as in `AddBlack`, and only the capitals count.
-fn short_name(text: &[u8]) -> Option<Name> {
+/// Old files spell names out, as in `AddBlack`, and only the capitals count. With no letters, the
+/// last property has another value.
+fn take_name(text: &[u8], name: &mut String) {
     let has_capitals = text.iter().any(u8::is_ascii_uppercase);
     let counts = if has_capitals { u8::is_ascii_uppercase } else { u8::is_ascii_lowercase };
-    let mut letters = text.iter().copied().filter(counts).map(|letter| letter.to_ascii_uppercase());
-    let name = [letters.next()?, letters.next().unwrap_or(b' ')];
-    Some(if letters.next().is_none() { name } else { *b"  " })
+    if text.iter().any(counts) {
+        name.clear();
+        name.extend(
+            text.iter().copied().filter(counts).map(|it| char::from(it.to_ascii_uppercase())),
+        );
+    }
 }
 
 /// Where a value's closing bracket is, or the file's end.
@@ -73,7 +78,7 @@ fn value_end(text: &str, mut at: usize) -> usize {
             b']' if matches!(bytes.get(at + 1), Some(b'[' | b';')) || goes_on(&text[at + 1..]) => {
                 return at;
             }
-            b'\\' if !bytes[..at].ends_with("\u{fffd}".as_bytes()) => at += 2,
+            b'\\' if !ends_in_hex(&bytes[..at]) => at += 2,
             _ => at += 1,
         }
     }
@@ -90,7 +95,7 @@ fn goes_on(text: &str) -> bool {
 pub(super) fn unescaped(value: &str) -> String {
     let (mut text, mut characters) = (String::new(), value.trim().chars().peekable());
     while let Some(character) = characters.next() {
-        if character != '\\' || text.ends_with(char::REPLACEMENT_CHARACTER) {
+        if character != '\\' || ends_in_hex(text.as_bytes()) {
             text.push(character);
         } else if characters.next_if_eq(&'\r').is_some() {
             characters.next_if_eq(&'\n');
@@ -103,6 +108,7 @@ pub(super) fn unescaped(value: &str) -> String {
 
 /// The text as a value, brackets included.
 pub(super) fn bracketed(text: &str) -> String {
-    let plain = printable(text).replace(char::REPLACEMENT_CHARACTER, "?");
-    format!("[{}]", plain.replace('\\', "\\\\").replace(']', "\\]"))
+    let plain = printable(text).replace('\\', "\\\\").replace(']', "\\]");
+    // After a byte in hex, a backslash would not be read as an escape.
+    format!("[{}]", plain.replace("›\\", "› \\"))
 }

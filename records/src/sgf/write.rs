@@ -6,10 +6,9 @@ use inarow_protocol::{Reason, Record, Side};
 
 use super::syntax::bracketed;
 use super::{IN_A_ROW, USUAL_RUN};
-use crate::import::rule_set_name;
-use crate::remarks;
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
+use crate::{remarks, rule_names};
 
 /// The game as one SGF tree on one line. A file of several is a collection.
 ///
@@ -22,7 +21,7 @@ pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
         (width, height) => format!("{width}:{height}"),
     };
     let rule_set = match rules.run() {
-        USUAL_RUN => rule_set_name(rules.variant()).into(),
+        USUAL_RUN => rule_names::written(rules.variant()).into(),
         run => format!("{run}{IN_A_ROW}"),
     };
     let (version, black, white) = (env!("CARGO_PKG_VERSION"), bracketed(x), bracketed(o));

@@ -62,7 +62,8 @@ fn review_and_report_agree_on_the_winner_in_every_format() {
     for (name, _) in ONE_GAME {
         let (review, warnings) = run(&home, &format!("review {name}"), 0);
         assert!(review.contains("ann (X) against bo (O)") && review.contains("O won"), "{review}");
-        assert_eq!(warnings, "");
+        assert!(warnings.lines().all(|line| line.contains("--rules")), "{warnings}");
+        assert_eq!(run(&home, &format!("review {name} --rules 6,6,5"), 0).1, "");
         assert_eq!(wins(&home, name), json!({"ann": 0, "bo": 1}), "{name}");
     }
 }

@@ -131,3 +131,59 @@ fn each_players_fault_is_told_and_none_twice() {
         "{errors}"
     );
 }
+
+#[test]
+fn levels_that_give_no_value_are_not_adjudicated_level() {
+    let lab = Lab::default();
+    let line = "match bot:level=1 bot:level=2 --rules gomoku --games 20 --seed 1";
+    let [plain, adjudicated] = ["", "--adjudicate-draw 10,3 --out g"]
+        .map(|flags| players(&lab.summary(&format!("{line} {flags}")), "wins"));
+    assert_eq!(plain, adjudicated);
+    assert!(!lab.read("g").contains("value"));
+}
+
+#[test]
+fn a_test_pools_only_matches_that_differ_in_their_seeds() {
+    let lab = Lab::default();
+    for (file, level, flags) in [
+        ("a", 1, "--seed 1"),
+        ("seed", 1, "--seed 2"),
+        ("level", 2, "--seed 1"),
+        ("rules", 1, "--rules 4,4,3"),
+    ] {
+        lab.run(
+            &format!("match bot:level={level},name=new random --games 4 {flags} --out {file}"),
+            0,
+        );
+    }
+    assert_eq!(lab.summary("report a seed --sprt 0,50")["games"], 8);
+    assert_eq!(lab.summary("report a").get("joined"), None);
+    for other in ["level", "rules"] {
+        lab.refuses(
+            &format!("report a {other} --sprt 0,50"),
+            &format!(" in {other} (new, random)"),
+        );
+        let said = lab.run(&format!("report a {other}"), 0).out;
+        assert!(
+            said.contains("joins 2 matches, which differ in players, settings or rules"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn two_programs_of_one_name_stay_two_players() {
+    let lab = Lab::default();
+    for (student, body) in [("ada", "return free[0]"), ("gus", "return free[-1]")] {
+        lab.script(&format!("{student}/bot.py"), body);
+        lab.run(
+            &format!(
+                "match script:{student}/bot.py bot --games 2 --movetime 20000 --out {student}.jsonl"
+            ),
+            0,
+        );
+    }
+    let names = players(&lab.summary("report ada.jsonl gus.jsonl"), "name");
+    let hash = &lab.games("gus.jsonl")[0]["programs"]["x"];
+    assert_eq!(names, json!(["bot.py", format!("bot.py ({})", hash.as_str().unwrap()), "bot"]));
+}

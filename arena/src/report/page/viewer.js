@@ -101,6 +101,8 @@ import { Board } from "../../../../server/web/board.js";
     const isEmpty = curves.every((curve) => !curve);
     byId("graph").style.display = isEmpty ? "none" : "";
     byId("key").hidden = isEmpty;
+    const silent = [game?.x, game?.o].filter((_, side) => !curves[side]);
+    byId("silent").textContent = silent.length ? `No values from ${silent.join(" or ")}.` : "";
     // Only numbers go into this markup.
     byId("graph").innerHTML = `
       <line x1="0" x2="${WIDTH}" y1="${HEIGHT / 2}" y2="${HEIGHT / 2}"/>
