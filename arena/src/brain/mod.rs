@@ -1,9 +1,13 @@
 //! `pbrain-inarow`: the engine behind the Gomocup protocol, and Yixin-Board's dialect of it.
 
+mod balance;
+mod display;
 mod search;
 mod session;
 mod settings;
 mod stones;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Read, Write};
 use std::sync::mpsc;

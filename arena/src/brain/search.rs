@@ -1,85 +1,113 @@
-//! The brain's searches, and the `MESSAGE` lines that show them.
+//! What a brain can be asked to think about, and its answers.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use inarow_engine::{Choice, Engine, Limits, Value};
-use inarow_protocol::{Cell, Level, Position, Swap2Choice, Swap2Step, format_moves};
+use inarow_engine::{Engine, Limits};
+use inarow_protocol::{Cell, Level, Position, Swap2Choice, Swap2Step};
 
 use super::Refusal;
-use super::stones::Stones;
+use super::balance::balance;
+use super::display::Display;
 use crate::gomocup::place;
-use crate::player::score_of;
 
-/// One request for a move.
+/// The first depths come by the dozen, each with many lines, and a board is slow to draw them.
+const REST: Duration = Duration::from_millis(200);
+const NO_MOVE: &str = "there is no move left to play";
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    /// A move, having shown so many of the best.
+    Move(usize),
+    /// So many moves that leave the side to move this value.
+    Balance(usize, i32),
+    /// The next step of swap2, in the Gomocup's words.
+    Swap2,
+    /// The same in Yixin-Board's.
+    YixinsSwap2,
+}
+
+/// The last lines of a search, and the move that the brain has made with them.
+pub(super) type Answer = (Vec<String>, Option<Cell>);
+
+/// One request to think.
 pub(super) struct Search<'a> {
     pub(super) engine: &'a mut Engine,
     pub(super) position: Position,
     pub(super) level: Level,
     pub(super) seed: u64,
     pub(super) limits: Limits,
-    pub(super) started: Instant,
-    pub(super) say: &'a mut dyn FnMut(String),
+    pub(super) display: Display<'a>,
 }
 
-const NO_MOVE: &str = "there is no move left to play";
-
 impl Search<'_> {
-    /// The best move, having shown the `lines` best.
-    pub(super) fn best_move(&mut self, board: &Stones, lines: usize) -> Result<Cell, Refusal> {
-        let Self { engine, position, level, seed, limits, started, say } = self;
-        if lines > 1 {
-            let best = engine.best_lines(position, lines, limits);
-            for (rank, choice) in (1..).zip(&best) {
-                say(progress(choice, Some(rank), board, *started));
+    /// After any answer but a move, play goes on with a whole board.
+    pub(super) fn answer(&mut self, question: Question) -> Result<Answer, Refusal> {
+        let listed = |cells: Vec<Cell>| Vec::from_iter(cells.into_iter().map(place)).join(" ");
+        let line = match question {
+            Question::Move(lines) => {
+                return self.best_move(lines).map(|cell| (vec![place(cell)], Some(cell)));
             }
-            return best.first().map(|choice| choice.cell).ok_or_else(|| NO_MOVE.into());
-        }
-        let mut show = |choice: &Choice| say(progress(choice, None, board, *started));
-        let choice =
-            engine.choose_with(position, *level, *seed, limits, &mut show).ok_or(NO_MOVE)?;
-        say(outcome(&choice, *started));
-        say(progress(&choice, None, board, *started));
-        Ok(choice.cell)
+            Question::Balance(moves, wanted) => {
+                let cells =
+                    balance(self.engine, &self.position, (moves, wanted), self.seed, &self.limits);
+                listed(Some(cells).filter(|cells| !cells.is_empty()).ok_or(NO_MOVE)?)
+            }
+            Question::Swap2 => match self.swap2_choice()? {
+                Swap2Choice::X => "SWAP".into(),
+                Swap2Choice::Add => listed(self.stones()),
+                _ => place(self.best_move(1)?),
+            },
+            Question::YixinsSwap2 => return Ok((self.yixins_swap2()?, None)),
+        };
+        Ok((vec![line], None))
     }
 
-    /// The answer to `SWAP2BOARD`.
-    pub(super) fn swap2(&mut self, board: &Stones) -> Result<String, Refusal> {
-        let step = match board.stone_count() {
-            0 => return Ok(self.stones()),
+    fn best_move(&mut self, lines: usize) -> Result<Cell, Refusal> {
+        let Self { engine, position, level, seed, limits, display } = self;
+        let best = if lines > 1 {
+            let mut shown = None::<Instant>;
+            engine.best_lines_with(position, lines, limits, &mut |best| {
+                if shown.is_none_or(|shown| shown.elapsed() >= REST) {
+                    display.show(best);
+                    shown = Some(Instant::now());
+                }
+            })
+        } else {
+            let hear = &mut |best: &_| display.show(std::slice::from_ref(best));
+            Vec::from_iter(engine.choose_with(position, *level, *seed, limits, hear))
+        };
+        display.show(&best);
+        Ok(best.first().ok_or(NO_MOVE)?.cell)
+    }
+
+    /// On the empty board there is nothing to do but add stones.
+    fn swap2_choice(&mut self) -> Result<Swap2Choice, Refusal> {
+        let step = match self.display.board.stone_count() {
+            0 => return Ok(Swap2Choice::Add),
             3 => Swap2Step::Choose,
             5 => Swap2Step::ChooseAgain,
-            _ => return Err("SWAP2BOARD takes 0, 3 or 5 stones".into()),
+            _ => return Err("swap2 takes 0, 3 or 5 stones".into()),
         };
         // A choice and what follows it share one move's time.
         self.limits.move_time = self.limits.move_time.map(|time| time / 2);
-        match self.engine.swap2_choice(&self.position, step, self.level, self.seed, &self.limits) {
-            Swap2Choice::X => Ok("SWAP".into()),
-            Swap2Choice::Add => Ok(self.stones()),
-            _ => self.best_move(board, 1).map(place),
-        }
+        Ok(self.engine.swap2_choice(&self.position, step, self.level, self.seed, &self.limits))
     }
 
-    fn stones(&mut self) -> String {
-        let stones = self.engine.swap2_stones(&self.position, self.seed, &self.limits);
-        stones.into_iter().map(place).collect::<Vec<_>>().join(" ")
+    fn yixins_swap2(&mut self) -> Result<Vec<String>, Refusal> {
+        let placed = self.display.board.stone_count();
+        let swap = if placed == 3 { "SWAP1" } else { "SWAP2" };
+        let said = match self.swap2_choice()? {
+            Swap2Choice::X => vec![format!("{swap} YES")],
+            Swap2Choice::Add => (placed + 1..)
+                .zip(self.stones())
+                .map(|(number, cell)| format!("MOVE{number} {} {}", cell.column(), cell.row()))
+                .collect(),
+            _ => vec![format!("{swap} NO")],
+        };
+        Ok(said.iter().map(|words| format!("MESSAGE SWAP2 {words}")).collect())
     }
-}
 
-/// In the form that Yixin-Board and pygomo show.
-fn progress(choice: &Choice, rank: Option<usize>, board: &Stones, started: Instant) -> String {
-    let Choice { value, line, depth, nodes, .. } = choice;
-    let (value, ms) = (score_of(*value), started.elapsed().as_millis() as u64);
-    let (longest, speed) = (line.len().max(usize::from(*depth)), nodes / ms.max(1));
-    let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();
-    let line = format_moves(&line.iter().map(|&cell| board.name(cell)).collect::<Vec<_>>());
-    format!(
-        "MESSAGE depth {depth}-{longest}{rank} ev {value} n {nodes} n/ms {speed} tm {ms} pv {line}"
-    )
-}
-
-/// In the form that the manual promises to scripts, once for each move.
-fn outcome(Choice { value, line, depth, nodes, .. }: &Choice, started: Instant) -> String {
-    let value = if *value == Value::Draw { "draw".into() } else { score_of(*value).to_string() };
-    let (line, ms) = (format_moves(line), started.elapsed().as_millis());
-    format!("MESSAGE depth {depth} value {value} nodes {nodes} ms {ms} line {line}")
+    fn stones(&mut self) -> Vec<Cell> {
+        self.engine.swap2_stones(&self.position, self.seed, &self.limits)
+    }
 }

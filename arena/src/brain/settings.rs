@@ -13,7 +13,7 @@ const MIB: usize = 1 << 20;
 /// The part of `max_memory` that is left for the program itself.
 const RESERVE: usize = 8 * MIB;
 /// A larger table takes longer to fill than a move lasts.
-const MAX_TABLE: usize = 1024 * MIB;
+pub(super) const MAX_TABLE: usize = 1024 * MIB;
 /// The time for a move when the manager has set no limit of any kind.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
 
@@ -26,7 +26,11 @@ pub(super) struct Settings {
     /// Zero means no limit, whatever `time_left` says.
     game_ms: Option<i64>,
     left_ms: Option<i64>,
+    /// Whether `left_ms` was told since the last search. Yixin-Board tells it before `START`.
+    is_left_fresh: bool,
     increment_ms: i64,
+    /// How much of a search the manager draws.
+    pub(super) detail: Option<u8>,
     nodes: Option<u64>,
     pub(super) depth: Option<u16>,
     /// As the manager wrote it. One that is not played is refused at each move until it changes.
@@ -51,7 +55,8 @@ impl Settings {
         match key {
             "TIMEOUT_TURN" => self.move_ms = Some(number?),
             "TIMEOUT_MATCH" => self.game_ms = Some(number?),
-            "TIME_LEFT" => self.left_ms = Some(number?),
+            "TIME_LEFT" => (self.left_ms, self.is_left_fresh) = (Some(number?), true),
+            "SHOW_DETAIL" => self.detail = value.parse().ok(),
             "TIME_INCREMENT" => self.increment_ms = number?,
             "MAX_NODE" => self.nodes = limit(number?),
             "MAX_DEPTH" => self.depth = limit(number?),
@@ -77,13 +82,14 @@ impl Settings {
     }
 
     pub(super) fn start_game(&mut self) {
-        self.left_ms = None;
+        self.left_ms.take_if(|_| !self.is_left_fresh);
     }
 
     /// Keeps the clock for a manager that never sends `time_left`.
     pub(super) fn spend(&mut self, time: Duration) {
         let change = self.increment_ms.saturating_sub(time.as_millis() as i64);
         self.left_ms = self.time_left().map(|left| left.saturating_add(change));
+        self.is_left_fresh = false;
     }
 
     fn time_left(&self) -> Option<i64> {
@@ -150,5 +156,8 @@ mod tests {
         assert_eq!(settings.time_left(), Some(700));
         settings.start_game();
         assert_eq!(settings.time_left(), Some(900));
+        settings.set("TIME_LEFT", "50");
+        settings.start_game();
+        assert_eq!(settings.time_left(), Some(50));
     }
 }

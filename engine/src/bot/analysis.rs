@@ -34,14 +34,32 @@ impl Engine {
         count: usize,
         limits: &Limits,
     ) -> Vec<Choice> {
+        self.best_lines_with(position, count, limits, &mut |_| {})
+    }
+
+    /// The same as [`best_lines`](Self::best_lines). `hear` is told the best so far at each depth
+    /// after which the search goes on.
+    pub fn best_lines_with(
+        &mut self,
+        position: &Position,
+        count: usize,
+        limits: &Limits,
+        hear: &mut dyn FnMut(&[Choice]),
+    ) -> Vec<Choice> {
         let Some(mut search) = self.start(position, Budget::new(limits)).filter(|_| count > 0)
         else {
             return Vec::new();
         };
         let (spots, is_exact) = (moves_to_analyze(&mut search), search.is_exhaustive());
-        let (scores, depth) = search.score_best_moves(&spots, count);
-        let best = scores.into_iter().map(|(spot, score)| ScoredMove { spot, score, depth });
-        best.map(|best| choice(&mut search, best, is_exact)).collect()
+        let choices = |search: &mut Search<'_>, scores: &[(Spot, Score)], depth| -> Vec<Choice> {
+            let best = scores.iter().map(|&(spot, score)| ScoredMove { spot, score, depth });
+            best.map(|best| choice(search, best, is_exact)).collect()
+        };
+        let (scores, depth) =
+            search.score_best_moves(&spots, count, &mut |search, scores, depth| {
+                hear(&choices(search, scores, depth));
+            });
+        choices(&mut search, &scores, depth)
     }
 
     /// A proven win for the side to move in which each of its moves is a four, with the forced

@@ -5,17 +5,21 @@ use super::root::MOST_PLIES;
 use super::{PLY, Score, Search};
 use crate::board::Spot;
 
+type Listener<'a> = dyn FnMut(&mut Search<'_>, &[(Spot, Score)], u16) + 'a;
+
 impl Search<'_> {
     /// The score of each of `spots`, best first, and the depth that all of them reached.
     pub(crate) fn score_moves(&mut self, spots: &[Spot]) -> (Vec<(Spot, Score)>, u16) {
-        self.score_best_moves(spots, usize::MAX)
+        self.score_best_moves(spots, usize::MAX, &mut |_, _, _| {})
     }
 
     /// The same for the best `count` of them. The others are only shown to be no better.
+    /// `hear` is told them at each depth after which the search goes on.
     pub(crate) fn score_best_moves(
         &mut self,
         spots: &[Spot],
         count: usize,
+        hear: &mut Listener<'_>,
     ) -> (Vec<(Spot, Score)>, u16) {
         let mut scores: Vec<_> = spots.iter().map(|&spot| (spot, self.first_look(spot))).collect();
         let mut depth = 0;
@@ -35,6 +39,7 @@ impl Search<'_> {
             if is_done || !self.may_go_deeper() {
                 break;
             }
+            hear(self, &scores[..count.min(scores.len())], depth);
         }
         scores.truncate(count);
         (scores, depth)

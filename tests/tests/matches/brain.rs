@@ -25,11 +25,8 @@ fn each_move_comes_after_its_messages_and_no_line_does_harm() {
     let mut text = String::new();
     brain.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
     let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split([' ', ',']).collect()).collect();
-    let [ok, .., message, shown, cell] = &lines[..] else { panic!("{text}") };
-    assert_eq!(
-        [ok[0], message[0], message[1], message[3], message[5]],
-        ["OK", "MESSAGE", "depth", "value", "nodes"]
-    );
+    let [ok, .., shown, cell] = &lines[..] else { panic!("{text}") };
+    assert_eq!([ok[0], shown[0]], ["OK", "MESSAGE"]);
     assert_eq!([shown[1], shown[3], shown[5], shown[7]], ["depth", "ev", "n", "n/ms"]);
     assert!(
         cell.len() == 2 && cell.iter().all(|number| number.parse::<u8>().unwrap() < 20),
@@ -50,7 +47,7 @@ fn stop_ends_one_search_with_its_move_and_end_ends_the_next_with_none() {
         |line: &str| line.strip_prefix("MESSAGE depth ")?.split_once('-')?.0.parse::<u8>().ok();
     assert!(lines.any(|line| depth(&line) > Some(3)), "the next search goes on");
     input.write_all(b"END\n").unwrap();
-    assert!(lines.all(|line| line.starts_with("MESSAGE") && !line.contains("value")));
+    assert!(lines.all(|line| line.starts_with("MESSAGE")));
     assert!(brain.0.wait().unwrap().success());
 }
 
