@@ -1,10 +1,10 @@
 //! What the coach has found in a learner's moves of one game.
 
-use inarow_protocol::{Cell, Game, Rules, Side};
+use inarow_protocol::{Cell, Game, GameId, Rules, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::weigher::scaled;
-use crate::{Coach, Mistake, Review, Summary, Verdict};
+use crate::{Coach, Finish, Mistake, Review, Summary, Verdict};
 
 /// The most moves of one game that may become puzzles.
 const MOST_LEADS: usize = 3;
@@ -20,13 +20,16 @@ pub struct OwnGame {
     pub opening: usize,
     /// The learner's side.
     pub you: Side,
-    /// Who won, unless it was a draw.
-    pub winner: Option<Side>,
+    /// How it ended.
+    pub finish: Finish,
 }
 
 /// The mistakes in one game, and the moves that may make puzzles. It is stored as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Findings {
+    /// Its number on a server, which it keeps when a takeback gives it another end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) game: Option<GameId>,
     pub(crate) rules: Rules,
     pub(crate) moves: Vec<Cell>,
     pub(crate) you: Side,
@@ -53,7 +56,7 @@ impl Findings {
     }
 
     fn new(own: &OwnGame, verdicts: &[Verdict], reviewed: bool) -> Self {
-        let summary = Summary::of(verdicts, Some(own.you), own.winner);
+        let summary = Summary::of(verdicts, Some(own.you), own.finish);
         let has_proof = |error: &&Verdict| error.value.is_proven() || error.best.is_proven();
         let errors = summary.errors.iter().map(|ply| &verdicts[ply - 1]);
         let mut leads: Vec<usize> =
@@ -61,12 +64,14 @@ impl Findings {
         leads.sort_by_key(|&ply| (Some(ply) != summary.turning_ply, Some(ply) != summary.lost_ply));
         leads.truncate(MOST_LEADS);
         let sure = errors.filter(|error| reviewed || has_proof(error));
+        let given_up = own.finish.gives_up_a_win(verdicts, own.you).then_some(Mistake::MissedWin);
         Self {
+            game: None,
             rules: own.game.rules(),
             moves: own.game.moves().to_vec(),
             you: own.you,
             reviewed,
-            mistakes: sure.filter_map(|error| error.mistake).collect(),
+            mistakes: sure.filter_map(|error| error.mistake).chain(given_up).collect(),
             leads,
         }
     }

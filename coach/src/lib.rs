@@ -18,6 +18,7 @@
 
 mod attempt;
 mod findings;
+mod finish;
 mod grade;
 mod hint;
 pub mod ladder;
@@ -36,6 +37,7 @@ pub mod words;
 
 pub use self::attempt::Attempt;
 pub use self::findings::{Findings, OwnGame};
+pub use self::finish::Finish;
 pub use self::grade::Grade;
 pub use self::hint::{Candidate, Hint, best_moves, hint};
 pub use self::line::{Step, line};

@@ -78,14 +78,17 @@ impl Notebook {
         0
     }
 
-    /// Keeps them, unless their game has findings that are as thorough.
+    /// Keeps them in place of their game's, unless those are of the same moves and as thorough.
     fn add_findings(&mut self, mut findings: Findings, game: Option<GameId>) {
         // The totals have counted it already.
         if self.totals.as_ref().zip(game).is_some_and(|(it, game)| it.games.contains(&game)) {
             findings.mistakes.clear();
         }
-        let is_same = |it: &Findings| it.is_of(findings.rules, &findings.moves, findings.you);
-        if self.games.iter().any(|other| is_same(other) && other.reviewed >= findings.reviewed) {
+        findings.game = game;
+        let is_alike = |it: &Findings| it.is_of(findings.rules, &findings.moves, findings.you);
+        let is_same = |it: &Findings| it.game.zip(game).map_or(is_alike(it), |(a, b)| a == b);
+        let is_as_good = |it: &Findings| is_alike(it) && it.reviewed >= findings.reviewed;
+        if self.games.iter().any(|other| is_same(other) && is_as_good(other)) {
             return;
         }
         self.games.retain(|other| !is_same(other));
@@ -154,7 +157,8 @@ mod tests {
 
     fn found(rules: Rules, number: usize, reviewed: bool, mistakes: &[Mistake]) -> Note {
         let (moves, mistakes) = (Vec::from_iter(rules.cell_at(number)), mistakes.into());
-        let findings = Findings { rules, moves, you: Side::X, reviewed, mistakes, leads: vec![] };
+        let findings =
+            Findings { game: None, rules, moves, you: Side::X, reviewed, mistakes, leads: vec![] };
         Note::Findings(findings, Some(GameId(number as u64)))
     }
 
@@ -172,6 +176,18 @@ mod tests {
         }
         assert_eq!(counts(&notebook, Rules::GOMOKU), [(WeakMove, 10)]);
         assert_eq!(counts(&notebook, Rules::RENJU), [(MissedWin, 1)]);
+    }
+
+    #[test]
+    fn a_game_is_known_by_its_number_and_not_by_its_moves() {
+        let mut notebook = Notebook::default();
+        for (game, moves, kind) in [(1, 0, MissedWin), (1, 5, WeakMove), (2, 5, WeakMove)] {
+            let Note::Findings(findings, _) = found(Rules::GOMOKU, moves, true, &[kind]) else {
+                panic!()
+            };
+            notebook.add(Note::Findings(findings, Some(GameId(game))));
+        }
+        assert_eq!(counts(&notebook, Rules::GOMOKU), [(WeakMove, 2)]);
     }
 
     #[test]

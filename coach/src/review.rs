@@ -2,12 +2,11 @@
 
 use inarow_protocol::{Cell, Game, Position, Side};
 
-use crate::Coach;
-use crate::Grade;
 use crate::line::with_positions;
 use crate::verdict::{Verdict, weigh};
 use crate::weigher::{Known, is_loss};
 use crate::words::count;
+use crate::{Coach, Finish, Grade};
 
 /// A review under way. Each step gives the verdict that [`judge`](crate::judge) would, for about
 /// half of the work, since a move's position is the next move's too.
@@ -59,6 +58,8 @@ pub struct Summary {
     pub turning_ply: Option<usize>,
     /// Where a game that turned on an estimate was lost for certain.
     pub lost_ply: Option<usize>,
+    /// Whether a clock, a resignation or the opening decided the game, and no move.
+    pub has_other_cause: bool,
     /// The score that X can expect after each move, from 0 to 1.
     pub graph: Vec<f64>,
     /// All of that in a sentence or two.
@@ -67,7 +68,9 @@ pub struct Summary {
 
 impl Summary {
     /// Sums up the verdicts on a game for the player who had the side `you`, if there is one.
-    pub fn of(verdicts: &[Verdict], you: Option<Side>, winner: Option<Side>) -> Self {
+    pub fn of(verdicts: &[Verdict], you: Option<Side>, finish: Finish) -> Self {
+        let other_cause = finish.other_cause(verdicts, you);
+        let winner = finish.winner().filter(|_| other_cause.is_none());
         let is_own = |verdict: &&Verdict| you.is_none_or(|you| you == verdict.side);
         let errors: Vec<&Verdict> =
             verdicts.iter().filter(is_own).filter(|verdict| verdict.grade.is_error()).collect();
@@ -85,13 +88,16 @@ impl Summary {
             let is_fatal = |error: &&&Verdict| is_loss(error.value) && !is_loss(error.best);
             errors.iter().filter(|error| by_loser(error) && error.ply > turn.ply).rfind(is_fatal)
         });
-        let mut text = tally(verdicts, &errors, you);
+        let is_at_fault = other_cause.as_ref().is_some_and(|(side, _)| you != Some(!*side));
+        let mut text = tally(verdicts, &errors, you, is_at_fault);
         text.extend(turn.map(|Verdict { ply, .. }| match decisive {
             Some(_) => format!(" The game turned at move {ply}."),
             None => format!(" The costliest was move {ply}."),
         }));
         text.extend(lost.map(|lost| format!(" The loss became forced at move {}.", lost.ply)));
+        text.extend(other_cause.as_ref().map(|(_, cause)| format!(" {cause}")));
         Self {
+            has_other_cause: other_cause.is_some(),
             errors: errors.iter().map(|error| error.ply).collect(),
             turning_ply: turn.map(|turn| turn.ply),
             lost_ply: lost.map(|lost| lost.ply),
@@ -101,7 +107,13 @@ impl Summary {
     }
 }
 
-fn tally(verdicts: &[Verdict], errors: &[&Verdict], you: Option<Side>) -> String {
+/// One who `is_at_fault` for the result is not told that they made no mistake.
+fn tally(
+    verdicts: &[Verdict],
+    errors: &[&Verdict],
+    you: Option<Side>,
+    is_at_fault: bool,
+) -> String {
     let is_judged =
         |verdict: &&Verdict| !verdict.is_given && you.is_none_or(|it| it == verdict.side);
     let mut judged = verdicts.iter().filter(is_judged).peekable();
@@ -114,6 +126,8 @@ fn tally(verdicts: &[Verdict], errors: &[&Verdict], you: Option<Side>) -> String
         "There is no move to review.".into()
     } else if !errors.is_empty() {
         format!("{who} made {}.", counted.collect::<Vec<_>>().join(" and "))
+    } else if is_at_fault {
+        format!("The engine finds {} moves sound.", if you.is_some() { "your" } else { "the" })
     } else if judged.all(Verdict::is_proven) {
         format!("{who} made no mistake. That is proven.")
     } else {
@@ -123,6 +137,8 @@ fn tally(verdicts: &[Verdict], errors: &[&Verdict], you: Option<Side>) -> String
 
 #[cfg(test)]
 mod tests {
+    use inarow_protocol::{Outcome, Reason};
+
     use super::*;
     use crate::testing::{game, last_verdict};
 
@@ -138,7 +154,7 @@ mod tests {
         let verdicts = verdicts("3,3,3", "b2 b1 b3 a1 a3 c1", 0);
         assert!(verdicts.iter().all(Verdict::is_proven));
         assert_eq!(verdicts[4].better, ["c1".parse().unwrap()]);
-        let summary = Summary::of(&verdicts, None, Some(Side::O));
+        let summary = Summary::of(&verdicts, None, Finish::new(Outcome::O, Reason::Line));
         assert_eq!((summary.errors, summary.turning_ply), (vec![2, 3, 5], Some(5)));
         assert_eq!(summary.graph, [0.5, 1.0, 0.5, 0.5, 0.0, 0.0]);
     }
@@ -146,15 +162,53 @@ mod tests {
     #[test]
     fn a_winners_review_is_about_the_winners_moves() {
         let verdicts = verdicts("3,3,3", "b2 b1 b3 a1 a3 c1", 0);
-        let summary = Summary::of(&verdicts, Some(Side::O), Some(Side::O));
+        let summary = Summary::of(&verdicts, Some(Side::O), Finish::new(Outcome::O, Reason::Line));
         assert_eq!(summary.text, "You made 1 blunder. The costliest was move 2.");
     }
 
     #[test]
     fn an_opening_that_was_given_is_nobodys_mistake() {
         let verdicts = verdicts("3,3,3", "b2 b1 a1 c3 a3 a2 c1", 2);
-        assert_eq!(Summary::of(&verdicts, None, Some(Side::X)).turning_ply, None);
-        assert_eq!(Summary::of(&[], None, None).text, "There is no move to review.");
+        assert_eq!(
+            Summary::of(&verdicts, None, Finish::new(Outcome::X, Reason::Line)).turning_ply,
+            None
+        );
+        assert_eq!(Summary::of(&[], None, Finish::default()).text, "There is no move to review.");
+    }
+
+    #[test]
+    fn a_game_that_no_move_decided_did_not_turn_on_one() {
+        use Reason::*;
+        let (won, sound) = ("b2 b1 a1 c3 a3 c1", "The engine finds your moves sound.");
+        for (moves, result, reason, said) in [
+            (
+                "b2 b1 b3 a2",
+                Outcome::O,
+                Time,
+                "The costliest was move 3. You lost on time while winning.",
+            ),
+            (won, Outcome::O, Resign, &format!("{sound} You resigned with a win in one.")),
+            (won, Outcome::Draw, Agreement, "You agreed to a draw with a win in one."),
+            ("b2 b1 a1 c3 a3", Outcome::O, Abandoned, "You forfeited with a win in 1 move."),
+            ("b2 b1", Outcome::O, Resign, "You resigned with a win in 3 moves."),
+            ("b2", Outcome::O, Resign, "You resigned in a drawn position."),
+            ("b2", Outcome::X, Time, "That is proven. O lost on time in a drawn position."),
+            ("b2", Outcome::Draw, Agreement, "You made no mistake. That is proven."),
+            ("b2 b1 b3 a1 a3", Outcome::O, Resign, "The game turned at move 5."),
+        ] {
+            let finish = Finish::new(result, reason);
+            let Summary { text, .. } =
+                Summary::of(&verdicts("3,3,3", moves, 0), Some(Side::X), finish);
+            assert!(text.ends_with(said), "{moves}: {text}");
+        }
+    }
+
+    #[test]
+    fn a_game_that_was_lost_in_its_opening_says_so() {
+        let verdicts = verdicts("gomoku", "a1 h8 o15 i9 h9 g7 a15 j10", 3);
+        let Summary { text, .. } =
+            Summary::of(&verdicts, Some(Side::X), Finish::new(Outcome::O, Reason::Resign));
+        assert!(text.contains("The opening left X ") && !text.contains("turned"), "{text}");
     }
 
     #[test]

@@ -49,7 +49,7 @@ pub(crate) struct Weigher<'a> {
 }
 
 /// What a move is worth when the best reply to it is worth `reply`.
-fn worth_before(reply: Value) -> Value {
+pub(crate) fn worth_before(reply: Value) -> Value {
     match reply {
         Value::Win { plies } => Value::Loss { plies: plies + 1 },
         Value::Draw => Value::Draw,

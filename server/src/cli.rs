@@ -59,7 +59,7 @@ pub(crate) struct ClubFlags {
     no_web: bool,
 
     /// A public DNS name for the page; may be repeated
-    #[arg(long, value_name = "NAME", conflicts_with = "no_web")]
+    #[arg(long, value_name = "NAME", conflicts_with = "no_web", value_parser = inarow_server::PageAddress::name_in)]
     web_name: Vec<String>,
 
     /// Serve the page over HTTPS too, with this PEM certificate and its chain

@@ -106,6 +106,12 @@ pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 /// Hints, reviews and puzzles that are being worked out, each for another connection.
 pub(crate) const MAX_COACH_JOBS: Share = Share { all: 100, one_address: 64 };
 
+/// Reviews that are under way or wait for their turn.
+pub(crate) const MAX_REVIEWS: Share = Share { all: 600, one_address: 500 };
+
+/// Rule sets whose levels `progress` gives, beside the one that it is asked about.
+pub(crate) const MAX_RULE_SETS_REACHED: usize = 20;
+
 /// Rule sets for which a member's puzzles are kept. One more takes the place of the least used.
 pub(crate) const MAX_PUZZLE_RULE_SETS: usize = 8;
 

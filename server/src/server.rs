@@ -134,6 +134,7 @@ impl Server {
             max_connections,
             // An outage must not cost a full server its games.
             max_kept: MAX_KEPT.max(max_connections),
+            threads: config.bot_threads.max(1),
             house: club.house,
             organiser: KeyHash::of(&organiser_key),
             code_seed: Secret::random().map_err(|it| StartError::Tls { why: it.to_string() })?,
@@ -141,7 +142,7 @@ impl Server {
         let mut hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
         let site = players.as_ref().filter(|_| club.web);
         let site =
-            site.map(|&(_, address)| Site::new(address, club.web_names, certificate.as_ref()));
+            site.map(|&(_, address)| Site::new(address, &club.web_names, certificate.as_ref()));
         let page = site.as_ref().map(Site::address);
         hub.page = page.as_ref().map(PageAddress::to_string);
 

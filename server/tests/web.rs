@@ -8,6 +8,8 @@ use flate2::read::GzDecoder;
 use inarow_server::{BOARD_SCRIPT, Club, Config, Server};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
+use tungstenite::protocol::CloseFrame;
+use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Message, WebSocket};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -26,7 +28,7 @@ impl Running {
     }
 
     fn with_page() -> Self {
-        Self::start(Club::default().web(true).web_names(vec!["club.example".into()]))
+        Self::start(Club::default().web(true).web_names(vec!["Club.example.:7333".into()]))
     }
 
     fn connect(&self) -> TcpStream {
@@ -152,4 +154,82 @@ fn a_websocket_has_a_sockets_limit_on_rate() {
     }
     socket.flush().unwrap();
     assert!((0..REQUESTS).any(|_| event(&mut socket)["code"] == "too_fast"));
+}
+
+#[test]
+fn weights_and_tags_are_read_as_http_has_them() {
+    let server = Running::with_page();
+    for (accepted, is_packed) in [
+        ("gzip;q=1.0", true),
+        ("br, GZIP ; q=0.5", true),
+        ("*", true),
+        ("*, gzip;q=0", false),
+        ("gzip;q=0.1, identity", false),
+        ("br", false),
+    ] {
+        let (head, _) =
+            server.get("/board.js", &format!("Host: den\r\nAccept-Encoding: {accepted}"));
+        assert_eq!(head.contains("content-encoding: gzip"), is_packed, "{accepted}");
+    }
+    let (head, _) = server.get("/board.js", "Host: den");
+    let strong = head.lines().find_map(|line| line.strip_prefix("etag: W/")).unwrap();
+    for tags in [strong, &format!("\"other\", {strong}"), "*"] {
+        assert_eq!(
+            server.status("/board.js", &format!("Host: den\r\nIf-None-Match: {tags}")),
+            "304"
+        );
+    }
+    assert_eq!(server.status("/", "Host: den\r\nHost: attic"), "400");
+}
+
+#[test]
+fn behind_a_proxy_that_adds_tls_the_invitation_says_https() {
+    let server = Running::with_page();
+    for (query, header, scheme) in
+        [("", "", "http"), ("?https", "", "https"), ("", "\r\nX-Forwarded-Proto: https", "https")]
+    {
+        let (_, body) =
+            server.get(&format!("/invitation.json{query}"), &format!("Host: club.example{header}"));
+        let invitation: Value = serde_json::from_slice(&body).unwrap();
+        assert_eq!(invitation["address"], format!("{scheme}://club.example/"));
+    }
+}
+
+#[test]
+fn another_version_of_websocket_is_told_ours() {
+    let asked = "Host: den\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 8";
+    let (head, _) = Running::with_page().get("/ws", asked);
+    assert!(
+        head.starts_with("HTTP/1.1 426") && head.contains("sec-websocket-version: 13"),
+        "{head}"
+    );
+}
+
+#[test]
+fn a_websocket_closes_with_the_status_of_its_cause() {
+    let server = Running::with_page();
+    let status = |act: &dyn Fn(&mut WebSocket<TcpStream>)| {
+        let mut socket = server.browser();
+        act(&mut socket);
+        loop {
+            if let Message::Close(frame) = socket.read().unwrap() {
+                return u16::from(frame.unwrap().code);
+            }
+        }
+    };
+    let (unmasked, not_utf8) = (b"\x81\x01a", b"\x81\x81\0\0\0\0\xff");
+    assert_eq!(status(&|socket| socket.get_mut().write_all(unmasked).unwrap()), 1002);
+    assert_eq!(status(&|socket| socket.get_mut().write_all(not_utf8).unwrap()), 1007);
+    assert_eq!(status(&|socket| socket.send(Message::text(" ".repeat(5000))).unwrap()), 1009);
+    let leave_after_a_refusal = |socket: &mut WebSocket<TcpStream>| {
+        socket.send(Message::text(r#"{"type":"resign"}"#)).unwrap();
+        socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).unwrap();
+    };
+    assert_eq!(status(&leave_after_a_refusal), 1000);
+
+    let url = format!("ws://{}/ws", server.address);
+    let mut socket = tungstenite::client(url, server.connect()).unwrap().0;
+    socket.send(Message::text(r#"{"type":"hello","version":1,"name":"ada"}"#)).unwrap();
+    assert_eq!(event(&mut socket)["code"], "bad_version");
+    assert!(matches!(socket.read(), Ok(Message::Close(Some(it))) if it.code == CloseCode::Policy));
 }

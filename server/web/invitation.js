@@ -10,7 +10,8 @@ let invitation;
 
 /** A failure leaves the last one standing, and the next welcome asks again. @param {() => void} then */
 export async function loadInvitation(then) {
-  invitation = await fetch("/invitation.json")
+  const query = location.protocol === "https:" ? "?https" : "";
+  invitation = await fetch(`/invitation.json${query}`)
     .then((answer) => answer.json())
     .catch(() => invitation);
   then();

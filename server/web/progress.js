@@ -2,13 +2,14 @@
 
 import { send, update } from "./app.js";
 import { h } from "./dom.js";
+import { sideName } from "./board.js";
 import { card, empty } from "./widgets.js";
-import { capital, counted, rulesName } from "./words.js";
+import { capital, rulesName } from "./words.js";
 
 /** @import { Events } from "./wire.js" */
 
 /** @type {Events["progress"]} */
-const progress = { rules: "", levels: [], mistakes: [] };
+const progress = { rules: "", levels: [], mistakes: [], reached: [] };
 
 /** @param {string} [rules] The house's, if absent. */
 export function askProgress(rules) {
@@ -28,8 +29,17 @@ function chart(levels) {
   return h("svg.levels", props, h("path", { d: `M0 ${5 - levels[0]}${steps}` }));
 }
 
+/** @param {string} rules */
+function reachedLine(rules) {
+  const levels = progress.reached
+    .filter((each) => each.rules === rules)
+    .map(({ level, side }) => `level ${level} ${side ? `as ${sideName(rules, side)}` : "from an opening"}`);
+  return h("p", { key: rules }, h("strong", `${rulesName(rules)}: `), levels.join(", "));
+}
+
 export function progressCard() {
-  const { rules, levels, mistakes } = progress;
+  const { rules, levels, mistakes, reached } = progress;
+  const [latest, ...others] = [...new Set(reached.map((each) => each.rules))].map(reachedLine);
   const tally = mistakes.map(({ name, count }) =>
     h(
       "li.tally",
@@ -40,15 +50,8 @@ export function progressCard() {
   );
   return card(
     "Your progress",
-    levels.length
-      ? [
-          h(
-            "p",
-            h("strong", `Level ${levels.at(-1)}`),
-            ` at ${rulesName(rules)}, after ${counted(levels.length, "game")}`,
-          ),
-          chart(levels),
-        ]
+    latest
+      ? [latest, levels.length > 1 && chart(levels), others]
       : empty("Play the bot with “Follow my results”, and your level shows here."),
     tally.length
       ? [h("h3", `Your commonest mistakes at ${rulesName(rules)}`), h("ul", tally)]

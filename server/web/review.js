@@ -192,7 +192,7 @@ function played(review) {
     marks: verdictMarks(verdict, moves),
   });
   if (atEnd && !review.done)
-    return { title: "Reviewing…", text: "You can step through the game meanwhile." };
+    return { title: review.place ? `Number ${review.place} in line.` : "Reviewing…", text: "You can step through the game meanwhile." };
   if (atEnd && !verdict?.error)
     return { title: "The end.", text: inColours(review.rules, review.summary ?? "") };
   if (verdict?.error) {
@@ -237,7 +237,7 @@ function overview(review) {
   const rows = errors(review).map(({ ply, grade, text }) =>
     row(
       ply,
-      dotted(`Move ${ply}`, grade, ply === review.turning_ply && "the game turned here"),
+      dotted(`Move ${ply}`, grade, ply === review.turning_ply && "study this first"),
       inColours(review.rules, text),
       button("Show", () => show(ply), { "aria-label": `Show move ${ply}` }),
     ),

@@ -195,6 +195,7 @@ export interface Review extends Pick<Game, "game" | "rules" | "x" | "o"> {
   done: boolean;
   summary?: string;
   turning_ply?: number;
+  place?: number;
 }
 
 export interface Analysis {
@@ -280,6 +281,7 @@ export interface Events {
     rules: string;
     levels: number[];
     mistakes: { name: string; count: number; key?: string }[];
+    reached: { rules: string; level: number; side?: Side }[];
   };
   code: {
     what: CodeUse;

@@ -94,3 +94,18 @@ test("a refusal reaches only the screen that asked", async (t) => {
   await ada.sees("Move 1, best");
   assert.equal(await ada.page.getByText("no finished game").count(), 0);
 });
+
+test("the level that was reached stays on the page after a game of other rules", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada", PHONE);
+  const key = await ada.evaluate(() => JSON.parse(localStorage.inarow).key);
+  const script = await server.script("ada", { key });
+  for (const rules of ["gomoku", "3,3,3"]) {
+    script.send("seek", { opponent: "bot", rules, side: "x", auto_level: rules === "gomoku" });
+    await script.hears("started");
+    script.send("resign");
+    await script.hears("ended");
+  }
+  await ada.tab("Learn");
+  await ada.sees("Gomoku: level 1.8 as Black, level 1.4 as White");
+});

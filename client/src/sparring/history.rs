@@ -67,8 +67,12 @@ pub(super) fn newest_first(
     Ok(inarow_records::newest_first(&path()?, containing, warn)?.map(|game| Ok(game?)))
 }
 
-/// Adds a game that has just ended, under the next free number, which it returns.
-pub(crate) fn keep(mut game: SavedGame) -> anyhow::Result<u64> {
+/// Adds a game that has just ended, and returns its number. One that had ended before, and went on
+/// after a takeback, takes the place of that `earlier` one.
+pub(crate) fn keep(mut game: SavedGame, earlier: Option<u64>) -> anyhow::Result<u64> {
     game.finished = Some(now());
-    Ok(Appender::open(&path()?)?.append_next(game)?)
+    let mut file = Appender::open(&path()?)?;
+    let Some(number) = earlier else { return Ok(file.append_next(game)?) };
+    game.record.game = number;
+    Ok(file.replace(game)?)
 }

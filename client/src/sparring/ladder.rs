@@ -55,10 +55,12 @@ impl Ladder {
         next_level(self.auto_games(rules), beginning)
     }
 
-    /// Counts a game that is not yet in the history, and says what it changes.
-    pub(crate) fn note(&mut self, game: &SavedGame) -> Option<String> {
+    /// Counts a game that is not yet in the history, and says what it changes. If it `has_ended`
+    /// before, this end takes the place of that one.
+    pub(crate) fn note(&mut self, game: &SavedGame, has_ended: bool) -> Option<String> {
         let (auto_game, rules) = (auto_game(game)?, game.record.rules);
-        self.auto_games(rules).insert(0, auto_game);
+        let auto_games = self.auto_games(rules);
+        auto_games.splice(..usize::from(has_ended).min(auto_games.len()), [auto_game]);
         let (next, beginning) =
             (self.level(rules, auto_game.beginning), named(auto_game.beginning));
         match history::fate(game)? {
@@ -133,7 +135,7 @@ mod tests {
                 "result": result, "reason": "time", "you": "x", "level": 3, "auto": auto,
                 "helped": helped});
             let mut ladder = Ladder::default();
-            ladder.note(&serde_json::from_value(game.clone()).unwrap());
+            ladder.note(&serde_json::from_value(game.clone()).unwrap(), false);
             let mut level = |rules| ladder.level(rules, Beginning::As(Side::X)).to_string();
             assert_eq!([level(Rules::TICTACTOE), level(Rules::GOMOKU)], [next, "2"], "{game}");
         }

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use inarow_coach::{Note, Notebook, OwnGame};
+use inarow_coach::{Finish, Note, Notebook, OwnGame};
 use inarow_records::SavedGame;
 use inarow_records::durable;
 use serde::{Deserialize, Serialize};
@@ -24,8 +24,12 @@ struct Contents<'a> {
 
 /// The game as the coach takes it, if it is a finished one of the player's.
 pub(super) fn own_game(saved: &SavedGame) -> Option<OwnGame> {
-    let (you, winner) = (saved.you?, saved.result()?.winner());
-    Some(OwnGame { game: saved.replay().ok()?, opening: saved.opening.unwrap_or(0), you, winner })
+    let (you, finish) = (saved.result().and(saved.you)?, finish(saved));
+    Some(OwnGame { game: saved.replay().ok()?, opening: saved.opening.unwrap_or(0), you, finish })
+}
+
+pub(super) fn finish(saved: &SavedGame) -> Finish {
+    Finish { result: saved.result(), reason: saved.reason().filter(|_| !saved.adjudicated) }
 }
 
 /// The notebook, and the file that follows it. The default has no file.

@@ -191,7 +191,10 @@ impl Sitting {
         let change = self.file.add(note);
         let rating = self.file.notebook().puzzles()[&self.supply.rules()].rating;
         let later = if is_solved { "" } else { " This puzzle will come back." };
-        format!("Your rating: {rating} ({change:+}).{later}")
+        match change {
+            0 => format!("Your rating stays {rating}.{later}"),
+            _ => format!("Your rating: {rating} ({change:+}).{later}"),
+        }
     }
 }
 

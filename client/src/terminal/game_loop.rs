@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use futures_util::future::OptionFuture;
+use inarow_protocol::GameId;
 use inarow_protocol::client::{Connection, LinkError, Update};
 use inarow_protocol::text::printable;
 use inarow_protocol::v2::{ErrorCode, Event, RequestId};
@@ -169,7 +170,7 @@ impl GameLoop<'_> {
                 Effect::Print(text) => self.print(&text),
                 Effect::Send(id, request) => self.connection.ask(id, request).await?,
                 Effect::Ask(question) => self.question = Some(BackgroundQuestion::start(question)),
-                Effect::Keep(played) => self.keep(*played),
+                Effect::Keep(played, earlier) => self.keep(*played, earlier),
                 Effect::ToldXIsFavoured => Memory::change(|it| it.knows_x_is_favoured = true),
                 Effect::Quit => self.quit(false).await,
                 Effect::Exit => flow = Break(()),
@@ -180,11 +181,17 @@ impl GameLoop<'_> {
         Ok(flow)
     }
 
-    fn keep(&mut self, played: SavedGame) {
+    fn keep(&mut self, played: SavedGame, earlier: Option<u64>) {
+        let game = GameId(played.record.game);
         let moves = inarow_protocol::format_moves(&played.record.moves);
-        if let Err(error) = history::keep(played) {
-            let cause = printable(&format!("{error:#}"));
-            self.print(&format!("! This game is not in your history: {cause}. It went: {moves}"));
+        match history::keep(played, earlier) {
+            Ok(number) => self.session.note_kept(game, number),
+            Err(error) => {
+                let cause = printable(&format!("{error:#}"));
+                self.print(&format!(
+                    "! This game is not in your history: {cause}. It went: {moves}"
+                ));
+            }
         }
     }
 

@@ -38,6 +38,8 @@ pub(super) struct Help {
     pub(super) auto: bool,
     pub(super) helped: bool,
     pub(super) given: Option<usize>,
+    /// Its number there, if it had ended before a takeback.
+    pub(super) kept_as: Option<u64>,
 }
 
 /// A seat's file, locked. Dropping it leaves the file for the next client to find.

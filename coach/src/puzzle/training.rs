@@ -1,5 +1,6 @@
 //! One player's puzzles under one rule set: a rating, and the puzzles that wait for them.
 
+use inarow_protocol::Cell;
 use serde::{Deserialize, Serialize};
 
 use super::{Puzzle, Theme};
@@ -13,6 +14,7 @@ const REST: (u32, u64) = (3, 3600);
 /// A mistake whose puzzle is rated further above the player than this waits for them to get there.
 const REACH: i32 = 600;
 const MOST_WAITING: usize = 100;
+const MOST_MET: usize = 1000;
 
 /// A player's rating, and the puzzles that they have yet to solve.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +27,9 @@ pub struct Training {
     pub solved: u32,
     /// The oldest first.
     waiting: Vec<Waiting>,
+    /// The keys of the puzzles that were tried, the oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    met: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,14 +49,15 @@ struct Failure {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { rating: FIRST_RATING, tried: 0, solved: 0, waiting: Vec::new() }
+        Self { rating: FIRST_RATING, tried: 0, solved: 0, waiting: Vec::new(), met: Vec::new() }
     }
 }
 
 impl Training {
-    /// Puts a puzzle first in line, unless it waits already.
+    /// Puts a puzzle first in line, unless it waits already or has been tried.
     pub fn add(&mut self, puzzle: Puzzle) {
-        if self.waiting.iter().all(|waiting| waiting.puzzle.moves != puzzle.moves) {
+        let is_new = self.waiting.iter().all(|waiting| waiting.puzzle.moves != puzzle.moves);
+        if is_new && !self.met.contains(&key(&puzzle)) {
             self.push(Waiting { puzzle, failed: None });
         }
     }
@@ -80,7 +86,11 @@ impl Training {
     /// Counts an attempt, and returns the change of rating. A second attempt changes none.
     pub fn note(&mut self, puzzle: &Puzzle, is_solved: bool, now: u64) -> i32 {
         let place = self.waiting.iter().position(|it| it.puzzle.moves == puzzle.moves);
-        let is_repeat = place.is_some_and(|place| self.waiting.remove(place).failed.is_some());
+        let was_failed = place.is_some_and(|place| self.waiting.remove(place).failed.is_some());
+        let is_repeat = was_failed || self.met.contains(&key(puzzle));
+        self.met.retain(|&other| other != key(puzzle));
+        self.met.push(key(puzzle));
+        self.met.drain(..self.met.len().saturating_sub(MOST_MET));
         let (before, gap) = (self.rating, f64::from(puzzle.rating) - f64::from(self.rating));
         if !is_repeat {
             let stake = STAKES.0.saturating_sub(self.tried.saturating_mul(10)).max(STAKES.1);
@@ -100,5 +110,33 @@ impl Training {
     fn push(&mut self, waiting: Waiting) {
         self.waiting.push(waiting);
         self.waiting.drain(..self.waiting.len().saturating_sub(MOST_WAITING));
+    }
+}
+
+/// The same for a position however it came about. Keys are stored, so this must not change.
+fn key(puzzle: &Puzzle) -> u32 {
+    let stone = |(index, cell): (usize, &Cell)| [index as u8 % 2, cell.column(), cell.row()];
+    let mut stones: Vec<_> = puzzle.moves.iter().enumerate().map(stone).collect();
+    stones.sort_unstable();
+    crc32fast::hash(stones.as_flattened())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_is_rated_once_and_once_solved_it_waits_no_more() {
+        let [first, transposed] =
+            [["a1", "a2", "b1", "b2"], ["b1", "b2", "a1", "a2"]].map(|moves| {
+                let puzzle = serde_json::json!({"rules": "3,3,3", "moves": moves, "plies": 1,
+                "solutions": ["c1"], "theme": "one", "rating": 900});
+                serde_json::from_value::<Puzzle>(puzzle).unwrap()
+            });
+        let mut training = Training::default();
+        assert_eq!(training.note(&first, true, 0), 80);
+        training.add(first.clone());
+        assert_eq!(training.due(&Theme::ALL, 0).count(), 0);
+        assert_eq!([training.note(&first, true, 0), training.note(&transposed, false, 0)], [0, 0]);
     }
 }

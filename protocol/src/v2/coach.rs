@@ -117,6 +117,8 @@ messages! {
         summary: Option<String>,
         /// The move at which it turned, in the last part.
         turning_ply: Option<u16>,
+        /// While it waits behind other reviews, its place in the line: 1 is next.
+        place: Option<u16>,
     }
 
     /// A position to look at.
@@ -220,7 +222,22 @@ messages! {
         /// The errors in the last ten of their games that the coach has looked at, the commonest first.
         #[serde(with = "rows")]
         mistakes: Vec<MistakeCount>,
-    ) {}
+    ) {
+        /// The levels of their next such games, under every rule set that they have had one of.
+        #[serde(with = "rows")]
+        reached: Vec<Reached>,
+    }
+
+    /// The level that a player's results have earned.
+    Reached(
+        /// Under which rules.
+        rules: Rules,
+        /// The level of their next game.
+        level: Level,
+    ) {
+        /// On which side of the empty board. Absent, it is for games from an opening or by swap2.
+        side: Option<Side>,
+    }
 
     /// One kind of error.
     MistakeCount(

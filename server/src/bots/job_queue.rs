@@ -42,7 +42,10 @@ impl JobQueue {
         if games_wait && is_resting {
             return None;
         }
-        let ((job_id, job), stop) = (self.waiting.pop_front()?, Stop::default());
+        // A hint or an analysis is one step, for which somebody is looking at the screen.
+        let is_long = |job: &Job| matches!(job, Job::Review(_) | Job::FindPuzzle(..));
+        let next = self.waiting.iter().position(|(_, job)| !is_long(job)).unwrap_or(0);
+        let ((job_id, job), stop) = (self.waiting.remove(next)?, Stop::default());
         self.running.push((job_id, stop.clone()));
         Some((job_id, job, stop))
     }
@@ -62,6 +65,19 @@ mod tests {
     use inarow_protocol::{Game, Rules};
 
     use super::*;
+
+    #[test]
+    fn a_hint_goes_before_the_long_jobs_that_wait() {
+        let (mut queue, rules) = (JobQueue::default(), Rules::GOMOKU);
+        let puzzle =
+            Job::FindPuzzle(inarow_coach::Supply::seeded(rules, vec![], 1), Default::default());
+        let hint = Job::Hint(inarow_protocol::GameId(1), Game::new(rules));
+        for (conn, job) in [(ConnId(1), puzzle), (ConnId(2), hint)] {
+            queue.add(JobId { conn, serial: 1 }, Box::new(job));
+        }
+        let order = [(); 2].map(|()| queue.start_next(false, Instant::now()).unwrap().0.conn);
+        assert_eq!(order, [ConnId(2), ConnId(1)]);
+    }
 
     #[test]
     fn a_step_is_followed_by_as_much_time_for_the_games_that_wait() {

@@ -1,8 +1,8 @@
 //! A review, a move at a time.
 
-use inarow_coach::{Coach, Findings, Note, OwnGame, Review, Summary};
+use inarow_coach::{Coach, Findings, Finish, Note, OwnGame, Review, Summary};
 use inarow_protocol::v2::{self, PastGame};
-use inarow_protocol::{Game, MovesError, Side};
+use inarow_protocol::{Game, MovesError};
 
 use super::{Job, Output, messages};
 
@@ -11,22 +11,27 @@ pub(crate) struct ReviewJob {
     /// What every part repeats.
     pub(crate) head: v2::Review,
     own: Option<OwnGame>,
-    winner: Option<Side>,
+    finish: Finish,
     review: Review,
 }
 
 /// The game as the coach takes it, if the one who is shown it played in it.
 pub(crate) fn own_game(past: &PastGame) -> Option<OwnGame> {
     let (game, you) = (Game::from_moves(past.rules, &past.moves).ok()?, past.you?);
-    Some(OwnGame { game, opening: past.opening.into(), you, winner: past.result.winner() })
+    Some(OwnGame {
+        game,
+        opening: past.opening.into(),
+        you,
+        finish: Finish::new(past.result, past.reason),
+    })
 }
 
 impl ReviewJob {
     pub(crate) fn new(past: PastGame) -> Result<Self, MovesError> {
         let review = Review::new(&Game::from_moves(past.rules, &past.moves)?, past.opening.into());
-        let (own, winner) = (own_game(&past), past.result.winner());
+        let (own, finish) = (own_game(&past), Finish::new(past.result, past.reason));
         let head = v2::Review::new(past.game, past.rules, past.x, past.o, past.moves);
-        Ok(Self { head: head.you(past.you).line(past.line), own, winner, review })
+        Ok(Self { head: head.you(past.you).line(past.line), own, finish, review })
     }
 
     pub(super) fn step(mut self, coach: &mut Coach) -> Option<Output> {
@@ -41,8 +46,9 @@ impl ReviewJob {
         let verdicts = self.review.verdicts();
         let findings = self.own.map(|own| Findings::of_review(&own, verdicts));
         let note = findings.map(|findings| Note::Findings(findings, Some(part.game)));
-        let summary = Summary::of(verdicts, part.you, self.winner);
-        let turning_ply = summary.turning_ply.map(|ply| ply as u16);
+        let summary = Summary::of(verdicts, part.you, self.finish);
+        let turning_ply =
+            summary.turning_ply.filter(|_| !summary.has_other_cause).map(|ply| ply as u16);
         let last = part.done(true).summary(summary.text).turning_ply(turning_ply);
         Some(Output { note, ..Output::of(last) })
     }

@@ -37,6 +37,7 @@ fn a_panic_in_the_hub_costs_one_connection() {
         grace: minute,
         max_connections: 4,
         max_kept: 4,
+        threads: 1,
         house,
         organiser,
     };

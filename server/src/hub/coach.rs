@@ -1,9 +1,9 @@
 //! Requests for the coach: what may be asked, and the job that each becomes.
 
-use inarow_coach::ladder::{self, AutoGame};
+use inarow_coach::ladder::{self, AutoGame, Beginning};
 use inarow_coach::{Mistake, OwnGame, SEARCHED_GAMES, Supply, Theme};
-use inarow_protocol::v2::{Analyze, AskPuzzle, ErrorCode, MistakeCount, Progress, Start};
-use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules};
+use inarow_protocol::v2::{Analyze, AskPuzzle, ErrorCode, MistakeCount, Progress, Reached, Start};
+use inarow_protocol::{Action, Cell, Game, GameId, Referee, Rules, Side};
 
 use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
@@ -25,10 +25,7 @@ impl Hub {
     pub(super) fn review(&mut self, conn: ConnId, game: GameId) -> Handled {
         let job = ReviewJob::new(self.finished_game(conn, game)?)
             .map_err(|cause| Refusal::new(ErrorCode::Storage, cause.to_string()))?;
-        let head = job.head.clone();
-        self.start_job(conn, Job::Review(Box::new(job)))?;
-        self.answer_early(conn, head);
-        Ok(())
+        self.start_review(conn, Box::new(job))
     }
 
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
@@ -105,7 +102,29 @@ impl Hub {
             MistakeCount::new(kind.name(), count).key(kind.to_string())
         };
         let mistakes = notebook.mistakes(notebook.findings(rules)).into_iter().map(row);
-        self.answer(conn, Progress::new(rules, levels, Vec::from_iter(mistakes)))
+        let reached = self.levels_reached(conn, rules)?;
+        self.answer(conn, Progress::new(rules, levels, Vec::from_iter(mistakes)).reached(reached))
+    }
+
+    /// Those under the `first` rules come first.
+    fn levels_reached(&mut self, conn: ConnId, first: Rules) -> Handled<Vec<Reached>> {
+        let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
+        let (mut others, mut reached) =
+            (self.context.store_and_read()?.auto_rules(member)?, Vec::new());
+        others.retain(|&it| it != first && self.context.readers.knows(conn).can_read(it, None));
+        for rules in [first].into_iter().chain(others) {
+            let games = self.auto_games(conn, rules)?;
+            for side in [Some(Side::X), Some(Side::O), None] {
+                let beginning = side.map_or(Beginning::Even, Beginning::As);
+                // A game on one side of the empty board sets a level for the other too.
+                if games.iter().any(|it| (it.beginning == Beginning::Even) == side.is_none()) {
+                    reached.push(
+                        Reached::new(rules, ladder::next_level(&games, beginning)).side(side),
+                    );
+                }
+            }
+        }
+        Ok(reached)
     }
 
     /// Sets the bot to the level at which its opponent scores about half. If their past cannot be
@@ -117,7 +136,7 @@ impl Hub {
             _ => return,
         };
         let is_opened = plan.referee.start != Start::Plain || plan.referee.opening > 0;
-        let beginning = ladder::Beginning::of(side, is_opened);
+        let beginning = Beginning::of(side, is_opened);
         if let Ok(auto_games) = self.auto_games(conn, plan.referee.game.rules()) {
             *level = ladder::next_level(&auto_games, beginning);
         }

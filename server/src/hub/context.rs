@@ -27,6 +27,8 @@ pub(crate) struct Settings {
     pub(crate) max_connections: usize,
     /// How much is kept for players who are away.
     pub(crate) max_kept: usize,
+    /// The bot's threads, at least one.
+    pub(crate) threads: usize,
     pub(crate) house: House,
     pub(crate) organiser: KeyHash,
     /// What codes are drawn from.

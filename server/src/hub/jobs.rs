@@ -6,7 +6,7 @@ use inarow_protocol::v2::{ErrorCode, Event, Puzzle, RequestId};
 use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
 use super::{Change, ConnId, Effect, Hub, JobId};
-use crate::coach::{Job, Output, ReviewJob, Sitting};
+use crate::coach::{Job, Output, Sitting};
 use crate::limits::{MAX_COACH_JOBS, MAX_PUZZLE_RULE_SETS, PUZZLE_KEPT};
 
 /// What the coach is doing for one connection.
@@ -14,17 +14,19 @@ use crate::limits::{MAX_COACH_JOBS, MAX_PUZZLE_RULE_SETS, PUZZLE_KEPT};
 pub(super) struct Learner {
     /// The number of its latest job, which alone is heard.
     serial: u64,
-    /// A review as it was before its present step, to go on with after an analysis.
-    review: Option<(Box<ReviewJob>, Option<RequestId>)>,
     /// The id of the request that its latest job is for.
     id: Option<RequestId>,
-    /// Whether that request has had an answer. A review has many.
-    is_answered: bool,
+    /// Whether that request has yet to get any answer.
+    is_waiting: bool,
     pub(super) sitting: Option<Box<Sitting>>,
     /// What it was last told of that sitting's puzzle.
     pub(super) puzzle: Option<Box<Puzzle>>,
     /// For a guest with no key. A member's is in the register.
     notebook: Notebook,
+}
+
+pub(super) fn busy() -> Refusal {
+    Refusal::new(ErrorCode::Crowded, "the coach is busy: try again in a moment")
 }
 
 impl Hub {
@@ -37,47 +39,41 @@ impl Hub {
         })
     }
 
-    /// A job takes the place of the connection's last.
+    /// A job takes the place of the connection's last. Only a review goes on after an analysis.
     pub(super) fn start_job(&mut self, conn: ConnId, job: Job) -> Handled {
         self.check_may_be_helped(conn)?;
         if !self.coached.contains(&conn)
             && !self.has_share(conn, MAX_COACH_JOBS, self.coached.iter().copied())
         {
-            let message = "the coach is busy: try again in a moment";
-            return Err(Refusal::new(ErrorCode::Crowded, message));
+            return Err(busy());
+        }
+        if !matches!(job, Job::Analyze(_)) {
+            self.end_review(conn);
         }
         self.tell_superseded(conn);
         let id = self.context.take_id(conn);
-        self.learners.entry(conn).or_default().is_answered = false;
+        self.learners.entry(conn).or_default().is_waiting = true;
         self.queue_step(conn, id, Box::new(job));
         Ok(())
     }
 
-    /// Gives the first answer of a job that has more to come.
-    pub(super) fn answer_early(&mut self, conn: ConnId, event: impl Into<Event>) {
-        let learner = self.learners.entry(conn).or_default();
-        learner.is_answered = true;
-        self.context.send_with_id(conn, learner.id, event.into());
-    }
-
-    fn queue_step(&mut self, conn: ConnId, id: Option<RequestId>, job: Box<Job>) {
+    pub(super) fn queue_step(&mut self, conn: ConnId, id: Option<RequestId>, job: Box<Job>) {
         self.coached.insert(conn);
         let learner = self.learners.entry(conn).or_default();
         (learner.serial, learner.id) = (learner.serial + 1, id);
-        match &*job {
-            Job::Review(review) => learner.review = Some((review.clone(), id)),
-            Job::Analyze(_) => {}
-            _ => learner.review = None,
-        }
         self.context.effects.push(Effect::StartJob(JobId { conn, serial: learner.serial }, job));
     }
 
     /// For one who leaves or begins a game, which their next puzzles may then come from.
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         self.learners.entry(conn).and_modify(|learner| learner.sitting = None);
+        self.drop_job(conn);
+    }
+
+    pub(super) fn drop_job(&mut self, conn: ConnId) {
+        self.end_review(conn);
         if self.coached.remove(&conn) {
             self.tell_superseded(conn);
-            self.learners.entry(conn).or_default().review = None;
             self.context.effects.push(Effect::StopJob(conn));
         }
     }
@@ -105,31 +101,38 @@ impl Hub {
 
     /// One who waits for an id must not wait for ever.
     fn tell_superseded(&mut self, conn: ConnId) {
-        let waiting = self.learners.get_mut(&conn).filter(|learner| !learner.is_answered);
-        if let id @ Some(_) = waiting.and_then(|learner| learner.id.take()) {
+        let waiting = self.learners.get_mut(&conn).filter(|learner| learner.is_waiting);
+        let id = waiting.and_then(|learner| {
+            learner.is_waiting = false;
+            learner.id
+        });
+        if id.is_some() {
             let message = "the coach has dropped that, for a later request or a game";
             self.refuse_with_id(conn, id, Refusal::new(ErrorCode::Superseded, message));
         }
     }
 
-    /// A job's next step goes to the back of the queue, so all get their turns.
     pub(super) fn hear_job(&mut self, JobId { conn, serial }: JobId, output: Option<Box<Output>>) {
         let latest = self.learners.get_mut(&conn).filter(|learner| learner.serial == serial);
         let Some(learner) = latest.filter(|_| self.coached.remove(&conn)) else { return };
-        let (review, id) = (learner.review.take(), learner.id);
+        let id = learner.id;
+        // The job was a review's step, unless another request is waiting for it.
+        let is_review = !learner.is_waiting;
         let Some(mut output) = output else {
-            learner.is_answered = true;
+            learner.is_waiting = false;
             let refusal = Refusal::not_allowed("the coach found no answer: ask again");
-            return self.refuse_with_id(conn, id, refusal);
+            self.refuse_with_id(conn, id, refusal);
+            return if is_review { self.end_review(conn) } else { self.serve_reviews() };
         };
-        learner.is_answered |= output.event.is_some();
-        let set_aside = review.filter(|_| matches!(output.event, Some(Event::Analysis(_))));
-        if let Some(next) = output.rest.take() {
-            self.queue_step(conn, id, next);
-        } else if let Some((review, id)) = set_aside {
-            self.queue_step(conn, id, Box::new(Job::Review(review)));
-        }
+        let rest = output.rest.take();
+        learner.is_waiting &= rest.is_some();
         self.deliver(conn, id, *output);
+        match rest.map(|rest| *rest) {
+            Some(Job::Review(rest)) => self.go_on_reviewing(conn, rest),
+            Some(rest) => self.queue_step(conn, id, Box::new(rest)),
+            None if is_review => self.end_review(conn),
+            None => self.serve_reviews(),
+        }
     }
 
     fn deliver(&mut self, conn: ConnId, id: Option<RequestId>, output: Output) {

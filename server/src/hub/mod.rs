@@ -35,6 +35,7 @@ mod quota;
 mod readers;
 mod refusal;
 mod register;
+mod reviews;
 mod rooms;
 mod sanctions;
 mod saved;
@@ -105,6 +106,7 @@ pub(crate) struct Hub {
     puzzles: HashMap<Secret, Learner>,
     /// The connections whose jobs wait or are being worked on.
     coached: HashSet<ConnId>,
+    reviews: reviews::Reviews,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
     tables: foldhash::HashMap<GameId, Box<Table>>,
     /// The tournaments that are not finished, and the latest that are.
@@ -143,6 +145,7 @@ impl Hub {
             learners: HashMap::new(),
             puzzles: HashMap::new(),
             coached: HashSet::new(),
+            reviews: Default::default(),
             tables: Default::default(),
             tournaments: BTreeMap::new(),
             last: kept.last,

@@ -67,5 +67,8 @@ pub(crate) trait Register: Send {
     /// A member's latest games at levels that their results chose, the newest first.
     fn auto_games(&self, member: MemberId, rules: Rules) -> Registered<Vec<AutoGame>>;
 
+    /// The first few rule sets under which a member has had such games.
+    fn auto_rules(&self, member: MemberId) -> Registered<Vec<Rules>>;
+
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>>;
 }

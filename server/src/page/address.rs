@@ -21,11 +21,17 @@ impl PageAddress {
             let usable = lan_addresses().into_iter().find(|ip| ip.is_ipv4() || listening.is_ipv6());
             reached.set_ip(usable.unwrap_or(Ipv4Addr::LOCALHOST.into()));
         }
-        Self::named(&reached.to_string())
+        Self::named(&reached.to_string(), false)
     }
 
-    pub(super) fn named(authority: &str) -> Self {
-        Self { scheme: "http", authority: authority.to_owned() }
+    pub(super) fn named(authority: &str, is_secure: bool) -> Self {
+        Self { scheme: if is_secure { "https" } else { "http" }, authority: authority.to_owned() }
+    }
+
+    /// The name in text that may also have a port, a last dot or a scheme, for a flag's parser.
+    #[doc(hidden)]
+    pub fn name_in(text: &str) -> Result<String, String> {
+        super::site::bare_name(text)
     }
 
     /// For a server that has a certificate, under the first name that this is for.

@@ -3,6 +3,8 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use headers::{ETag, HeaderMapExt, IfNoneMatch, SecWebsocketVersion};
+use http_encoding_headers::{AcceptEncoding, Encoding};
 use hyper::StatusCode;
 use hyper::header::*;
 use hyper::http::uri::Authority;
@@ -29,9 +31,10 @@ pub(crate) struct Site {
 impl Site {
     pub(crate) fn new(
         listening: SocketAddr,
-        mut names: Vec<String>,
+        names: &[String],
         certificate: Option<&Certificate>,
     ) -> Self {
+        let mut names = Vec::from_iter(names.iter().flat_map(|name| site::bare_name(name)));
         names.extend(certificate.into_iter().flat_map(Certificate::names));
         let secure = certificate.map(|_| PageAddress::secure(listening, names.first()));
         Self { listening, names, secure }
@@ -47,7 +50,7 @@ impl Site {
 
     fn answer(&self, request: &Request) -> Response {
         let Some(host) = site::host(request.headers()) else {
-            return refused(StatusCode::BAD_REQUEST, "The request names no host.");
+            return refused(StatusCode::BAD_REQUEST, "The request must name one host.");
         };
         if !site::is_ours(&host, &self.names) {
             let advice = "This server does not go by that name. Open it by its IP address, or \
@@ -56,18 +59,22 @@ impl Site {
         }
         let response = match request.uri().path() {
             "/ws" => handshake(request, &host),
-            "/invitation.json" => self.invitation(&host),
+            "/invitation.json" => self.invitation(request, &host),
             path => file(path, request.headers()),
         };
         with_policy(response, &host)
     }
 
     /// The address that worked for the asker works for others, unless it was the machine's own.
-    fn invitation(&self, host: &Authority) -> Response {
+    fn invitation(&self, request: &Request, host: &Authority) -> Response {
         let is_own = host.host() == "localhost"
             || site::ip(host).is_some_and(|ip| ip.is_loopback() || ip.is_unspecified());
         let is_asked = !is_own && self.secure.is_none();
-        let page = if is_asked { PageAddress::named(host.as_str()) } else { self.address() };
+        // A proxy may have added TLS. Not every one says so, but the page knows.
+        let is_secure = request.uri().query() == Some("https")
+            || request.headers().get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        let page =
+            if is_asked { PageAddress::named(host.as_str(), is_secure) } else { self.address() };
         let address = page.to_string();
         let body = serde_json::json!({ "address": address, "modules": qr::modules(&address) });
         found("application/json", body.to_string())
@@ -97,6 +104,15 @@ fn handshake(request: &Request, host: &Authority) -> Response {
     {
         return refused(StatusCode::BAD_REQUEST, "A share is 32 bytes in lower-case hex.");
     }
+    let asked = request.headers();
+    if asked.contains_key(UPGRADE) && asked.typed_get() != Some(SecWebsocketVersion::V13) {
+        let mut response =
+            refused(StatusCode::UPGRADE_REQUIRED, "This WebSocket is of version 13.");
+        response.headers_mut().typed_insert(SecWebsocketVersion::V13);
+        response.headers_mut().typed_insert(headers::Upgrade::websocket());
+        response.headers_mut().typed_insert(headers::Connection::upgrade());
+        return response;
+    }
     create_response_with_body(request, Default::default).unwrap_or_else(|cause| {
         refused(StatusCode::BAD_REQUEST, &format!("This is a WebSocket. {cause}"))
     })
@@ -107,9 +123,10 @@ fn file(path: &str, asked: &HeaderMap) -> Response {
         return refused(StatusCode::NOT_FOUND, "There is no such page. Try / or /projector.");
     };
     let (packed, mut response) = (file.packed(), found(file.media_type(), ""));
-    if lists(asked, IF_NONE_MATCH, &packed.etag) {
+    let cached = asked.typed_get::<IfNoneMatch>().zip(packed.etag.parse::<ETag>().ok());
+    if cached.is_some_and(|(cached, etag)| !cached.precondition_passes(&etag)) {
         *response.status_mut() = StatusCode::NOT_MODIFIED;
-    } else if lists(asked, ACCEPT_ENCODING, "gzip") {
+    } else if prefers_gzip(asked) {
         response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
         *response.body_mut() = packed.gzip.as_slice().into();
     } else {
@@ -120,8 +137,9 @@ fn file(path: &str, asked: &HeaderMap) -> Response {
     response
 }
 
-/// Whether a header's list has this item, with no weight on it.
-fn lists(headers: &HeaderMap, name: HeaderName, item: &str) -> bool {
-    let values = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
-    values.flat_map(|value| value.split(',')).any(|listed| listed.trim() == item)
+fn prefers_gzip(asked: &HeaderMap) -> bool {
+    let Some(accepted) = asked.typed_get::<AcceptEncoding>() else { return false };
+    let listed = |wanted| accepted.items().iter().find(|(it, _)| *it == wanted).map(|it| it.1);
+    let weight = |coding| listed(coding).or(listed(Encoding::Wildcard)).unwrap_or(0.0);
+    weight(Encoding::Gzip) > 0.0 && weight(Encoding::Gzip) >= weight(Encoding::Identity)
 }

@@ -5,9 +5,10 @@
 
 use std::net::IpAddr;
 
-use hyper::HeaderMap;
+use headers::{HeaderMapExt, Origin};
 use hyper::header::{HOST, ORIGIN};
 use hyper::http::uri::Authority;
+use hyper::{HeaderMap, Uri};
 
 /// Endings that the public DNS does not hand out, so that no outsider owns a name under them.
 const PRIVATE_ENDINGS: [&str; 7] =
@@ -18,8 +19,19 @@ const MAX_HOST: usize = 260;
 
 /// The name and port under which a request came.
 pub(super) fn host(headers: &HeaderMap) -> Option<Authority> {
-    let host = headers.get(HOST).filter(|host| host.len() <= MAX_HOST)?;
-    Authority::try_from(host.as_bytes()).ok()
+    let [host] = Vec::from_iter(headers.get_all(HOST))[..] else { return None };
+    let host = Authority::try_from(host.as_bytes()).ok()?;
+    (host.as_str().len() <= MAX_HOST && !host.as_str().contains('@')).then_some(host)
+}
+
+/// The bare name in what people give as one: with a port, a last dot, or as a whole address.
+pub(super) fn bare_name(given: &str) -> Result<String, String> {
+    let address = given.trim().parse::<Uri>().ok().filter(|_| given.is_ascii());
+    let name = address.as_ref().and_then(Uri::host).filter(|name| !name.contains('*'));
+    name.map(|name| name.trim_end_matches('.').to_ascii_lowercase()).ok_or_else(|| {
+        "give one name such as club.example.org, and in its xn-- form if it has other letters"
+            .into()
+    })
 }
 
 pub(super) fn ip(host: &Authority) -> Option<IpAddr> {
@@ -37,10 +49,16 @@ pub(super) fn is_ours(host: &Authority, own: &[String]) -> bool {
 
 /// A program sends no `Origin`, and could as well use TCP. A proxy in front may have added TLS.
 pub(super) fn is_same_origin(headers: &HeaderMap, host: &Authority) -> bool {
-    headers.get_all(ORIGIN).iter().all(|origin| {
-        let parts = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-        matches!(parts, Some(("http" | "https", authority)) if host == authority)
-    })
+    let is_same = |origin: Origin| {
+        let usual = match origin.scheme() {
+            "http" => 80,
+            "https" => 443,
+            _ => return false,
+        };
+        origin.hostname().eq_ignore_ascii_case(host.host())
+            && origin.port().unwrap_or(usual) == host.port_u16().unwrap_or(usual)
+    };
+    !headers.contains_key(ORIGIN) || headers.typed_get().is_some_and(is_same)
 }
 
 #[cfg(test)]
@@ -59,6 +77,35 @@ mod tests {
             ["other.example", "10.0.0.2.example", "den.local.example", "aclub.example", "ai."]
         {
             assert!(!ours(host), "{host}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_be_given_with_a_port_a_dot_or_a_scheme() {
+        for given in
+            ["Club.example", "club.example:7333", "club.example.", "https://club.example./a"]
+        {
+            assert_eq!(bare_name(given).unwrap(), "club.example");
+        }
+        for given in ["", "*.example", "a b", "klüb.example"] {
+            assert!(bare_name(given).is_err(), "{given}");
+        }
+    }
+
+    #[test]
+    fn a_schemes_usual_port_may_be_left_out_on_either_side() {
+        for (origin, host, is_same) in [
+            ("https://den", "den:443", true),
+            ("http://den:80", "den", true),
+            ("http://den", "den:443", false),
+            ("https://den:8443", "den", false),
+        ] {
+            let headers = HeaderMap::from_iter([(ORIGIN, origin.parse().unwrap())]);
+            assert_eq!(
+                is_same_origin(&headers, &host.parse().unwrap()),
+                is_same,
+                "{origin} {host}"
+            );
         }
     }
 

@@ -7,6 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::columns::{damaged, execute, level, member, variant};
 use crate::hub::MemberId;
+use crate::limits::MAX_RULE_SETS_REACHED;
 
 pub(super) fn write_notebook(
     database: &Connection,
@@ -42,4 +43,20 @@ pub(super) fn auto_games(
         WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";
     let values = (player.0.cast_signed(), rules.to_string(), REMEMBERED as u32);
     database.prepare_cached(select)?.query_map(values, read)?.collect()
+}
+
+/// It steps from one rule set to the next in the index, so the number of games costs nothing.
+pub(super) fn auto_rules(database: &Connection, player: MemberId) -> Result<Vec<Rules>> {
+    let mut select = database.prepare_cached(
+        "SELECT min(rules) FROM finished INDEXED BY finished_at_auto_level \
+        WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules > ?",
+    )?;
+    let (mut found, mut last) = (Vec::new(), String::new());
+    while found.len() < MAX_RULE_SETS_REACHED
+        && let Some(next) = select.query_row((player.0.cast_signed(), &last), |row| row.get(0))?
+    {
+        last = next;
+        found.push(last.parse().map_err(damaged)?);
+    }
+    Ok(found)
 }

@@ -175,6 +175,10 @@ impl Register for Store {
         self.read(|database| learners::auto_games(database, member, rules))
     }
 
+    fn auto_rules(&self, member: MemberId) -> Registered<Vec<Rules>> {
+        self.read(|database| learners::auto_rules(database, member))
+    }
+
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>> {
         self.read(|database| tournaments::load(database, id))
     }

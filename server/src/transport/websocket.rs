@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
+use inarow_protocol::v2::{ErrorCode, Event};
 use inarow_protocol::wire::MAX_REQUEST;
 use tokio::io::{AsyncRead, ReadBuf};
 use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
@@ -53,8 +54,19 @@ pub(super) fn put_pong(payload: Bytes, buffer: &mut BytesMut) {
     put(Frame::pong(payload), buffer);
 }
 
-pub(super) fn put_close(buffer: &mut BytesMut) {
-    put(Frame::close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })), buffer);
+pub(super) fn put_close(code: CloseCode, buffer: &mut BytesMut) {
+    put(Frame::close(Some(CloseFrame { code, reason: "".into() })), buffer);
+}
+
+/// The status with which a WebSocket is closed if this is its last event.
+pub(super) fn status_after(event: &Event) -> CloseCode {
+    let Event::Error(refusal) = event else { return CloseCode::Normal };
+    match refusal.code {
+        ErrorCode::Stopping => CloseCode::Away,
+        ErrorCode::TooLarge => CloseCode::Size,
+        ErrorCode::Busy | ErrorCode::Storage => CloseCode::Again,
+        _ => CloseCode::Policy,
+    }
 }
 
 fn put(frame: Frame, buffer: &mut BytesMut) {
@@ -70,6 +82,8 @@ pub(super) struct Lines<Stream, OnPing> {
     unread: BytesMut,
     /// How the stream ends, once the lines before that are read.
     end: Option<io::Result<()>>,
+    /// What to close with, if the other end has closed or broken the protocol.
+    pub(super) status: Option<CloseCode>,
 }
 
 impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
@@ -80,7 +94,7 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             .max_frame_size(Some(longest))
             .max_message_size(Some(longest));
         let context = WebSocketContext::new(Role::Server, Some(config));
-        Self { stream, on_ping, seal, context, unread: BytesMut::new(), end: None }
+        Self { stream, on_ping, seal, context, unread: BytesMut::new(), end: None, status: None }
     }
 
     /// Says whether these bytes completed a message.
@@ -90,11 +104,15 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             match self.context.read(&mut arrived) {
                 Ok(Message::Ping(payload)) => ping = Some(payload),
                 Ok(Message::Pong(_)) => {}
-                Ok(Message::Close(_)) => self.end = Some(Ok(())),
+                Ok(Message::Close(frame)) => {
+                    self.status = Some(frame.map_or(CloseCode::Normal, |frame| frame.code));
+                    self.end = Some(Ok(()));
+                }
                 Ok(message) => self.take_message(message.into_data()),
                 Err(Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => break,
                 Err(Error::Capacity(_)) => self.end = Some(Err(TOO_LARGE.into())),
-                Err(cause) => self.end = Some(Err(io::Error::new(ErrorKind::InvalidData, cause))),
+                Err(Error::Utf8(_)) => self.fail(CloseCode::Invalid),
+                Err(_) => self.fail(CloseCode::Protocol),
             }
         }
         // RFC 6455 lets one pong answer several pings.
@@ -102,6 +120,10 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             (self.on_ping)(payload);
         }
         self.unread.len() > before
+    }
+
+    fn fail(&mut self, status: CloseCode) {
+        (self.status, self.end) = (Some(status), Some(Err(ErrorKind::InvalidData.into())));
     }
 
     fn take_message(&mut self, message: Bytes) {
@@ -113,7 +135,7 @@ impl<Stream, OnPing: FnMut(Bytes)> Lines<Stream, OnPing> {
             }
             None => Some(&message[..]),
         };
-        let Some(text) = text else { return self.end = Some(Err(ErrorKind::InvalidData.into())) };
+        let Some(text) = text else { return self.fail(CloseCode::Invalid) };
         // To JSON a line break is white space.
         let flat = |&byte| if byte == b'\n' { b' ' } else { byte };
         self.unread.reserve(text.len() + 1);

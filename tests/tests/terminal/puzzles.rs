@@ -12,7 +12,8 @@ fn a_mistake_comes_back_as_a_puzzle_and_again_after_it_is_failed() {
     let others = "answer\ny\n".repeat(3);
     let output = run(&home, &["puzzle"], &format!("a2\na1\ny\n{others}c3\nn\n"));
     let first = ["In your game b1 lost by force", "No: a2 loses", "will come back", "a1 holds"];
-    let again = ["Puzzle 5, which you missed before", "In your game b1", "c3 holds", "(+0)"];
+    let again =
+        ["Puzzle 5, which you missed before", "In your game b1", "c3 holds", "rating stays"];
     assert_in_order(&output, &[first, again].concat());
     assert_in_order(&run(&home, &["games"], ""), &["Puzzles on 3,3,3", "1 of 5 solved"]);
 }

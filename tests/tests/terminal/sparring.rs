@@ -130,3 +130,31 @@ fn a_history_that_cannot_be_written_does_not_stop_the_game() {
         &["You win", "not in your history", "a1 a2 b1 b2 c1"],
     );
 }
+
+#[test]
+fn a_game_that_goes_on_after_its_end_is_one_game_with_one_mistake() {
+    let home = Home::new();
+    run(&home, &["play", "--moves", "a1", "--seed", "1"], "b1\na3\nc3\nundo\nc2\nundo\nc1\n");
+    let games = json_lines(&fs::read_to_string(history(&home)).unwrap());
+    assert!(
+        matches!(&games[..], [only] if only["game"] == 1 && only["helped"] == true),
+        "{games:?}"
+    );
+    assert_in_order(&run(&home, &["games"], ""), &["over 1 game", "  1      allowed"]);
+}
+
+#[test]
+fn such_a_game_moves_the_level_once() {
+    let (home, auto) = (Home::new(), ["play", "--level", "auto", "--side", "x"]);
+    let output = run(&home, &auto, "b2\nresign\nundo\nb2\nresign\nundo\nb2\nresign\n");
+    assert_eq!(output.matches("is at level 1.8.").count(), 3, "{output}");
+    assert_in_order(&run(&home, &auto, ""), &["level 1.8"]);
+}
+
+#[test]
+fn a_review_blames_a_lost_swap2_opening_and_no_move() {
+    let (home, line) = (Home::new(), "play --rules gomoku --swap2 --side x --level 3 --seed 1");
+    run(&home, &Vec::from_iter(line.split(' ')), "a1\nh8\no15\nh9\nh10\nresign\n");
+    let review = run(&home, &["review", "--all"], "") + &run(&home, &["review"], "");
+    assert!(review.contains("opening left X") && !review.contains("turned"), "{review}");
+}

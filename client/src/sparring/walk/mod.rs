@@ -5,13 +5,13 @@ mod views;
 
 use inarow_coach::words::count;
 use inarow_coach::{Coach, Findings, Note, Review, Summary, Verdict, judge};
-use inarow_protocol::{Cell, Game, Outcome, Side};
+use inarow_protocol::{Cell, Game, Side};
 use inarow_records::{Rows, SavedGame};
 
 pub(crate) use self::order::Order;
 use self::views::Reviewed;
 pub(super) use self::views::found_so_far;
-use super::notebook::{NotebookFile, own_game};
+use super::notebook::{NotebookFile, finish, own_game};
 use crate::failure::bad_input;
 
 #[derive(Debug)]
@@ -53,7 +53,7 @@ impl Walk {
             let note = Note::Findings(Findings::of_review(&own, &verdicts), None);
             let _ = NotebookFile::open().and_then(|mut file| file.store(note));
         }
-        let summary = Summary::of(&verdicts, saved.you, saved.result().and_then(Outcome::winner));
+        let summary = Summary::of(&verdicts, saved.you, finish(saved));
         let reviewed = Reviewed { saved: saved.clone(), number, verdicts, summary };
         Ok(Self { reviewed: Some(reviewed), ..Self::explore(game, rows) })
     }

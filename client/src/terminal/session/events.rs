@@ -185,11 +185,11 @@ impl Session {
             let is_new = !table.practice.scored;
             let score = is_new.then(|| self.score.add(table.opponent(), table.level, fate));
             let next = Some(format!("Next: {}.", table.next_steps(fate)));
-            let lines = [score.flatten(), self.sparring.ladder.note(&played), next];
+            let lines = [score.flatten(), self.sparring.ladder.note(&played, !is_new), next];
             lines.into_iter().flatten().for_each(|text| out.print(text));
             table.stop_coaching();
         }
-        out.push(Effect::Keep(played.into()));
+        out.push(Effect::Keep(played.into(), table.practice.kept_as));
         Ok(())
     }
 

@@ -23,6 +23,7 @@ mod tournaments;
 
 use std::time::Instant;
 
+use inarow_protocol::GameId;
 use inarow_protocol::v2::{Tournament, Welcome};
 
 use self::lobby::Lobby;
@@ -113,6 +114,13 @@ impl Session {
     /// What a resumed game must know of how this one has been played.
     pub(super) fn help(&self) -> Help {
         self.place.table().map(|table| (&table.practice).into()).unwrap_or_default()
+    }
+
+    /// Takes the number under which the history has kept the game that has just ended.
+    pub(super) fn note_kept(&mut self, game: GameId, number: u64) {
+        if let Some(table) = self.place.table_mut().filter(|table| table.id == game) {
+            table.practice.kept_as = Some(number);
+        }
     }
 
     pub(super) fn is_playing_a_person(&self) -> bool {

@@ -22,8 +22,8 @@ pub(in crate::terminal) enum Effect {
     Send(RequestId, Request),
     /// Replaces the question that the engine is working on.
     Ask(Question),
-    /// Adds a game to the history.
-    Keep(Box<SavedGame>),
+    /// Adds a game to the history, in place of the one with that number.
+    Keep(Box<SavedGame>, Option<u64>),
     /// The player need never be told again.
     ToldXIsFavoured,
     /// The player asks to leave, which may be granted.

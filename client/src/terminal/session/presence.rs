@@ -136,15 +136,24 @@ impl Session {
         if self.presence.last_ended.replace(started.game) == Some(started.game) {
             return Ok(true);
         }
-        let mut table = Table::new(&started, Practice::default(), self.out.now)?;
+        let mut table = Table::new(&started, self.practice_of(&started), self.out.now)?;
         let (result, played) = table.end(ended, self.out.now)?;
         let (opponent, board) = (table.opponent(), self.out.drawing(&table.game));
         self.out.print(format!(
             "Your game against {opponent} ended in your absence.\n\n{board}\n{result}"
         ));
-        self.out.push(Effect::Keep(played.into()));
+        self.out.push(Effect::Keep(played.into(), table.practice.kept_as));
         self.player.settings.expects_seat = false;
         Ok(true)
+    }
+
+    /// What was known of a game that has ended in our absence.
+    fn practice_of(&self, started: &Started) -> Practice {
+        match self.place.table().filter(|table| table.id == started.game) {
+            Some(table) => table.practice.clone(),
+            None if self.player.settings.expects_seat => self.player.settings.help.into(),
+            None => Practice::default(),
+        }
     }
 
     fn sit_down(&mut self, started: &Started) -> Result<(), Fault> {

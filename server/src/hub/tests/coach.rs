@@ -152,3 +152,95 @@ fn a_win_raises_the_level_unless_it_had_a_hint_or_a_set_position() {
     assert_eq!([false, true, false].map(|has_hint| level_of_a_win(&[], has_hint)), [2.0, 2.2, 2.2]);
     assert_eq!([(); 2].map(|()| level_of_a_win(&["a1", "a2", "b1", "b2"], false)), [2.2, 2.2]);
 }
+
+#[test]
+fn reviews_are_served_in_order_and_each_reader_hears_their_place() {
+    let mut rig = Rig::new();
+    let players = rig.challenge(json!({}));
+    rig.play(players, "a1 a2 b1 b2 c1");
+    let readers = ["cy", "di", "ed", "flo"].map(|name| rig.member(name));
+    for (reader, place) in readers.into_iter().zip([json!(null), json!(1), json!(2), json!(3)]) {
+        rig.say(reader, "review", json!({"game": 1, "id": 7}));
+        assert_eq!(rig.hear(reader, "review", json!({"id": 7}))["place"], place);
+    }
+    let [cy, di, ed, flo] = readers;
+    rig.hang_up(di);
+    rig.hear(ed, "review", json!({"place": 1, "id": 7}));
+    rig.hear(flo, "review", json!({"place": 2}));
+    // An analysis neither waits in the line nor costs a place in it.
+    rig.say(ed, "analyze", json!({"rules": "3,3,3", "moves": []}));
+    let coach = &mut Coach::default();
+    assert!((0..6).all(|_| step(&mut rig, coach)));
+    (1..=5).for_each(|ply| _ = rig.hear(cy, "review", json!({"done": ply == 5})));
+    rig.hear(ed, "analysis", json!({}));
+    rig.hear(flo, "review", json!({"place": 1}));
+    assert_eq!(Vec::from_iter(rig.jobs.keys()), [&ed]);
+    work(&mut rig);
+    for reader in [ed, flo] {
+        (1..=5).for_each(|ply| _ = rig.hear(reader, "review", json!({"done": ply == 5, "id": 7})));
+    }
+}
+
+/// The last part of a game's review.
+fn reviewed(rig: &mut Rig, conn: ConnId, game: u64) -> Json {
+    rig.mail.clear();
+    rig.say(conn, "review", json!({"game": game}));
+    work(rig);
+    std::iter::repeat_with(|| rig.next_event(conn)).find(|part| part["done"] == true).unwrap()
+}
+
+#[test]
+fn a_games_puzzle_comes_first_as_soon_as_its_review_is_done() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({"rules": "gomoku"}));
+    let moves = "h8 h9 i8 i9 j8 j9 k8 g8 a1 l8 a3 k9 a5 g9";
+    rig.play([ada, bob], moves);
+    reviewed(&mut rig, ada, 1);
+    rig.say(ada, "puzzle", json!({}));
+    work(&mut rig);
+    let posed = rig.hear(ada, "puzzle", json!({}))["moves"].clone();
+    let posed: Vec<String> = serde_json::from_value(posed).unwrap();
+    assert!(moves.starts_with(&posed.join(" ")), "{posed:?}");
+}
+
+#[test]
+fn a_puzzle_that_was_solved_does_not_come_back_with_its_games_review() {
+    let mut rig = Rig::new();
+    let [ada, bob] = rig.challenge(json!({}));
+    rig.play([ada, bob], "a1 a2 b1 b2 c3 c2");
+    rig.mail.clear();
+    let own = json!(["a1", "a2", "b1", "b2"]);
+    rig.say(ada, "puzzle", json!({"rules": "3,3,3", "theme": "one"}));
+    work(&mut rig);
+    rig.hear(ada, "puzzle", json!({"moves": own}));
+    rig.say(ada, "attempt", json!({"cell": "c1"}));
+    work(&mut rig);
+    reviewed(&mut rig, ada, 1);
+    rig.say(ada, "puzzle", json!({"rules": "3,3,3"}));
+    work(&mut rig);
+    assert_ne!(rig.hear(ada, "puzzle", json!({}))["moves"], own);
+}
+
+#[test]
+fn progress_has_the_level_reached_on_each_side_under_every_rule_set() {
+    let mut rig = Rig::new();
+    let ada = rig.member("ada");
+    for (rules, side) in [("gomoku", "x"), ("3,3,3", "o")] {
+        rig.say(
+            ada,
+            "seek",
+            json!({"opponent": "bot", "rules": rules, "side": side, "auto_level": true}),
+        );
+        rig.ask(ada, "resign");
+    }
+    rig.mail.clear();
+    rig.say(ada, "progress", json!({"rules": "3,3,3"}));
+    let row = |rules, side, level| json!({"rules": rules, "side": side, "level": level});
+    let reached = [
+        row("3,3,3", "x", 2.2),
+        row("3,3,3", "o", 1.8),
+        row("15,15,5", "x", 1.8),
+        row("15,15,5", "o", 1.4),
+    ];
+    assert_eq!(rig.hear(ada, "progress", json!({"levels": [2]}))["reached"], json!(reached));
+}

@@ -42,6 +42,7 @@ fn settings() -> Settings {
         grace: Duration::from_secs(60),
         max_connections: 1000,
         max_kept: 1000,
+        threads: 1,
         house: House::default(),
         organiser: KeyHash::of(&Key::new(ORGANISER)),
         code_seed: Secret([7; 16]),

@@ -118,7 +118,11 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
         let lines =
             websocket::Lines::new(Cursor::new(early).chain(&mut self.stream), incoming, on_ping);
         let mut reader = Reader::new(conn, lines, self.inbox.clone(), self.gate.clone());
-        match reader.relay(Dialect::WebSocket).await {
+        let outcome = reader.relay(Dialect::WebSocket).await;
+        if let Some(status) = reader.stream.status {
+            writer.status.get_or_init(|| status);
+        }
+        match outcome {
             Err(cause) if cause.kind() == websocket::TOO_LARGE => {}
             outcome => return outcome,
         }

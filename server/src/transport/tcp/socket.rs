@@ -13,6 +13,7 @@ use tokio::sync::mpsc::error::SendError;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::writer::Writer;
 use super::{Port, reader};
@@ -34,6 +35,8 @@ pub(super) struct Socket {
     writer: Arc<Writer>,
     dialect: Dialect,
     seal: Option<Box<Seal>>,
+    /// What its last event would close a WebSocket with.
+    status: CloseCode,
     outbox: BytesMut,
     reader: AbortOnDropHandle<()>,
     /// Waits for room, while the system's buffer is full.
@@ -69,6 +72,7 @@ impl Socket {
             writer,
             dialect: Dialect::Silent,
             seal: None,
+            status: CloseCode::Normal,
             outbox: BytesMut::new(),
             reader: AbortOnDropHandle::new(reader),
             blocked: None,
@@ -117,10 +121,12 @@ impl Outlet for Socket {
     }
 
     fn queue(&mut self, event: Envelope<Event>) {
+        self.status = websocket::status_after(&event.message);
         self.put(|dialect, outbox| dialect.encode(Envelope::new(event.id, &event.message), outbox));
     }
 
     fn queue_shared(&mut self, shared: &mut SharedEvent) {
+        self.status = websocket::status_after(shared.event());
         self.put(|dialect, outbox| outbox.extend_from_slice(shared.bytes(dialect)));
     }
 
@@ -147,7 +153,10 @@ impl Outlet for Socket {
     /// Writes the last events, and gives the other end a moment to read them and hang up.
     fn close(mut self: Box<Self>) -> Option<BoxFuture<'static, ()>> {
         if self.dialect == Dialect::WebSocket {
-            websocket::put_close(&mut self.outbox);
+            websocket::put_close(
+                *self.writer.status.get().unwrap_or(&self.status),
+                &mut self.outbox,
+            );
         }
         let farewell = async move {
             while !self.write()? {

@@ -10,6 +10,7 @@ use rustls::ServerConnection;
 use socket2::SockRef;
 use tokio::io::AsyncWrite;
 use tokio::net::tcp::OwnedWriteHalf;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 /// The driver writes events through it. Before there are any, the reading task writes its answers
 /// to a handshake and to HTTP.
@@ -17,11 +18,13 @@ use tokio::net::tcp::OwnedWriteHalf;
 pub(super) struct Writer {
     socket: OwnedWriteHalf,
     session: OnceLock<Box<Mutex<ServerConnection>>>,
+    /// What a WebSocket is closed with, if the reading task has found the cause.
+    pub(super) status: OnceLock<CloseCode>,
 }
 
 impl Writer {
     pub(super) fn new(socket: OwnedWriteHalf) -> Self {
-        Self { socket, session: OnceLock::new() }
+        Self { socket, session: OnceLock::new(), status: OnceLock::new() }
     }
 
     /// Encrypts all that is written from now on.

@@ -33,6 +33,8 @@ pub(super) struct Practice {
     pub(super) sequel: Option<String>,
     /// Whether that earlier game is in the running score already.
     pub(super) scored: bool,
+    /// That earlier game's number in the history, where this one's end replaces it.
+    pub(super) kept_as: Option<u64>,
     /// How many of that earlier game's moves were given.
     pub(super) given: Option<usize>,
     /// A balanced opening that has yet to be played from the other side.
@@ -42,14 +44,14 @@ pub(super) struct Practice {
 }
 
 impl From<Help> for Practice {
-    fn from(Help { auto, helped, given }: Help) -> Self {
-        Self { auto, helped, given, ..Self::default() }
+    fn from(Help { auto, helped, given, kept_as }: Help) -> Self {
+        Self { auto, helped, given, kept_as, scored: kept_as.is_some(), ..Self::default() }
     }
 }
 
 impl From<&Practice> for Help {
-    fn from(&Practice { auto, helped, given, .. }: &Practice) -> Self {
-        Self { auto, helped, given }
+    fn from(&Practice { auto, helped, given, kept_as, .. }: &Practice) -> Self {
+        Self { auto, helped, given, kept_as }
     }
 }
 

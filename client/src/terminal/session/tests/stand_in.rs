@@ -81,7 +81,7 @@ impl StandIn {
                     self.unanswered.push(id);
                     self.sent.push(request);
                 }
-                Effect::Keep(played) => self.kept.push(*played),
+                Effect::Keep(played, _) => self.kept.push(*played),
                 Effect::Quit => self.session.leave(),
                 Effect::Ask(_) | Effect::ToldXIsFavoured | Effect::Exit => {}
             }
