@@ -60,13 +60,21 @@ fn without_zeros(line: &str) -> &str {
 /// and `5.0` for 5.
 fn respelled((key, value): (String, Value)) -> Option<(String, Value)> {
     let key = folded(&key);
-    let whole = value.as_f64().filter(|&n| value.is_f64() && n == n as u64 as f64);
     let value = match (key.as_str(), value) {
         (_, Value::Null) => return None,
         ("you", Value::String(side)) => folded(&side).into(),
-        (_, value) => whole.map_or(value, |number| (number as u64).into()),
+        (_, value) => with_whole_numbers(value),
     };
     Some((key, value))
+}
+
+fn with_whole_numbers(value: Value) -> Value {
+    let whole = value.as_f64().filter(|&n| value.is_f64() && n == n as u64 as f64);
+    match value {
+        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
+        Value::Object(fields) => fields.into_iter().filter_map(respelled).collect(),
+        _ => whole.map_or(value, |number| (number as u64).into()),
+    }
 }
 
 fn explained(error: serde_json::Error) -> String {
@@ -124,6 +132,13 @@ mod tests {
         ] {
             assert_eq!(changed(from, to), Ok(sample(1)));
         }
+    }
+
+    #[test]
+    fn so_do_those_inside_a_field() {
+        let saved =
+            changed(r#""game":1"#, r#""game":1,"evals":[{"ms":null,"depth":9.0}]"#).unwrap();
+        assert_eq!(saved.eval(0).unwrap().depth, Some(9));
     }
 
     #[test]

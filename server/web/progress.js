@@ -1,8 +1,8 @@
 // How the player is getting on: the level that they have reached, and their commonest mistakes.
 
 import { send, update } from "./app.js";
-import { h } from "./dom.js";
 import { sideName } from "./board.js";
+import { h } from "./dom.js";
 import { card, empty } from "./widgets.js";
 import { capital, rulesName } from "./words.js";
 
@@ -33,7 +33,10 @@ function chart(levels) {
 function reachedLine(rules) {
   const levels = progress.reached
     .filter((each) => each.rules === rules)
-    .map(({ level, side }) => `level ${level} ${side ? `as ${sideName(rules, side)}` : "from an opening"}`);
+    .map(
+      ({ level, side }) =>
+        `level ${level} ${side ? `as ${sideName(rules, side)}` : "from an opening"}`,
+    );
   return h("p", { key: rules }, h("strong", `${rulesName(rules)}: `), levels.join(", "));
 }
 

@@ -192,7 +192,10 @@ function played(review) {
     marks: verdictMarks(verdict, moves),
   });
   if (atEnd && !review.done)
-    return { title: review.place ? `Number ${review.place} in line.` : "Reviewing…", text: "You can step through the game meanwhile." };
+    return {
+      title: review.place ? `Number ${review.place} in line.` : "Reviewing…",
+      text: "You can step through the game meanwhile.",
+    };
   if (atEnd && !verdict?.error)
     return { title: "The end.", text: inColours(review.rules, review.summary ?? "") };
   if (verdict?.error) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use inarow_protocol::text::quoted;
 use inarow_records::{Rows, SavedGame, to_psq, to_sgf};
+use unicode_normalization::UnicodeNormalization;
 
 use super::formats::{SAMPLE_TITLES, to_pgn, to_samples};
 use super::output::{self, Output, write_in};
@@ -96,7 +97,7 @@ impl Exporter {
             html: create(html)?.map(|file| (file, Page::new(board, rows))),
             psq: psq.map(|folder| (folder, Stems::default())),
             losses: losses.map(|folder| (folder, BTreeMap::new())),
-            lost_by,
+            lost_by: lost_by.map(|name| name.nfc().collect()),
             rows,
             exported: 0,
         })

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use inarow_protocol::text::printable;
 use inarow_protocol::{Rules, Side};
 use inarow_records::SavedGame;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Control, bad_input};
 
@@ -34,6 +35,10 @@ struct Part {
 impl Sources {
     /// A program that is not the first under its name gets its hash added to that name.
     pub(super) fn tell_apart(&mut self, saved: &mut SavedGame, control: &Control) {
+        // One system writes `ë` as one character, and another as two.
+        for name in [&mut saved.record.x, &mut saved.record.o] {
+            *name = name.nfc().collect();
+        }
         let Some(programs) = &saved.programs else { return };
         for (name, hash) in [(&mut saved.record.x, &programs.x), (&mut saved.record.o, &programs.o)]
         {

@@ -111,3 +111,12 @@ fn an_export_spoils_neither_another_nor_what_is_read() {
     run(&home, "report g.sgf --sgf ./g.sgf", 2);
     assert_eq!(fs::read_to_string(home.join("g.sgf")).unwrap(), ONE_GAME[1].1);
 }
+
+#[test]
+fn a_name_is_one_player_however_its_accent_is_written() {
+    let home = home_with(&[(
+        "g.sgf",
+        "(;PB[Zo\u{eb}]PW[bo]RE[B+R];B[aa])(;PB[Zoe\u{308}]PW[bo]RE[B+R];B[bb])",
+    )]);
+    assert_eq!(wins(&home, "g.sgf"), json!({"Zo\u{eb}": 2, "bo": 0}));
+}
