@@ -102,7 +102,11 @@ impl Sources {
         let mut parts = Vec::from_iter(&self.matches);
         parts.sort_by_key(|(_, part)| part.order);
         let described = parts.into_iter().map(|((_, rules), Part { file, players, games, .. })| {
-            format!("{games} of {rules} in {file} ({})", first_few(players.iter().cloned(), ", "))
+            format!(
+                "{games} game{} of {rules} in {file} ({})",
+                if *games == 1 { "" } else { "s" },
+                first_few(players.iter().cloned(), ", ")
+            )
         });
         first_few(described, "; ")
     }
