@@ -46,12 +46,13 @@ test("one puzzle is given up, and one is solved with the moves that analysis fin
   const server = await Server.start(t);
   const ada = await Guest.open(t, server, PHONE, "/#puzzles");
   const puzzles = [];
-  ada.page.on("websocket", (socket) =>
-    socket.on(
-      "framereceived",
-      ({ payload }) => payload.includes('"type":"puzzle"') && puzzles.push(JSON.parse(payload)),
-    ),
+  await tapInto(ada.page, (near) =>
+    near.connectToServer().onMessage((message) => {
+      if (message.includes('"type":"puzzle"')) puzzles.push(JSON.parse(message));
+      near.send(message);
+    }),
   );
+  await ada.reload();
   await ada.fill("Your name", "ada");
   await ada.press("Join");
   const helper = await server.script("helper");
