@@ -10,7 +10,8 @@ use inarow_protocol::Reason;
 use inarow_records::{SavedGame, open_source, to_psq, to_sgf};
 
 fn open(bytes: &[u8]) -> Vec<SavedGame> {
-    let games = open_source(Path::new("file"), Cursor::new(bytes.to_vec()), Default::default(), drop);
+    let games =
+        open_source(Path::new("file"), Cursor::new(bytes.to_vec()), Default::default(), drop);
     games.into_iter().flatten().flatten().collect()
 }
 

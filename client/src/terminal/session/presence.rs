@@ -151,7 +151,7 @@ impl Session {
     fn practice_of(&self, started: &Started) -> Practice {
         match self.place.table().filter(|table| table.id == started.game) {
             Some(table) => table.practice.clone(),
-            None if self.player.settings.expects_seat => self.player.settings.help.into(),
+            None if self.presence.greeting == Greeting::First => self.player.settings.help.into(),
             None => Practice::default(),
         }
     }
