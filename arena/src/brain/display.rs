@@ -6,7 +6,7 @@ use inarow_engine::{Choice, Value};
 use inarow_protocol::{Cell, format_moves};
 
 use super::stones::Stones;
-use crate::gomocup::place;
+use crate::gomocup::{place, places};
 use crate::player::score_of;
 
 /// The bits of `INFO show_detail`. The first Yixin-Board would take a line of the second for a move.
@@ -76,7 +76,7 @@ impl Display<'_> {
     }
 
     fn label(&mut self, Choice { value, line, depth, .. }: &Choice, index: usize, count: usize) {
-        let line = Vec::from_iter(line.iter().copied().map(place)).join(" ");
+        let line = places(line);
         for field in [
             format!("PV {index}"),
             format!("NUMPV {count}"),

@@ -8,7 +8,7 @@ use inarow_protocol::{Cell, Level, Position, Swap2Choice, Swap2Step};
 use super::Refusal;
 use super::balance::balance;
 use super::display::Display;
-use crate::gomocup::place;
+use crate::gomocup::{place, places};
 
 /// The first depths come by the dozen, each with many lines, and a board is slow to draw them.
 const REST: Duration = Duration::from_millis(200);
@@ -42,7 +42,6 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// After any answer but a move, play goes on with a whole board.
     pub(super) fn answer(&mut self, question: Question) -> Result<Answer, Refusal> {
-        let listed = |cells: Vec<Cell>| Vec::from_iter(cells.into_iter().map(place)).join(" ");
         let line = match question {
             Question::Move(lines) => {
                 return self.best_move(lines).map(|cell| (vec![place(cell)], Some(cell)));
@@ -50,11 +49,11 @@ impl Search<'_> {
             Question::Balance(moves, wanted) => {
                 let cells =
                     balance(self.engine, &self.position, (moves, wanted), self.seed, &self.limits);
-                listed(Some(cells).filter(|cells| !cells.is_empty()).ok_or(NO_MOVE)?)
+                places(&Some(cells).filter(|cells| !cells.is_empty()).ok_or(NO_MOVE)?)
             }
             Question::Swap2 => match self.swap2_choice()? {
                 Swap2Choice::X => "SWAP".into(),
-                Swap2Choice::Add => listed(self.stones()),
+                Swap2Choice::Add => places(&self.stones()),
                 _ => place(self.best_move(1)?),
             },
             Question::YixinsSwap2 => return Ok((self.yixins_swap2()?, None)),

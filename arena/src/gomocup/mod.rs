@@ -51,6 +51,11 @@ pub(crate) fn place(cell: Cell) -> String {
     format!("{},{}", cell.column(), cell.row())
 }
 
+/// Several cells on one line.
+pub(crate) fn places(cells: &[Cell]) -> String {
+    Vec::from_iter(cells.iter().copied().map(place)).join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

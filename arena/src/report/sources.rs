@@ -7,6 +7,7 @@ use inarow_protocol::{Rules, Side};
 use inarow_records::SavedGame;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::results::counted;
 use crate::{Control, bad_input};
 
 /// The most matches that a sentence lists, and players of each.
@@ -103,8 +104,8 @@ impl Sources {
         parts.sort_by_key(|(_, part)| part.order);
         let described = parts.into_iter().map(|((_, rules), Part { file, players, games, .. })| {
             format!(
-                "{games} game{} of {rules} in {file} ({})",
-                if *games == 1 { "" } else { "s" },
+                "{} of {rules} in {file} ({})",
+                counted(*games, "game"),
                 first_few(players.iter().cloned(), ", ")
             )
         });

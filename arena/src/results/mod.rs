@@ -18,7 +18,7 @@ pub(crate) use self::sprt::Decision;
 pub use self::sprt::Sprt;
 pub(crate) use self::tables::Grid;
 pub(crate) use self::tally::Tally;
-pub(crate) use self::text::running_score;
+pub(crate) use self::text::{counted, running_score};
 
 /// What some games show of their players.
 pub struct Summary {

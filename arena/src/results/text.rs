@@ -81,7 +81,7 @@ pub(crate) fn running_score(tally: &Tally, sprt: Option<Sprt>) -> String {
     line
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -87,9 +87,10 @@ impl Training {
     pub fn note(&mut self, puzzle: &Puzzle, is_solved: bool, now: u64) -> i32 {
         let place = self.waiting.iter().position(|it| it.puzzle.moves == puzzle.moves);
         let was_failed = place.is_some_and(|place| self.waiting.remove(place).failed.is_some());
-        let is_repeat = was_failed || self.met.contains(&key(puzzle));
-        self.met.retain(|&other| other != key(puzzle));
-        self.met.push(key(puzzle));
+        let key = key(puzzle);
+        let is_repeat = was_failed || self.met.contains(&key);
+        self.met.retain(|&other| other != key);
+        self.met.push(key);
         self.met.drain(..self.met.len().saturating_sub(MOST_MET));
         let (before, gap) = (self.rating, f64::from(puzzle.rating) - f64::from(self.rating));
         if !is_repeat {

@@ -20,8 +20,6 @@ pub(super) struct InLine {
     id: Option<RequestId>,
     /// As it was before its present step, to go on with after an analysis.
     job: Box<ReviewJob>,
-    /// What its reader was last told.
-    place: Option<u16>,
 }
 
 impl Hub {
@@ -36,7 +34,7 @@ impl Hub {
         self.drop_job(conn);
         let (id, place) = (self.context.take_id(conn), self.place_at(self.reviews.len()));
         self.context.send_with_id(conn, id, job.head.clone().place(place).into());
-        self.reviews.push_back(InLine { conn, id, job, place });
+        self.reviews.push_back(InLine { conn, id, job });
         self.serve_reviews();
         Ok(())
     }
@@ -53,10 +51,10 @@ impl Hub {
             return;
         };
         self.reviews.remove(index);
-        for index in index..self.reviews.len() {
-            let (place, review) = (self.place_at(index), &mut self.reviews[index]);
-            if std::mem::replace(&mut review.place, place) != place && place.is_some() {
-                let part = review.job.head.clone().place(place);
+        // Each review behind it has moved up by one.
+        for (index, review) in self.reviews.iter().enumerate().skip(index) {
+            if let Some(place) = self.place_at(index) {
+                let part = review.job.head.clone().place(Some(place));
                 self.context.send_with_id(review.conn, review.id, part.into());
             }
         }
@@ -66,7 +64,7 @@ impl Hub {
     /// Starts a step of each review whose turn it is, unless its reader has a job under way.
     pub(super) fn serve_reviews(&mut self) {
         for index in 0..self.reviews.len().min(self.context.settings.threads) {
-            let InLine { conn, id, ref job, .. } = self.reviews[index];
+            let InLine { conn, id, ref job } = self.reviews[index];
             if !self.coached.contains(&conn) {
                 self.queue_step(conn, id, Box::new(Job::Review(job.clone())));
             }

@@ -37,10 +37,7 @@ impl PageAddress {
     /// For a server that has a certificate, under the first name that this is for.
     pub(super) fn secure(listening: SocketAddr, name: Option<&String>) -> Self {
         let authority = name.map(|name| format!("{name}:{}", listening.port()));
-        Self {
-            scheme: "https",
-            authority: authority.unwrap_or_else(|| Self::of(listening).authority),
-        }
+        Self::named(&authority.unwrap_or_else(|| Self::of(listening).authority), true)
     }
 
     /// The address of the page for a room's screen.

@@ -90,13 +90,14 @@ impl Lab {
         assert!(errors.contains(words) && out.is_empty(), "{line}: {errors}{out}");
     }
 
-    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.0.join(name), text).unwrap();
+    pub fn write(&self, name: impl AsRef<Path>, text: impl AsRef<[u8]>) {
+        let path = self.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
 
     /// Writes a script whose `choose(moves, free)` has this body.
     pub fn script(&self, name: &str, body: &str) {
-        fs::create_dir_all(self.0.join(name).with_file_name("")).unwrap();
         self.write(name, include_str!("student.py").replace("return free[0]", body));
     }
 

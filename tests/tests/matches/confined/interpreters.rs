@@ -26,14 +26,8 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap().trim().into()
 }
 
-fn write(lab: &Lab, name: impl AsRef<Path>, text: &str) {
-    let path = lab.0.join(name);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
-}
-
 fn executable(lab: &Lab, name: &str, text: &str) {
-    write(lab, name, text);
+    lab.write(name, text);
     fs::set_permissions(lab.0.join(name), Permissions::from_mode(0o755)).unwrap();
 }
 
@@ -55,7 +49,7 @@ fn venv(lab: &Lab) -> PathBuf {
 #[test]
 fn a_venv_behind_a_shim_gives_its_packages_and_nothing_beside_them() {
     let Some(lab) = lab() else { return };
-    write(&lab, venv(&lab).join("tactics.py"), "");
+    lab.write(venv(&lab).join("tactics.py"), "");
     lab.write("course/solution.py", "");
     lab.write("version", "course");
     executable(
@@ -77,7 +71,7 @@ fn a_package_that_was_installed_for_the_user_is_found() {
     let base =
         output(Command::new(&*PYTHON).args(["-c", "import sys; print(sys._base_executable)"]));
     let packages = output(lab.0.command(&base).args(["-m", "site", "--user-site"]));
-    write(&lab, Path::new(&packages).join("tactics.py"), "");
+    lab.write(Path::new(&packages).join("tactics.py"), "");
     executable(&lab, "shims/python3", &format!("#!/bin/sh\nexec '{base}' \"$@\""));
     script_after(&lab, "class/ada.py", "import tactics");
     plays_cleanly(&lab, &mut with_path(&lab, MATCH, lab.0.join("shims")));
@@ -87,9 +81,9 @@ fn a_package_that_was_installed_for_the_user_is_found() {
 fn a_readable_folder_gives_away_nothing_private_that_lies_in_it() {
     let Some(lab) = lab() else { return };
     // Python's path now has the folder that holds the class, the results and the home.
-    write(&lab, venv(&lab).join("all.pth"), lab.0.path().to_str().unwrap());
+    lab.write(venv(&lab).join("all.pth"), lab.0.path().to_str().unwrap());
     lab.script("class/bob.py", "return free[0]");
-    write(&lab, "home/marks", "secret");
+    lab.write("home/marks", "secret");
     lab.write("public", "");
     let attempts = refused(&[
         "open('bob.py')",
@@ -145,19 +139,19 @@ fn a_first_line_that_names_a_private_program_only_forfeits() {
 #[test]
 fn node_plays_with_the_packages_above_the_class() {
     let Some(lab) = lab().filter(|_| has("node")) else { return };
-    write(&lab, "class/gus.js", include_str!("student.js"));
-    write(&lab, "node_modules/tactics/index.js", "");
-    write(&lab, "package.json", "{}");
+    lab.write("class/gus.js", include_str!("student.js"));
+    lab.write("node_modules/tactics/index.js", "");
+    lab.write("package.json", "{}");
     let first = "import 'tactics'; import fs from 'fs'; fs.readFileSync('../../package.json');";
-    write(&lab, "class/kim/bot.mjs", &format!("{first} import './rest.cjs';"));
-    write(&lab, "class/kim/rest.cjs", include_str!("student.js"));
+    lab.write("class/kim/bot.mjs", format!("{first} import './rest.cjs';"));
+    lab.write("class/kim/rest.cjs", include_str!("student.js"));
     plays_cleanly(&lab, &mut lab.command(MATCH));
 }
 
 #[test]
 fn java_plays_from_source_and_from_a_jar_and_its_garbage_is_no_excess() {
     let Some(lab) = lab().filter(|_| has("javac")) else { return };
-    write(&lab, "class/Student.java", include_str!("Student.java"));
+    lab.write("class/Student.java", include_str!("Student.java"));
     output(lab.0.command("javac").args(["-d", "built", "class/Student.java"]));
     output(lab.0.command("jar").args(["cfe", "class/gus.jar", "Student", "-C", "built", "."]));
     plays_cleanly(&lab, &mut lab.command(&format!("{MATCH} --memory-limit 300")));
