@@ -135,7 +135,7 @@ impl Board {
         debug_assert!(self.is_free(spot));
         let tables = self.tables;
         let [x, o] = Side::BOTH.map(|side| self.lines(spot).of(side));
-        let mut in_view = (0..4).fold(0_u64, |cells, direction| {
+        let in_view = (0..4).fold(0_u64, |cells, direction| {
             let free = tables[0].free(x[direction]) | tables[0].free(o[direction]);
             cells | u64::from(free) << (16 * direction)
         });
@@ -145,29 +145,30 @@ impl Board {
         self.frames[self.ply + 1] =
             Frame { key: self.key_after(spot), states_end, serial: self.moves_made };
 
-        let Self { shapes, latest, touches, states, turn, .. } = self;
-        let (touches, classes) = (&touches[*turn as usize], tables.map(LineTable::classes));
-        let (earlier, added) = states[..states_end].split_at_mut(start);
-        let (at, mut number) = (spot.index(), start as u16);
-        let previous = std::mem::replace(&mut latest[at], number);
-        added[0].take(&earlier[usize::from(previous)]);
-        added[0].previous = previous;
-        (shapes[0][at], shapes[1][at]) = (Shape::TAKEN.0, Shape::TAKEN.0);
-        for state in &mut added[1..] {
-            let touch = &touches[in_view.trailing_zeros() as usize % 64];
-            (in_view, number) = (in_view & in_view.wrapping_sub(1), number + 1);
-            let at = spot.offset(touch.offset).index();
-            let previous = std::mem::replace(&mut latest[at], number);
-            state.touch(&earlier[usize::from(previous)], touch, classes);
-            state.previous = previous;
-        }
-        // In a loop of its own, more cells wait for their tables at a time.
-        for state in &mut added[1..] {
-            state.reshape();
-            let at = state.spot.index();
-            [shapes[0][at], shapes[1][at]] = state.shapes.map(|shape| shape.0);
-        }
+        let at = spot.index();
+        let previous = std::mem::replace(&mut self.latest[at], start as u16);
+        self.states[start] = self.states[usize::from(previous)].taken(previous);
+        (self.shapes[0][at], self.shapes[1][at]) = (Shape::TAKEN.0, Shape::TAKEN.0);
+        self.touch_cells(spot, in_view, start + 1);
         (self.turn, self.ply, self.free) = (!self.turn, self.ply + 1, self.free - 1);
+    }
+
+    /// Adds a state for each cell in view of a new stone, from this number on. Inlined, the loop
+    /// would run short of registers.
+    #[inline(never)]
+    fn touch_cells(&mut self, stone: Spot, mut in_view: u64, mut number: usize) {
+        let (touches, classes) =
+            (&self.touches[self.turn as usize], self.tables.map(LineTable::classes));
+        let states = &mut self.states[..];
+        while in_view != 0 {
+            let touch = &touches[in_view.trailing_zeros() as usize];
+            let spot = stone.offset(touch.offset);
+            let previous = std::mem::replace(&mut self.latest[spot.index()], number as u16);
+            let before = states[usize::from(previous)];
+            let [x, o] = states[number].touch(&before, previous, touch, classes);
+            (self.shapes[0][spot.index()], self.shapes[1][spot.index()]) = (x.0, o.0);
+            (in_view, number) = (in_view & (in_view - 1), number + 1);
+        }
     }
 
     /// The move that led here, unless this is the root.

@@ -1,27 +1,34 @@
-//! A cell as one move left it. The two sides' numbers share a word, X's in its lower half, so that
-//! one instruction changes both.
+//! A cell as one move left it.
 
 use inarow_protocol::Side;
 
 use super::steps::Step;
 use super::{Code, Shape, Spot};
+use crate::simd;
 
+/// Repeats a number in both halves of a word.
 const BOTH: u32 = 0x0001_0001;
 
-/// A cell's four lines as each side sees them.
+/// A cell's four lines, each as X sees it and as O does.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Lines([u32; 4]);
+#[repr(align(16))]
+pub(crate) struct Lines([Code; 8]);
 
 impl Lines {
     #[inline(always)]
     pub(crate) fn code(&self, side: usize, direction: usize) -> Code {
-        (self.0[direction % 4] >> (16 * side)) as Code
+        self.0[2 * (direction % 4) + side % 2]
     }
 
     /// By direction.
     #[inline(always)]
     pub(super) fn of(&self, side: Side) -> [Code; 4] {
         std::array::from_fn(|direction| self.code(side as usize, direction))
+    }
+
+    /// Those that have these codes along one direction, and nothing along the others.
+    fn along(direction: usize, codes: [Code; 2]) -> Self {
+        Self(std::array::from_fn(|at| if at / 2 == direction { codes[at % 2] } else { 0 }))
     }
 }
 
@@ -31,7 +38,7 @@ impl Lines {
 #[repr(C, align(32))]
 pub(crate) struct State {
     pub(crate) lines: Lines,
-    /// A nibble for each direction.
+    /// A nibble for each direction, with X's in the lower half.
     classes: u32,
     pub(super) spot: Spot,
     /// The number of the cell's state before the move.
@@ -45,13 +52,14 @@ pub(crate) struct State {
 }
 
 /// What a stone of one side does to one cell in its view.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Touch {
-    /// The bits of the codes that lie beyond the stone, and those that it leaves in view.
-    beyond: u32,
-    kept: u32,
-    /// The stone's bit in one code.
-    bit: u32,
+    /// The bits of the codes that lie beyond the stone. A side whose view ends there sees it.
+    beyond: Lines,
+    /// Those that it hides from the other side.
+    hidden: Lines,
+    /// The stone's own bit.
+    bit: Lines,
     /// The lowest bit of the line's class, and the bits of the other lines' classes.
     class_unit: u32,
     other_classes: u32,
@@ -61,10 +69,11 @@ pub(super) struct Touch {
 
 impl Touch {
     pub(super) fn new(Step { offset, bit, beyond }: Step, direction: usize, mover: Side) -> Self {
+        let hidden = Side::BOTH.map(|side| if side == mover { 0 } else { beyond });
         Self {
-            beyond: u32::from(beyond) * BOTH,
-            kept: !(u32::from(beyond) << (16 * !mover as usize)),
-            bit: bit.into(),
+            beyond: Lines::along(direction, [beyond; 2]),
+            hidden: Lines::along(direction, hidden),
+            bit: Lines::along(direction, [bit; 2]),
             class_unit: 1 << (4 * direction),
             other_classes: !((15 << (4 * direction)) * BOTH),
             offset,
@@ -76,9 +85,9 @@ impl Touch {
 impl State {
     /// On the empty board, where both sides see the same.
     pub(super) fn empty(spot: Spot, codes: [Code; 4], classes: u16) -> Self {
-        let (lines, shape) = (codes.map(|code| u32::from(code) * BOTH), Shape::of_classes(classes));
+        let shape = Shape::of_classes(classes);
         Self {
-            lines: Lines(lines),
+            lines: Lines(std::array::from_fn(|at| codes[at / 2])),
             classes: u32::from(classes) * BOTH,
             spot,
             shapes: [shape; 2],
@@ -87,38 +96,32 @@ impl State {
         }
     }
 
-    /// Becomes `before` with a stone on it.
+    /// This state, whose number is `previous`, with a stone on it.
     #[inline(always)]
-    pub(super) fn take(&mut self, before: &Self) {
-        *self = *before;
-        (self.shapes, self.top_shape) = ([Shape::TAKEN; 2], Shape::TAKEN);
+    pub(super) fn taken(self, previous: u16) -> Self {
+        Self { previous, shapes: [Shape::TAKEN; 2], top_shape: Shape::TAKEN, ..self }
     }
 
-    /// Becomes `before` with a stone in its view, given each side's classes by code. Its
-    /// shapes are left to [`reshape`](Self::reshape).
+    /// Becomes `before` with a stone in its view, given each side's classes by code. It returns its
+    /// shapes, since reading back two bytes that were just written stalls the processor.
     #[inline(always)]
     pub(super) fn touch(
         &mut self,
         before: &Self,
+        previous: u16,
         touch: &Touch,
-        [of_x, of_o]: [&[u8; 1 << Code::BITS]; 2],
-    ) {
-        let direction = usize::from(touch.direction) % 4;
-        let old = before.lines.0[direction];
-        // A side sees the stone if its view ends beyond it: a bit there reaches its half's top.
-        let beyond = old & touch.beyond;
-        let sees = (((beyond & (0x7fff * BOTH)) + 0x7fff * BOTH) | beyond) >> 15 & BOTH;
-        let codes = old & touch.kept | (sees * touch.bit);
-        let line = u32::from(of_x[codes as usize % (1 << 16)])
-            | u32::from(of_o[codes as usize >> 16]) << 16;
-        let classes = before.classes & touch.other_classes | (line * touch.class_unit);
-        *self = *before;
-        (self.lines.0[direction], self.classes, self.direction) = (codes, classes, touch.direction);
-    }
-
-    #[inline(always)]
-    pub(super) fn reshape(&mut self) {
+        tables: [&[u8; 1 << Code::BITS]; 2],
+    ) -> [Shape; 2] {
+        self.lines.0 =
+            simd::replace_bits(&before.lines.0, &touch.beyond.0, &touch.hidden.0, &touch.bit.0);
+        let class = |side: usize| {
+            u32::from(tables[side][usize::from(self.lines.code(side, touch.direction.into()))])
+        };
+        self.classes =
+            before.classes & touch.other_classes | ((class(0) | class(1) << 16) * touch.class_unit);
         let [x, o] = [self.classes as u16, (self.classes >> 16) as u16].map(Shape::of_classes);
+        (self.spot, self.previous, self.direction) = (before.spot, previous, touch.direction);
         (self.shapes, self.top_shape) = ([x, o], x.max(o));
+        [x, o]
     }
 }

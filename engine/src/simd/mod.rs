@@ -7,7 +7,7 @@ mod floats;
 mod shorts;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, dispatch, u8x64, u16x8};
 
 pub(crate) use floats::{Floats, Stored};
 pub(crate) use shorts::Shorts;
@@ -32,6 +32,21 @@ pub(crate) fn greatest(blocks: &[[u8; 64]]) -> u8 {
             top = top.max(u8x64::load_array_ref(simd, block));
         }
         top.reduce_max()
+    })
+}
+
+/// The words without the bits of `cleared`, and with those of `set` where they had any of `tested`.
+#[inline(always)]
+pub(crate) fn replace_bits(
+    words: &[u16; 8],
+    tested: &[u16; 8],
+    cleared: &[u16; 8],
+    set: &[u16; 8],
+) -> [u16; 8] {
+    dispatch!(Level::baseline(), simd => {
+        let [words, tested, cleared, set] = [words, tested, cleared, set].map(|lanes| u16x8::load_array_ref(simd, lanes));
+        let set = (words & tested).simd_eq(0).select(u16x8::splat(simd, 0), set);
+        (words & !cleared | set).into()
     })
 }
 
