@@ -3,12 +3,11 @@
 pub(super) struct Adam {
     mean: Vec<f32>,
     square: Vec<f32>,
-    steps: i32,
 }
 
 impl Adam {
     pub(super) fn new(weights: usize) -> Self {
-        Self { mean: vec![0.0; weights], square: vec![0.0; weights], steps: 0 }
+        Self { mean: vec![0.0; weights], square: vec![0.0; weights] }
     }
 
     /// Moves the weights against their gradients, and clears those.
@@ -20,11 +19,8 @@ impl Adam {
         rate: f32,
         decay: f32,
     ) {
-        const WARM_UP: i32 = 200;
         // Added to every gradient, so that an unused weight's moments never become denormal.
         const TRACE: f32 = 1e-12;
-        self.steps += 1;
-        let rate = rate * (self.steps.min(WARM_UP) as f32 / WARM_UP as f32);
         let moments = self.mean.iter_mut().zip(&mut self.square);
         for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
             let gradient = std::mem::take(gradient) + TRACE;

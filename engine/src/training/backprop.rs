@@ -36,6 +36,8 @@ pub(super) struct Fit {
     pub(super) head: Head,
     pub(super) row_slopes: Box<Rows<ROWS>>,
     pub(super) head_slopes: Head,
+    /// The sum of the pools whose slopes have been added up.
+    pub(super) pools: Row,
     /// The clipped sums of the sample at hand.
     sums: Box<Rows<MOST_CELLS>>,
     /// Those of its moves, and then their slopes.
@@ -69,6 +71,7 @@ impl Fit {
             head,
             row_slopes: bytemuck::zeroed_box(),
             head_slopes: Head::zeroed(),
+            pools: Row::default(),
             sums: bytemuck::zeroed_box(),
             logits: Vec::new(),
             choice_weight,
@@ -139,6 +142,7 @@ impl Fit {
     ) {
         let Activations { pool, hidden, deep, policy, .. } = activations;
         let (head, slopes) = (&self.head, &mut self.head_slopes);
+        Floats::load(simd, pool).add_to(&mut self.pools);
         let mut policy_slope = Floats::zero(simd);
         for (sum, slope) in self.sums.0.iter().zip(&mut self.logits) {
             *slope *= self.choice_weight;

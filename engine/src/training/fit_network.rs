@@ -8,6 +8,7 @@ use inarow_protocol::{Rules, Side, Variant};
 use super::adam::Adam;
 use super::backprop::{CellRows, Fit, Losses, ROWS, Rows};
 use super::games::PlayedGame;
+use super::muon;
 use super::parts::Parts;
 use super::player::Weights;
 use super::samples::{Sample, samples};
@@ -16,9 +17,11 @@ use crate::eval::network::{CHANNELS, Head, Network, ONE, QuickHidden};
 use crate::eval::rows::{CODES, RUN};
 use crate::eval::rows::{Direct, RowOf, Shared};
 use crate::eval::{Model, Networks};
-use crate::simd::prefetch;
+use crate::simd::{Floats, prefetch};
 
 const BATCH: usize = 512;
+/// The rate of the head's layers, over that of the other weights.
+const LAYER_RATE: f32 = 6.0;
 /// The games whose samples are in memory at one time, to be shuffled together: about 100 MB.
 const WINDOW: usize = 2500;
 /// One game in this many is kept out of the fit, to measure it: a prime, to meet every board.
@@ -37,7 +40,7 @@ impl Schedule {
     /// For a network that starts at random.
     pub const AFRESH: Self = Self { epochs: 6, rate: 0.003, decay: 0.05, choice_weight: 0.12 };
     /// For one that starts from fitted weights.
-    pub const ONWARD: Self = Self { epochs: 2, rate: 0.0004, ..Self::AFRESH };
+    pub const ONWARD: Self = Self { epochs: 3, rate: 0.0015, ..Self::AFRESH };
 }
 
 /// Weights for these rules, fitted to the games of their variant, from `start` or else at random.
@@ -75,7 +78,11 @@ pub(super) struct Learner {
     pub(super) fit: Fit,
     parts: Parts,
     part_adam: Adam,
+    /// For what is in the head besides its layers' weights.
     head_adam: Adam,
+    /// For those weights.
+    momentum: Box<Head>,
+    steps: f32,
     rng: Rng,
 }
 
@@ -93,7 +100,19 @@ impl Learner {
         dispatch!(Level::new(), simd => parts.add_up(simd, &mut fit.rows));
         let part_adam = Adam::new(parts.weights.len() * CHANNELS);
         let head_adam = Adam::new(size_of::<Head>() / size_of::<f32>());
-        Self { variant, mover, schedule, fit, parts, part_adam, head_adam, rng }
+        let momentum = bytemuck::zeroed_box();
+        Self {
+            variant,
+            mover,
+            schedule,
+            fit,
+            parts,
+            part_adam,
+            head_adam,
+            momentum,
+            steps: 0.0,
+            rng,
+        }
     }
 
     pub(super) fn learn(&mut self, games: &[&PlayedGame], report: &mut impl FnMut(String)) {
@@ -112,7 +131,7 @@ impl Learner {
                 self.rng.shuffle(&mut samples);
                 for batch in samples.chunks(BATCH) {
                     self.pass(batch, true, &mut seen);
-                    self.step(self.schedule.rate * (1.0 - done / work).max(0.0));
+                    self.step(batch.len(), (1.0 - done / work).max(0.0));
                     done += (window.len() * batch.len()) as f32 / samples.len() as f32;
                 }
                 count += samples.len();
@@ -154,17 +173,33 @@ impl Learner {
         });
     }
 
-    /// Moves the weights against the slopes that have been added up.
-    fn step(&mut self, rate: f32) {
-        let Self { fit, parts, part_adam, head_adam, schedule, .. } = self;
+    /// Moves the weights against the slopes that so many samples have added up, at this share of
+    /// the schedule's rate.
+    fn step(&mut self, samples: usize, share: f32) {
+        const WARM_UP: f32 = 200.0;
+        let Self { fit, parts, part_adam, head_adam, momentum, steps, schedule, .. } = self;
+        *steps += 1.0;
+        let rate = schedule.rate * share * (*steps / WARM_UP).min(1.0);
         dispatch!(Level::new(), simd => {
             parts.take_slopes(simd, &mut fit.row_slopes);
             let (weights, slopes) = (&mut parts.weights, &mut parts.slopes);
             part_adam.step(cast_slice_mut(weights), cast_slice_mut(slopes), rate, schedule.decay);
-            let [head, slopes] = [&mut fit.head, &mut fit.head_slopes]
-                .map(|head| cast_slice_mut(std::slice::from_mut(head)));
-            head_adam.step(head, slopes, rate, schedule.decay / 10.0);
             parts.add_up(simd, &mut fit.rows);
+
+            // The hidden layer learns from how a pool differs from the mean, which is far from zero.
+            let mean = (Floats::load(simd, &std::mem::take(&mut fit.pools)) * (samples as f32).recip()).stored();
+            let (head, slopes) = (&mut fit.head, &mut fit.head_slopes);
+            let bias_slope = Floats::load(simd, &slopes.hidden.0[CHANNELS]);
+            for (slope, &mean) in slopes.hidden.0.iter_mut().zip(mean.as_flattened()) {
+                (bias_slope * -mean).add_to(slope);
+            }
+            let (at_mean, layer_rate) = (head.hidden.apply(simd, &mean), rate * LAYER_RATE);
+            muon::step(simd, [&mut head.hidden, &mut slopes.hidden, &mut momentum.hidden], layer_rate);
+            (at_mean + head.hidden.apply(simd, &mean) * -1.0).add_to(&mut head.hidden.0[CHANNELS]);
+            muon::step(simd, [&mut head.deep, &mut slopes.deep, &mut momentum.deep], layer_rate);
+            muon::step(simd, [&mut head.policy, &mut slopes.policy, &mut momentum.policy], layer_rate);
+            let [head, slopes] = [head, slopes].map(|head| cast_slice_mut(std::slice::from_mut(head)));
+            head_adam.step(head, slopes, rate, 0.0);
         });
     }
 }

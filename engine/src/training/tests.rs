@@ -154,6 +154,23 @@ fn a_fit_lowers_both_losses_and_repeats_exactly() {
 }
 
 #[test]
+fn a_matrix_made_orthogonal_keeps_its_directions_and_evens_their_sizes() {
+    // Its rows are orthogonal already, and the longest is 32 times the shortest.
+    let sign = |row: u32, column: usize| {
+        if (row & column as u32).count_ones() % 2 == 0 { 1.0 } else { -1.0 }
+    };
+    let row =
+        |row: u32| [std::array::from_fn(|column| sign(row, column) * (1 << (row % 6)) as f32)];
+    let mut rows: Vec<[[f32; 16]; 1]> = (0..16).map(row).collect();
+    dispatch!(Level::new(), simd => muon::make_orthogonal(simd, &mut rows));
+    for ([after], row) in rows.iter().zip(0..) {
+        for (column, weight) in after.iter().enumerate() {
+            assert!((0.6..1.25).contains(&(4.0 * weight * sign(row, column))), "{row}: {after:?}");
+        }
+    }
+}
+
+#[test]
 fn games_are_read_back_up_to_a_torn_end() {
     let games = RULE_SETS.map(|rules| games(rules, 1).remove(0));
     let bytes: Vec<u8> = games.iter().flat_map(PlayedGame::to_bytes).collect();
