@@ -33,6 +33,8 @@ impl Shape {
     /// The cell holds a stone.
     pub(crate) const TAKEN: Self = Self(0);
     pub(crate) const FREE: Self = Self::with(Class::DEAD);
+    pub(crate) const TWO_TWOS: Self = Self::new(Class::TWO, Class::TWO);
+    pub(crate) const TWO_OPEN_TWOS: Self = Self::new(Class::TWO.opened(), Class::TWO.opened());
     pub(crate) const OPEN_THREE: Self = Self::with(Class::OPEN_THREE);
     pub(crate) const DOUBLE_THREE: Self = Self::new(Class::OPEN_THREE, Class::OPEN_THREE);
     pub(crate) const FOUR: Self = Self::with(Class::FOUR);

@@ -111,11 +111,10 @@ impl Board {
         if spots.is_empty() { self.legal_spots() } else { spots }
     }
 
-    /// The candidates that make a three or two twos for either side, if there are any.
+    /// The candidates on which either side makes at least this shape, if there are any.
     #[inline]
-    pub(crate) fn sharp_candidates(&self) -> Spots {
-        let spots = self.spots_of_either(Shape::new(Class::TWO.opened(), Class::TWO.opened()));
-        let spots = self.legal(self.turn, spots);
+    pub(crate) fn candidates_from(&self, least: Shape) -> Spots {
+        let spots = self.legal(self.turn, self.spots_of_either(least));
         if spots.is_empty() { self.candidates() } else { spots }
     }
 

@@ -7,7 +7,7 @@ use super::node::Window;
 use super::order::{Pressure, Ranking, log2_sixteenths};
 use super::transpositions::{Bound, Entry};
 use super::{PLY, Score, Search};
-use crate::board::Spot;
+use crate::board::{Shape, Spot};
 use crate::eval::LOGIT_SCALE;
 
 /// From this depth on, threads keep out of each other's moves.
@@ -81,7 +81,7 @@ impl Search<'_> {
             if Some(spot) == first {
                 continue;
             }
-            let reduction = self.reduction(node, gap);
+            let reduction = self.reduction(node, spot, gap);
             if node.tried > 0 && node.depth - ranking.cost + self.slack(node) < reduction {
                 is_complete = false;
                 break;
@@ -99,9 +99,8 @@ impl Search<'_> {
             }
             // One pass here makes each later pick a short one.
             if !is_narrowed && !self.exhaustive && !node.best.is_loss() {
-                let reach = (node.depth + self.slack(node) + PLY) * LOGIT_SCALE;
-                let gap = reach / self.tuning.gap_reduction.max(1) + self.tuning.reply_logit;
-                self.drop_unlikely(ranking, gap);
+                let gap = self.widest_gap(node.depth + self.slack(node)) + self.tuning.reply_logit;
+                self.drop_below(ranking.start, ranking.top_logit - gap);
                 is_narrowed = true;
             }
         }
@@ -150,7 +149,7 @@ impl Search<'_> {
 
     /// The depth taken from a move that is tried late and trails the first by `gap`.
     #[inline]
-    fn reduction(&self, node: &Node, gap: i32) -> i32 {
+    fn reduction(&self, node: &Node, spot: Spot, gap: i32) -> i32 {
         if self.exhaustive || node.tried == 0 {
             return 0;
         }
@@ -158,10 +157,12 @@ impl Search<'_> {
         let lateness =
             log2_sixteenths(node.tried + 1) * log2_sixteenths(node.depth.max(0) / PLY + 1);
         let deficit = (window.alpha.points() - node.evaluation).clamp(-256, 512);
+        let is_threat = self.board.shape(self.board.turn(), spot) >= Shape::OPEN_THREE;
         let reduction = gap * tuning.gap_reduction / LOGIT_SCALE
             + lateness * tuning.late_reduction / (16 * 48)
             + deficit * tuning.deficit_reduction / 256
             + if window.expects_cut { tuning.cut_reduction } else { 0 }
+            - if is_threat { tuning.threat_relief } else { 0 }
             - if window.is_principal() { tuning.principal_relief } else { 0 };
         reduction.max(0)
     }

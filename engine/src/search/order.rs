@@ -4,7 +4,7 @@ use inarow_protocol::Rules;
 
 use super::transpositions::MAX_COST;
 use super::{PLY, Search};
-use crate::board::{Spot, Spots};
+use crate::board::{Shape, Spot, Spots};
 use crate::eval::{LOGIT_SCALE, Ranked, Unrest};
 
 const HISTORY_BITS: u32 = 10;
@@ -52,7 +52,7 @@ impl History {
 #[derive(Clone, Copy)]
 pub(super) struct Ranking {
     pub(super) start: usize,
-    top_logit: i32,
+    pub(super) top_logit: i32,
     /// The depth that the best move costs: little where the choice is obvious.
     pub(super) cost: i32,
     /// Whether no other move could be better than these.
@@ -85,11 +85,24 @@ impl Search<'_> {
             Pressure::Four => self.board.blocks(),
             Pressure::Three => self.board.defences(),
             Pressure::None if self.exhaustive => self.board.legal_spots(),
-            Pressure::None if depth <= self.tuning.sharp_depth => self.board.sharp_candidates(),
+            Pressure::None if depth <= self.tuning.sharp_depth => {
+                self.board.candidates_from(Shape::TWO_OPEN_TWOS)
+            }
+            Pressure::None if depth <= self.tuning.near_depth => {
+                self.board.candidates_from(Shape::TWO_TWOS)
+            }
             Pressure::None => self.board.candidates(),
         };
         let start = self.moves.len();
         self.evaluator.rank(self.board, spots, self.moves);
+        if !threatened && !self.exhaustive && self.board.ply() > 0 {
+            // Most of them would be pruned in the end, and are not worth nudging and sorting.
+            let top_logit = self.moves[start..].iter().max().map_or(0, |ranked| ranked.logit());
+            self.drop_below(
+                start,
+                top_logit - self.widest_gap(depth + self.tuning.slack) - self.tuning.nudge_margin,
+            );
+        }
         let top_logit = self.nudge(start);
         let (tuning, moves) = (&self.tuning, &self.moves[start..]);
         let likelihood = |ranked: &Ranked| {
@@ -171,17 +184,23 @@ impl Search<'_> {
         }
     }
 
-    /// Drops the moves that trail the first by more than `gap`.
+    /// The most by which a move may trail the first, and not be pruned with this depth to spare.
     #[inline]
-    pub(super) fn drop_unlikely(&mut self, ranking: Ranking, gap: i32) {
-        let (least, before) = (ranking.top_logit.saturating_sub(gap), self.moves.len());
-        let mut kept = ranking.start;
-        for index in ranking.start..before {
-            let ranked = self.moves[index];
-            self.moves[kept] = ranked;
-            kept += usize::from(ranked.logit() >= least);
+    pub(super) fn widest_gap(&self, depth: i32) -> i32 {
+        (depth + PLY) * LOGIT_SCALE / self.tuning.gap_reduction.max(1)
+    }
+
+    /// Drops the moves from `start` on whose logits are below `least`.
+    #[inline]
+    pub(super) fn drop_below(&mut self, start: usize, least: i32) {
+        let (moves, mut kept) = (&mut self.moves[start..], 0);
+        let least = Ranked::new(Spot::default(), least);
+        for index in 0..moves.len() {
+            let ranked = moves[index];
+            moves[kept] = ranked;
+            kept += usize::from(ranked >= least);
         }
-        self.moves.truncate(kept);
+        self.moves.truncate(start + kept);
     }
 
     /// Credits or blames a move of the side to move.

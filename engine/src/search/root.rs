@@ -131,8 +131,12 @@ impl Search<'_> {
             _ => Score::INFINITE,
         };
         let mut window = Window::between(around(expected, -width), around(expected, width));
+        // A move that keeps beating the window is good enough without the whole depth.
+        let mut reduction = 0;
         loop {
-            let score = self.negamax(window, plies * PLY);
+            let score = self.negamax(window, plies * PLY - reduction.min(plies * PLY / 3));
+            reduction =
+                if score >= window.beta { reduction + self.tuning.rising_reduction } else { 0 };
             width *= 2;
             if self.stopped || score.is_proven_win() {
                 return score;

@@ -27,13 +27,15 @@ tuning! {
     /// What it costs less for each step of unrest above the usual.
     unrest_relief = 2, step 1;
     /// The reduction for each nat by which a move is less likely than the first.
-    gap_reduction = 19, step 3;
+    gap_reduction = 17, step 3;
     /// The reduction for each doubling of the moves tried, at a depth of eight plies.
     late_reduction = 14, step 4;
     /// The reduction where a cut-off is expected.
     cut_reduction = 10, step 6;
     /// The reduction that the principal variation is spared.
     principal_relief = 12, step 6;
+    /// The same for a move that makes a threat.
+    threat_relief = 10, step 6;
     /// The reduction for each 256 points by which the evaluation falls short of alpha.
     deficit_reduction = 10, step 5;
     /// How far below zero a move's depth may fall before it is pruned.
@@ -42,10 +44,10 @@ tuning! {
     /// More slack while every move tried has lost.
     losing_slack = 44, step 16;
     /// How far past the horizon an open three is still answered.
-    threat_horizon = 24, step 10;
+    threat_horizon = 44, step 10;
     /// The lead over beta that ends the search of a position, and its growth with each ply.
     lead_margin = 16, step 30;
-    lead_margin_a_ply = 36, step 20;
+    lead_margin_a_ply = 48, step 20;
     threatened_lead_margin = 340, step 60;
     /// The deficit under alpha that ends it, and its growth with each ply.
     deficit_margin = 45, step 60;
@@ -60,8 +62,13 @@ tuning! {
     /// last stone.
     reply_logit = 110, step 48;
     follow_up_logit = 30, step 16;
-    /// Up to this depth, only the cells that make something are ranked.
+    /// How far nudges are expected to lift a move that would otherwise be pruned.
+    nudge_margin = 64, step 32;
+    /// Up to these depths, only the cells that make at least two open twos are ranked, or two twos.
     sharp_depth = 24, step 0;
+    near_depth = 96, step 0;
     /// The half-width of the first aspiration window.
     aspiration = 22, step 15;
+    /// The depth that the root gives up each time that its score is above the window.
+    rising_reduction = 16, step 8;
 }
