@@ -19,6 +19,7 @@ pub fn bench() -> u64 {
     let (mut worker, mut table) =
         (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
     table.reset(TABLE_BYTES);
+    worker.proofs.reset(TABLE_BYTES / 4, rules.area());
     let mut nodes = 0;
     for index in 0..OPENINGS {
         let mut game =

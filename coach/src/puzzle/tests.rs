@@ -3,7 +3,7 @@ use inarow_engine::solver::Solver;
 use inarow_protocol::Outcome;
 
 use super::*;
-use crate::testing::game;
+use crate::testing::{game, last_verdict};
 
 fn made(rules: &str, themes: &[Theme], rating: i32, seed: u64) -> Puzzle {
     let (mut maker, mut coach) =
@@ -108,10 +108,26 @@ fn a_blunder_whose_proof_comes_later_is_there_to_be_punished() {
 }
 
 #[test]
+fn a_long_win_by_threes_that_was_missed_is_proven_and_comes_back() {
+    // From the bot's own games. The α-β search alone only presumes these wins.
+    for (rules, moves) in [
+        ("gomoku", "f15 i14 i11 j11 k10 j12 j9 i8 k9 k8 a1"),
+        ("renju", "i11 i8 i9 f7 g9 f8 h8 f9 f10 i7 g7 f6 f5 j10 a1"),
+    ] {
+        assert!(is_win(last_verdict(rules, moves).best), "{moves}");
+        let game = game(rules, moves);
+        let puzzle = Puzzle::from_mistake(&mut Coach::default(), &game, game.moves().len());
+        let puzzle = puzzle.unwrap();
+        assert_eq!((puzzle.theme, puzzle.side()), (Theme::Threes, Side::X), "{puzzle:?}");
+        assert_eq!(solve(&puzzle).ending().map(|ending| ending.result), Some(Outcome::X));
+    }
+}
+
+#[test]
 fn the_bot_puts_a_loss_off_with_its_own_four() {
     // h8 makes two open threes, and O has three stones against the edge.
-    let game = game("gomoku", "f8 a1 g8 b1 h6 c1 h7 o15 o1");
-    let puzzle = Puzzle::from_mistake(&mut Coach::default(), &game, 9).unwrap();
+    let game = game("gomoku", "f8 a1 g8 b1 h6 c1 h7 o15");
+    let puzzle = Puzzle::punishment(&mut Coach::default().weigher(), game).unwrap();
     let Progress::GoOn(reply) = answer(&puzzle, &puzzle.game().unwrap(), "h8").progress else {
         panic!("h8 wins");
     };

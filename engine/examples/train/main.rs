@@ -10,14 +10,14 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 use clap::Parser;
-use inarow_engine::training::{self, Schedule, Style, Tally, Weights};
+use inarow_engine::training::{self, Aim, Schedule, Style, Tally, Weights};
 use inarow_protocol::{Game, Rules, format_moves};
 
 use course::{Course, Generation};
 use files::{read_games, read_weights, write_weights};
 
 /// Trains inarow's engine. A STYLE is a comma-separated list of `nodes=N`, `weights=FILE` and
-/// `NAME=N` for the numbers in src/search/tuning.rs.
+/// `NAME=N` for the numbers in src/search/tuning.rs and src/search/proof/efforts.rs.
 #[derive(Parser)]
 enum Command {
     /// Make the shipped weights from nothing, by generations of self-play
@@ -87,6 +87,44 @@ enum Command {
         #[command(flatten)]
         openings: Openings,
     },
+    /// Count the wins that a style proves where self-play games first had a clear lead
+    Prove {
+        style: String,
+        #[command(flatten)]
+        leads: Leads,
+    },
+    /// Tune the prover's numbers on the same positions, starting from a style
+    TuneProofs {
+        style: String,
+        #[arg(long, default_value_t = 0.03)]
+        rate: f64,
+        #[command(flatten)]
+        leads: Leads,
+    },
+}
+
+#[derive(clap::Args)]
+struct Leads {
+    /// A file of games, as `more` writes them
+    games: PathBuf,
+    /// The most positions
+    #[arg(long)]
+    count: usize,
+    /// The rules that the games were played under
+    #[arg(long, default_value = "gomoku")]
+    rules: Rules,
+}
+
+impl Leads {
+    fn style(&self, text: &str) -> Result<Style> {
+        style::style(text, self.rules, Weights::shipped(self.rules))
+    }
+
+    fn read(&self) -> Result<Vec<Game>> {
+        let games = read_games(&self.games)?.0;
+        let leads = games.iter().filter_map(training::first_clear_lead);
+        Ok(leads.filter(|game| game.rules() == self.rules).take(self.count).collect())
+    }
 }
 
 #[derive(clap::Args)]
@@ -145,16 +183,27 @@ fn main() -> Result<()> {
             println!("{tally}");
         }
         Command::Tune { style, rate, openings } => {
-            let style = openings.style(&style)?;
-            let openings: Vec<Game> = openings.generate().collect();
-            training::tune(style, &openings, rate, |round, style| {
-                if round % 200 == 0 || round == openings.len() {
-                    let numbers =
-                        style.numbers().into_iter().map(|(name, n)| format!("{name}={n}"));
-                    println!("{round}: {}", numbers.collect::<Vec<_>>().join(","));
-                }
-            });
+            let games: Vec<Game> = openings.generate().collect();
+            tune(openings.style(&style)?, Aim::Games, &games, rate);
+        }
+        Command::Prove { style, leads } => {
+            let (style, games) = (leads.style(&style)?, leads.read()?);
+            let proven = games.iter().filter_map(|game| training::nodes_to_win(style, game));
+            println!("{} of {} proven", proven.count(), games.len());
+        }
+        Command::TuneProofs { style, rate, leads } => {
+            tune(leads.style(&style)?, Aim::Proofs, &leads.read()?, rate);
         }
     }
     Ok(())
+}
+
+/// Prints the numbers as a style, now and then and at the end.
+fn tune(style: Style, aim: Aim, games: &[Game], rate: f64) {
+    training::tune(style, aim, games, rate, |round, style| {
+        if round % 200 == 0 || round == games.len() {
+            let numbers = style.numbers(aim).into_iter().map(|(name, n)| format!("{name}={n}"));
+            println!("{round}: {}", numbers.collect::<Vec<_>>().join(","));
+        }
+    });
 }

@@ -11,6 +11,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod view;
 
 use std::ops::Range;
 
@@ -24,6 +25,9 @@ use state::Touch;
 pub(crate) use state::{Lines, State};
 use steps::{Step, empty_lines, steps};
 pub(crate) use threats::Situation;
+
+/// The most passes on the way from the root to any position.
+pub(crate) const MOST_PASSES: usize = 2;
 
 /// The position after some number of moves from the root.
 #[derive(Clone, Copy, Default)]
@@ -90,7 +94,7 @@ impl Board {
             turn: Side::X,
             free: 0,
             ply: 0,
-            frames: vec![Frame::default(); rules.area() + 1],
+            frames: vec![Frame::default(); rules.area() + MOST_PASSES + 1],
             states: vec![State::default(); most_states],
             moves_made: 0,
         };
@@ -171,27 +175,43 @@ impl Board {
         }
     }
 
+    /// Hands the move to the other side, which no rule allows but a proof may ask about.
+    pub(crate) fn pass(&mut self) {
+        self.moves_made += 1;
+        self.frames[self.ply + 1] =
+            Frame { key: self.key_after_pass(), serial: self.moves_made, ..self.frames[self.ply] };
+        (self.turn, self.ply) = (!self.turn, self.ply + 1);
+    }
+
     /// The move that led here, unless this is the root.
     #[inline]
     pub(crate) fn last_move(&self) -> Option<Spot> {
-        (self.ply > 0).then(|| self.move_to(self.ply))
+        if self.ply > 0 { self.move_to(self.ply) } else { None }
     }
 
-    /// The move that led to `ply`.
+    /// The last move of the side to move, if it came after the root.
     #[inline]
-    fn move_to(&self, ply: usize) -> Spot {
-        self.states[self.changes(ply).start].spot
+    pub(crate) fn move_before_last(&self) -> Option<Spot> {
+        if self.ply > 1 { self.move_to(self.ply - 1) } else { None }
     }
 
-    /// Takes back the last move.
+    /// The move that led to `ply`, unless it was a pass.
+    #[inline]
+    fn move_to(&self, ply: usize) -> Option<Spot> {
+        self.changes(ply).next().map(|number| self.states[number].spot)
+    }
+
+    /// Takes back the last move or pass.
     pub(crate) fn undo(&mut self) {
-        for state in &self.states[self.changes(self.ply)] {
+        let changes = self.changes(self.ply);
+        self.free += usize::from(!changes.is_empty());
+        for state in &self.states[changes] {
             let at = state.spot.index();
             self.latest[at] = state.previous;
             [self.shapes[0][at], self.shapes[1][at]] =
                 self.states[usize::from(state.previous)].shapes.map(|shape| shape.0);
         }
-        (self.turn, self.ply, self.free) = (!self.turn, self.ply - 1, self.free + 1);
+        (self.turn, self.ply) = (!self.turn, self.ply - 1);
     }
 
     #[inline]
@@ -235,6 +255,11 @@ impl Board {
     #[inline]
     pub(crate) fn key_after(&self, spot: Spot) -> u64 {
         self.key() ^ STONE_KEYS[self.turn as usize][spot.index()] ^ TURN_KEY
+    }
+
+    #[inline]
+    pub(crate) fn key_after_pass(&self) -> u64 {
+        self.key() ^ TURN_KEY
     }
 
     /// The numbers of the states that the move to `ply` added; the cell that was played comes first.

@@ -44,6 +44,19 @@ pub(crate) struct Spots {
 }
 
 impl Spots {
+    /// Every spot, on the board or off it.
+    pub(crate) const ALL: Self = Self { words: [u64::MAX; _], filled: u8::MAX };
+
+    #[inline]
+    pub(crate) fn of(spot: Spot) -> Self {
+        std::iter::once(spot).collect()
+    }
+
+    #[inline]
+    pub(crate) fn is_all(&self) -> bool {
+        self.words == Self::ALL.words
+    }
+
     #[inline]
     pub(super) fn add_word(&mut self, word: usize, bits: u64) {
         self.words[word % 8] |= bits;
@@ -92,6 +105,20 @@ impl Spots {
         self.words.iter_mut().zip(other.words).for_each(|(word, more)| *word |= more);
         self.filled |= other.filled;
         self
+    }
+
+    #[inline]
+    pub(crate) fn without(self, other: &Self) -> Self {
+        self.intersection(&Self { words: other.words.map(|word| !word), filled: u8::MAX })
+    }
+
+    #[inline]
+    pub(crate) fn intersection(self, other: &Self) -> Self {
+        let mut common = Self::default();
+        for (word, (mine, theirs)) in self.words.into_iter().zip(other.words).enumerate() {
+            common.add_word(word, mine & theirs);
+        }
+        common
     }
 }
 

@@ -2,7 +2,7 @@
 
 use inarow_protocol::Side;
 
-use super::{Board, Class, Code, LineTable, Shape, Spot, Spots, Step};
+use super::{Board, Class, Shape, Spot, Spots};
 use crate::simd;
 
 /// What the side to move faces. Each holds only when none above it does.
@@ -149,65 +149,9 @@ impl Board {
         self.legal(self.turn, defences.union(&self.spots(self.turn, Shape::FOUR)))
     }
 
-    /// The answers to the four that `side` would make on `spot`, which itself does not win; for a
-    /// fork, the cells that weaken it.
-    #[inline]
-    pub(crate) fn stoppers(
-        &self,
-        side: Side,
-        spot: Spot,
-    ) -> impl Iterator<Item = Spot> + Clone + '_ {
-        self.in_view(side, spot, LineTable::stoppers)
-    }
-
-    /// The free cells that `side` could join with a stone on `spot`, as they were when it was free.
-    #[inline]
-    pub(crate) fn in_line_with(&self, side: Side, spot: Spot) -> impl Iterator<Item = Spot> + '_ {
-        self.in_view(side, spot, |table, code| {
-            if table.class(code) >= Class::THREE { table.free(code) } else { 0 }
-        })
-    }
-
-    #[inline]
-    fn in_view(
-        &self,
-        side: Side,
-        spot: Spot,
-        select: impl Fn(&LineTable, Code) -> Code,
-    ) -> Seen<'_> {
-        let (table, codes) = (self.tables[side as usize], self.lines(spot).of(side));
-        let selected = codes.into_iter().rev().map(|code| u64::from(select(table, code)));
-        self.seen_from(spot, selected.fold(0, |cells, more| cells << 16 | more))
-    }
-
-    /// The cells that are bits of a cell's four codes, sixteen bits to a direction.
-    #[inline]
-    pub(super) fn seen_from(&self, spot: Spot, cells: u64) -> Seen<'_> {
-        Seen { steps: &self.steps, spot, cells }
-    }
-
     #[inline]
     fn shape_blocks(&self, side: Side) -> &[[u8; 64]] {
         &self.shapes[side as usize].as_chunks().0[..self.rules.area().div_ceil(64)]
-    }
-}
-
-/// Some of the cells in view of a spot.
-#[derive(Clone)]
-pub(super) struct Seen<'a> {
-    steps: &'a [Step; 64],
-    spot: Spot,
-    cells: u64,
-}
-
-impl Iterator for Seen<'_> {
-    type Item = Spot;
-
-    #[inline]
-    fn next(&mut self) -> Option<Spot> {
-        let step = self.steps.get(self.cells.trailing_zeros() as usize)?;
-        self.cells &= self.cells - 1;
-        Some(self.spot.offset(step.offset))
     }
 }
 

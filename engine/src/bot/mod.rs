@@ -16,7 +16,7 @@ use self::exact::Exact;
 use self::levels::Skill;
 use crate::board::Spot;
 use crate::eval::Model;
-use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
+use crate::search::{Budget, EXHAUSTIVE_CELLS, ScoredMove, Search, Transpositions, Worker};
 use crate::{Choice, Limits, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
@@ -157,9 +157,14 @@ impl Engine {
         let bytes = usize::try_from(entries)
             .unwrap_or(usize::MAX)
             .saturating_mul(Transpositions::ENTRY_BYTES);
-        let bytes = bytes.min(self.options.memory - self.options.memory / 4);
+        // The solver has a quarter of the memory, and the prover an eighth.
+        let eighth = self.options.memory / 8;
+        let bytes = bytes.min(5 * eighth);
         if has_new_rules || budget.must_repeat() || bytes / 2 > self.table.bytes() {
             self.table.reset(bytes);
+            let for_proofs =
+                if rules.area() > EXHAUSTIVE_CELLS { eighth.min(bytes / 2) } else { 0 };
+            self.workers[0].proofs.reset(for_proofs, rules.area());
         }
         self.table.grow_older();
     }

@@ -162,7 +162,7 @@ fn a_forced_move_takes_no_search() {
 fn the_table_stays_within_its_memory() {
     let mut engine = Engine::new(Options { memory: 1 << 16, threads: 1 });
     engine.choose(game("15,15,5", "h8").position(), Level::MAX, 0, &Limits::nodes(50_000));
-    assert!((1..=1 << 16).contains(&engine.table.bytes()));
+    assert!((1..=1 << 16).contains(&(engine.table.bytes() + engine.workers[0].proofs.bytes())));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::rows::RUN;
 use super::rows::RowOf;
 use super::{Judgement, LOGIT_SCALE, Ranked, Unrest};
 use crate::Value;
-use crate::board::{Board, Shape, Spots};
+use crate::board::{Board, MOST_PASSES, Shape, Spots};
 use crate::simd::{Floats, Stored};
 
 /// A logit is the product of a clipped sum and the policy, less so many bits.
@@ -61,7 +61,7 @@ impl<R: RowOf> Accumulator<R> {
     pub(super) fn new(networks: [&'static Network; 2], rows: R, board: &Board) -> Self {
         let outlooks = networks.map(|network| Outlook {
             network,
-            pools: vec![Pool::default(); board.rules().area() + 1],
+            pools: vec![Pool::default(); board.rules().area() + MOST_PASSES + 1],
             sums: Vec::with_capacity(board.states().len()),
         });
         Self { outlooks, rows, level: Level::new(), last_hidden: Default::default() }

@@ -9,7 +9,8 @@ impl Search<'_> {
     /// `first`, and the best replies for as long as they are known.
     pub(crate) fn line(&mut self, first: Spot) -> Vec<Cell> {
         self.follow(first, |search| {
-            let known = search.only_move().or_else(|| search.table.get(search.board.key())?.best);
+            let known = search.only_move().or_else(|| search.proven_move());
+            let known = known.or_else(|| search.table.get(search.board.key())?.best);
             let has_choice =
                 matches!(search.board.situation(), Situation::Calm | Situation::Threatened);
             known.or_else(|| Some(has_choice.then(|| search.win_by_fours())??.0))

@@ -7,6 +7,7 @@ mod line;
 mod moves;
 mod node;
 mod order;
+mod proof;
 mod root;
 mod score;
 #[cfg(test)]
@@ -17,6 +18,7 @@ mod tuning;
 use inarow_protocol::{Position, Rules};
 
 pub(crate) use budget::Budget;
+pub(crate) use proof::Efforts;
 pub(crate) use root::ScoredMove;
 pub(crate) use score::Score;
 pub(crate) use transpositions::Transpositions;
@@ -26,6 +28,7 @@ use crate::board::{Board, Spot};
 use crate::eval::{Evaluator, Model, Ranked};
 use fours::DeadEnds;
 use order::History;
+use proof::Proofs;
 
 /// One ply, in the units of depth. Likely moves cost less than this, and unlikely ones more.
 const PLY: i32 = 16;
@@ -41,7 +44,7 @@ const NODES_A_LOOK: u64 = 32;
 const FIRST_DEPTH_NODES: u64 = 1500;
 
 /// The nodes that a look for a win by fours usually gets.
-const FOURS_NODES: u64 = 200;
+pub(crate) const FOURS_NODES: u64 = 200;
 
 /// One thread's memory, allocated once so that a search allocates nothing.
 pub(crate) struct Worker {
@@ -51,7 +54,9 @@ pub(crate) struct Worker {
     dead_ends: DeadEnds,
     /// The untried moves of every position from the root to the board's, end to end.
     moves: Vec<Ranked>,
+    pub(crate) proofs: Proofs,
     pub(crate) tuning: Tuning,
+    pub(crate) efforts: Efforts,
 }
 
 impl Worker {
@@ -63,7 +68,9 @@ impl Worker {
             history: History::new(rules),
             dead_ends: DeadEnds::new(),
             moves: Vec::with_capacity(rules.area() * (rules.area() + 1) / 2),
+            proofs: Proofs::default(),
             tuning: Tuning::SHIPPED,
+            efforts: Efforts::SHIPPED,
         })
     }
 
@@ -79,11 +86,12 @@ impl Worker {
         budget: Budget,
         seed: u64,
     ) -> Search<'a> {
-        let Self { board, evaluator, history, dead_ends, moves, tuning } = self;
+        let Self { board, evaluator, history, dead_ends, moves, proofs, tuning, efforts } = self;
         board.load(position);
         evaluator.set_root(board);
         history.clear();
         moves.clear();
+        proofs.grow_older();
         Search {
             exhaustive: board.free_count() <= EXHAUSTIVE_CELLS,
             quickest_win: if board.rules().is_freestyle() { 5 } else { 3 },
@@ -93,7 +101,9 @@ impl Worker {
             history,
             dead_ends,
             moves,
+            proofs,
             tuning: *tuning,
+            efforts: *efforts,
             table,
             budget,
             seed,
@@ -112,8 +122,10 @@ pub(crate) struct Search<'a> {
     history: &'a mut History,
     dead_ends: &'a mut DeadEnds,
     moves: &'a mut Vec<Ranked>,
+    proofs: &'a mut Proofs,
     table: &'a Transpositions,
     tuning: Tuning,
+    efforts: Efforts,
     budget: Budget,
     seed: u64,
     exhaustive: bool,
@@ -143,6 +155,10 @@ impl Search<'_> {
         self.exhaustive
     }
 
+    pub(crate) fn most_plies(&self) -> i32 {
+        self.budget.most_plies
+    }
+
     /// Ends later searches from this root at so many plies.
     pub(crate) fn limit_depth(&mut self, plies: i32) {
         self.budget.most_plies = plies;
@@ -155,11 +171,16 @@ impl Search<'_> {
 
     #[inline]
     fn play(&mut self, spot: Spot) {
+        self.count_node();
+        self.board.play(spot);
+    }
+
+    #[inline]
+    fn count_node(&mut self) {
         self.nodes += 1;
         if self.nodes >= self.next_look {
             self.next_look = self.nodes + NODES_A_LOOK;
             self.stopped |= self.budget.is_spent(self.nodes);
         }
-        self.board.play(spot);
     }
 }

@@ -55,6 +55,7 @@ impl Search<'_> {
             // Poor moves need no exact figure, so the time goes to the contenders.
             let handicap = ((top - score.points()) / 150).clamp(0, plies / 2);
             let depth = (plies - 1 - handicap) * PLY;
+            let started = self.nodes;
             let deeper = if index < count {
                 self.move_score(spot, depth)
             } else {
@@ -64,7 +65,13 @@ impl Search<'_> {
             if self.stopped {
                 return;
             }
-            scores[index].1 = deeper;
+            // The table can answer the search at once, and that must not starve the prover.
+            let searched = self.nodes - started + plies as u64;
+            let proven = self.prove_move(spot, deeper, searched);
+            let proven = proven.or_else(|| {
+                self.refute_move(spot, deeper, if index < count { searched } else { 0 })
+            });
+            scores[index].1 = proven.unwrap_or(deeper);
         }
     }
 

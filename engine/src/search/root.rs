@@ -34,38 +34,82 @@ impl Search<'_> {
         &mut self,
         hear: &mut dyn FnMut(&mut Self, ScoredMove),
     ) -> ScoredMove {
-        if let Some(spot) = self.only_move() {
-            return self.glance_at(spot);
-        }
-        let has_choice = !self.exhaustive && self.board.situation() != Situation::Blocks;
-        if has_choice && let Some((spot, score)) = self.win_by_fours() {
-            return ScoredMove { spot, score, depth: 1 };
-        }
+        let best = match self.only_move() {
+            Some(spot) => {
+                let glance = self.glance_at(spot);
+                let score = self.prove_forced_move(spot, glance.score).unwrap_or(glance.score);
+                ScoredMove { score, ..glance }
+            }
+            None => self.plain_win().unwrap_or_else(|| self.deepen_root(hear)),
+        };
+        self.remember_win(best.spot);
+        best
+    }
+
+    fn has_choice(&self) -> bool {
+        !self.exhaustive && self.board.situation() != Situation::Blocks
+    }
+
+    /// The quicker of a win by fours and the win that the last search proved.
+    fn plain_win(&mut self) -> Option<ScoredMove> {
+        self.begin_first_depth();
+        let by_fours = self.has_choice().then(|| self.win_by_fours()).flatten();
+        let wins = by_fours.into_iter().chain(self.continued_win());
+        let (spot, score) = wins.max_by_key(|&(_, score)| score)?;
+        Some(ScoredMove { spot, score, depth: 1 })
+    }
+
+    fn deepen_root(&mut self, hear: &mut dyn FnMut(&mut Self, ScoredMove)) -> ScoredMove {
         let mut best = ScoredMove { spot: self.likeliest_move(), score: Score::DRAW, depth: 0 };
         let mut next_long_look = FIRST_LONG_LOOK;
         self.begin_first_depth();
         for plies in 1..=self.budget.most_plies.min(MOST_PLIES) {
-            let score = self.aspire(best.score, plies);
-            // A move that did better in an unfinished search is still the better move.
-            if let Some((spot, score)) = self.root_best.take() {
-                (best.spot, best.score) = (spot, score);
-            }
+            let started = self.nodes;
+            self.search_root(&mut best, plies);
             if self.stopped {
                 break;
             }
-            (best.score, best.depth) = (score, self.depth_reached(plies));
-            if has_choice && self.nodes >= next_long_look && !self.is_final(score) {
+            best.depth = self.depth_reached(plies);
+            let searched = self.nodes - started;
+            if self.has_choice() && self.nodes >= next_long_look && !self.is_final(best.score) {
                 if let Some((spot, score)) = self.long_win_by_fours(self.nodes / LONG_LOOK_PARTS) {
                     (best.spot, best.score) = (spot, score);
                 }
                 next_long_look = 3 * self.nodes;
             }
+            self.give_prover_a_turn(&mut best, searched, plies);
             hear(self, best);
             if self.is_final(best.score) || !self.may_go_deeper() {
                 break;
             }
         }
         best
+    }
+
+    fn search_root(&mut self, best: &mut ScoredMove, plies: i32) {
+        let score = self.aspire(best.score, plies);
+        // A move that did better in an unfinished search is still the better move. That it loses
+        // proves nothing of the moves that were not reached.
+        if let Some((spot, score)) = self.root_best.take() {
+            (best.spot, best.score) = (spot, score.without_proof());
+        }
+        if !self.stopped {
+            best.score = score;
+        }
+    }
+
+    /// Looks for a proof for each side, after a depth that took so many nodes.
+    fn give_prover_a_turn(&mut self, best: &mut ScoredMove, searched: u64, plies: i32) {
+        if let Some((spot, score)) = self.prove_root(best.score, searched) {
+            // In a lost position the search's move resists better than the prover's.
+            (best.spot, best.score) = (if score.is_win() { spot } else { best.spot }, score);
+        } else if !best.score.is_loss()
+            && let Some(loss) = self.refute_move(best.spot, best.score, searched)
+        {
+            // The budget may end before the next depth does, so another move is found now.
+            best.score = loss.without_proof();
+            self.search_root(best, plies / 2);
+        }
     }
 
     /// A quick look at a move that has been chosen already.

@@ -83,9 +83,14 @@ impl Score {
         Self::estimate(self.0).0
     }
 
+    /// The plies from the root to a proven result.
+    pub(crate) fn plies(self) -> usize {
+        (PROVEN - self.0.abs()) as usize
+    }
+
     /// The score as it is reported. Only an exhaustive search proves a draw.
     pub(crate) fn value(self, exhaustive: bool) -> Value {
-        let plies = (PROVEN - self.0.abs()) as u16;
+        let plies = self.plies() as u16;
         if self.is_proven_win() {
             Value::Win { plies }
         } else if self.is_proven_loss() {

@@ -56,12 +56,17 @@ fn announced_results_are_the_solvers_and_no_quicker() {
         let (mut worker, mut table) =
             (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
         table.reset(1 << 16);
-        let mut search = worker.search(&position, &table, Budget::new(&Limits::nodes(3000)), seed);
+        // The smallest forgets most of each proof.
+        worker.proofs.reset([0, 1 << 11, 1 << 16][seed as usize % 3], rules.area());
+        let limits = Limits::nodes([100, 3000][seed as usize % 2]);
+        let mut search = worker.search(&position, &table, Budget::new(&limits), seed);
         let best = search.best_move();
         let spots: Vec<Spot> = search.board().free_spots().collect();
         let mut scores = search.score_moves(&spots).0;
         scores.push((best.spot, best.score));
         let truth = solver.analyze(&position, &Limits::default()).unwrap().cells;
+        let is_lost = matches!(truth[0].1, Value::Loss { .. });
+        assert!(is_lost || !best.score.is_proven_loss(), "seed {seed}: a loss that is none");
         for (spot, score) in scores {
             let exact = truth.iter().find(|(cell, _)| *cell == spot.cell(rules)).unwrap().1;
             match (score.value(false), exact) {
@@ -85,6 +90,8 @@ fn a_search_allocates_nothing() {
         let (mut worker, mut table) =
             (Worker::new(rules, Model::shipped(rules)), Transpositions::default());
         table.reset(1 << 16);
+        worker.proofs.reset(1 << 16, rules.area());
+        worker.tuning.least_lead = -1000;
         let budget = Budget::new(&Limits::nodes(20_000));
         let mut search = worker.search(game.position(), &table, budget, 0);
         let allocations = allocation_counter::measure(|| _ = search.best_move());

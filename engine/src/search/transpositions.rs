@@ -47,9 +47,9 @@ impl Bound {
 }
 
 impl Entry {
-    /// Records a win by fours.
+    /// Records a proven win, which may have a quicker one, or a proven loss.
     pub(super) fn prove(&mut self, best: Spot, score: i16) {
-        (self.best, self.bound) = (Some(best), Bound::Lower);
+        (self.best, self.bound) = (Some(best), if score > 0 { Bound::Lower } else { Bound::Upper });
         (self.score, self.depth) = (score, MAX_DEPTH - 1);
     }
 

@@ -1,12 +1,16 @@
 //! The numbers that steer reductions and pruning. `train tune` fits them by self-play.
 
-macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident = $value:expr, step $step:expr;)*) => {
-        /// Depths are in sixteenths of a ply, and scores in points.
+/// Defines a set of numbers that the trainer can find by name, and tune.
+macro_rules! numbers {
+    (
+        $(#[$about:meta])* $set:ident;
+        $($(#[$doc:meta])* $name:ident = $value:expr, step $step:expr;)*
+    ) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug)]
-        pub(crate) struct Tuning { $($(#[$doc])* pub(super) $name: i32,)* }
+        pub(crate) struct $set { $($(#[$doc])* pub(super) $name: i32,)* }
 
-        impl Tuning {
+        impl $set {
             pub(crate) const SHIPPED: Self = Self { $($name: $value,)* };
 
             /// Each number's name, place, and a change large enough to matter.
@@ -17,8 +21,11 @@ macro_rules! tuning {
         }
     };
 }
+pub(super) use numbers;
 
-tuning! {
+numbers! {
+    /// Depths are in sixteenths of a ply, and scores in points.
+    Tuning;
     /// The depth that the best-looking move costs when it is the only likely one.
     calm_cost = 14, step 3;
     threatened_cost = 2, step 3;
@@ -71,4 +78,12 @@ tuning! {
     aspiration = 22, step 15;
     /// The depth that the root gives up each time that its score is above the window.
     rising_reduction = 16, step 8;
+    /// The lead from which the prover takes turns, and from which it looks at a forced move.
+    least_lead = 50, step 50;
+    forced_lead = 150, step 0;
+    /// Its nodes for 64 of the search's: for each 256 points of further lead, and at most.
+    lead_share = 32, step 12;
+    most_share = 128, step 32;
+    /// The same where a win is presumed.
+    presumed_share = 512, step 0;
 }

@@ -16,10 +16,12 @@ mod selfplay;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod tune;
 
 pub use fit_network::{Schedule, fit_network};
 pub use fit_patterns::fit_patterns;
 pub use games::{PlayedGame, read_games};
 pub use player::{Style, Weights};
 pub use selfplay::self_play;
-pub use trials::{Tally, balanced_openings, duel, tune};
+pub use trials::{Tally, balanced_openings, duel, first_clear_lead, nodes_to_win};
+pub use tune::{Aim, tune};

@@ -2,9 +2,10 @@
 
 use inarow_protocol::{Position, Rules};
 
+use super::tune::Aim;
 use crate::Limits;
 use crate::eval::Model;
-use crate::search::{Budget, Search, Transpositions, Tuning, Worker};
+use crate::search::{Budget, Efforts, Search, Transpositions, Tuning, Worker};
 
 /// A file of weights, as it lies in `engine/weights`.
 #[derive(Clone, Copy)]
@@ -28,13 +29,19 @@ impl Weights {
 #[derive(Clone, Copy)]
 pub struct Style {
     model: Model,
-    pub(super) tuning: Tuning,
+    tuning: Tuning,
+    efforts: Efforts,
     pub(super) nodes: u64,
 }
 
 impl Style {
     pub fn new(rules: Rules, weights: Weights) -> Result<Self, String> {
-        Ok(Self { model: weights.0.for_rules(rules)?, tuning: Tuning::SHIPPED, nodes: 5000 })
+        Ok(Self {
+            model: weights.0.for_rules(rules)?,
+            tuning: Tuning::SHIPPED,
+            efforts: Efforts::SHIPPED,
+            nodes: 5000,
+        })
     }
 
     /// Sets `nodes`, or one of the search's numbers.
@@ -43,13 +50,21 @@ impl Style {
             self.nodes = value.unsigned_abs().into();
             return Ok(());
         }
-        let knob = self.tuning.knobs().into_iter().find(|knob| knob.0 == name);
+        let knob =
+            self.tuning.knobs().into_iter().chain(self.efforts.knobs()).find(|knob| knob.0 == name);
         *knob.ok_or_else(|| format!("the search has no number called {name}"))?.1 = value;
         Ok(())
     }
 
-    pub fn numbers(mut self) -> Vec<(&'static str, i32)> {
-        self.tuning.knobs().into_iter().map(|(name, value, _)| (name, *value)).collect()
+    pub fn numbers(mut self, aim: Aim) -> Vec<(&'static str, i32)> {
+        self.knobs(aim).into_iter().map(|(name, value, _)| (name, *value)).collect()
+    }
+
+    pub(super) fn knobs(&mut self, aim: Aim) -> Vec<(&'static str, &mut i32, i32)> {
+        match aim {
+            Aim::Games => self.tuning.knobs(),
+            Aim::Proofs => self.efforts.knobs(),
+        }
     }
 }
 
@@ -63,9 +78,10 @@ pub(super) struct Player {
 impl Player {
     pub(super) fn new(style: Style, rules: Rules) -> Self {
         let mut worker = Worker::new(rules, style.model);
-        worker.tuning = style.tuning;
+        (worker.tuning, worker.efforts) = (style.tuning, style.efforts);
         let mut table = Transpositions::default();
         table.reset(4 * style.nodes as usize * Transpositions::ENTRY_BYTES);
+        worker.proofs.reset(table.bytes() / 2, rules.area());
         Self { worker, table, nodes: style.nodes }
     }
 

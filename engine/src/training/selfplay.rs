@@ -9,7 +9,7 @@ use crate::board::{Situation, Spot};
 use crate::eval::LOGIT_SCALE;
 use crate::mix;
 use crate::openings::scattered;
-use crate::search::Search;
+use crate::search::{FOURS_NODES, Search};
 
 /// Where games are broken off. A long one is mostly a draw being filled in, so few need be long.
 const MOST_MOVES: [usize; 4] = [45, 55, 65, 120];
@@ -42,7 +42,10 @@ pub fn self_play(style: Style, rules: Rules, seed: u64) -> PlayedGame {
                 .extend([Note { spot: best.spot, kind: Kind::Declined, points }, unsearched(spot)]);
         }
         // What is left is a run of fours, which the search finds without an evaluation.
-        if best.score.is_proven_win() && best.depth <= 1 && spot == best.spot {
+        if best.score.is_proven_win()
+            && spot == best.spot
+            && search.next_four(FOURS_NODES).is_some()
+        {
             break;
         }
         game.play(spot.cell(rules)).expect("the search picks a free cell");

@@ -1,4 +1,4 @@
-//! Quick matches between styles, and the tuning and the opening book that are built on them.
+//! Quick trials of a style: matches from balanced openings, and proofs.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -6,6 +6,7 @@ use std::fmt;
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Rules, Side, Symmetry};
 
+use super::games::{Kind, PlayedGame};
 use super::player::{Player, Style};
 use crate::openings::{imbalance, scattered};
 use crate::{Engine, Limits, Options, mix};
@@ -91,28 +92,20 @@ fn winner(players: &mut [Player; 2], first: Side, mut game: Game) -> Option<Side
     game.ending()?.result.winner()
 }
 
-/// Simultaneous perturbation: for each opening, nudges all of the search's numbers at random,
-/// plays the nudged style against its mirror image, and moves a little towards the winner.
-pub fn tune(mut style: Style, openings: &[Game], rate: f64, mut report: impl FnMut(usize, Style)) {
-    const NUDGE: f64 = 1.5;
-    let mut rng = Rng::with_seed(1);
-    let mut values: Vec<f64> = style.tuning.knobs().iter().map(|knob| f64::from(*knob.1)).collect();
-    for (round, opening) in openings.iter().enumerate() {
-        let steps = style.tuning.knobs().into_iter().map(|knob| f64::from(knob.2));
-        let nudges: Vec<f64> = steps.map(|step| if rng.bool() { step } else { -step }).collect();
-        let nudged = |values: &[f64], by: f64| {
-            let mut nudged = style;
-            for ((knob, value), nudge) in nudged.tuning.knobs().into_iter().zip(values).zip(&nudges)
-            {
-                *knob.1 = (value + by * nudge).round() as i32;
-            }
-            nudged
-        };
-        let mut tally = Tally::default();
-        duel([nudged(&values, NUDGE), nudged(&values, -NUDGE)], opening, &mut tally);
-        let lead = f64::from(tally.wins) - f64::from(tally.losses);
-        let rate = rate * (1.0 - 0.7 * round as f64 / openings.len() as f64);
-        values.iter_mut().zip(&nudges).for_each(|(value, nudge)| *value += rate * lead * nudge);
-        report(round + 1, nudged(&values, 0.0));
-    }
+/// A game up to where its search first gave the side to move a clear lead, with no win in sight.
+/// Most such positions are won by force.
+pub fn first_clear_lead(game: &PlayedGame) -> Option<Game> {
+    const CLEAR: i32 = 600;
+    const IN_SIGHT: i32 = 2000;
+    let played = game.notes.iter().filter(|note| note.kind != Kind::Declined);
+    let (ply, lead) = played.clone().enumerate().find(|(_, note)| note.points >= CLEAR)?;
+    let moves: Vec<Cell> = played.take(ply).map(|note| note.spot.cell(game.rules)).collect();
+    Game::from_moves(game.rules, &moves).ok().filter(|_| lead.points < IN_SIGHT)
+}
+
+/// The nodes in which a style proves a win for the side to move, if it does.
+pub fn nodes_to_win(style: Style, game: &Game) -> Option<u64> {
+    let mut player = Player::new(style, game.rules());
+    let mut search = player.search(game.position(), 0);
+    search.best_move().score.is_proven_win().then(|| search.nodes())
 }
