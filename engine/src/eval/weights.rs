@@ -10,8 +10,7 @@ use inarow_protocol::{Rules, Side, Variant};
 
 use super::network::Network;
 use super::patterns::PatternWeights;
-use super::rows::RowMap;
-use super::rows::{CODES, RUN};
+use super::rows::RUN;
 
 const MAGIC: &str = "inarow weights";
 /// Changes with the network's shape, and with the order of a variant's rows.
@@ -44,12 +43,12 @@ impl Model {
         }
         let variant = Networks::serving(rules.variant());
         *NETWORKS[variant as usize].get_or_init(|| {
-            let bytes: &[u8] = match variant {
+            built_in(match variant {
+                Variant::Exact => include_bytes!("../../weights/exact.bin"),
                 Variant::Renju => include_bytes!("../../weights/renju.bin"),
                 Variant::Caro => include_bytes!("../../weights/caro.bin"),
                 _ => include_bytes!("../../weights/freestyle.bin"),
-            };
-            built_in(bytes).for_rules(rules).expect("the shipped weights are for their own rules")
+            })
         })
     }
 
@@ -93,18 +92,6 @@ impl Model {
         };
         [format!("{MAGIC} {VERSION} {name}\n").into_bytes(), numbers].concat()
     }
-
-    /// The weights that play these rules: its own, or freestyle's laid out for a variant.
-    pub(crate) fn for_rules(self, rules: Rules) -> Result<Self, String> {
-        let Self::Networks(networks) = self else { return Ok(self) };
-        let wanted = Networks::serving(rules.variant());
-        match networks.variant {
-            _ if rules.run() != RUN => Err(format!("a network cannot play {rules}")),
-            variant if variant == wanted => Ok(self),
-            Variant::Freestyle => Ok(Self::Networks(networks.laid_out_for(wanted))),
-            variant => Err(format!("weights for {variant} cannot play {rules}")),
-        }
-    }
 }
 
 impl Networks {
@@ -123,24 +110,6 @@ impl Networks {
         let x: &Network = Box::leak(make(Side::X));
         let o = Self::movers(variant).get(1).map_or(x, |&side| Box::leak(make(side)));
         Self { variant, by_mover: [x, o] }
-    }
-
-    /// Gives each of a variant's rows the weights of the freestyle line that it is like.
-    fn laid_out_for(self, variant: Variant) -> Self {
-        let freestyle = self.by_mover[0];
-        Self::made(variant, |mover| {
-            let mut network = bytemuck::zeroed_box::<Network>();
-            (network.head, network.quick_hidden) = (freestyle.head, freestyle.quick_hidden);
-            for (whose, side) in [mover, !mover].into_iter().enumerate() {
-                for (row, likeness) in RowMap::of(variant, side).likenesses.iter().enumerate() {
-                    for slant in [0, CODES] {
-                        network.rows[whose][slant + row] =
-                            freestyle.rows[whose][slant + usize::from(likeness.freestyle)];
-                    }
-                }
-            }
-            network
-        })
     }
 }
 
@@ -168,5 +137,14 @@ mod tests {
         }
         assert!(Model::shipped(Rules::RENJU).for_rules(Rules::CARO).is_err());
         assert!(Model::shipped(Rules::GOMOKU).for_rules(Rules::TICTACTOE).is_err());
+    }
+
+    #[test]
+    fn each_variant_has_weights_that_were_fitted_for_it() {
+        for &variant in Variant::ALL {
+            let shipped = Model::shipped(Rules::GOMOKU.with_variant(variant).unwrap());
+            let wanted = Networks::serving(variant);
+            assert!(matches!(shipped, Model::Networks(it) if it.variant == wanted), "{variant}");
+        }
     }
 }

@@ -8,6 +8,7 @@ mod backprop;
 mod fit_network;
 mod fit_patterns;
 mod games;
+mod inherit;
 mod muon;
 mod parts;
 mod player;
