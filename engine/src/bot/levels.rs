@@ -10,8 +10,8 @@ use crate::eval::LOGIT_SCALE;
 use crate::mix;
 use crate::search::{Score, ScoredMove, Search};
 
-/// The positions that levels 4 to 4.8 look ahead at.
-const NODES_FROM_FOUR: [u64; 5] = [4000, 9000, 20_000, 45_000, 100_000];
+/// The positions that levels 4 to 4.8 look ahead at. One more such step is a second of level 5.
+const NODES_FROM_FOUR: [u64; 5] = [2700, 8000, 28_000, 100_000, 350_000];
 /// The chance that a move of levels 2 to 2.8 is thought about as at level 3.
 const CARE_FROM_TWO: [f64; 5] = [0.0, 0.23, 0.45, 0.66, 0.84];
 /// The chance that a move of levels 3 to 3.8 is searched as at level 4.
@@ -46,7 +46,7 @@ impl Skill {
             1 => (0, Eye::beginner(step as f64 / 5.0)),
             2 if !takes_care(CARE_FROM_TWO) => (0, Eye::beginner(1.0)),
             3 if takes_care(CARE_FROM_THREE) => (NODES_FROM_FOUR[0], Eye::Whole),
-            2 | 3 => (7000, Eye::Practised { moves: 3, blur: 0.3 }),
+            2 | 3 => (12_000, Eye::Practised { moves: 3, blur: 0.3 }),
             4 => (NODES_FROM_FOUR[step], Eye::Whole),
             _ => return None,
         };
