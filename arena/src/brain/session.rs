@@ -214,7 +214,7 @@ impl Session {
         let position = self.position(&board, board.own())?;
         let settings = &mut self.settings;
         settings.check()?;
-        let engine = self.engine.get_or_insert_with(|| Engine::new(settings.options));
+        let engine = self.engine.get_or_insert_with(|| Engine::for_games(settings.options));
         engine.limit_depth(settings.depth);
         let (level, seed) = (settings.level, settings.seed());
         let limits = Limits { stop: stop.clone(), ..settings.limits() };

@@ -19,7 +19,7 @@ pub(super) struct Bot {
 
 impl Bot {
     pub(super) fn new(spec: &Spec, stop: Stop) -> Self {
-        let engine = Engine::new(spec.engine_options());
+        let engine = Engine::for_games(spec.engine_options());
         Self { engine, level: spec.level, nodes: spec.nodes, stop, planned: Vec::new() }
     }
 

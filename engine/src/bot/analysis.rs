@@ -74,7 +74,7 @@ impl Engine {
     /// A search on one thread, unless no move is legal.
     fn start(&mut self, position: &Position, budget: Budget) -> Option<Search<'_>> {
         position.legal_cells().next()?;
-        self.prepare(position.rules(), &budget);
+        self.prepare(position.rules(), &budget, false);
         let mut search = self.workers.first_mut()?.search(position, &self.table, budget, 0);
         search.limit_depth(self.most_plies);
         Some(search)

@@ -21,6 +21,8 @@ use crate::{Choice, Limits, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
 const SMALL_BOARD: usize = 49;
+/// The bytes that hold even a short search's proof whole until it has been played out.
+const LEAST_FOR_PROOFS: usize = 1 << 18;
 
 /// What an engine may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,9 @@ pub struct Engine {
     workers: Vec<Box<Worker>>,
     exact: Exact,
     most_plies: i32,
+    /// The position after the last choice, if that was proven to win.
+    won: Option<Position>,
+    is_for_games: bool,
 }
 
 impl Engine {
@@ -68,7 +73,15 @@ impl Engine {
             workers: Vec::new(),
             exact,
             most_plies: i32::MAX,
+            won: None,
+            is_for_games: false,
         }
+    }
+
+    /// An engine that plays its games move after move. Once it has announced a win, it goes on with
+    /// that proof even under a limit of nodes, within which a fresh search might not find it again.
+    pub fn for_games(options: Options) -> Self {
+        Self { is_for_games: true, ..Self::new(options) }
     }
 
     /// Ends later searches at this depth, as well as at their limits.
@@ -79,7 +92,8 @@ impl Engine {
     /// The move to play, unless none is legal. The seed chooses among equal moves.
     ///
     /// Levels below 5 bring their own node limits. A search that is limited by nodes depends only
-    /// on the arguments, never on earlier searches. With no limit at all, one may not end.
+    /// on the arguments, never on earlier searches, unless the engine is [for games](Self::for_games).
+    /// With no limit at all, a search may not end.
     pub fn choose(
         &mut self,
         position: &Position,
@@ -115,7 +129,9 @@ impl Engine {
         let skill = Skill::of(level, mix(seed) ^ position.free_count() as u64);
         let nodes = limits.nodes.into_iter().chain(skill.map(Skill::nodes)).min();
         let budget = Budget::new(&Limits { nodes, ..limits.clone() });
-        self.prepare(position.rules(), &budget);
+        let may_go_on = self.is_for_games || !budget.must_repeat();
+        let goes_on = may_go_on && self.won.is_some_and(|won| is_reply(&won, position));
+        self.prepare(position.rules(), &budget, goes_on);
         let (main, helpers) = self.workers.split_first_mut()?;
         let mut search = main.search(position, &self.table, budget.clone(), seed);
         search.limit_depth(self.most_plies);
@@ -137,12 +153,15 @@ impl Engine {
             parallel::best_move(&mut search, helpers, position, &self.table, seed, hear)
         };
         let choice = choice(&mut search, best, is_exact && skill.is_none());
+        let is_announced = best.score.is_proven_win() && !is_exact;
+        self.won = is_announced.then(|| position.after(choice.cell).ok()).flatten();
         let has_value = skill.is_none_or(Skill::weighs_moves);
         Some(Choice { nodes: choice.nodes + helper_nodes, has_value, ..choice })
     }
 
-    /// Readies the workers for these rules, and the table for this much search.
-    fn prepare(&mut self, rules: Rules, budget: &Budget) {
+    /// Readies the workers for these rules, and the table for this much search. One that
+    /// `goes_on` with the last one's win keeps what that one learned.
+    fn prepare(&mut self, rules: Rules, budget: &Budget, goes_on: bool) {
         let has_new_rules = self.workers.first().is_none_or(|worker| worker.rules() != rules);
         if has_new_rules {
             let worker = || Worker::new(rules, Model::shipped(rules));
@@ -160,14 +179,25 @@ impl Engine {
         // The solver has a quarter of the memory, and the prover an eighth.
         let eighth = self.options.memory / 8;
         let bytes = bytes.min(5 * eighth);
-        if has_new_rules || budget.must_repeat() || bytes / 2 > self.table.bytes() {
+        let proofs = &mut self.workers[0].proofs;
+        if !goes_on {
+            self.won = None;
+            proofs.forget_last_win();
+        }
+        let is_too_small = bytes / 2 > self.table.bytes();
+        if has_new_rules || if budget.must_repeat() { !goes_on } else { is_too_small } {
             self.table.reset(bytes);
-            let for_proofs =
-                if rules.area() > EXHAUSTIVE_CELLS { eighth.min(bytes / 2) } else { 0 };
-            self.workers[0].proofs.reset(for_proofs, rules.area());
+            let room = (bytes / 2).max(LEAST_FOR_PROOFS).min(eighth);
+            proofs.reset(if rules.area() > EXHAUSTIVE_CELLS { room } else { 0 }, rules.area());
         }
         self.table.grow_older();
     }
+}
+
+/// Whether `position` is `before` with one more move.
+fn is_reply(before: &Position, position: &Position) -> bool {
+    let reply = position.stones().find(|&(cell, _)| before.at(cell).is_none());
+    reply.is_some_and(|(cell, _)| before.after(cell).is_ok_and(|after| after == *position))
 }
 
 fn choice(search: &mut Search<'_>, best: ScoredMove, is_exact: bool) -> Choice {

@@ -7,10 +7,10 @@ use inarow_protocol::Position;
 use crate::Stop;
 use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
 
-/// The main search's move, and the nodes that the helpers added to its own.
+/// The move of the thread that got furthest, and the nodes that the helpers added to the main one's.
 ///
-/// Helpers only fill the table. A thread puts off the moves that another has claimed there, which
-/// shares the work out. A helper whose thread cannot start is done without.
+/// A thread puts off the moves that another has claimed in the table, which shares the work out.
+/// Only the main one runs the prover. A helper whose thread cannot start is done without.
 pub(super) fn best_move<'a>(
     main: &mut Search<'a>,
     helpers: &mut [Box<Worker>],
@@ -19,21 +19,30 @@ pub(super) fn best_move<'a>(
     seed: u64,
     hear: &mut dyn FnMut(&mut Search<'a>, ScoredMove),
 ) -> (ScoredMove, u64) {
-    let done = Stop::default();
+    let (done, most_plies) = (Stop::default(), main.most_plies());
     thread::scope(|scope| {
         let _ends_helpers = RaiseOnDrop(&done);
         let helpers = helpers.iter_mut().zip(1..).flat_map(|(helper, number)| {
             let budget = Budget::until(done.clone());
             thread::Builder::new().spawn_scoped(scope, move || {
                 let mut search = helper.search(position, table, budget, seed ^ number);
-                search.best_move();
-                search.nodes()
+                search.limit_depth(most_plies);
+                (search.best_move(), search.nodes())
             })
         });
         let helpers: Vec<_> = helpers.collect();
         let best = main.best_move_with(hear);
         done.raise();
-        (best, helpers.into_iter().flat_map(|helper| helper.join()).sum())
+        // The main thread's proof stands, since the next search goes on from it.
+        let is_open = !best.score.is_proven_win() && !best.score.is_proven_loss();
+        let reach = |found: ScoredMove| (found.score.is_proven_win(), found.depth);
+        let results = helpers.into_iter().flat_map(|helper| helper.join());
+        let (best, nodes) = results.fold((best, 0), |(best, nodes), (found, more)| {
+            let is_better = is_open && reach(found) > reach(best) && !main.is_refuted(found.spot);
+            (if is_better { found } else { best }, nodes + more)
+        });
+        main.remember_win(best);
+        (best, nodes)
     })
 }
 

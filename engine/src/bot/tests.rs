@@ -159,6 +159,28 @@ fn a_forced_move_takes_no_search() {
 }
 
 #[test]
+fn a_win_that_is_announced_in_a_game_is_announced_until_it_is_won() {
+    let mut announced = 0;
+    let rule_sets = [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];
+    for (index, rules) in (0..60).zip(rule_sets.into_iter().cycle()) {
+        let mut game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
+        let mut engines = [(); 2].map(|()| Engine::for_games(Options::default()));
+        let mut winner = None;
+        while let Some(side) = game.turn().filter(|_| winner.is_some() || game.moves().len() < 60) {
+            let (engine, limits) = (&mut engines[side as usize], Limits::nodes(2000));
+            let choice = engine.choose(game.position(), Level::MAX, index, &limits).unwrap();
+            let is_won = matches!(choice.value, Value::Win { .. });
+            assert!(is_won || winner != Some(side), "{rules}: {:?}", game.moves());
+            winner = winner.or(is_won.then_some(side));
+            game.play(choice.cell).unwrap();
+        }
+        assert_eq!(game.ending().and_then(|ending| ending.result.winner()), winner);
+        announced += usize::from(winner.is_some());
+    }
+    assert!(announced >= 25, "only {announced} wins");
+}
+
+#[test]
 fn the_table_stays_within_its_memory() {
     let mut engine = Engine::new(Options { memory: 1 << 16, threads: 1 });
     engine.choose(game("15,15,5", "h8").position(), Level::MAX, 0, &Limits::nodes(50_000));

@@ -2,8 +2,9 @@
 
 use super::node::Window;
 use super::order::Pressure;
+use super::proof::CONTINUED_NODES;
 use super::transpositions::MAX_DEPTH;
-use super::{PLY, Score, Search};
+use super::{FOURS_NODES, PLY, Score, Search};
 use crate::board::{Shape, Situation, Spot};
 use crate::eval::Unrest;
 
@@ -42,7 +43,7 @@ impl Search<'_> {
             }
             None => self.plain_win().unwrap_or_else(|| self.deepen_root(hear)),
         };
-        self.remember_win(best.spot);
+        self.remember_win(best);
         best
     }
 
@@ -54,7 +55,8 @@ impl Search<'_> {
     fn plain_win(&mut self) -> Option<ScoredMove> {
         self.begin_first_depth();
         let by_fours = self.has_choice().then(|| self.win_by_fours()).flatten();
-        let wins = by_fours.into_iter().chain(self.continued_win());
+        let nodes = if by_fours.is_some() { FOURS_NODES } else { CONTINUED_NODES };
+        let wins = by_fours.into_iter().chain(self.continued_win(nodes));
         let (spot, score) = wins.max_by_key(|&(_, score)| score)?;
         Some(ScoredMove { spot, score, depth: 1 })
     }

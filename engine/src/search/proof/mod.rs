@@ -24,6 +24,7 @@ mod zone;
 use super::{FOURS_NODES, Score, Search};
 use crate::board::{Situation, Spot};
 pub(crate) use efforts::Efforts;
+pub(super) use schedule::CONTINUED_NODES;
 pub(crate) use table::Proofs;
 use table::{Note, Role};
 

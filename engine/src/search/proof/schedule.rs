@@ -3,48 +3,55 @@
 
 use super::{NO_TWIN, Role, Score, Search};
 use crate::board::{Situation, Spot};
+use crate::search::ScoredMove;
 
 /// A turn with fewer nodes than this would go on finding its way back to where it was.
 const LEAST_NODES: u64 = 48;
 /// What a move that is otherwise played at once may take: some hundredths of a second.
 const BRIEF_NODES: u64 = 50_000;
+/// What going on with a win may take. It is known to be there, so this is seldom more than a few.
+pub(in crate::search) const CONTINUED_NODES: u64 = 1_000_000;
 
 impl Search<'_> {
-    /// The win that the last search proved, carried on past the reply to it.
-    pub(in crate::search) fn continued_win(&mut self) -> Option<(Spot, Score)> {
-        let last = self.proofs.last_win.filter(|_| !self.exhaustive)?;
+    /// The win that the last search announced, carried on past the reply to it.
+    pub(in crate::search) fn continued_win(&mut self, most_nodes: u64) -> Option<(Spot, Score)> {
+        let last = self.proofs.last_win.filter(|_| self.proofs.has_room() && !self.exhaustive)?;
         // The proof has no note of a reply that it knew to be idle, or to be no better than a pass.
         let twin = match self.board.situation() {
             Situation::Block(block) => self.twin_after(last, Some(block)),
             _ => self.twin_after(last, None),
         };
-        let is_known = |key| self.proofs.proof(key, Role::Attacker).is_some();
-        let is_four = matches!(self.board.situation(), Situation::Block(_));
-        let goes_on = is_known(self.board.key()) || is_known(twin) || is_four;
-        let nodes = BRIEF_NODES.min(self.budget.expected_nodes() / 4);
-        goes_on.then(|| self.prove(Role::Attacker, nodes, twin))?
+        let nodes = most_nodes.min(self.budget.expected_nodes() / 2);
+        self.searched_win().or_else(|| self.prove(Role::Attacker, nodes, twin))
+    }
+
+    /// A win here that the α-β search has proven, of which the prover may know nothing.
+    fn searched_win(&self) -> Option<(Spot, Score)> {
+        let entry = self.table.get(self.board.key()).filter(|entry| entry.bound.is_at_least())?;
+        let score = Score::from_table(entry.score, self.board.ply());
+        score.is_proven_win().then_some((entry.best?, score))
     }
 
     /// Keeps a move that is about to be played for the next search, if it is proven to win.
-    pub(in crate::search) fn remember_win(&mut self, spot: Spot) {
-        let key = self.board.key_after(spot);
-        self.proofs.last_win = self.proofs.proof(key, Role::Defender).map(|_| key);
+    pub(crate) fn remember_win(&mut self, best: ScoredMove) {
+        self.proofs.last_win = best.score.is_proven_win().then(|| self.board.key_after(best.spot));
     }
 
-    /// The proven score of a move that needs no search, if it looks like a win and a brief look finds one.
+    /// The proven score of a move that needs no search, if it goes on with the last search's win,
+    /// or looks like a win and a brief look finds one.
     pub(in crate::search) fn prove_forced_move(
         &mut self,
         spot: Spot,
         score: Score,
     ) -> Option<Score> {
-        if score.points() < self.tuning.forced_lead
-            || !self.may_prove(score)
-            || !self.may_go_deeper()
-        {
+        if !self.may_prove(score) || !self.may_go_deeper() {
             return None;
         }
-        let continued = self.continued_win().map(|(_, score)| score);
-        continued.or_else(|| self.prove_after(spot, Role::Defender, BRIEF_NODES))
+        match self.continued_win(CONTINUED_NODES) {
+            Some((_, score)) => Some(score),
+            None if score.points() < self.tuning.forced_lead => None,
+            None => self.prove_after(spot, Role::Defender, BRIEF_NODES),
+        }
     }
 
     /// The root's result, if a turn after so many nodes of search proves what `score` expects.
@@ -79,6 +86,11 @@ impl Search<'_> {
     ) -> Option<Score> {
         let nodes = self.allowance(score, score, searched)?;
         self.prove_after(spot, Role::Defender, nodes)
+    }
+
+    /// Whether the prover has shown that a move loses.
+    pub(crate) fn is_refuted(&self, spot: Spot) -> bool {
+        self.proofs.proof(self.board.key_after(spot), Role::Attacker).is_some()
     }
 
     fn may_prove(&self, score: Score) -> bool {

@@ -96,6 +96,11 @@ impl Proofs {
         self.branches.reserve(if self.has_room() { area * (area + 1) } else { 0 });
     }
 
+    /// For a search that does not follow the last one's move.
+    pub(crate) fn forget_last_win(&mut self) {
+        self.last_win = None;
+    }
+
     #[cfg(test)]
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.buckets[..]) + size_of_val(&self.zones[..])
@@ -105,9 +110,10 @@ impl Proofs {
         !self.buckets.is_empty() && !self.zones.is_empty()
     }
 
-    /// Starts a new search, whose notes replace those of older ones first.
+    /// Starts a new search, whose notes replace those of older ones first. A proof that is being
+    /// played out stays young.
     pub(in crate::search) fn grow_older(&mut self) {
-        self.age = self.age.wrapping_add(1);
+        self.age = self.age.wrapping_add(self.last_win.is_none().into());
     }
 
     #[inline]
