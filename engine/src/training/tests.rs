@@ -157,7 +157,7 @@ fn a_fit_lowers_both_losses_and_repeats_exactly() {
 fn a_matrix_made_orthogonal_keeps_its_directions_and_evens_their_sizes() {
     // Its rows are orthogonal already, and the longest is 32 times the shortest.
     let sign = |row: u32, column: usize| {
-        if (row & column as u32).count_ones() % 2 == 0 { 1.0 } else { -1.0 }
+        if (row & column as u32).count_ones().is_multiple_of(2) { 1.0 } else { -1.0 }
     };
     let row =
         |row: u32| [std::array::from_fn(|column| sign(row, column) * (1 << (row % 6)) as f32)];
