@@ -87,3 +87,7 @@ pub(crate) fn minimax(game: &mut Game, cell: Cell) -> Value {
     game.undo();
     value
 }
+
+/// Five in a row, under each variant that has weights of its own.
+pub(crate) const RULE_SETS: [Rules; 4] =
+    [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];

@@ -34,7 +34,7 @@ pub(super) fn best_move<'a>(
         let best = main.best_move_with(hear);
         done.raise();
         // The main thread's proof stands, since the next search goes on from it.
-        let is_open = !best.score.is_proven_win() && !best.score.is_proven_loss();
+        let is_open = !main.is_final(best.score);
         let reach = |found: ScoredMove| (found.score.is_proven_win(), found.depth);
         let results = helpers.into_iter().flat_map(|helper| helper.join());
         let (best, nodes) = results.fold((best, 0), |(best, nodes), (found, more)| {

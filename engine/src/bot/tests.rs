@@ -8,7 +8,7 @@ use inarow_protocol::{Cell, Game, Level, Outcome, Position, Rules, Side, parse_m
 
 use super::{Engine, Options};
 use crate::solver::Solver;
-use crate::testing::{random_game, random_rules};
+use crate::testing::{RULE_SETS, random_game, random_rules};
 use crate::{Choice, Limits, Value, opening};
 
 fn game(rules: &str, moves: &str) -> Game {
@@ -161,8 +161,7 @@ fn a_forced_move_takes_no_search() {
 #[test]
 fn a_win_that_is_announced_in_a_game_is_announced_until_it_is_won() {
     let mut announced = 0;
-    let rule_sets = [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];
-    for (index, rules) in (0..60).zip(rule_sets.into_iter().cycle()) {
+    for (index, rules) in (0..60).zip(RULE_SETS.into_iter().cycle()) {
         let mut game = Game::from_moves(rules, &opening(rules, 0, index)).unwrap();
         let mut engines = [(); 2].map(|()| Engine::for_games(Options::default()));
         let mut winner = None;

@@ -196,7 +196,7 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn is_final(&self, score: Score) -> bool {
+    pub(crate) fn is_final(&self, score: Score) -> bool {
         self.exhaustive || score.is_proven_win() || score.is_proven_loss()
     }
 

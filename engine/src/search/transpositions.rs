@@ -118,6 +118,12 @@ impl Drop for Claim<'_> {
     }
 }
 
+/// Which of so many places a key belongs in.
+#[inline]
+pub(super) fn place(key: u64, count: usize) -> usize {
+    ((u128::from(key) * count as u128) >> 64) as usize
+}
+
 impl Transpositions {
     /// The bytes that one position takes.
     pub(crate) const ENTRY_BYTES: usize = size_of::<Slot>();
@@ -147,7 +153,7 @@ impl Transpositions {
 
     #[inline]
     fn bucket(&self, key: u64) -> Option<&Bucket> {
-        self.buckets.get(((u128::from(key) * self.buckets.len() as u128) >> 64) as usize)
+        self.buckets.get(place(key, self.buckets.len()))
     }
 
     #[inline]

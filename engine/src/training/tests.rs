@@ -13,8 +13,7 @@ use crate::Value;
 use crate::board::{Board, Situation};
 use crate::eval::network::{Head, Outputs};
 use crate::eval::{Evaluator, LOGIT_SCALE, Model, Networks};
-
-const RULE_SETS: [Rules; 4] = [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];
+use crate::testing::RULE_SETS;
 
 fn games(rules: Rules, count: u64) -> Vec<PlayedGame> {
     let mut style = Style::new(rules, Weights::shipped(rules)).unwrap();

@@ -3,6 +3,7 @@
 use super::Branch;
 use super::zone::Zone;
 use crate::board::Spot;
+use crate::search::transpositions::place;
 
 /// Whose move it is in a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,11 +160,6 @@ impl Proofs {
 #[inline]
 fn with_role(key: u64, role: Role) -> u64 {
     key ^ [const { crate::mix(u64::MAX - 1) }, const { crate::mix(u64::MAX - 2) }][role as usize]
-}
-
-#[inline]
-fn place(key: u64, count: usize) -> usize {
-    ((u128::from(key) * count as u128) >> 64) as usize
 }
 
 /// If memory has run out, the table stays empty.

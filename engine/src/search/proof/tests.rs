@@ -6,9 +6,8 @@ use super::{NO_TWIN, Role};
 use crate::board::{Board, Situation};
 use crate::eval::Model;
 use crate::search::{Budget, Score, ScoredMove, Transpositions, Worker};
+use crate::testing::RULE_SETS;
 use crate::{Limits, opening};
-
-const RULE_SETS: [Rules; 4] = [Rules::GOMOKU, Rules::STANDARD, Rules::RENJU, Rules::CARO];
 
 /// A search that keeps its tables from one position to the next.
 struct Searcher {
