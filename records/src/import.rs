@@ -76,6 +76,7 @@ impl SavedGame {
         let (game, foul) = self.play_legal_moves()?;
         let end = game.ending().map(|ending| (ending.result, ending.reason));
         match (end.or(foul.map(|side| (Outcome::win_for(!side), Reason::Illegal))), self.result()) {
+            _ if self.corrected => {}
             (Some((result, reason)), given) => {
                 if given.is_some_and(|given| given != result) {
                     self.notes.push("the file gives another result than its moves do".into());

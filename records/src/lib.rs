@@ -4,6 +4,7 @@
 //! takes a function, which it calls with each warning.
 
 mod appender;
+pub mod csv;
 mod decoding;
 pub mod durable;
 mod error;

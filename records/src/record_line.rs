@@ -26,7 +26,7 @@ pub(crate) fn parse(line: &str) -> Result<SavedGame, String> {
     let game = saved.replay().map_err(|cause| cause.to_string())?;
     if number == 0 {
         return Err("games count from 1".into());
-    } else if !can_end(&game, result, reason) {
+    } else if !saved.corrected && !can_end(&game, result, reason) {
         return Err("its result and reason do not fit its moves".into());
     }
     saved.opening = saved.opening.map(|opening| opening.min(game.moves().len()));
@@ -145,6 +145,27 @@ mod tests {
     fn another_programs_field_does_not_cost_the_game() {
         let saved = changed(r#""game":1"#, r#""game":1,"round":"final""#).unwrap();
         assert_eq!((saved.record, saved.notes.len()), (sample(1).record, 1));
+    }
+
+    #[test]
+    fn a_corrected_result_need_not_fit_and_outlives_other_formats() {
+        for (marks, result) in [("", Some(Outcome::O)), (r#","annulled":true"#, None)] {
+            let five_for_x =
+                r#""rules":"15,15,5","moves":["a1","a2","b1","b2","c1","c2","d1","d2","e1"]"#;
+            let end = format!(r#""result":"o","reason":"line","corrected":true{marks}"#);
+            let saved =
+                parse(&format!(r#"{{"game":1,"x":"a","o":"b",{five_for_x},{end}}}"#)).unwrap();
+            assert_eq!((saved.result(), saved.reason()), (result, None));
+            let (sgf, psq) = (crate::to_sgf(&saved, None), crate::to_psq(&saved).unwrap());
+            for (ending, text) in [("sgf", sgf), ("psq", psq)] {
+                let folder = tempfile::tempdir().unwrap();
+                let path = folder.path().join("game").with_extension(ending);
+                std::fs::write(&path, text).unwrap();
+                let read = crate::open(&path, Default::default(), |_| ()).unwrap().next();
+                let read = read.unwrap().unwrap();
+                assert_eq!((read.result(), read.corrected, read.notes.len()), (result, true, 0));
+            }
+        }
     }
 
     #[test]

@@ -19,6 +19,8 @@ pub(crate) fn write(saved: &SavedGame) -> String {
         saved.swap2.map(|Swap2 { opener }| format!("swap2 opener: {opener}")),
         reason.map(|reason| format!("reason: {reason:?}")),
         saved.adjudicated.then(|| "adjudicated: yes".into()),
+        saved.corrected.then(|| "corrected: yes".into()),
+        saved.annulled.then(|| "annulled: yes".into()),
     ];
     let remarks = remarks.into_iter().flatten().map(|remark| remark.to_lowercase());
     let fault = saved.fault.as_deref().map(|fault| format!("fault: {}", short_fault(fault)));
@@ -38,6 +40,8 @@ pub(crate) fn read(text: &str, saved: &mut SavedGame) {
                 saved.swap2 = side.parse().ok().map(|opener| Swap2 { opener })
             }
             ("adjudicated", "yes") => saved.adjudicated = true,
+            ("corrected", "yes") => saved.corrected = true,
+            ("annulled", "yes") => saved.annulled = true,
             ("reason", name) => {
                 let name: StrDeserializer<serde::de::value::Error> = name.into_deserializer();
                 if let (Some(result), Ok(reason)) = (saved.result(), Reason::deserialize(name)) {

@@ -82,12 +82,21 @@ pub struct SavedGame {
     /// The number of its tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<u64>,
+    /// That tournament's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament_name: Option<String>,
     /// Its round there, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub round: Option<u32>,
     /// Whether it counted for ratings.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub rated: bool,
+    /// Whether an organiser has changed its result, which then need not fit its moves or its reason.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub corrected: bool,
+    /// Whether that correction left it with no result.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub annulled: bool,
 
     /// What another program's file leaves unsaid.
     #[serde(skip)]
@@ -155,8 +164,11 @@ impl From<Record> for SavedGame {
             ended_at: None,
             clock: None,
             tournament: None,
+            tournament_name: None,
             round: None,
             rated: false,
+            corrected: false,
+            annulled: false,
             missing: Missing::Nothing,
             rules_are_guessed: false,
             notes: Vec::new(),
@@ -165,14 +177,14 @@ impl From<Record> for SavedGame {
 }
 
 impl SavedGame {
-    /// Who won, if the file says or the moves show.
+    /// Who won, if the file says or the moves show, and that stands.
     pub fn result(&self) -> Option<Outcome> {
-        (self.missing != Missing::Result).then_some(self.record.result)
+        (self.missing != Missing::Result && !self.annulled).then_some(self.record.result)
     }
 
-    /// Why, if the file says or the moves show.
+    /// Why, if the file says or the moves show, and no organiser has overruled it.
     pub fn reason(&self) -> Option<Reason> {
-        (self.missing == Missing::Nothing).then_some(self.record.reason)
+        (self.missing == Missing::Nothing && !self.corrected).then_some(self.record.reason)
     }
 
     /// The name of the player who had a side.

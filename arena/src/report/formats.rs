@@ -2,9 +2,7 @@
 
 use inarow_protocol::text::printable;
 use inarow_protocol::{Outcome, Record, Side};
-use inarow_records::SavedGame;
-
-use crate::results::csv_row;
+use inarow_records::{SavedGame, csv};
 
 pub(super) const SAMPLE_TITLES: &str = "position,move,result,rules,game,ms,value,depth,nodes\n";
 
@@ -22,7 +20,8 @@ pub(super) fn to_pgn(Record { game, x, o, result, .. }: &Record) -> String {
     )
 }
 
-/// A row for each move after the opening. A forfeit says nothing of its positions, and gives none.
+/// A row for each move after the opening. A forfeit or a corrected result says nothing of its
+/// positions, and gives none.
 pub(super) fn to_samples(saved: &SavedGame) -> String {
     fn text(number: Option<impl ToString>) -> String {
         number.map(|number| number.to_string()).unwrap_or_default()
@@ -31,7 +30,7 @@ pub(super) fn to_samples(saved: &SavedGame) -> String {
     let row = |index: usize| {
         let half_points = result.winner().map_or(1, |won| 2 * u8::from(won == Side::after(index)));
         let eval = saved.eval(index);
-        csv_row(&[
+        csv::row(&[
             moves[..index].iter().map(ToString::to_string).collect(),
             moves[index].to_string(),
             half_points.to_string(),
@@ -43,5 +42,6 @@ pub(super) fn to_samples(saved: &SavedGame) -> String {
             text(eval.and_then(|eval| eval.nodes)),
         ])
     };
-    (saved.opening.unwrap_or(0)..moves.len()).filter(|_| !reason.is_forfeit()).map(row).collect()
+    let was_earned = !reason.is_forfeit() && !saved.corrected;
+    (saved.opening.unwrap_or(0)..moves.len()).filter(|_| was_earned).map(row).collect()
 }

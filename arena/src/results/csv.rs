@@ -1,6 +1,6 @@
 //! The standings as a spreadsheet reads them.
 
-use inarow_protocol::text::printable;
+use inarow_records::csv;
 
 use super::Summary;
 
@@ -17,42 +17,13 @@ impl Summary {
             let [losses, draws, wins] = totals.results();
             let (games, points) = (losses + draws + wins, wins as f64 + draws as f64 / 2.0);
             let margin = rating.margin.filter(|_| !self.tally.is_mostly_repeats());
-            let mut row = vec![place.to_string(), csv_text(&totals.name)];
+            let mut row = vec![place.to_string(), csv::text(&totals.name)];
             row.extend([games, wins, draws, losses].map(|count| count.to_string()));
             row.extend([points.to_string(), format!("{:.3}", totals.score())]);
             row.extend([totals.forfeit_count().to_string(), format!("{:.1}", rating.elo)]);
             row.push(margin.map(|margin| format!("{margin:.1}")).unwrap_or_default());
-            rows += &csv_row(&row);
+            rows += &csv::row(&row);
         }
         rows
-    }
-}
-
-/// Other people's text in a form that no spreadsheet takes for a formula.
-fn csv_text(text: &str) -> String {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
-/// Fields as a line of CSV. None may hold a line break.
-pub(crate) fn csv_row(fields: &[String]) -> String {
-    let quoted = |field: &String| {
-        if field.contains([',', '"']) {
-            format!("\"{}\"", field.replace('"', "\"\""))
-        } else {
-            field.clone()
-        }
-    };
-    fields.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n"
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_stays_one_field_of_text() {
-        let fields = ["a", "b,c", "say \"x\"", "=1\n+1"].map(csv_text);
-        assert_eq!(csv_row(&fields), "a,\"b,c\",\"say \"\"x\"\"\",'=1 +1\n");
     }
 }

@@ -12,7 +12,6 @@ mod text;
 
 use inarow_records::SavedGame;
 
-pub(crate) use self::csv::csv_row;
 use self::ratings::Rating;
 pub(crate) use self::sprt::Decision;
 pub use self::sprt::Sprt;

@@ -29,6 +29,9 @@ pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
         "(;FF[4]GM[4]CA[UTF-8]AP[inarow:{version}]SZ[{size}]RU[{rule_set}]GN[{game}]PB{black}PW{white}RE[{}]",
         result(saved)
     );
+    if let Some(name) = &saved.tournament_name {
+        let _ = write!(text, "EV{}", bracketed(name));
+    }
     let remarks = remarks::write(saved);
     if !remarks.is_empty() {
         let _ = write!(text, "GC{}", bracketed(&remarks));
@@ -57,6 +60,7 @@ fn result(saved: &SavedGame) -> String {
     match saved.result().map(|result| result.winner()) {
         Some(Some(winner)) => format!("{}+{how}", colour(winner)),
         Some(None) => "0".into(),
+        None if saved.annulled => "Void".into(),
         None => "?".into(),
     }
 }

@@ -47,9 +47,12 @@ impl Reviewed {
         let mut result = match saved.result().map(Outcome::winner) {
             Some(Some(winner)) => format!("{winner} won"),
             Some(None) => "A draw".into(),
+            None if saved.annulled => "It was annulled".into(),
             None => "No result is recorded".into(),
         };
-        if saved.adjudicated {
+        if saved.corrected {
+            result += " by the organiser's decision"
+        } else if saved.adjudicated {
             result += " by adjudication"
         } else {
             result.extend(saved.reason().map(|reason| format!(" {}", words::how(reason))))
