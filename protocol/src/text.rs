@@ -3,6 +3,9 @@
 /// The most characters in a player's or a room's name.
 pub const MAX_NAME: usize = 24;
 
+/// The most characters in a tournament's name.
+pub const MAX_TITLE: usize = 2 * MAX_NAME;
+
 /// The most characters in a chat line.
 pub const MAX_CHAT: usize = 500;
 

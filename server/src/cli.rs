@@ -99,7 +99,7 @@ pub(crate) enum Command {
     #[command(after_help = "Examples:
   inarow-server export --db club.db > games.jsonl
   inarow-server export --since 2026-03-14 --until 2026-03-14
-  inarow-server export --tournament 3")]
+  inarow-server export --tournament 3 --standings > table.csv")]
     Export(Export),
     /// Copy the database to a new file, even while a server uses it
     #[command(after_help = "Example:\n  inarow-server backup --db club.db friday.db")]
@@ -134,7 +134,11 @@ pub(crate) struct Export {
 
     /// Only the games of this tournament
     #[arg(long, value_name = "N")]
-    tournament: Option<u64>,
+    pub(crate) tournament: Option<u64>,
+
+    /// That tournament's table as CSV, in place of its games
+    #[arg(long, requires = "tournament", conflicts_with_all = ["since", "until"])]
+    pub(crate) standings: bool,
 }
 
 impl Export {

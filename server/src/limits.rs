@@ -94,6 +94,12 @@ pub(crate) const HISTORY_PAGE: u32 = 20;
 /// Games that `history` looks through, for a client that cannot read them all.
 pub(crate) const HISTORY_SEARCH: u32 = 500;
 
+/// Games in an answer to `export`.
+pub(crate) const EXPORT_PAGE: u32 = 50;
+
+/// Corrections that are told to one who comes back.
+pub(crate) const MAX_UNTOLD: u32 = 100;
+
 /// Games in `boards`.
 pub(crate) const MAX_BOARDS: usize = 12;
 
@@ -167,7 +173,7 @@ pub(crate) const ADDRESS_GAME_RATE: Rate =
 /// Tournaments that are not finished.
 pub(crate) const MAX_TOURNAMENTS: usize = 10;
 
-/// Players who have ever entered one Swiss or arena.
+/// Players who have ever entered one Swiss, knockout or arena.
 pub(crate) const MAX_ENTRANTS: usize = 256;
 
 /// Players who have ever entered one round robin.
@@ -176,7 +182,7 @@ pub(crate) const MAX_ROUND_ROBIN: usize = 32;
 /// Rounds of a Swiss.
 pub(crate) const MAX_ROUNDS: u32 = 15;
 
-/// A tournament's pairings in memory, which is all that a Swiss or a round robin can have.
+/// A tournament's pairings in memory, which only an arena can exceed.
 pub(crate) const KEPT_PAIRINGS: usize = 2000;
 
 /// Finished games in an arena's cross table.

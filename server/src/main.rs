@@ -62,7 +62,11 @@ fn complain(outcome: &Result<()>) {
 
 fn export(flags: Export) -> Result<()> {
     let selection = flags.selection();
-    Ok(Archive::open(&flags.database.path())?.export(&selection, io::stdout().lock())?)
+    let (archive, output) = (Archive::open(&flags.database.path())?, io::stdout().lock());
+    match flags.tournament.filter(|_| flags.standings) {
+        Some(tournament) => Ok(archive.export_standings(tournament, output)?),
+        None => Ok(archive.export(&selection, output)?),
+    }
 }
 
 fn restore(backup: &Path, database: &Path) -> Result<()> {

@@ -103,7 +103,7 @@ message_enum! {
         Withdraw(AboutTournament),
         /// The organiser opens a tournament for entries.
         CreateTournament(CreateTournament),
-        /// The organiser starts a tournament.
+        /// The organiser starts a tournament, or the round that waits.
         StartTournament(AboutTournament),
         /// The organiser ends a tournament, once its games in progress are over.
         StopTournament(AboutTournament),
@@ -139,11 +139,21 @@ message_enum! {
         Doors(Doors),
         /// Asks for a `code`.
         Code(AskCode),
+        /// The organiser corrects a finished game.
+        SetResult(SetResult),
+        /// The organiser holds a tournament, or lets it go on.
+        HoldTournament(Hold),
+        /// The organiser enters a member, withdraws one, or leaves one out of a round.
+        SetEntry(SetEntry),
+        /// The organiser has a pairing that was forfeited, called off or annulled played again.
+        ReplayGame(AboutGame),
+        /// The organiser asks for an `export`.
+        Export(AskExport),
     }
 }
 
 bodies_of!(Request: Hello Seek Move Choose Follow Challenge CreateTournament Kick EndGame);
-bodies_of!(Request: Analyze Attempt Doors);
+bodies_of!(Request: Analyze Attempt Doors SetResult SetEntry);
 
 message_enum! {
     /// What a server says.
@@ -226,6 +236,10 @@ message_enum! {
         Code(NewCode),
         /// The receiver's code has been used.
         CodeUsed(CodeUsed),
+        /// One of the receiver's games has another result.
+        Corrected(Corrected),
+        /// Answers `export`.
+        Export(Export),
         /// An event of a later release. It stays last, and is never sent.
         #[serde(other)]
         Unknown,
@@ -235,7 +249,7 @@ message_enum! {
 bodies_of!(Event: Welcome Waiting Started Moved Ended Offered Declined Undone Away Back Chat Games);
 bodies_of!(Event: Standings Chosen Aborted Players Boards Challenged ChallengeSent);
 bodies_of!(Event: ChallengeDeclined Ratings Rated History Sgf Tournaments Tournament);
-bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress CodeUsed);
+bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress CodeUsed Corrected Export);
 
 impl Event {
     /// The event with every text in it printable and of bounded length, whatever server sent it.

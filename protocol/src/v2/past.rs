@@ -41,7 +41,10 @@ messages! {
         /// The best first. One who asks and is not among them comes last.
         #[serde(with = "rows")]
         players: Vec<Rating>,
-    ) {}
+    ) {
+        /// Whether a correction has yet to reach some of them.
+        recounting: bool,
+    }
 
     /// One player's Glicko-2 rating.
     Rating(
@@ -74,6 +77,8 @@ messages! {
     AskHistory() {
         /// Only those with a lower number.
         before: Option<GameId>,
+        /// The organiser asks for everyone's. Those of rooms come without their moves.
+        everyone: bool,
     }
 
     /// Some of the receiver's finished games.
@@ -121,6 +126,12 @@ messages! {
         rated: bool,
         /// The tournament that it belonged to.
         tournament: Option<TournamentId>,
+        /// The result that it ended with, and that `reason` explains, if it has been corrected.
+        corrected_from: Option<Outcome>,
+        /// Whether the organiser has annulled it, so that its `result` counts for nobody.
+        annulled: bool,
+        /// What its tournament is called, if that has a name.
+        tournament_name: Option<String>,
     }
 
     /// A finished game as an SGF file.
@@ -130,4 +141,16 @@ messages! {
         /// The file's text.
         content: String,
     ) {}
+}
+
+impl PastGame {
+    /// The result that it ended with, which fits its moves and its reason.
+    pub fn played(&self) -> Outcome {
+        self.corrected_from.unwrap_or(self.result)
+    }
+
+    /// The result that counts, unless it is annulled.
+    pub fn standing(&self) -> Option<Outcome> {
+        Some(self.result).filter(|_| !self.annulled)
+    }
 }

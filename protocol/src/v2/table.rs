@@ -120,6 +120,8 @@ messages! {
         asked: Vec<Offer>,
         /// Whether the game is over and its table is gone, so that nothing can be asked there.
         vacated: bool,
+        /// What its tournament is called, if that has a name.
+        tournament_name: Option<String>,
     }
 
     /// A stone was placed.

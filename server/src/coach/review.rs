@@ -22,14 +22,14 @@ pub(crate) fn own_game(past: &PastGame) -> Option<OwnGame> {
         game,
         opening: past.opening.into(),
         you,
-        finish: Finish::new(past.result, past.reason),
+        finish: Finish::new(past.played(), past.reason),
     })
 }
 
 impl ReviewJob {
     pub(crate) fn new(past: PastGame) -> Result<Self, MovesError> {
         let review = Review::new(&Game::from_moves(past.rules, &past.moves)?, past.opening.into());
-        let (own, finish) = (own_game(&past), Finish::new(past.result, past.reason));
+        let (own, finish) = (own_game(&past), Finish::new(past.played(), past.reason));
         let head = v2::Review::new(past.game, past.rules, past.x, past.o, past.moves);
         Ok(Self { head: head.you(past.you).line(past.line), own, finish, review })
     }

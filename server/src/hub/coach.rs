@@ -76,7 +76,7 @@ impl Hub {
     fn own_games(&mut self, conn: ConnId) -> Handled<Vec<(OwnGame, Option<GameId>)>> {
         let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
         let register = self.context.store_and_read()?;
-        let entries = register.history(member, GameId(u64::MAX), SEARCHED_GAMES as u32)?;
+        let entries = register.history(Some(member), GameId(u64::MAX), SEARCHED_GAMES as u32)?;
         let games = entries.into_iter().map(|entry| entry.seen_by(Some(member)));
         Ok(games.filter_map(|past| Some((own_game(&past)?, Some(past.game)))).collect())
     }

@@ -1,10 +1,10 @@
 //! The part of the hub that every table and tournament shares.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{Event, Knows, RequestId};
+use inarow_protocol::v2::{Event, Knows, RequestId, TournamentId};
 
 use super::addresses::Addresses;
 use super::asker::Asker;
@@ -58,6 +58,10 @@ pub(super) struct Context {
     pub(super) held: BTreeSet<(MemberId, GameId, Seat)>,
     /// Games in progress at which no player sits.
     pub(super) deserted: BTreeSet<GameId>,
+    /// The highest `news` of any tournament.
+    pub(super) tournament_news: u64,
+    /// For the tables, which cannot see the tournaments.
+    pub(super) tournament_names: HashMap<TournamentId, String>,
     running_clocks: usize,
     /// Games that have just ended, of which the rest of the hub has yet to hear.
     pub(super) ended: Vec<GameEnd>,
@@ -81,6 +85,8 @@ impl Context {
             listed: BTreeSet::new(),
             held: BTreeSet::new(),
             deserted: BTreeSet::new(),
+            tournament_news: 0,
+            tournament_names: HashMap::new(),
             running_clocks: 0,
             ended: Vec::new(),
             addresses: Addresses::default(),

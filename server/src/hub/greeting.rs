@@ -157,6 +157,7 @@ impl Hub {
         self.reopen_room(conn);
         self.repeat_challenges(conn);
         self.repeat_tournament_news(conn);
+        self.repeat_corrections(conn);
     }
 
     /// Closes a connection whose token another has shown, and returns the seat that it had.

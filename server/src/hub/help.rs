@@ -31,10 +31,11 @@ impl Hub {
 
     /// During a round, any position that is set up may be one from a player's board.
     pub(super) fn check_may_set_position(&self, conn: ConnId) -> Handled {
-        let in_round = self.tournaments.iter().find(|(_, it)| it.is_in_a_round(&self.context));
+        let in_round = self.tournaments.values().find(|it| it.is_in_a_round(&self.context));
         match in_round.filter(|_| !self.guests[conn].organiser) {
-            Some((id, _)) => Err(Refusal::not_allowed(format!(
-                "tournament {id} is playing a round: analysis and set positions wait until it is over"
+            Some(tournament) => Err(Refusal::not_allowed(format!(
+                "{} is playing a round: analysis and set positions wait until it is over",
+                tournament.title()
             ))),
             None => Ok(()),
         }

@@ -43,6 +43,10 @@ impl Followers {
         self.all.values().any(|follow| follow.boards)
     }
 
+    pub(super) fn with_lists(&self) -> Vec<ConnId> {
+        self.wanting(|follow| follow.lists)
+    }
+
     pub(super) fn without_lists(&self) -> Vec<ConnId> {
         self.wanting(|follow| !follow.lists)
     }
@@ -140,7 +144,7 @@ impl Hub {
     }
 
     pub(super) fn refresh_lobby(&mut self) {
-        let readers = self.followers.wanting(|follow| follow.lists);
+        let readers = self.followers.with_lists();
         let screens = self.followers.wanting(|follow| follow.boards);
         if readers.is_empty() && screens.is_empty() {
             return;

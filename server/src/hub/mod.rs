@@ -15,6 +15,7 @@ mod coach;
 mod codes;
 mod connection;
 mod context;
+mod corrections;
 mod games;
 mod grants;
 mod greeting;
@@ -79,6 +80,7 @@ use self::seeks::Seeks;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
+pub(crate) use self::tournament::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 use self::wanted::Wanted;
 use crate::rate::Moment;
 
@@ -155,6 +157,7 @@ impl Hub {
         hub.restore_house(&kept);
         kept.games.into_iter().for_each(|game| hub.restore_game(game));
         kept.tournaments.into_iter().for_each(|saved| hub.restore_tournament(saved));
+        hub.recount(Moment::ZERO);
         hub
     }
 
@@ -195,6 +198,8 @@ impl Hub {
                 Timer::Pair(tournament) => self.pair_tournament(tournament),
                 Timer::Standings(tournament) => self.send_standings(tournament),
                 Timer::Lobby => self.refresh_lobby(),
+                Timer::Recount => self.recount(now),
+                Timer::Heard(conn) => self.note_hearing(conn),
             }
             self.settle_ended_games();
         }
@@ -318,7 +323,7 @@ impl Hub {
             Request::Follow(follow) => self.follow(conn, follow),
             Request::Top => self.top(conn),
             Request::Ratings(asked) => self.ratings(conn, asked.rules),
-            Request::History(asked) => self.history(conn, asked.before),
+            Request::History(asked) => self.history(conn, &asked),
             Request::Sgf(about) => self.sgf(conn, about.game),
             Request::Hint => self.hint(conn, doing),
             Request::Review(about) => self.review(conn, about.game),

@@ -36,6 +36,11 @@ impl Hub {
                 return self.start_tournament(conn, about.tournament);
             }
             Request::StopTournament(about) => return self.stop_tournament(conn, about.tournament),
+            Request::HoldTournament(hold) => return self.hold_tournament(conn, &hold),
+            Request::SetEntry(entry) => return self.set_entry(conn, &entry),
+            Request::Export(asked) => return self.export(conn, &asked),
+            Request::SetResult(asked) => self.set_result(&asked)?,
+            Request::ReplayGame(about) => self.replay_game(about.game)?,
             Request::Mute(about) => {
                 let target = self.target(&about.name)?;
                 self.sanction(&target, Sanction::Muted);
@@ -155,7 +160,7 @@ impl Hub {
     }
 }
 
-fn nobody_called(name: &str) -> Refusal {
+pub(super) fn nobody_called(name: &str) -> Refusal {
     let message = format!("nobody called {} is known here: ask who is", quoted(name));
     Refusal::new(ErrorCode::NoSuchPlayer, message)
 }

@@ -1,9 +1,9 @@
 //! Answers from the register: standings, ratings and finished games.
 
 use inarow_protocol::v2::{
-    Ended, ErrorCode, Event, History, Knows, PastGame, Ratings, Sgf, Standings, Started,
+    AskHistory, Ended, ErrorCode, Event, History, Knows, PastGame, Ratings, Sgf, Standings, Started,
 };
-use inarow_protocol::{GameId, Record, Rules, Side};
+use inarow_protocol::{GameId, Outcome, Record, Rules, Side};
 use inarow_records::SavedGame;
 
 use super::refusal::{Handled, Refusal};
@@ -13,7 +13,11 @@ use crate::limits::{HISTORY_PAGE, HISTORY_SEARCH};
 impl PastEntry {
     pub(super) fn seen_by(self, member: Option<MemberId>) -> PastGame {
         let you = Side::BOTH.into_iter().find(|&s| member.is_some() && self.members[s] == member);
-        self.game.you(you)
+        let mut game = self.game.you(you);
+        if self.private && you.is_none() {
+            (game.moves, game.line, game.opening) = (Vec::new(), None, 0);
+        }
+        game
     }
 }
 
@@ -26,23 +30,30 @@ impl Hub {
     pub(super) fn ratings(&mut self, conn: ConnId, rules: Option<Rules>) -> Handled {
         let rules = self.context.settings.house.rules_for(rules);
         self.context.readers.check(conn, rules, None)?;
-        let players = self.context.store_and_read()?.ratings(rules, self.guests[conn].member)?;
-        self.answer(conn, Ratings::new(rules, players))
+        let register = self.context.store_and_read()?;
+        let players = register.ratings(rules, self.guests[conn].member)?;
+        let ratings = Ratings::new(rules, players).recounting(register.is_recounting()?);
+        self.answer(conn, ratings)
     }
 
-    pub(super) fn history(&mut self, conn: ConnId, before: Option<GameId>) -> Handled {
-        let member = self.guests[conn].member.ok_or_else(|| {
-            Refusal::not_allowed("games are kept for names that have a key: say hello with one")
-        })?;
-        let before = before.unwrap_or(GameId(u64::MAX));
+    pub(super) fn history(&mut self, conn: ConnId, asked: &AskHistory) -> Handled {
+        let member = self.guests[conn].member;
+        if asked.everyone {
+            self.check_organiser(conn)?;
+        } else if member.is_none() {
+            let message = "games are kept for names that have a key: say hello with one";
+            return Err(Refusal::not_allowed(message));
+        }
+        let (whose, before) =
+            (member.filter(|_| !asked.everyone), asked.before.unwrap_or(GameId(u64::MAX)));
         let knows = self.context.readers.knows(conn);
         let count = if knows == Knows::ALL { HISTORY_PAGE + 1 } else { HISTORY_SEARCH };
-        let mut entries = self.context.store_and_read()?.history(member, before, count)?;
+        let mut entries = self.context.store_and_read()?.history(whose, before, count)?;
         let has_older = entries.len() == count as usize;
         entries.retain(|entry| knows.can_read(entry.game.rules, entry.game.start));
         let more = entries.len() > HISTORY_PAGE as usize || has_older && !entries.is_empty();
         entries.truncate(HISTORY_PAGE as usize);
-        let games: Vec<_> = entries.into_iter().map(|entry| entry.seen_by(Some(member))).collect();
+        let games: Vec<_> = entries.into_iter().map(|entry| entry.seen_by(member)).collect();
         self.answer(conn, History::new(games).more(more))
     }
 
@@ -62,11 +73,17 @@ impl Hub {
     }
 
     pub(super) fn sgf(&mut self, conn: ConnId, game: GameId) -> Handled {
-        let PastGame { rules, x, o, moves, result, reason, clock, opening, ended_at, .. } =
-            self.finished_game(conn, game)?;
-        let record = Record { game: game.0, rules, x, o, moves, result, reason };
-        let (opening, ended_at) = (Some(opening.into()), Some(ended_at));
-        let saved = SavedGame { clock, opening, ended_at, ..record.into() };
+        let past = self.finished_game(conn, game)?;
+        let PastGame { rules, x, o, moves, result, reason, clock, annulled, .. } = past;
+        let saved = SavedGame {
+            clock,
+            opening: Some(past.opening.into()),
+            ended_at: Some(past.ended_at),
+            tournament_name: past.tournament_name,
+            corrected: past.corrected_from.is_some(),
+            annulled,
+            ..Record { game: game.0, rules, x, o, moves, result, reason }.into()
+        };
         self.answer(conn, Sgf::new(game, inarow_records::to_sgf(&saved, None)))
     }
 
@@ -92,6 +109,13 @@ impl Hub {
 
 /// The events that tell of a finished game to one who is at no table.
 pub(super) fn retold(game: PastGame, you: Option<Side>) -> [Event; 2] {
+    let note = game.corrected_from.map(|_| match game.standing().map(Outcome::winner) {
+        None => "The organiser has since annulled it.".to_owned(),
+        Some(None) => "The organiser has since made it a draw.".to_owned(),
+        Some(Some(Side::X)) => format!("The organiser has since given it to {}.", game.x),
+        Some(Some(Side::O)) => format!("The organiser has since given it to {}.", game.o),
+    });
+    let ended = Ended::new(game.game, game.played(), game.reason).line(game.line).note(note);
     let started =
         Started::new(game.game, game.rules, game.x, game.o, Side::after(game.moves.len()))
             .you(you)
@@ -102,6 +126,7 @@ pub(super) fn retold(game: PastGame, you: Option<Side>) -> [Event; 2] {
             .opening(game.opening)
             .rated(game.rated)
             .tournament(game.tournament)
+            .tournament_name(game.tournament_name)
             .vacated(true);
-    [started.into(), Ended::new(game.game, game.result, game.reason).line(game.line).into()]
+    [started.into(), ended.into()]
 }

@@ -38,6 +38,7 @@ impl Hub {
                 self.holders.remove(&secret);
             }
             self.drop_challenges(conn, if may_return { Leaving::ForNow } else { Leaving::ForGood });
+            self.end_hearing(conn, departure);
             self.followers.remove(conn);
             self.stop_job(conn);
             self.learners.remove(&conn);

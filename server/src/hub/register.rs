@@ -6,9 +6,11 @@ use inarow_coach::Notebook;
 use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{PastGame, Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{BySide, GameId, Rules, Side};
+use inarow_records::SavedGame;
 
 use super::ids::MemberId;
-use super::saved::{Change, Member, Person, SavedTournament};
+use super::saved::{Change, Member, Person};
+use super::tournament::{Pairing, SavedTournament};
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -54,8 +56,19 @@ pub(crate) trait Register: Send {
     /// What a finished game did to the ratings, if it was rated.
     fn rated(&self, game: GameId) -> Registered<Option<Rated>>;
 
-    /// A member's newest games below a number.
-    fn history(&self, member: MemberId, before: GameId, count: u32) -> Registered<Vec<PastEntry>>;
+    /// Whether a correction has yet to reach some ratings.
+    fn is_recounting(&self) -> Registered<bool>;
+
+    /// A member's corrected games of which they may not have heard, the oldest first.
+    fn untold(&self, member: MemberId) -> Registered<Vec<PastEntry>>;
+
+    /// A member's or everyone's newest games below a number.
+    fn history(
+        &self,
+        member: Option<MemberId>,
+        before: GameId,
+        count: u32,
+    ) -> Registered<Vec<PastEntry>>;
 
     fn past_game(&self, game: GameId) -> Registered<Option<PastEntry>>;
 
@@ -71,4 +84,15 @@ pub(crate) trait Register: Send {
     fn auto_rules(&self, member: MemberId) -> Registered<Vec<Rules>>;
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>>;
+
+    /// The pairing that a game stands for.
+    fn pairing(&self, game: GameId) -> Registered<Option<(TournamentId, Pairing)>>;
+
+    /// A tournament's first finished games above a number.
+    fn tournament_games(
+        &self,
+        id: TournamentId,
+        after: GameId,
+        count: u32,
+    ) -> Registered<Vec<SavedGame>>;
 }

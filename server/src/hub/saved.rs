@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use inarow_coach::Notebook;
-use inarow_protocol::v2::{Format, Kind, Stage, Start, TournamentId};
-use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Referee, Rules, Side};
+use inarow_protocol::v2::{Kind, Stage, Start, TournamentId};
+use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Referee, Side};
 
 use super::house::House;
 use super::ids::MemberId;
 use super::secrets::{KeyHash, Secret};
+use super::tournament::{Entry, Pairing, SavedTournament, TournamentHead};
 use crate::rate::Moment;
 
 /// A name, and the keys that own it.
@@ -131,63 +132,21 @@ pub(crate) struct Finished {
     pub(crate) stakes: Stakes,
 }
 
-/// A tournament without its players and games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TournamentHead {
-    pub(crate) id: TournamentId,
-    pub(crate) format: Format,
-    pub(crate) rules: Rules,
-    pub(crate) clock: Clock,
-    pub(crate) start: Start,
-    pub(crate) pause: Duration,
-    pub(crate) rounds: Option<u32>,
-    /// How much longer an arena pairs.
-    pub(crate) time_left: Option<Duration>,
-    pub(crate) stage: Stage,
-    pub(crate) round: u32,
-    /// Whether it ends with its games in progress.
-    pub(crate) stopping: bool,
-}
-
-/// A member in a tournament. The sums are kept, since an arena's games are not all in memory.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Entry {
-    pub(crate) member: MemberId,
-    pub(crate) name: String,
-    pub(crate) kind: Kind,
-    /// As it was on entering, for seeding.
-    pub(crate) rating: i32,
-    pub(crate) withdrawn: bool,
-    /// The round that they were withdrawn for missing.
-    pub(crate) missed: Option<u32>,
-    pub(crate) wins: u32,
-    pub(crate) draws: u32,
-    pub(crate) losses: u32,
-    pub(crate) byes: u32,
-    /// Games as X, less games as O.
-    pub(crate) balance: i32,
-}
-
-/// A tournament's game or bye. Players go by their places in the order of entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pairing {
-    /// Its number in the tournament.
-    pub(crate) serial: u64,
-    pub(crate) round: u32,
-    /// In swap2, the opener, whichever side they end up with.
-    pub(crate) x: usize,
-    pub(crate) o: Option<usize>,
-    pub(crate) game: Option<GameId>,
+/// The organiser's word on a finished game.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Correction {
+    pub(crate) game: GameId,
+    /// The result that it ended with.
+    pub(crate) played: Outcome,
+    /// None annuls it.
     pub(crate) result: Option<Outcome>,
-    pub(crate) over: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SavedTournament {
-    pub(crate) head: TournamentHead,
-    pub(crate) entries: Vec<Entry>,
-    /// The latest, and any that are not over, oldest first.
-    pub(crate) pairings: Vec<Pairing>,
+impl Correction {
+    /// One that puts the first result back is none.
+    pub(crate) fn is_a_change(self) -> bool {
+        self.result != Some(self.played)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -200,6 +159,13 @@ pub(crate) enum Change {
     /// The standings and the ratings follow from it.
     Finished(Box<Finished>),
     Aborted(GameId),
+    /// The standings follow at once, and the ratings after enough of `Recount`.
+    Correction(Correction),
+    /// Brings corrections to the ratings of some more games.
+    Recount,
+    /// A player may not have heard of a correction.
+    Untold(MemberId, GameId),
+    Told(MemberId),
     /// A player was not there to hear how the game ended.
     Unheard(GameId, Side, Person),
     Heard(GameId, Side),

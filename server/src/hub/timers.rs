@@ -40,6 +40,10 @@ pub(super) enum Timer {
     Standings(TournamentId),
     /// The lobby's lists may have changed.
     Lobby,
+    /// A correction has yet to reach some ratings.
+    Recount,
+    /// The connection has outlasted the news of a correction.
+    Heard(ConnId),
 }
 
 #[derive(Debug)]

@@ -5,12 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use inarow_protocol::Record;
+use inarow_protocol::v2::TournamentId;
 use rusqlite::Connection;
 
 use super::error::{Fault, Loss, StoreError, using};
 use super::export::Selection;
 use super::scan::FinishedGames;
-use super::{check, copy, read_only};
+use super::{check, copy, file, read_only, tournaments};
 
 /// A server's database, opened for reading. Nothing here changes it, whatever its format.
 #[derive(Debug)]
@@ -37,20 +38,46 @@ impl Archive {
     /// Writes the selected games as a record file. Damage costs only the games that it touches,
     /// and an error at the end that counts them. A reader that leaves early is no error.
     pub fn export(&self, selection: &Selection, output: impl Write) -> Result<(), StoreError> {
-        using(&self.path, || match self.write_games(selection, BufWriter::new(output)) {
+        self.writing(|| self.write_games(selection, BufWriter::new(output)))
+    }
+
+    /// Writes a tournament's table as CSV.
+    pub fn export_standings(
+        &self,
+        tournament: u64,
+        mut output: impl Write,
+    ) -> Result<(), StoreError> {
+        self.writing(|| {
+            // A server may store a result between two of the reads.
+            let snapshot = self.connection.unchecked_transaction()?;
+            let has_tournaments = file::format(&snapshot)? > 1;
+            let saved =
+                has_tournaments.then(|| tournaments::load(&snapshot, TournamentId(tournament)));
+            let saved = saved.transpose()?.flatten().ok_or(Fault::NoTournament(tournament))?;
+            output.write_all(saved.table_as_csv().as_bytes()).map_err(Fault::Output)
+        })
+    }
+
+    fn writing(&self, write: impl FnOnce() -> Result<(), Fault>) -> Result<(), StoreError> {
+        using(&self.path, || match write() {
             Err(Fault::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome,
         })
     }
 
     fn write_games(&self, selection: &Selection, mut output: impl Write) -> Result<(), Fault> {
+        // An older format has no names, and damage to them must not cost the games.
+        let names = tournaments::names(&self.connection).unwrap_or_default();
         let mut lost: Option<Loss> = None;
         for game in FinishedGames::new(&self.connection, &self.path) {
             match game {
                 Ok(game) if !selection.holds(&game) => {}
-                Ok(game) => (serde_json::to_writer(&mut output, &game).map_err(io::Error::from))
-                    .and_then(|()| writeln!(output))
-                    .map_err(Fault::Output)?,
+                Ok(mut game) => {
+                    game.tournament_name = game.tournament.and_then(|id| names.get(&id).cloned());
+                    (serde_json::to_writer(&mut output, &game).map_err(io::Error::from))
+                        .and_then(|()| writeln!(output))
+                        .map_err(Fault::Output)?;
+                }
                 Err(Fault::Lost(loss)) => lost = Some(lost.unwrap_or_default().and(loss)),
                 Err(fault) => return Err(fault),
             }

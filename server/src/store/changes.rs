@@ -4,7 +4,8 @@ use inarow_protocol::GameId;
 use rusqlite::Connection;
 
 use super::{
-    deputies, finished, house, learners, members, playing, sanctions, tournaments, unheard,
+    corrections, deputies, finished, house, learners, members, playing, rating_steps, sanctions,
+    tournaments, unheard,
 };
 use crate::hub::Change;
 use crate::limits::{GAMES_IN_MEMORY, NAMES_IN_MEMORY};
@@ -22,6 +23,10 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
             playing::remove(database, GameId(game.record.game))
         }
         &Change::Aborted(game) => playing::abort(database, game),
+        &Change::Correction(correction) => corrections::write(database, correction),
+        Change::Recount => rating_steps::recount(database),
+        &Change::Untold(member, game) => corrections::write_untold(database, member, game),
+        &Change::Told(member) => corrections::clear_untold(database, member),
         &Change::Unheard(game, side, person) => unheard::write(database, game, side, person),
         &Change::Heard(game, side) => unheard::remove(database, game, side),
         &Change::House(game) => house::write(database, game),
@@ -72,6 +77,7 @@ fn forget(database: &Connection, game: u64) -> rusqlite::Result<()> {
         "UPDATE finished SET ranked = 0 WHERE id <= {game};
          DELETE FROM finished WHERE id <= {game};
          DELETE FROM unheard WHERE game <= {game};
+         DELETE FROM rating_steps WHERE game <= {game};
          DELETE FROM pairings WHERE game <= {game} AND is_over
              AND tournament IN (SELECT id FROM tournaments WHERE format = 'arena');
          DELETE FROM standings WHERE name IN (SELECT name FROM standings
@@ -87,10 +93,10 @@ mod tests {
     fn in_memory_every_arena_loses_its_old_pairings_and_no_others() {
         let mut database = Connection::open_in_memory().unwrap();
         crate::store::file::create(&mut database).unwrap();
-        let fill = "INSERT INTO tournaments \
-            SELECT column1, column2, '3,3,3', '60', 'plain', 0, NULL, NULL, 'running', 0, 0 \
+        let fill = "INSERT INTO tournaments (id, format, rules, clock, start, pause_ms, stage, round, stopping) \
+            SELECT column1, column2, '3,3,3', '60', 'plain', 0, 'running', 0, 0 \
             FROM (VALUES (1, 'swiss'), (2, 'arena'), (3, 'arena')); \
-            INSERT INTO pairings SELECT column1, column2, 0, 0, 1, column3, 'x', 1 \
+            INSERT INTO pairings SELECT column1, column2, 0, 0, 1, column3, 'x', 1, 0, 0 \
             FROM (VALUES (1, 1, 1), (2, 1, 2), (2, 9000, 9001), (3, 1, 9002))";
         database.execute_batch(fill).unwrap();
         forget(&database, 4000).unwrap();

@@ -16,6 +16,16 @@ pub(super) fn execute(database: &Connection, sql: &str, values: impl Params) -> 
     database.prepare_cached(sql)?.execute(values).map(drop)
 }
 
+/// Seconds since 1970.
+pub(super) fn now(database: &Connection) -> Result<i64> {
+    database.prepare_cached("SELECT unixepoch()")?.query_row([], |row| row.get(0))
+}
+
+/// For a column that an older format lacks.
+pub(super) fn if_stored<T>(value: Result<Option<T>>) -> Result<Option<T>> {
+    if let Err(rusqlite::Error::InvalidColumnName(_)) = value { Ok(None) } else { value }
+}
+
 /// The moves run together, `h8i9g7`. This is on the path of every move, where `fmt` is too slow.
 pub(super) fn spelled(moves: &[Cell]) -> String {
     let mut text = String::with_capacity(3 * moves.len());

@@ -32,6 +32,7 @@ impl StoreError {
         use Fault::*;
         match &self.fault {
             Missing | NotOurs | Newer(_) | Damaged(_) | ForeignLog(_) | Lost(_) => true,
+            NoTournament(_) => true,
             InUse | Full | Io(_) | Sqlite(_) | Copy(..) | Output(_) => false,
         }
     }
@@ -53,6 +54,8 @@ pub(super) enum Fault {
     ForeignLog(PathBuf),
     #[error("is damaged, and {0}")]
     Lost(Loss),
+    #[error("has no tournament {0}")]
+    NoTournament(u64),
     #[error("cannot be written: its disk is full")]
     Full,
     #[error("cannot be opened: {0}")]

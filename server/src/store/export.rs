@@ -2,10 +2,12 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use inarow_protocol::GameId;
+use inarow_protocol::v2::TournamentId;
 use inarow_records::{SavedGame, Swap2};
-use rusqlite::{Error, Result, Row};
+use rusqlite::{Connection, Result, Row};
 
-use super::columns::{count, flag, level, optional_count, optional_parsed, optional_variant};
+use super::columns::*;
 use super::finished;
 
 /// Some of a database's finished games. The default is all of them.
@@ -42,6 +44,7 @@ impl Selection {
 
 /// It reads a row of any format.
 pub(super) fn read_game(row: &Row) -> Result<SavedGame> {
+    let annulled = if_stored(flag(row, "annulled"))?.unwrap_or_default();
     Ok(SavedGame {
         level: level(row)?,
         ended_at: Some(count(row, "ended_at")?),
@@ -54,12 +57,23 @@ pub(super) fn read_game(row: &Row) -> Result<SavedGame> {
         tournament: if_stored(optional_count(row, "tournament"))?,
         // An arena has no rounds.
         round: if_stored(row.get("round"))?.filter(|&round: &u32| round > 0),
-        rated: if_stored(flag(row, "rated"))?.unwrap_or_default(),
+        rated: if_stored(flag(row, "rated"))?.unwrap_or_default() && !annulled,
+        corrected: if_stored(row.get::<_, Option<String>>("played"))?.is_some(),
+        annulled,
         ..finished::read(row)?.into()
     })
 }
 
-/// For a column that an older format lacks.
-fn if_stored<T>(value: Result<Option<T>>) -> Result<Option<T>> {
-    if let Err(Error::InvalidColumnName(_)) = value { Ok(None) } else { value }
+/// A tournament's first games above a number.
+pub(super) fn tournament_games(
+    database: &Connection,
+    TournamentId(id): TournamentId,
+    GameId(after): GameId,
+    count: u32,
+) -> Result<Vec<SavedGame>> {
+    let select = "SELECT *, (SELECT name FROM tournaments WHERE id = ?1) AS name FROM finished \
+                  WHERE tournament = ?1 AND id > ? ORDER BY id LIMIT ?";
+    let values = (id.cast_signed(), i64::try_from(after).unwrap_or(i64::MAX), count);
+    let read = |row: &Row| Ok(SavedGame { tournament_name: row.get("name")?, ..read_game(row)? });
+    database.prepare_cached(select)?.query_map(values, read)?.collect()
 }

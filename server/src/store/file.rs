@@ -12,16 +12,17 @@ use super::checkpoint::Checkpoints;
 use super::disk::{self, connect};
 use super::error::Fault;
 use super::header::Header;
-use super::{members, wal};
+use super::{members, rating_steps, wal};
 
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"irow");
 
 /// Step `n` takes a database from format `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("schema.sql"),
     include_str!("club.sql"),
     include_str!("format3.sql"),
     include_str!("format4.sql"),
+    include_str!("format5.sql"),
 ];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
@@ -104,6 +105,9 @@ fn migrate(
     for (format, step) in (1_u32..).zip(steps).skip(format(connection)? as usize) {
         checkpoints.commit(connection, |database| {
             database.execute_batch(step)?;
+            if format == 5 {
+                rating_steps::fill(database)?;
+            }
             database.pragma_update(None, "user_version", format)
         })?;
         tracing::info!(format, "database migrated");

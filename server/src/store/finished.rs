@@ -1,23 +1,30 @@
 //! The rows of finished games.
 
 use inarow_protocol::v2::{PastGame, Rated, Start, TournamentId};
-use inarow_protocol::{BySide, Game, GameId, Record};
-use rusqlite::{Connection, OptionalExtension, Result, Row, params};
+use inarow_protocol::{BySide, Game, GameId, Outcome, Record};
+use rusqlite::{Connection, OptionalExtension, Params, Result, Row, params};
 
 use super::columns::*;
-use super::ratings;
+use super::rating_steps::{self, RatedGame};
 use crate::hub::{Finished, MemberId, PastEntry};
 
 /// The standings follow by a trigger.
 pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
     let Finished { record, start, opening, terms, opener, players, stakes } = finished;
     let members = players.map(|player| player.member());
-    let rated = match members.x.zip(members.o).filter(|_| stakes.rated) {
-        Some((x, o)) => Some(ratings::rate(database, BySide { x, o }, record)?),
-        None => None,
+    let ended_at = now(database)?;
+    let rate = |(x, o)| {
+        let (id, rules, result) =
+            (GameId(record.game), record.rules.to_string(), Some(record.result));
+        rating_steps::rate(
+            database,
+            &RatedGame { id, rules, members: BySide { x, o }, result, ended_at },
+        )
     };
-    let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), \
-        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let rated = members.x.zip(members.o).filter(|_| stakes.rated).map(rate).transpose()?;
+    let insert = "INSERT INTO finished VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
+        (SELECT started_at FROM playing WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, \
+        NULL, NULL)";
     let values = params![
         record.game.cast_signed(),
         record.rules.to_string(),
@@ -28,6 +35,7 @@ pub(super) fn write(database: &Connection, finished: &Finished) -> Result<()> {
         word(record.reason),
         players.x.level().or(players.o.level()).map(level_number),
         stakes.ranked,
+        ended_at,
         terms.clock.map(|clock| clock.to_string()),
         *opening as u16,
         word(start.unless_plain()),
@@ -68,6 +76,7 @@ pub(super) fn read(row: &Row) -> Result<Record> {
 fn read_past(row: &Row) -> Result<PastEntry> {
     let Record { game, rules, x, o, moves, result, reason } = read(row)?;
     let replayed = Game::from_moves(rules, &moves).map_err(damaged)?;
+    let annulled = flag(row, "annulled")? == Some(true);
     let game =
         PastGame::new(GameId(game), rules, x, o, moves, result, reason, count(row, "ended_at")?)
             .line(replayed.ending().and_then(|ending| ending.line.clone()))
@@ -75,31 +84,53 @@ fn read_past(row: &Row) -> Result<PastEntry> {
             .start(optional_variant::<Start>(row, "start")?)
             .clock(optional_parsed::<inarow_protocol::Clock>(row, "clock")?)
             .level(level(row)?)
-            .rated(flag(row, "rated")? == Some(true))
+            .rated(flag(row, "rated")? == Some(true) && !annulled)
+            .corrected_from(optional_variant::<Outcome>(row, "played")?)
+            .annulled(annulled)
+            .tournament_name(row.get::<_, Option<String>>("tournament_name")?)
             .tournament(optional_count(row, "tournament")?.map(TournamentId));
     let members = BySide { x: member(row, "x_member")?, o: member(row, "o_member")? };
     // Format 1 does not say which of its games were in rooms.
     Ok(PastEntry { game, private: flag(row, "private")?.unwrap_or(true), members })
 }
 
+/// The games that this condition selects.
+pub(super) fn past_games(
+    database: &Connection,
+    which: &str,
+    values: impl Params,
+) -> Result<Vec<PastEntry>> {
+    let select = format!(
+        "SELECT *, (SELECT name FROM tournaments WHERE id = tournament) AS tournament_name \
+         FROM finished WHERE {which}"
+    );
+    database.prepare_cached(&select)?.query_map(values, read_past)?.collect()
+}
+
 pub(super) fn past_game(database: &Connection, GameId(id): GameId) -> Result<Option<PastEntry>> {
-    let mut select = database.prepare_cached("SELECT * FROM finished WHERE id = ?")?;
-    select.query_row([id.cast_signed()], read_past).optional()
+    Ok(past_games(database, "id = ?", [id.cast_signed()])?.pop())
 }
 
 pub(super) fn history(
     database: &Connection,
-    member: MemberId,
+    member: Option<MemberId>,
     GameId(before): GameId,
     count: u32,
 ) -> Result<Vec<PastEntry>> {
-    let select = "SELECT * FROM finished WHERE id IN ( \
+    let which = if member.is_none() {
+        "id < ?2 ORDER BY id DESC LIMIT ?3"
+    } else {
+        "id IN ( \
           SELECT * FROM (SELECT id FROM finished WHERE x_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
           UNION \
           SELECT * FROM (SELECT id FROM finished WHERE o_member = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3) \
-        ) ORDER BY id DESC LIMIT ?3";
-    let values = (member.0.cast_signed(), i64::try_from(before).unwrap_or(i64::MAX), count);
-    database.prepare_cached(select)?.query_map(values, read_past)?.collect()
+        ) ORDER BY id DESC LIMIT ?3"
+    };
+    past_games(
+        database,
+        which,
+        (member_number(member), i64::try_from(before).unwrap_or(i64::MAX), count),
+    )
 }
 
 pub(super) fn rated(database: &Connection, game: GameId) -> Result<Option<Rated>> {

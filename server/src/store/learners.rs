@@ -40,7 +40,8 @@ pub(super) fn auto_games(
         Ok(AutoGame::new(beginning, level(row)?.unwrap_or_default(), fate, is_helped))
     };
     let select = "SELECT * FROM finished INDEXED BY finished_at_auto_level \
-        WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? ORDER BY id DESC LIMIT ?";
+        WHERE auto_level AND ifnull(x_member, o_member) = ? AND rules = ? AND annulled IS NOT TRUE \
+        ORDER BY id DESC LIMIT ?";
     let values = (player.0.cast_signed(), rules.to_string(), REMEMBERED as u32);
     database.prepare_cached(select)?.query_map(values, read)?.collect()
 }

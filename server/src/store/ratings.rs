@@ -1,69 +1,94 @@
 //! Glicko-2 ratings, one for each member under each set of rules. Every game is its own period.
 
-use inarow_protocol::v2::{Kind, Rated, Rating};
-use inarow_protocol::{BySide, GameId, Outcome, Record, Rules, Side};
+use inarow_protocol::v2::{Kind, Rating};
+use inarow_protocol::{BySide, Outcome, Rules};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2};
 
-use super::columns::{count, member_number, variant};
+use super::columns::{execute, member_number, now, variant};
 use crate::hub::MemberId;
 use crate::limits::MAX_RATINGS;
 
 /// A rating with a larger deviation is provisional.
 const SETTLED_DEVIATION: f64 = 110.0;
 
+const WEEK: i64 = 7 * 24 * 3600;
+
 /// A week without a game widens the deviation by one period. After this many it is a newcomer's.
-const MAX_IDLE_WEEKS: u32 = 1200;
+const MAX_IDLE_WEEKS: i64 = 1200;
 
-const COLUMNS: &str = "ratings.*, max(0, unixepoch() - played_at) / 604800 AS idle_weeks";
-
-fn read(row: &Row) -> Result<Glicko2Rating> {
-    let (rating, deviation) = (row.get("rating")?, row.get("deviation")?);
-    let stored = Glicko2Rating { rating, deviation, volatility: row.get("volatility")? };
-    let weeks = row.get::<_, u32>("idle_weeks")?.min(MAX_IDLE_WEEKS);
-    Ok((0..weeks).fold(stored, |rating, _| decay_deviation(&rating)))
+/// A member's rating after their latest game. The default is a newcomer's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Strength {
+    pub(super) glicko: Glicko2Rating,
+    pub(super) games: u32,
+    pub(super) played_at: i64,
 }
 
-fn current(database: &Connection, member: MemberId, rules: Rules) -> Result<Glicko2Rating> {
-    let select = format!("SELECT {COLUMNS} FROM ratings WHERE member = ? AND rules = ?");
-    let values = (member.0.cast_signed(), rules.to_string());
-    Ok(database.prepare_cached(&select)?.query_row(values, read).optional()?.unwrap_or_default())
+impl Strength {
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        let (rating, deviation) = (row.get("rating")?, row.get("deviation")?);
+        let glicko = Glicko2Rating { rating, deviation, volatility: row.get("volatility")? };
+        Ok(Self { glicko, games: row.get("games")?, played_at: row.get("played_at")? })
+    }
+
+    pub(super) fn points(self) -> i32 {
+        self.glicko.rating.round() as i32
+    }
+
+    fn at(self, time: i64) -> Glicko2Rating {
+        let weeks = if self.games == 0 { 0 } else { time.saturating_sub(self.played_at) / WEEK };
+        (0..weeks.min(MAX_IDLE_WEEKS)).fold(self.glicko, |rating, _| decay_deviation(&rating))
+    }
 }
 
-fn points(rating: Glicko2Rating) -> i32 {
-    rating.rating.round() as i32
-}
-
-pub(super) fn of(database: &Connection, member: MemberId, rules: Rules) -> Result<i32> {
-    current(database, member, rules).map(points)
-}
-
-pub(super) fn rate(
-    database: &Connection,
-    members: BySide<MemberId>,
-    record: &Record,
-) -> Result<Rated> {
-    let rules = record.rules;
-    let before =
-        BySide { x: current(database, members.x, rules)?, o: current(database, members.o, rules)? };
-    let outcome = match record.result {
+pub(super) fn after_game(
+    before: BySide<Strength>,
+    result: Outcome,
+    played_at: i64,
+) -> BySide<Strength> {
+    let outcome = match result {
         Outcome::X => Outcomes::WIN,
         Outcome::O => Outcomes::LOSS,
         Outcome::Draw => Outcomes::DRAW,
     };
-    let (x, o) = glicko2(&before.x, &before.o, &outcome, &Glicko2Config::new());
-    let after = BySide { x, o };
-    let insert = "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, 1, unixepoch()) ON CONFLICT DO UPDATE \
-        SET rating = ?3, deviation = ?4, volatility = ?5, games = games + 1, played_at = unixepoch()";
-    for side in Side::BOTH {
-        let Glicko2Rating { rating, deviation, volatility } = after[side];
-        let values =
-            (members[side].0.cast_signed(), rules.to_string(), rating, deviation, volatility);
-        database.prepare_cached(insert)?.execute(values)?;
+    let BySide { x, o } = before.map(|it| it.at(played_at));
+    let (x, o) = glicko2(&x, &o, &outcome, &Glicko2Config::new());
+    let glicko = BySide { x, o };
+    BySide::from_fn(|side| Strength {
+        glicko: glicko[side],
+        games: before[side].games + 1,
+        played_at,
+    })
+}
+
+pub(super) fn current(database: &Connection, member: MemberId, rules: &str) -> Result<Strength> {
+    let mut select =
+        database.prepare_cached("SELECT * FROM ratings WHERE member = ? AND rules = ?")?;
+    let found = select.query_row((member.0.cast_signed(), rules), Strength::read);
+    Ok(found.optional()?.unwrap_or_default())
+}
+
+/// One whose every game is annulled has no rating.
+pub(super) fn write(
+    database: &Connection,
+    member: MemberId,
+    rules: &str,
+    strength: Strength,
+) -> Result<()> {
+    let Strength { glicko: Glicko2Rating { rating, deviation, volatility }, games, played_at } =
+        strength;
+    let member = member.0.cast_signed();
+    if games == 0 {
+        return execute(
+            database,
+            "DELETE FROM ratings WHERE member = ? AND rules = ?",
+            (member, rules),
+        );
     }
-    let change = BySide::from_fn(|side| points(after[side]) - points(before[side]));
-    Ok(Rated::new(GameId(record.game), after.map(points), change))
+    let values = (member, rules, rating, deviation, volatility, games, played_at);
+    execute(database, "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 }
 
 pub(super) fn best(
@@ -71,16 +96,19 @@ pub(super) fn best(
     rules: Rules,
     asker: Option<MemberId>,
 ) -> Result<Vec<Rating>> {
+    let now = now(database)?;
     let line = |row: &Row| {
-        let (rating, name) = (read(row)?, row.get::<_, String>("name")?);
-        let (deviation, kind) = (rating.deviation, variant::<Kind>(row, "kind")?);
-        let line =
-            Rating::new(name, points(rating), deviation.round() as u32, count(row, "games")?);
+        let (strength, name) = (Strength::read(row)?, row.get::<_, String>("name")?);
+        let (deviation, kind) = (strength.at(now).deviation, variant::<Kind>(row, "kind")?);
+        let line = Rating::new(
+            name,
+            strength.points(),
+            deviation.round() as u32,
+            u64::from(strength.games),
+        );
         Ok(line.provisional(deviation > SETTLED_DEVIATION).kind(kind))
     };
-    let select = format!(
-        "SELECT {COLUMNS}, name, kind FROM ratings CROSS JOIN members ON id = member WHERE rules = ?"
-    );
+    let select = "SELECT ratings.*, name, kind FROM ratings CROSS JOIN members ON id = member WHERE rules = ?";
     let mut best = database.prepare_cached(&format!("{select} ORDER BY rating DESC LIMIT ?"))?;
     let mut lines =
         best.query_map((rules.to_string(), MAX_RATINGS), line)?.collect::<Result<Vec<_>>>()?;

@@ -6,6 +6,7 @@ use inarow_coach::Notebook;
 use inarow_coach::ladder::AutoGame;
 use inarow_protocol::v2::{Rated, Rating, Standing, TournamentId};
 use inarow_protocol::{GameId, Rules};
+use inarow_records::SavedGame;
 use inarow_records::durable::Syncer;
 use rusqlite::Connection;
 
@@ -14,17 +15,17 @@ use super::columns::count;
 use super::error::{Fault, StoreError, using};
 use super::file::{self, Lock};
 use super::{
-    deputies, finished, house, identity, learners, members, playing, ratings, sanctions,
-    tournaments, unheard, wal,
+    corrections, deputies, export, finished, house, identity, learners, members, playing,
+    rating_steps, ratings, sanctions, tournaments, unheard, wal,
 };
 use crate::hub::{
-    Change, Kept, LastNumbers, Member, MemberId, PastEntry, Person, Register, Registered,
+    Change, Kept, LastNumbers, Member, MemberId, Pairing, PastEntry, Person, Register, Registered,
     SavedTournament, Unheard,
 };
 use crate::identity::Identity;
 
 /// More than the statements that there are.
-const CACHED_STATEMENTS: usize = 64;
+const CACHED_STATEMENTS: usize = 96;
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -148,14 +149,27 @@ impl Register for Store {
     }
 
     fn rating(&self, member: MemberId, rules: Rules) -> Registered<i32> {
-        self.read(|database| ratings::of(database, member, rules))
+        self.read(|database| Ok(ratings::current(database, member, &rules.to_string())?.points()))
     }
 
     fn rated(&self, game: GameId) -> Registered<Option<Rated>> {
         self.read(|database| finished::rated(database, game))
     }
 
-    fn history(&self, member: MemberId, before: GameId, count: u32) -> Registered<Vec<PastEntry>> {
+    fn is_recounting(&self) -> Registered<bool> {
+        self.read(rating_steps::is_recounting)
+    }
+
+    fn untold(&self, member: MemberId) -> Registered<Vec<PastEntry>> {
+        self.read(|database| corrections::untold(database, member))
+    }
+
+    fn history(
+        &self,
+        member: Option<MemberId>,
+        before: GameId,
+        count: u32,
+    ) -> Registered<Vec<PastEntry>> {
         self.read(|database| finished::history(database, member, before, count))
     }
 
@@ -181,5 +195,18 @@ impl Register for Store {
 
     fn tournament(&self, id: TournamentId) -> Registered<Option<SavedTournament>> {
         self.read(|database| tournaments::load(database, id))
+    }
+
+    fn pairing(&self, game: GameId) -> Registered<Option<(TournamentId, Pairing)>> {
+        self.read(|database| tournaments::pairing(database, game))
+    }
+
+    fn tournament_games(
+        &self,
+        id: TournamentId,
+        after: GameId,
+        count: u32,
+    ) -> Registered<Vec<SavedGame>> {
+        self.read(|database| export::tournament_games(database, id, after, count))
     }
 }

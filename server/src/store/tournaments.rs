@@ -1,19 +1,22 @@
 //! The rows of tournaments, their entries and their pairings.
 
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::TournamentId;
-use rusqlite::{Connection, OptionalExtension, Result, Row};
+use inarow_protocol::v2::{Stage, TournamentId};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::columns::*;
-use crate::hub::{Entry, MemberId, Pairing, SavedTournament, TournamentHead};
+use crate::hub::{Entry, MemberId, Pairing, Results, SavedTournament, TournamentHead};
 use crate::limits::KEPT_PAIRINGS;
 
 pub(super) fn write_head(database: &Connection, head: &TournamentHead) -> Result<()> {
     let millis = |time: Duration| time.as_millis() as i64;
-    let insert = "REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    let values = (
+    let insert =
+        "REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let values = params![
         head.id.0.cast_signed(),
         word(head.format),
         head.rules.to_string(),
@@ -25,24 +28,35 @@ pub(super) fn write_head(database: &Connection, head: &TournamentHead) -> Result
         word(head.stage),
         head.round,
         head.stopping,
-    );
+        head.name,
+        head.manual,
+        head.double,
+        head.invited,
+        head.held,
+        head.corrections,
+        head.news.cast_signed(),
+        head.plain_tie_breaks,
+    ];
     execute(database, insert, values)
 }
 
+/// Its counts of results are left to a trigger.
 pub(super) fn write_entry(
     database: &Connection,
     id: TournamentId,
     place: usize,
     entry: &Entry,
 ) -> Result<()> {
-    let Entry { member, rating, withdrawn, missed, wins, draws, losses, byes, balance, .. } =
-        *entry;
+    let Entry { member, rating, withdrawn, missed, left_out, seed, reached, .. } = *entry;
     let (id, place, member) = (id.0.cast_signed(), place as u32, member.0.cast_signed());
-    let values = (id, place, member, rating, withdrawn, wins, draws, losses, byes, balance, missed);
-    let insert = "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let values = (id, place, member, rating, withdrawn, missed, left_out, seed, reached);
+    let insert = "INSERT INTO entries VALUES (?, ?, ?, ?4, ?5, 0, 0, 0, ?6, ?7, ?8, ?9) \
+        ON CONFLICT DO UPDATE \
+        SET rating = ?4, withdrawn = ?5, missed = ?6, left_out = ?7, seed = ?8, reached = ?9";
     execute(database, insert, values)
 }
 
+/// A new one has no result.
 pub(super) fn write_pairing(
     database: &Connection,
     id: TournamentId,
@@ -57,14 +71,33 @@ pub(super) fn write_pairing(
         pairing.game.map(|game| game.0.cast_signed()),
         word(pairing.result),
         pairing.over,
+        pairing.no_show,
+        pairing.corrected,
     );
-    execute(database, "REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+    let insert = "INSERT INTO pairings VALUES (?, ?, ?, ?, ?, ?6, ?7, ?8, ?9, ?10) \
+        ON CONFLICT DO UPDATE SET game = ?6, result = ?7, is_over = ?8, no_show = ?9, corrected = ?10";
+    execute(database, insert, values)
+}
+
+pub(super) fn pairing(
+    database: &Connection,
+    game: GameId,
+) -> Result<Option<(TournamentId, Pairing)>> {
+    let read = |row: &Row| Ok((TournamentId(count(row, "tournament")?), read_pairing(row)?));
+    let mut select = database.prepare_cached("SELECT * FROM pairings WHERE game = ?")?;
+    select.query_row([game.0.cast_signed()], read).optional()
+}
+
+pub(super) fn names(database: &Connection) -> Result<HashMap<u64, String>> {
+    let mut select = database.prepare("SELECT id, name FROM tournaments WHERE name IS NOT NULL")?;
+    select.query_map([], |row| Ok((count(row, "id")?, row.get("name")?)))?.collect()
 }
 
 /// The tournaments that are not finished, and the last few. A damaged one costs only itself.
 pub(super) fn load_latest(database: &Connection) -> Result<Vec<SavedTournament>> {
     let select = "SELECT id FROM tournaments WHERE stage != 'finished' \
-                  UNION SELECT * FROM (SELECT id FROM tournaments ORDER BY id DESC LIMIT 5)";
+                  UNION SELECT * FROM (SELECT id FROM tournaments ORDER BY id DESC LIMIT 5) \
+                  UNION SELECT * FROM (SELECT id FROM tournaments ORDER BY news DESC, id DESC LIMIT 1)";
     let mut select = database.prepare(select)?;
     let ids = select.query_map([], |row| count(row, "id"))?.collect::<Result<Vec<_>>>()?;
     let load = |id| {
@@ -81,6 +114,7 @@ pub(super) fn load_latest(database: &Connection) -> Result<Vec<SavedTournament>>
     Ok(ids.into_iter().filter_map(load).collect())
 }
 
+/// It reads any format that has tournaments.
 pub(super) fn load(database: &Connection, id: TournamentId) -> Result<Option<SavedTournament>> {
     let id = id.0.cast_signed();
     let mut head = database.prepare_cached("SELECT * FROM tournaments WHERE id = ?")?;
@@ -93,30 +127,47 @@ pub(super) fn load(database: &Connection, id: TournamentId) -> Result<Option<Sav
         UNION SELECT * FROM (SELECT * FROM pairings WHERE tournament = ?1 ORDER BY serial DESC LIMIT ?2) \
         ORDER BY serial";
     let mut pairings = database.prepare_cached(pairings)?;
-    let pairings: Vec<_> =
+    let pairings: VecDeque<_> =
         pairings.query_map((id, KEPT_PAIRINGS as u32), read_pairing)?.collect::<Result<_>>()?;
     if pairings.iter().any(|pairing| pairing.x.max(pairing.o.unwrap_or(0)) >= entries.len()) {
         return Err(damaged("a pairing names a player who has not entered"));
     }
-    Ok(Some(SavedTournament { head, entries, pairings }))
+    let mut saved = SavedTournament { head, entries, pairings: VecDeque::new() };
+    pairings.iter().for_each(|kept| saved.count_as_older(kept, -1));
+    Ok(Some(SavedTournament { pairings, ..saved }))
+}
+
+/// The default if an older format lacks the column.
+fn newer<T: FromSql + Default>(row: &Row, column: &str) -> Result<T> {
+    Ok(if_stored(row.get(column).map(Some))?.unwrap_or_default())
 }
 
 fn read_head(row: &Row) -> Result<TournamentHead> {
+    let stage = variant(row, "stage")?;
     Ok(TournamentHead {
         id: TournamentId(count(row, "id")?),
+        name: newer(row, "name")?,
         format: variant(row, "format")?,
         rules: parsed(row, "rules")?,
         clock: parsed(row, "clock")?,
         start: variant(row, "start")?,
         pause: Duration::from_millis(count(row, "pause_ms")?),
         rounds: row.get("rounds")?,
+        manual: newer(row, "manual")?,
+        double: newer(row, "double")?,
+        invited: newer(row, "invited")?,
+        plain_tie_breaks: if_stored(flag(row, "plain_tie_breaks"))?.unwrap_or(stage != Stage::Open),
         time_left: optional_count(row, "time_left_ms")?.map(Duration::from_millis),
-        stage: variant(row, "stage")?,
+        stage,
         round: row.get("round")?,
         stopping: row.get("stopping")?,
+        held: newer(row, "held")?,
+        corrections: newer(row, "corrections")?,
+        news: if_stored(optional_count(row, "news"))?.unwrap_or_default(),
     })
 }
 
+/// All its games count as older ones, until the pairings that are kept are taken off.
 fn read_entry(row: &Row) -> Result<Entry> {
     Ok(Entry {
         member: MemberId(count(row, "member")?),
@@ -124,12 +175,15 @@ fn read_entry(row: &Row) -> Result<Entry> {
         kind: variant(row, "kind")?,
         rating: row.get("rating")?,
         withdrawn: row.get("withdrawn")?,
-        missed: row.get("missed")?,
-        wins: row.get("wins")?,
-        draws: row.get("draws")?,
-        losses: row.get("losses")?,
-        byes: row.get("byes")?,
-        balance: row.get("balance")?,
+        missed: newer(row, "missed")?,
+        left_out: newer(row, "left_out")?,
+        seed: newer(row, "seed")?,
+        reached: newer(row, "reached")?,
+        older: Results {
+            wins: row.get("wins")?,
+            draws: row.get("draws")?,
+            losses: row.get("losses")?,
+        },
     })
 }
 
@@ -142,5 +196,7 @@ fn read_pairing(row: &Row) -> Result<Pairing> {
         game: optional_count(row, "game")?.map(GameId),
         result: optional_variant(row, "result")?,
         over: row.get("is_over")?,
+        no_show: newer(row, "no_show")?,
+        corrected: newer(row, "corrected")?,
     })
 }

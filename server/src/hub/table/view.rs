@@ -39,6 +39,7 @@ impl Table {
 
     /// Shows the table as it stands to one who has just come to it.
     pub(super) fn catch_up(&self, conn: ConnId, you: Option<Side>, context: &mut Context) {
+        let title = self.terms.tournament.and_then(|id| context.tournament_names.get(&id));
         let started = (self.referee.started(self.id, self.names()))
             .you(you)
             .clock(self.terms.clock)
@@ -47,6 +48,7 @@ impl Table {
             .rated(self.stakes.rated)
             .ratings(self.ratings)
             .tournament(self.terms.tournament)
+            .tournament_name(title.cloned())
             .asked(you.map(|side| self.offers.made_by(side)).unwrap_or_default());
         self.show(conn, started, context);
         if let Phase::Ended(ended) = &self.phase {

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use inarow_protocol::{Cell, Outcome};
+use inarow_protocol::Cell;
 
 use super::*;
 use crate::limits::GAME_KEPT;

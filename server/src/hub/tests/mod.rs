@@ -5,10 +5,14 @@ mod bot;
 mod club;
 mod coach;
 mod codes;
+mod corrections;
+mod desk;
 mod evening;
+mod fresh_count;
 mod help;
 mod ids;
 mod invariants;
+mod knockout;
 mod knows;
 mod outages;
 mod pairing;
@@ -24,6 +28,7 @@ use std::time::Duration;
 
 use bytes::BytesMut;
 use inarow_engine::Value;
+use inarow_protocol::Outcome;
 use inarow_protocol::v2::{Envelope, Key};
 use inarow_protocol::wire::{Codec, Encoding};
 use serde_json::{Value as Json, json};
@@ -188,6 +193,16 @@ impl Rig {
         self.say(conn, "hello", json!({"version": 2, "name": "host", "key": ORGANISER}));
         self.hear(conn, "welcome", json!({"organiser": true}));
         conn
+    }
+
+    /// The organiser comes, makes one request, and gives its answer.
+    fn organise(&mut self, kind: &str, mut fields: Json) -> Json {
+        let host = self.organiser();
+        fields["id"] = json!(1);
+        self.say(host, kind, fields);
+        let answer = std::iter::repeat_with(|| self.next_event(host)).find(|it| it["id"] == 1);
+        self.hang_up(host);
+        answer.unwrap()
     }
 
     /// Seats the members ada as X and bob as O.

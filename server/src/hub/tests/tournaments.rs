@@ -2,7 +2,7 @@
 
 use super::*;
 
-const FIRST: fn() -> Json = || json!({"tournament": 1});
+pub(super) const FIRST: fn() -> Json = || json!({"tournament": 1});
 
 pub(super) fn begin<const N: usize>(
     rig: &mut Rig,
@@ -19,17 +19,17 @@ pub(super) fn begin<const N: usize>(
 }
 
 /// The games in progress, as X's and O's names.
-fn boards(rig: &Rig) -> Vec<String> {
+pub(super) fn boards(rig: &Rig) -> Vec<String> {
     rig.hub.games().games.iter().map(|game| format!("{}{}", game.x, game.o)).collect()
 }
 
-fn shown(rig: &mut Rig) -> Json {
+pub(super) fn shown(rig: &mut Rig) -> Json {
     let fan = rig.player("fan");
     rig.say(fan, "tournament", FIRST());
     rig.hear(fan, "tournament", json!({}))
 }
 
-fn column(shown: &Json, field: &str) -> Json {
+pub(super) fn column(shown: &Json, field: &str) -> Json {
     shown["players"].as_array().unwrap().iter().map(|line| line[field].clone()).collect()
 }
 
@@ -58,10 +58,10 @@ fn a_swiss_has_byes_pauses_late_entries_and_tie_breaks() {
     assert!(matches!(last, Some(Event::Tournament(it)) if it.state == v2::Stage::Finished));
     rig.restart();
     let shown = shown(&mut rig);
-    assert_eq!(column(&shown, "name"), json!(["a", "b", "c", "d"]));
+    assert_eq!(column(&shown, "name"), json!(["a", "c", "b", "d"]));
     assert_eq!(column(&shown, "points"), json!([2.0, 1.0, 1.0, 0.0]));
-    assert_eq!(column(&shown, "buchholz"), json!([2.0, 2.0, 2.0, 1.0]));
-    assert_eq!(column(&shown, "sonneborn_berger"), json!([2.0, 0.0, 0.0, 0.0]));
+    assert_eq!(column(&shown, "buchholz"), json!([2.0, 3.0, 2.0, 1.0]));
+    assert_eq!(column(&shown, "sonneborn_berger"), json!([2.0, 1.0, 0.0, 0.0]));
     assert_eq!(shown["pairings"].as_array().unwrap().len(), 4);
 }
 
@@ -72,14 +72,14 @@ fn one_who_does_not_show_up_forfeits_unrated_and_is_not_paired_again() {
     [conns[0], conns[1]].into_iter().for_each(|conn| rig.ask(conn, "resign"));
     rig.hang_up(conns[3]);
     rig.wait(1.0);
-    assert_eq!(boards(&rig), ["ca", "db"]);
+    assert_eq!(boards(&rig), ["ab", "dc"]);
     rig.ask(conns[0], "resign");
     rig.mail.clear();
     rig.wait(60.0);
-    assert_eq!(rig.skip_to(conns[1], "ended")["note"], "d did not show up.");
-    assert!(!rig.mail[&conns[1]].iter().flatten().any(|it| matches!(it.message, Event::Rated(_))));
+    assert_eq!(rig.skip_to(conns[2], "ended")["note"], "d did not show up.");
+    assert!(!rig.mail[&conns[2]].iter().flatten().any(|it| matches!(it.message, Event::Rated(_))));
     rig.wait(1.0);
-    assert_eq!(boards(&rig), ["ab"]);
+    assert_eq!(boards(&rig), ["ca"]);
 
     rig.restart();
     let d = rig.member("d");
@@ -176,7 +176,7 @@ fn an_arena_pairs_whoever_is_there_and_free_until_its_time_is_up() {
     rig.wait(20.0);
     assert_eq!(boards(&rig), ["cd"]);
     rig.ask(c, "resign");
-    assert_eq!(boards(&rig), ["ac", "bd"]);
+    assert_eq!(boards(&rig), ["ca", "bd"]);
     rig.hub.keep_clocks(rig.now);
     rig.collect();
     rig.restart();
@@ -217,7 +217,11 @@ fn impossible_terms_and_entries_are_refused() {
     let (host, keyless) = (rig.organiser(), rig.player("ada"));
     for terms in [
         json!({"format": "swiss"}),
-        json!({"format": "knockout", "clock": "60"}),
+        json!({"format": "ladder", "clock": "60"}),
+        json!({"format": "arena", "clock": "60", "manual": true}),
+        json!({"format": "swiss", "clock": "60", "double": true}),
+        json!({"format": "knockout", "clock": "60", "best": 4}),
+        json!({"format": "swiss", "clock": "60", "name": "x".repeat(49)}),
         json!({"format": "swiss", "clock": "60", "rounds": 16}),
         json!({"format": "arena", "clock": "60", "rounds": 2}),
         json!({"format": "arena", "clock": "60", "pause": -1}),

@@ -1,26 +1,29 @@
-//! Tournaments. A [`Tournament`] keeps the score, the three formats say who meets whom, and the hub
-//! starts the games.
+//! Tournaments. A [`SavedTournament`] has the entrants and the games, from which `score` works out
+//! the table and `pairing` who meets whom. A [`Tournament`] adds who is where, and the hub starts
+//! the games.
 
-mod arena;
-mod requests;
-mod round_robin;
+mod desk;
+mod entries;
+mod mending;
+mod pairing;
 mod rounds;
-mod standings;
-mod swiss;
+mod saved;
+mod score;
 mod terms;
+mod view;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use inarow_protocol::v2::{Format, Stage};
-use inarow_protocol::{GameId, Outcome, Side};
+use inarow_protocol::v2::{ErrorCode, Format, Stage, TournamentId};
+use inarow_protocol::{BySide, Outcome, Side};
 
+pub(crate) use self::saved::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 use super::context::Context;
 use super::ids::MemberId;
 use super::io::GameEnd;
-use super::saved::{Change, Entry, Pairing, SavedTournament, TournamentHead};
+use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
-use super::{ConnId, names};
+use super::{Change, ConnId, Hub, names};
 use crate::limits::KEPT_PAIRINGS;
 use crate::rate::Moment;
 
@@ -28,15 +31,11 @@ use crate::rate::Moment;
 /// grows with the square of their number: a second for the largest tournament.
 const REST_PER_LINE: Duration = Duration::from_micros(15);
 
-/// Two entrants by their places in the order of entry, X first. One alone has a bye.
-type Pair = (usize, Option<usize>);
-
 #[derive(Debug)]
 pub(super) struct Tournament {
-    head: TournamentHead,
+    saved: SavedTournament,
+    /// One for each of its entries.
     entrants: Vec<Entrant>,
-    /// The latest, which in a Swiss or a round robin are all.
-    pairings: VecDeque<Pairing>,
     /// When an arena stops pairing.
     ends_at: Option<Moment>,
     /// When it was last seen whether an arena's time runs.
@@ -49,7 +48,6 @@ pub(super) struct Tournament {
 
 #[derive(Debug)]
 struct Entrant {
-    entry: Entry,
     fold: String,
     /// The connection that entered, which gets the games as long as it lasts.
     conn: Option<ConnId>,
@@ -59,150 +57,210 @@ struct Entrant {
 }
 
 impl Entrant {
-    fn new(entry: Entry) -> Self {
-        let fold = names::fold(&entry.name);
-        Self { entry, fold, conn: None, playing: false, free_since: None }
+    fn new(entry: &Entry) -> Self {
+        Self { fold: names::fold(&entry.name), conn: None, playing: false, free_since: None }
     }
 
-    fn half_points(&self) -> u32 {
-        2 * (self.entry.wins + self.entry.byes) + self.entry.draws
+    fn waited(&self, now: Moment) -> Duration {
+        self.free_since.map_or(Duration::MAX, |since| now.saturating_sub(since))
     }
 }
 
 impl Tournament {
-    fn new(SavedTournament { head, entries, pairings }: SavedTournament, now: Moment) -> Self {
-        let mut entrants: Vec<_> = entries.into_iter().map(Entrant::new).collect();
-        for pairing in pairings.iter().filter(|pairing| !pairing.over) {
-            [pairing.x].into_iter().chain(pairing.o).for_each(|at| entrants[at].playing = true);
+    fn new(saved: SavedTournament, now: Moment) -> Self {
+        let mut entrants: Vec<_> = saved.entries.iter().map(Entrant::new).collect();
+        for pairing in saved.pairings.iter().filter(|pairing| !pairing.over) {
+            pairing.players().for_each(|(_, at)| entrants[at].playing = true);
         }
-        let ends_at = head.time_left.filter(|_| head.stage == Stage::Running).map(|t| now + t);
-        Self {
-            head,
-            entrants,
-            pairings: pairings.into(),
-            ends_at,
-            timed_at: now,
-            rested_at: now,
-            once: None,
-        }
+        let mut tournament =
+            Self { saved, entrants, ends_at: None, timed_at: now, rested_at: now, once: None };
+        tournament.run_time(now);
+        tournament
     }
 
-    fn is_arena(&self) -> bool {
-        self.head.format == Format::Arena
+    fn id(&self) -> TournamentId {
+        self.saved.head.id
+    }
+
+    pub(super) fn title(&self) -> String {
+        self.saved.head.title()
+    }
+
+    fn is(&self, format: Format) -> bool {
+        self.saved.head.format == format
     }
 
     fn is_finished(&self) -> bool {
-        self.head.stage == Stage::Finished
+        self.saved.head.stage == Stage::Finished
     }
 
     fn has_games_in_progress(&self) -> bool {
         self.entrants.iter().any(|entrant| entrant.playing)
     }
 
-    /// Whether a game of a Swiss or a round robin is being played, and not merely kept.
+    /// Whether a round's game is being played, and not merely kept.
     pub(super) fn is_in_a_round(&self, context: &Context) -> bool {
-        let mut open = self.pairings.iter().rev().filter(|it| !it.over).filter_map(|it| it.game);
-        !self.is_arena()
+        let mut open =
+            self.saved.pairings.iter().rev().filter(|it| !it.over).filter_map(|it| it.game);
+        !self.is(Format::Arena)
             && self.has_games_in_progress()
             && open.any(|game| !context.deserted.contains(&game))
     }
 
-    fn place_of(&self, member: MemberId) -> Option<usize> {
-        self.entrants.iter().position(|entrant| entrant.entry.member == member)
+    fn entrant_of(&self, member: MemberId) -> Option<usize> {
+        self.saved.entries.iter().position(|entry| entry.member == member)
     }
 
-    /// The places of those who are still paired.
-    fn active(&self) -> Vec<usize> {
-        (0..self.entrants.len()).filter(|&at| !self.entrants[at].entry.withdrawn).collect()
+    /// Lets an arena's minutes run from now if it is under way, and else stops them.
+    fn run_time(&mut self, now: Moment) {
+        let head = &mut self.saved.head;
+        head.time_left = self.ends_at.map(|end| end.saturating_sub(now)).or(head.time_left);
+        let runs = head.stage == Stage::Running && !head.held;
+        (self.ends_at, self.timed_at) = (head.time_left.filter(|_| runs).map(|it| now + it), now);
     }
 
     /// Stores the head, with the time that an arena has left.
     pub(super) fn keep(&mut self, context: &mut Context) {
         if let Some(end) = self.ends_at {
-            self.head.time_left = Some(end.saturating_sub(context.now));
+            self.saved.head.time_left = Some(end.saturating_sub(context.now));
         }
-        context.keep(Change::Tournament(Box::new(self.head)));
+        context.keep(Change::Tournament(Box::new(self.saved.head.clone())));
     }
 
-    fn keep_entry(&self, place: usize, context: &mut Context) {
-        let entry = Box::new(self.entrants[place].entry.clone());
-        context.keep(Change::Entry(self.head.id, place, entry));
+    /// Stores the head, and has the entrants told.
+    fn publish(&mut self, context: &mut Context) {
+        self.keep(context);
+        self.announce(context);
+    }
+
+    /// Publishes a change that the room's screen turns to.
+    fn make_news(&mut self, context: &mut Context) {
+        context.tournament_news += 1;
+        self.saved.head.news = context.tournament_news;
+        self.publish(context);
+    }
+
+    fn change_entry(&mut self, at: usize, context: &mut Context, change: impl FnOnce(&mut Entry)) {
+        change(&mut self.saved.entries[at]);
+        context.keep(Change::Entry(self.id(), at, Box::new(self.saved.entries[at].clone())));
+        self.announce(context);
     }
 
     /// Has the entrants told, as soon as they may be.
     fn announce(&self, context: &mut Context) {
-        context.timers.set_by(Timer::Standings(self.head.id), self.rested_at.max(context.now));
+        context.timers.set_by(Timer::Standings(self.id()), self.rested_at.max(context.now));
     }
 
     fn rest(&mut self, now: Moment) {
         self.rested_at = now + REST_PER_LINE * self.entrants.len().pow(2) as u32;
     }
 
-    fn set_withdrawn(&mut self, place: usize, withdrawn: bool, context: &mut Context) {
-        self.entrants[place].entry.withdrawn = withdrawn;
-        self.entrants[place].entry.missed = None;
-        self.keep_entry(place, context);
-        self.announce(context);
-    }
-
-    /// Notes a game that has just started, or a bye.
-    fn add_pairing(&mut self, (x, o): Pair, game: Option<GameId>, context: &mut Context) {
-        let serial = self.pairings.back().map_or(1, |last| last.serial + 1);
-        let (round, over) = (self.head.round, o.is_none());
-        let pairing = Pairing { serial, round, x, o, game, result: None, over };
-        context.keep(Change::Pairing(self.head.id, Box::new(pairing)));
-        self.pairings.push_back(pairing);
-        if self.pairings.len() > KEPT_PAIRINGS
-            && let Some(oldest) = self.pairings.iter().position(|pairing| pairing.over)
+    /// Stores a pairing, which is new or takes the place of the one with its serial.
+    fn put(&mut self, pairing: Pairing, context: &mut Context) {
+        context.keep(Change::Pairing(self.id(), Box::new(pairing)));
+        let pairings = &mut self.saved.pairings;
+        match pairings.binary_search_by_key(&pairing.serial, |it| it.serial) {
+            Ok(at) => pairings[at] = pairing,
+            Err(at) => pairings.insert(at, pairing),
+        }
+        if pairings.len() > KEPT_PAIRINGS
+            && let Some(oldest) = pairings.iter().position(|it| it.over)
+            && let Some(oldest) = pairings.remove(oldest)
         {
-            self.pairings.remove(oldest);
+            self.saved.count_as_older(&oldest, 1);
         }
-        let Some(o) = o else {
-            self.entrants[x].entry.byes += 1;
-            return self.keep_entry(x, context);
-        };
-        for (place, turn) in [(x, 1), (o, -1)] {
-            self.entrants[place].playing = true;
-            self.entrants[place].entry.balance += turn;
-            self.keep_entry(place, context);
-        }
-    }
-
-    /// One who did not show up is withdrawn, so that nobody else waits for them.
-    fn score(&mut self, end: &GameEnd, context: &mut Context) {
-        let of_game = |pairing: &&mut Pairing| pairing.game == Some(end.game) && !pairing.over;
-        let Some(pairing) = self.pairings.iter_mut().rev().find(of_game) else { return };
-        // Swap2 may have changed the sides since the pairing.
-        let swapped = end.members.o == Some(self.entrants[pairing.x].entry.member);
-        let at_table = |side: Side| if swapped { !side } else { side };
-        let winner = |result: Outcome| result.winner().map(at_table);
-        pairing.result = end.result.map(|it| winner(it).map_or(Outcome::Draw, Outcome::win_for));
-        pairing.over = true;
-        let pairing = *pairing;
-        context.keep(Change::Pairing(self.head.id, Box::new(pairing)));
-        for (side, place) in Side::BOTH.into_iter().zip([pairing.x].into_iter().chain(pairing.o)) {
-            let Entrant { entry, playing, free_since, .. } = &mut self.entrants[place];
-            (*playing, *free_since) = (false, Some(context.now));
-            let no_show = end.no_shows[at_table(side)];
-            match pairing.result.map(Outcome::winner) {
-                Some(Some(winner)) if winner == side => entry.wins += 1,
-                Some(None) => entry.draws += 1,
-                Some(Some(_)) => entry.losses += 1,
-                None => {}
-            }
-            // An arena pairs only those who are there, and a program that restarts should stay in.
-            let is_excused =
-                self.head.format == Format::Arena && end.conns[at_table(side)].is_none();
-            if no_show && !is_excused && !entry.withdrawn {
-                (entry.withdrawn, entry.missed) = (true, Some(pairing.round));
-            }
-            self.keep_entry(place, context);
+        if !pairing.over {
+            pairing.players().for_each(|(_, at)| self.entrants[at].playing = true);
         }
         self.announce(context);
+    }
+
+    /// A pairing's side as it was at the table, where swap2 may have changed it.
+    fn at_table(&self, pairing: &Pairing, members: BySide<Option<MemberId>>, side: Side) -> Side {
+        if members.o == Some(self.saved.entries[pairing.x].member) { !side } else { side }
+    }
+
+    /// A game's result by the sides of its pairing.
+    fn as_paired(
+        &self,
+        pairing: &Pairing,
+        members: BySide<Option<MemberId>>,
+        result: Outcome,
+    ) -> Outcome {
+        result
+            .winner()
+            .map_or(result, |side| Outcome::win_for(self.at_table(pairing, members, side)))
+    }
+
+    fn score(&mut self, end: &GameEnd, context: &mut Context) {
+        let of_game = |pairing: &&Pairing| pairing.game == Some(end.game) && !pairing.over;
+        let Some(&pairing) = self.saved.pairings.iter().rev().find(of_game) else { return };
+        let result = end.result.map(|result| self.as_paired(&pairing, end.members, result));
+        let no_show = end.no_shows.x || end.no_shows.o;
+        self.put(Pairing { result, over: true, no_show, ..pairing }, context);
+        for (side, at) in pairing.players() {
+            (self.entrants[at].playing, self.entrants[at].free_since) = (false, Some(context.now));
+            let side = self.at_table(&pairing, end.members, side);
+            // One who did not show up is withdrawn, so that nobody else waits for them. But an arena
+            // pairs only those who are there, and before a round by hand the organiser sees who is.
+            let is_excused =
+                self.saved.head.manual || self.is(Format::Arena) && end.conns[side].is_none();
+            if end.no_shows[side] && !is_excused && !self.saved.entries[at].withdrawn {
+                self.change_entry(at, context, |entry| {
+                    (entry.withdrawn, entry.missed) = (true, Some(pairing.round));
+                });
+            }
+        }
     }
 }
 
-/// The two in the order that shares the first move best. If that is no help, as they are given.
-fn with_sides(one: usize, other: usize, balance_of: impl Fn(usize) -> i32) -> Pair {
-    if balance_of(one) > balance_of(other) { (other, Some(one)) } else { (one, Some(other)) }
+impl Hub {
+    fn add_tournament(&mut self, tournament: Tournament) {
+        let TournamentHead { id, name, news, .. } = &tournament.saved.head;
+        self.context.tournament_news = self.context.tournament_news.max(*news);
+        self.context.tournament_names.extend(name.clone().map(|name| (*id, name)));
+        self.tournaments.insert(*id, tournament);
+    }
+
+    /// Lends a tournament to something that needs the rest of the hub too.
+    fn with_tournament<T>(
+        &mut self,
+        id: TournamentId,
+        act: impl FnOnce(&mut Self, &mut Tournament) -> Handled<T>,
+    ) -> Handled<T> {
+        let Some(mut tournament) = self.tournaments.remove(&id) else {
+            // One that has left memory comes back only if it has changed, and so has news to send.
+            let saved = self.context.store_and_read()?.tournament(id)?;
+            let mut tournament =
+                Tournament::new(saved.ok_or_else(|| no_such(id))?, self.context.now);
+            let outcome = act(self, &mut tournament);
+            if self.context.timers.due(Timer::Standings(id)).is_some() {
+                self.add_tournament(tournament);
+            }
+            return outcome;
+        };
+        let outcome = act(self, &mut tournament);
+        self.tournaments.insert(id, tournament);
+        outcome
+    }
+
+    /// Makes a change to a tournament that is not finished, and answers with it as it then stands.
+    fn change_tournament(
+        &mut self,
+        conn: ConnId,
+        id: TournamentId,
+        change: impl FnOnce(&mut Self, &mut Tournament) -> Handled,
+    ) -> Handled {
+        self.with_tournament(id, |hub, tournament| {
+            if tournament.is_finished() {
+                return Err(Refusal::not_allowed(format!("{} is finished", tournament.title())));
+            }
+            change(hub, tournament)?;
+            hub.answer(conn, hub.shown(tournament, view::Detail::Present))
+        })
+    }
+}
+
+fn no_such(id: TournamentId) -> Refusal {
+    Refusal::new(ErrorCode::NoSuchTournament, format!("there is no tournament {id}: list them"))
 }
