@@ -5,6 +5,7 @@ pub(super) enum Topic {
     Playing,
     Club,
     Organiser,
+    Order,
 }
 
 impl Topic {
@@ -13,6 +14,7 @@ impl Topic {
             Self::Playing => PLAYING,
             Self::Club => CLUB,
             Self::Organiser => ORGANISER,
+            Self::Order => ORDER,
         }
     }
 }
@@ -59,11 +61,23 @@ For running an evening: help organiser";
 
 const ORGANISER: &str = "\
 Tournaments
-  create FORMAT     swiss, round-robin or arena, on the house's terms or others:
-                    create swiss renju 5m+3 swap2 rounds 5 pause 30
-                    create arena minutes 45
-  start             pair the first round; the others follow by themselves
+  create FORMAT     swiss, round-robin, knockout or arena; the rest is optional:
+                    create swiss \"Club night\" renju 5m+3 swap2 rounds 5 pause 30
+                    create round-robin double manual
+                    create knockout best 8 of 1, create arena minutes 45
+  start             begin it; with manual, also each round
+  hold, resume      start no games for now; go on
+  skip NAME         leave them out of the next round
+  withdraw NAME     stop pairing them; enter NAME undoes it
   stop N            end tournament N, once its games are over
+Results
+  results           everyone's latest games
+  result N WINNER   correct game N: a name, draw, or none to annul it
+  rerun N           play a forfeited, called-off or annulled pairing again
+  end N [x|o|draw]  end game N with that result, or call it off
+For guests, names and troublemakers: help order";
+
+const ORDER: &str = "\
 Order
   invite            show again how guests come, if you are the host
   mute NAME         stop their chat and challenges
@@ -72,5 +86,4 @@ Order
   pardon NAME       undo a mute or a ban
   close, open       let no new names in; let them in again
   recover NAME      a code that gives a lost name back, to one device alone
-  code organiser    a code that makes another device an organiser
-  end N [x|o|draw]  give game N that result, or call it off";
+  code organiser    a code that makes another device an organiser";

@@ -1,10 +1,12 @@
 //! The lists that the prompt can show: who and what is here, the standings and the ratings.
 
+pub(super) mod cross;
 pub(super) mod tournament;
 
+use inarow_protocol::Outcome;
 use inarow_protocol::v2::{
-    Activity, GameListing, Games, Kind, PlayerListing, Players, Rating, Ratings, SeekListing,
-    Standing,
+    Activity, GameListing, Games, History, Kind, PastGame, PlayerListing, Players, Rating, Ratings,
+    SeekListing, Standing,
 };
 
 use super::wording;
@@ -82,7 +84,7 @@ pub(super) fn standings(players: &[Standing]) -> String {
     columns(["#", "Player", "Won", "Drawn", "Lost", ""], &rows).trim_end().into()
 }
 
-pub(super) fn ratings(Ratings { rules, players, .. }: &Ratings) -> String {
+pub(super) fn ratings(Ratings { rules, players, recounting, .. }: &Ratings) -> String {
     if players.is_empty() {
         return format!("Nobody has a rating in {rules} yet. A game with a clock is rated.");
     }
@@ -93,5 +95,29 @@ pub(super) fn ratings(Ratings { rules, players, .. }: &Ratings) -> String {
     };
     let rows: Vec<_> = players.iter().map(row).collect();
     let table = columns(["Player", "Rating", "±", "Games", ""], &rows);
-    format!("Ratings in {rules}:\n{}", table.trim_end())
+    let note = if *recounting { "A correction has yet to reach some of them." } else { "" };
+    format!("Ratings in {rules}:\n{table}{note}").trim_end().into()
+}
+
+fn score(result: Outcome) -> &'static str {
+    match result {
+        Outcome::X => "1-0",
+        Outcome::O => "0-1",
+        Outcome::Draw => "½-½",
+    }
+}
+
+pub(super) fn results(History { games, more, .. }: &History) -> String {
+    let Some(oldest) = games.last() else { return "No game has been finished.".into() };
+    let row = |past: &PastGame| {
+        let of = past.tournament.map(|id| tournament::called(id, past.tournament_name.as_deref()));
+        let marks =
+            marks([(true, &of.unwrap_or_default()), (past.corrected_from.is_some(), "corrected")]);
+        let result = past.standing().map_or("annulled", score);
+        [past.game.to_string(), past.x.clone(), past.o.clone(), result.into(), marks]
+    };
+    let rows: Vec<_> = games.iter().rev().map(row).collect();
+    let older =
+        more.then(|| format!("For older ones: results {}", oldest.game.0.saturating_sub(1)));
+    (columns(["Game", "X", "O", "", ""], &rows) + &older.unwrap_or_default()).trim_end().into()
 }

@@ -4,7 +4,8 @@ use inarow_protocol::v2::{AboutGame, AskRatings, Request, Seek};
 use inarow_protocol::{Offer, Opponent, format_moves};
 
 use super::Session;
-use super::output::{Effect, Output, Purpose};
+use super::desk::look_up_game;
+use super::output::{Effect, Purpose};
 use super::place::Place;
 use super::table::Rematch;
 use crate::sparring::Answer;
@@ -25,6 +26,7 @@ impl Session {
             Ok(Typed::Quit) => self.out.push(Effect::Quit),
             Ok(Typed::Enter) if self.out.is_piped() => {}
             Ok(_) if self.is_leaving() => {}
+            Ok(typed) if self.is_connected() && self.desk.takes(&typed, &mut self.out) => {}
             Ok(typed) => self.obey(typed),
             Err(reason) => self.out.print(reason),
         }
@@ -133,7 +135,7 @@ impl Session {
     }
 
     fn obey_in_the_lobby(&mut self, typed: Typed) {
-        let Self { player, place, lobby, tournaments, sparring, out, .. } = self;
+        let Self { player, place, lobby, tournaments, desk, sparring, out, .. } = self;
         match typed {
             Typed::New(_)
             | Typed::Bot
@@ -164,6 +166,17 @@ impl Session {
             Typed::Decline(name) => lobby.answer_challenge(name, false, place, out),
             Typed::Ignore(name) => lobby.ignore(&name, out),
             Typed::Unignore(name) => lobby.unignore(&name, out),
+            Typed::Organise(Request::CreateTournament(terms)) => tournaments.create(terms, out),
+            // The server would say so too, but only after the question.
+            Typed::Organise(Request::Kick(_) | Request::EndGame(_) | Request::ReplayGame(_))
+            | Typed::Entry(..)
+            | Typed::Tournament(TournamentVerb::Start | TournamentVerb::Stop, _)
+                if !player.welcome.organiser =>
+            {
+                out.print("! only the organiser can do that.");
+            }
+            Typed::Entry(entry, id, name) => tournaments.set_entry(entry, id, name, out),
+            Typed::Result(game, ruling) => look_up_game(game, ruling, out),
             Typed::Tournament(verb, id) => tournaments.obey(verb, id, &player.welcome, out),
             Typed::Watch(game) => {
                 place.stand_up(out);
@@ -186,8 +199,7 @@ impl Session {
             Typed::List(request) => _ = out.send(request, Purpose::List),
             Typed::Code(asked) => _ = out.send(Request::Code(asked), Purpose::Command),
             Typed::Say(say) => _ = out.send(Request::Chat(say), Purpose::Command),
-            Typed::Organise(Request::CreateTournament(terms)) => tournaments.create(terms, out),
-            Typed::Organise(request) => organise(request, out),
+            Typed::Organise(request) => desk.organise(request, out),
             _ => {}
         }
     }
@@ -261,20 +273,4 @@ impl Session {
         };
         self.obey_at_the_table(meant);
     }
-}
-
-fn organise(request: Request, out: &mut Output) {
-    let done = match &request {
-        Request::Mute(player) => format!("{} is muted. To undo it: pardon {0}", player.name),
-        Request::Kick(kick) if kick.keep_out => {
-            format!("{} is kept out. To undo it: pardon {0}", kick.name)
-        }
-        Request::Kick(kick) => format!("{} is sent away, and may come back.", kick.name),
-        Request::Pardon(player) => format!("{} may come in and speak.", player.name),
-        Request::EndGame(end) => format!("Game {} is ended.", end.game),
-        Request::Doors(doors) if doors.closed => "No new names come in. To undo it: open".into(),
-        Request::Doors(_) => "Anyone may come in.".into(),
-        _ => "Done.".into(),
-    };
-    out.send(request, Purpose::Say(done));
 }

@@ -5,10 +5,10 @@ use inarow_protocol::v2::{Aborted, Ended, ErrorCode, Event, Refusal, RequestId};
 use super::fault::Fault;
 use super::output::{Effect, Purpose, sentence};
 use super::place::Place;
-use super::{Session, codes, lobby};
+use super::{Session, codes, desk, lobby};
 use crate::drawing::BOLD;
 use crate::sparring::history;
-use crate::terminal::listings::{self, tournament};
+use crate::terminal::listings::{self, cross, tournament};
 use crate::terminal::settings::Goal;
 
 impl Session {
@@ -39,9 +39,10 @@ impl Session {
             _ if matches!(event, Event::Error(_)) => {}
             Some(Purpose::Say(text) | Purpose::Offer(_, Some(text))) => self.out.print(text),
             Some(Purpose::List) => self.show_list(&event),
+            Some(Purpose::LookUp(deed)) => self.desk.on_looked_up(deed, &event, &mut self.out),
             Some(Purpose::CrossTable) => {
                 if let Event::Tournament(it) = &event {
-                    self.out.print(tournament::cross(it));
+                    self.out.print(cross::cross(it));
                 }
             }
             _ => {}
@@ -67,6 +68,7 @@ impl Session {
             }
             Event::Code(code) => codes::show(code, out),
             Event::CodeUsed(used) => codes::on_used(used, out),
+            Event::Corrected(corrected) => out.notify(desk::correction(corrected)),
             Event::Chat(chat) => lobby.on_chat(chat.clone(), out),
             Event::Games(games) => {
                 let name = &player.welcome.name;
@@ -120,6 +122,7 @@ impl Session {
             Event::Players(here) => out.print(listings::players(here)),
             Event::Standings(standings) => out.print(listings::standings(&standings.players)),
             Event::Ratings(ratings) => out.print(listings::ratings(ratings)),
+            Event::History(latest) => out.print(listings::results(latest)),
             Event::Tournaments(all) => out.print(tournament::list(&all.tournaments)),
             Event::Tournament(it) => {
                 out.print(tournament::standings(it));

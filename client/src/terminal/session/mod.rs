@@ -6,6 +6,7 @@
 
 mod codes;
 mod commands;
+mod desk;
 mod events;
 mod fault;
 mod lobby;
@@ -24,8 +25,9 @@ mod tournaments;
 use std::time::Instant;
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{Tournament, Welcome};
+use inarow_protocol::v2::{Stage, Tournament, Welcome};
 
+use self::desk::Desk;
 use self::lobby::Lobby;
 pub(super) use self::output::Effect;
 use self::output::Output;
@@ -48,6 +50,7 @@ pub(super) struct Session {
     place: Place,
     lobby: Lobby,
     tournaments: Tournaments,
+    desk: Desk,
     sparring: Sparring,
     score: RunningScore,
     out: Output,
@@ -67,6 +70,7 @@ impl Session {
             place: Place::Lobby,
             lobby: Lobby::default(),
             tournaments: Tournaments::default(),
+            desk: Desk::default(),
             sparring: Sparring::new(ladder, &player),
             score: RunningScore::default(),
             out: Output::new(input, player.settings.rows, now),
@@ -153,16 +157,24 @@ impl Session {
                 table.awaits_our_move() || table.awaits_our_choice()
             }
             place => {
-                let may_start = self.tournaments.have_one_to_start(&self.player.welcome);
+                let is_ours_to_start = |it: &Tournament| it.state == Stage::Open || it.waiting;
+                let may_start =
+                    self.player.welcome.organiser && self.entered().is_some_and(is_ours_to_start);
                 self.awaits_nothing() || place.is_idle() && may_start
             }
         };
         is_settled && is_turn && !self.is_thinking() && !self.is_leaving()
     }
 
-    /// The tournament whose games we wait for.
+    /// The tournament whose games we wait for. One that may rest for a week does not count while
+    /// we are busy with other games.
     fn entered(&self) -> Option<&Tournament> {
-        self.tournaments.entered(&self.player.welcome)
+        let has_other_plans = match &self.place {
+            Place::Lobby => self.player.settings.goal != Goal::Lobby,
+            place => place.table().is_none_or(|table| table.tournament.is_none()),
+        };
+        let entered = self.tournaments.entered(&self.player.welcome);
+        entered.filter(|it| !has_other_plans || !tournaments::is_at_rest(it))
     }
 
     /// Whether a person at the keyboard came for another, and waits or makes do with the bot.

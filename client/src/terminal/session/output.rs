@@ -7,6 +7,7 @@ use inarow_protocol::v2::{Request, RequestId};
 use inarow_protocol::{Game, Offer, Rules};
 use inarow_records::{Rows, SavedGame};
 
+use super::desk::Deed;
 use crate::drawing::Drawing;
 use crate::sparring::Question;
 use crate::terminal::console::Input;
@@ -48,6 +49,8 @@ pub(super) enum Purpose {
     Offer(Offer, Option<String>),
     /// The organiser's request for a tournament.
     Create,
+    /// What the organiser's command is about, before it is sent.
+    LookUp(Deed),
     Watch,
     /// A list to show. The same lists also come unasked.
     List,

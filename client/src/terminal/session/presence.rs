@@ -3,13 +3,16 @@
 use std::time::{Duration, Instant};
 
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{AboutGame, AboutTournament, Event, Follow, Request, Started, Welcome};
+use inarow_protocol::v2::{
+    AboutGame, AboutTournament, Event, Follow, Request, Started, Tournament, Welcome,
+};
 
 use super::Session;
 use super::fault::Fault;
 use super::output::{Effect, Purpose, sentence};
 use super::place::Place;
 use super::table::{Practice, Table};
+use crate::terminal::listings::tournament::title;
 use crate::terminal::settings::{Goal, ServerKind};
 
 /// How long a leaving player waits for the server to take the resignation.
@@ -218,20 +221,23 @@ impl Session {
     /// What leaving would do to a tournament.
     pub(in crate::terminal) fn cost_of_leaving(&self) -> Option<String> {
         if self.player.settings.server == ServerKind::Hosted {
-            let id = self.tournaments.running()?.tournament;
-            return Some(format!(
-                "You are the host, and tournament {id} waits until you host again."
-            ));
+            let title = title(self.tournaments.running()?);
+            return Some(format!("You are the host, and {title} waits until you host again."));
         }
-        let id = self.entered().filter(|_| self.is_connected())?.tournament;
+        let title = title(self.left_by_leaving().filter(|_| self.is_connected())?);
         let game = if self.is_playing() { "resigns this game and " } else { "" };
-        Some(format!("Leaving {game}withdraws you from tournament {id}."))
+        Some(format!("Leaving {game}withdraws you from {title}."))
+    }
+
+    /// A league, or a tournament that is held, is still there next time.
+    fn left_by_leaving(&self) -> Option<&Tournament> {
+        let is_guest = self.player.settings.server != ServerKind::Hosted;
+        self.entered().filter(|it| is_guest && !it.manual && !it.held)
     }
 
     /// Gives up a game and a tournament, so that nobody need wait for us, and then exits.
     pub(in crate::terminal) fn leave(&mut self) {
-        let entered = self.entered().filter(|_| self.player.settings.server != ServerKind::Hosted);
-        let entered = entered.map(|it| AboutTournament::new(it.tournament));
+        let entered = self.left_by_leaving().map(|it| AboutTournament::new(it.tournament));
         if self.is_leaving() || !self.is_playing() && entered.is_none() {
             return self.out.push(Effect::Exit);
         }

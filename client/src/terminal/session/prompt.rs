@@ -12,6 +12,8 @@ impl Session {
             return String::new();
         } else if self.presence.is_lost() {
             "Reconnecting...".into()
+        } else if self.is_connected() && self.desk.is_asking() {
+            "Go ahead? [y/n]".into()
         } else if self.is_connected() {
             let coach = self.place.table().and_then(|table| table.coach_prompt());
             coach.unwrap_or_else(|| self.own_prompt())
@@ -26,7 +28,7 @@ impl Session {
         if let Some(from) = self.lobby.challengers.last().filter(|_| is_idle) {
             return format!("Play {from}? [y/n]");
         }
-        match (&self.place, self.tournaments.prompt(&self.player.welcome, now)) {
+        match (&self.place, self.entered().map(|it| self.tournaments.prompt(it, now))) {
             (Place::Challenging(to), _) => format!("Waiting for {to} (or cancel)"),
             (_, Some(words)) if is_idle => words,
             (Place::Seated(table), _) => table.prompt(goal, now),
@@ -45,7 +47,7 @@ impl Session {
     pub(super) fn next_tick(&self) -> Option<Instant> {
         let (now, is_shown) = (self.out.now, !self.out.is_piped() && self.is_connected());
         (self.place.table().into_iter().flat_map(|table| table.countdowns(now)))
-            .chain(self.tournaments.until_next_round(&self.player.welcome, now))
+            .chain(self.entered().and_then(|it| self.tournaments.until_next_round(it, now)))
             .filter(|left| is_shown && !left.is_zero())
             .map(|left| now + Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1))
             .min()

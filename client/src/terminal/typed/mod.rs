@@ -1,11 +1,15 @@
 //! What a typed line means.
 
+mod desk;
 mod terms;
 
 use inarow_protocol::text::{MAX_CHAT, folded, printable, quoted};
-use inarow_protocol::v2::{AboutPlayer, AskCode, CodeUse, Doors, Kick, Request, Say, TournamentId};
+use inarow_protocol::v2::{
+    AboutGame, AboutPlayer, AskCode, AskHistory, CodeUse, Doors, Kick, Request, Say, TournamentId,
+};
 use inarow_protocol::{Cell, GameId, Rules, Swap2Choice};
 
+pub(super) use self::desk::{Entry, Ruling};
 pub(super) use self::terms::GameTerms;
 use super::help::Topic;
 use crate::sparring::LevelChoice;
@@ -51,6 +55,9 @@ pub(super) enum Typed {
     Unignore(String),
     /// With no number, the latest.
     Tournament(TournamentVerb, Option<TournamentId>),
+    /// The organiser's word on a player's part in one.
+    Entry(Entry, Option<TournamentId>, String),
+    Result(GameId, Ruling),
     Organise(Request),
     Code(AskCode),
     Quit,
@@ -64,12 +71,15 @@ pub(super) enum TournamentVerb {
     Cross,
     Start,
     Stop,
+    Hold,
+    Resume,
 }
 
 /// The commands that a typo is compared with.
 const COMMANDS: &str = "help board moves hint undo draw resign rematch say level new review replay \
     lobby watch top quit abort who cancel shout ignore unignore challenge accept decline ratings \
-    tournaments enter withdraw standings cross create start pardon wait take code recover";
+    tournaments enter withdraw standings cross create start pardon wait take code recover \
+    hold resume skip result results rerun";
 
 /// Reads a line. `rules` are those of the game on the screen; with none, a number names a game.
 /// The error is a sentence for the player.
@@ -152,9 +162,24 @@ fn with_arguments(word: &str, rest: &str) -> Result<Option<Typed>, String> {
         "decline" => Typed::Decline(name().ok()),
         "ignore" => Typed::Ignore(name()?),
         "unignore" => Typed::Unignore(name()?),
-        "enter" => tournament(TournamentVerb::Enter)?,
-        "withdraw" => tournament(TournamentVerb::Withdraw)?,
-        "standings" | "tournament" => tournament(TournamentVerb::Standings)?,
+        "enter" => {
+            desk::entry(Entry::Enter, rest).map_or_else(|| tournament(TournamentVerb::Enter), Ok)?
+        }
+        "withdraw" => desk::entry(Entry::Withdraw, rest)
+            .map_or_else(|| tournament(TournamentVerb::Withdraw), Ok)?,
+        "skip" => desk::entry(Entry::Skip, rest).ok_or("Put a name after it: skip ada.")?,
+        "hold" => tournament(TournamentVerb::Hold)?,
+        "resume" => tournament(TournamentVerb::Resume)?,
+        "results" => {
+            let last = optional(rest, |text| number::<u64>(text, "results 40"))?;
+            let before = last.map(|last| GameId(last.saturating_add(1)));
+            Typed::List(Request::History(AskHistory::new().everyone(true).before(before)))
+        }
+        "result" => desk::result(rest)?,
+        "rerun" => {
+            Typed::Organise(Request::ReplayGame(AboutGame::new(GameId(number(rest, "rerun 7")?))))
+        }
+        "standings" | "tournament" | "bracket" => tournament(TournamentVerb::Standings)?,
         "cross" | "crosstable" => tournament(TournamentVerb::Cross)?,
         "start" => tournament(TournamentVerb::Start)?,
         // It cannot be undone, and may have been meant as `cancel`.
@@ -162,13 +187,13 @@ fn with_arguments(word: &str, rest: &str) -> Result<Option<Typed>, String> {
             return Err("To stop waiting or watching: cancel. To end a tournament: stop 1.".into());
         }
         "stop" => tournament(TournamentVerb::Stop)?,
-        "create" => Typed::Organise(terms::tournament(rest)?.into()),
+        "create" => Typed::Organise(desk::tournament(rest)?.into()),
         "mute" => Typed::Organise(Request::Mute(player()?)),
         "pardon" | "unmute" | "unban" => Typed::Organise(Request::Pardon(player()?)),
         "code" => Typed::Code(AskCode::new(code_use(rest)?)),
         "recover" | "free" => Typed::Code(AskCode::new(CodeUse::Recovery).name(name()?)),
         "kick" | "ban" => Typed::Organise(Kick::new(name()?).keep_out(word == "ban").into()),
-        "end" => Typed::Organise(terms::end_game(rest)?.into()),
+        "end" => Typed::Organise(desk::end_game(rest)?.into()),
         _ => return Ok(None),
     }))
 }
@@ -188,7 +213,8 @@ fn topic(text: &str) -> Topic {
         "" => Topic::Playing,
         "club" | "more" | "tournament" | "tournaments" | "ratings" => Topic::Club,
         "organiser" | "organizer" | "host" => Topic::Organiser,
-        _ => [Topic::Playing, Topic::Club, Topic::Organiser]
+        "order" => Topic::Order,
+        _ => [Topic::Playing, Topic::Club, Topic::Organiser, Topic::Order]
             .into_iter()
             .find(lists)
             .unwrap_or(Topic::Playing),

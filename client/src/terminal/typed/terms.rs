@@ -1,11 +1,11 @@
-//! The words after a command that describe a game or a tournament, in any order.
+//! The words after a command that describe a game, in any order.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
-use inarow_protocol::text::{folded, quoted};
-use inarow_protocol::v2::{CreateTournament, EndGame, Format, Start};
-use inarow_protocol::{Clock, GameId, Outcome, Rules, Side};
+use inarow_protocol::text::folded;
+use inarow_protocol::v2::Start;
+use inarow_protocol::{Clock, Rules, Side};
 
 /// What is left out stays as it was, or comes from the house.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub(super) fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> 
 }
 
 /// The words, without what a person carries over from the command line's flags.
-fn words(text: &str) -> Vec<String> {
+pub(super) fn words(text: &str) -> Vec<String> {
     let text = folded(text).replace('=', " ");
     let words = text.split_whitespace().map(|word| word.trim_start_matches("--"));
     words.filter(|word| !["rules", "clock", "side"].contains(word)).map(String::from).collect()
@@ -53,46 +53,4 @@ pub(super) fn challenge(text: &str) -> Result<(String, GameTerms), String> {
     let ends = text.match_indices(' ').map(|(end, _)| end).chain([text.len()]);
     let mut splits = ends.map(|end| game(&text[end..]).map(|terms| (text[..end].into(), terms)));
     splits.find(Result::is_ok).unwrap_or_else(|| Err("Try challenge ada renju 5m+3.".into()))
-}
-
-pub(super) fn tournament(text: &str) -> Result<CreateTournament, String> {
-    let mut words = words(&folded(text).replace("round robin", "round-robin"));
-    let format = match words.first().map(String::as_str) {
-        Some("swiss") => Format::Swiss,
-        Some("round-robin" | "round_robin" | "roundrobin") => Format::RoundRobin,
-        Some("arena") => Format::Arena,
-        _ => return Err("Name the format first: create swiss, round-robin or arena.".into()),
-    };
-    words.remove(0);
-    let (rounds, minutes) = (take(&mut words, "rounds")?, take(&mut words, "minutes")?);
-    let pause = take(&mut words, "pause")?;
-    let GameTerms { rules, clock, start, .. } = game(&words.join(" "))?;
-    let tournament = CreateTournament::new(format).rules(rules).clock(clock).start(start);
-    Ok(tournament.rounds(rounds).minutes(minutes).pause(pause))
-}
-
-/// Takes `rounds 5` or `5 rounds` out of the words.
-fn take<T: FromStr>(words: &mut Vec<String>, name: &str) -> Result<Option<T>, String> {
-    let Some(at) = words.iter().position(|word| word == name) else { return Ok(None) };
-    words.remove(at);
-    for at in [Some(at), at.checked_sub(1)].into_iter().flatten() {
-        if let Some(Ok(value)) = words.get(at).map(|word| word.parse()) {
-            words.remove(at);
-            return Ok(Some(value));
-        }
-    }
-    Err(format!("Put a number after {name}, as in {name} 5."))
-}
-
-pub(super) fn end_game(text: &str) -> Result<EndGame, String> {
-    let spelling = folded(text);
-    let (game, result) = spelling.split_once(' ').unwrap_or((&spelling, ""));
-    let result = match result.trim() {
-        "" => None,
-        "x" => Some(Outcome::X),
-        "o" => Some(Outcome::O),
-        "draw" => Some(Outcome::Draw),
-        other => return Err(format!("{} is not a result: write x, o or draw.", quoted(other))),
-    };
-    Ok(EndGame::new(GameId(super::number(game, "end 7, or end 7 draw")?)).result(result))
 }

@@ -27,7 +27,16 @@ fn a_tournaments_terms_come_in_any_order() {
         assert_eq!(read(line), Ok(Typed::Organise(swiss.clone().into())), "{line}");
     }
     let all = CreateTournament::new(Format::RoundRobin);
-    assert_eq!(read("create round robin"), Ok(Typed::Organise(all.into())));
+    assert_eq!(read("create round robin"), Ok(Typed::Organise(all.clone().into())));
+    let league = all.double(true).manual(true).name("Ada's Cup".to_owned());
+    for line in [
+        "create double round robin “Ada's Cup” by hand",
+        "create round-robin manual double --name \"Ada's Cup\"",
+    ] {
+        assert_eq!(read(line), Ok(Typed::Organise(league.clone().into())), "{line}");
+    }
+    let best = CreateTournament::new(Format::Knockout).best(8).from(TournamentId(3));
+    assert_eq!(read("create knockout best 8 of 3"), Ok(Typed::Organise(best.into())));
 }
 
 #[test]
@@ -50,6 +59,11 @@ fn lines_are_read_as_people_type_them() {
         ("challenge renju", challenge("renju", GameTerms::default())),
         ("challenge ada (2)", challenge("ada (2)", GameTerms::default())),
         ("end 4 draw", Typed::Organise(EndGame::new(GameId(4)).result(Outcome::Draw).into())),
+        ("result 4 None", Typed::Result(GameId(4), Ruling::Result(None))),
+        ("result 4 Ada King", Typed::Result(GameId(4), Ruling::Winner("Ada King".into()))),
+        ("withdraw 2", Typed::Tournament(TournamentVerb::Withdraw, Some(TournamentId(2)))),
+        ("withdraw 2 007", Typed::Entry(Entry::Withdraw, Some(TournamentId(2)), "007".into())),
+        ("skip Ada King", Typed::Entry(Entry::Skip, None, "Ada King".into())),
         ("replay 3", Typed::Replay(Some(3))),
     ] {
         assert_eq!(read(line), Ok(meant), "{line:?}");
@@ -65,7 +79,11 @@ fn a_typo_gets_a_short_reason() {
         ("level 6", "6 is not a level"),
         ("resign now", "Type resign alone"),
         ("stop", "stop 1"),
-        ("create knockout", "swiss, round-robin or arena"),
+        ("create ladder", "swiss, round-robin, knockout or arena"),
+        ("create swiss Winter league", "goes in quotes"),
+        ("create knockout best 8", "best 8 of 3"),
+        ("result 7", "result 7 ada"),
+        ("skip 3", "skip ada"),
         ("create swiss rounds", "rounds 5"),
         ("kick", "kick ada"),
         ("new chess", "names no rules"),

@@ -5,6 +5,7 @@ use inarow_protocol::{Cell, Level, Side};
 
 use super::Table;
 use crate::drawing::{BOLD, stone};
+use crate::terminal::listings::tournament::called;
 use crate::terminal::session::output::{Effect, Output};
 use crate::terminal::session::player::Player;
 use crate::terminal::wording;
@@ -40,7 +41,8 @@ impl Table {
         });
         let lines = [
             Some(String::new()),
-            self.tournament.map(|id| format!("A game of tournament {id}.")),
+            self.tournament
+                .map(|id| format!("A game of {}.", called(id, started.tournament_name.as_deref()))),
             Some(self.players(&player.welcome.name, is_held)),
             Some(wording::rules(self.game.rules())),
             clock,

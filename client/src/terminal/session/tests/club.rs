@@ -8,7 +8,7 @@ use crate::terminal::console::Input;
 use crate::terminal::settings::{Goal, ServerKind, Settings};
 use crate::terminal::window::wrapped;
 
-fn guest(goal: Goal) -> StandIn {
+pub(super) fn guest(goal: Goal) -> StandIn {
     let settings = Settings { goal, server: ServerKind::Remote, ..Settings::default() };
     StandIn::new(settings, Input::Terminal)
 }
@@ -18,11 +18,11 @@ fn chat(from: &str, text: &str) -> Event {
 }
 
 /// A Swiss that ada, bob and cy have entered.
-fn swiss(state: &str, round: u32, extra: Json) -> Event {
-    let player = |name, points| json!({"name": name, "points": points});
+pub(super) fn swiss(state: &str, round: u32, extra: Json) -> Event {
+    let player = |place, name, points| json!({"place": place, "name": name, "points": points});
     let mut fields = json!({"tournament": 1, "format": "swiss", "state": state, "round": round,
         "rules": "renju", "clock": "300+3", "rounds": 2,
-        "players": [player("bob", 1.5), player("ada", 1.0), player("cy", 0.5)]});
+        "players": [player(1, "bob", 1.5), player(2, "ada", 1.0), player(3, "cy", 0.5)]});
     fields.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
     event("tournament", fields)
 }
@@ -80,7 +80,7 @@ fn a_clock_that_looks_like_minutes_is_pointed_out() {
 #[test]
 fn a_refused_command_is_not_confirmed() {
     let mut ada = guest(Goal::Lobby);
-    ada.settle().session.on_line("mute bob");
+    ada.settle().session.on_line("hold 1");
     ada.hear(event("error", json!({"code": "not_allowed", "message": "only the organiser"})));
     assert_eq!(ada.text, "! only the organiser.\n");
 }

@@ -2,6 +2,7 @@
 
 mod accidents;
 mod club;
+mod desk;
 mod rule_sets;
 mod stand_in;
 

@@ -6,16 +6,18 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use inarow_protocol::v2::{
-    AboutTournament, CreateTournament, Format, Request, Stage, Tournament, TournamentId, Welcome,
+    AboutTournament, CreateTournament, Format, Hold, Request, Stage, Tournament, TournamentId,
+    Welcome,
 };
 
 use self::news::Reader;
+use super::desk::{Deed, look_up_tournament};
 use super::output::{LONGEST_COUNTDOWN, Output, Purpose};
 use super::place::Place;
 use super::player::point_out_slip;
 use crate::drawing::BOLD;
-use crate::terminal::listings::tournament::terms;
-use crate::terminal::typed::TournamentVerb;
+use crate::terminal::listings::tournament::{subject, terms, title};
+use crate::terminal::typed::{Entry, TournamentVerb};
 use crate::terminal::wording;
 
 const MOST_KNOWN: usize = 32;
@@ -28,6 +30,11 @@ pub(super) struct Tournaments {
     pub(super) creating: Option<CreateTournament>,
 }
 
+/// Whether it may be days until its next game.
+pub(super) fn is_at_rest(it: &Tournament) -> bool {
+    it.waiting || it.manual && it.state == Stage::Open
+}
+
 impl Tournaments {
     /// The newest first.
     fn all(&self) -> impl Iterator<Item = &Tournament> {
@@ -35,16 +42,12 @@ impl Tournaments {
     }
 
     pub(super) fn running(&self) -> Option<&Tournament> {
-        self.all().find(|it| it.state == Stage::Running)
+        self.all().find(|it| it.state == Stage::Running && !it.waiting)
     }
 
-    /// The tournament whose games we wait for.
+    /// The tournament that we are in, and of several the one that is being played.
     pub(super) fn entered(&self, we: &Welcome) -> Option<&Tournament> {
-        self.all().find(|it| Reader(we).is_in(it))
-    }
-
-    pub(super) fn have_one_to_start(&self, we: &Welcome) -> bool {
-        we.organiser && self.entered(we).is_some_and(|it| it.state == Stage::Open)
+        self.all().filter(|it| Reader(we).is_in(it)).min_by_key(|it| is_at_rest(it))
     }
 
     /// The same terms again, while no answer has come, ask for the same tournament.
@@ -66,29 +69,55 @@ impl Tournaments {
         let newest = |fits: fn(&&Tournament) -> bool| self.all().find(fits);
         let meant = match verb {
             TournamentVerb::Enter => newest(|it| it.state != Stage::Finished),
-            TournamentVerb::Start => newest(|it| it.state == Stage::Open),
+            TournamentVerb::Start => newest(|it| it.state == Stage::Open || it.waiting),
+            TournamentVerb::Hold => self.running(),
+            TournamentVerb::Resume => newest(|it| it.held),
             _ => self.entered(we),
         };
-        let Some(id) = id.or(meant.or(newest(|_| true)).map(|it| it.tournament)) else {
-            out.send(Request::Tournaments, Purpose::List);
-            return;
-        };
-        let about = AboutTournament::new(id);
+        let Some(id) = self.chosen(id, meant, out) else { return };
+        let (about, known) = (AboutTournament::new(id), self.known.get(&id).map(|(it, _)| it));
         let (request, purpose) = match verb {
-            TournamentVerb::Enter if self.entered(we).is_some_and(|it| it.tournament == id) => {
-                return out.print(format!("You are in tournament {id} already."));
-            }
-            TournamentVerb::Enter => (Request::Enter(about), Purpose::Command),
+            TournamentVerb::Enter => match known.filter(|it| Reader(we).is_paired_next(it)) {
+                Some(it) => return out.print(format!("You are in {} already.", title(it))),
+                None => (Request::Enter(about), Purpose::Command),
+            },
             TournamentVerb::Withdraw => (Request::Withdraw(about), Purpose::Command),
-            TournamentVerb::Start => (Request::StartTournament(about), Purpose::Command),
-            TournamentVerb::Stop => {
-                let done = format!("Tournament {id} pairs nobody any more.");
-                (Request::StopTournament(about), Purpose::Say(done))
+            TournamentVerb::Start => return look_up_tournament(id, Deed::Start, out),
+            TournamentVerb::Stop => return look_up_tournament(id, Deed::Stop, out),
+            TournamentVerb::Hold | TournamentVerb::Resume => {
+                let hold = Hold::new(id).held(verb == TournamentVerb::Hold);
+                (Request::HoldTournament(hold), Purpose::Command)
             }
             TournamentVerb::Standings => (Request::Tournament(about), Purpose::List),
             TournamentVerb::Cross => (Request::Tournament(about), Purpose::CrossTable),
         };
         out.send(request, purpose);
+    }
+
+    pub(super) fn set_entry(
+        &self,
+        entry: Entry,
+        id: Option<TournamentId>,
+        name: String,
+        out: &mut Output,
+    ) {
+        if let Some(id) = self.chosen(id, self.all().find(|it| it.state != Stage::Finished), out) {
+            look_up_tournament(id, Deed::Entry(entry, name), out);
+        }
+    }
+
+    /// The number that was typed, the one that is meant, or the newest. With none, they are listed.
+    fn chosen(
+        &self,
+        id: Option<TournamentId>,
+        meant: Option<&Tournament>,
+        out: &mut Output,
+    ) -> Option<TournamentId> {
+        let id = id.or(meant.or(self.all().next()).map(|it| it.tournament));
+        if id.is_none() {
+            out.send(Request::Tournaments, Purpose::List);
+        }
+        id
     }
 
     /// The lobby tells of one tournament in full, and only lists the others.
@@ -106,7 +135,7 @@ impl Tournaments {
         }
     }
 
-    /// Tells what has changed, and says whether we have just entered it.
+    /// Tells what has changed, and says whether we now wait for its games.
     pub(super) fn on_tournament(
         &mut self,
         new: &Tournament,
@@ -121,13 +150,18 @@ impl Tournaments {
         }
         let (was_in, is_in) =
             (old.as_ref().is_some_and(|old| reader.is_in(old)), reader.is_in(new));
+        let has_just_entered = is_in && !was_in && (old.is_some() || !is_at_rest(new));
+        // A game against a person is played out, but a seek or the bot would keep us from ours.
+        if has_just_entered
+            && !is_at_rest(new)
+            && (place.is_seeking() || place.bot_table().is_some())
+        {
+            place.go_to_the_lobby(out);
+        }
         if is_in && !was_in {
-            // A game against a person is played out, but a seek or the bot would keep us from ours.
-            if place.is_seeking() || place.bot_table().is_some() {
-                place.go_to_the_lobby(out);
-            }
             out.notify(format!(
-                "You are in tournament {id} ({}).\nYour games start by themselves.",
+                "You are in {} ({}).\nYour games start by themselves.",
+                title(new),
                 terms(new)
             ));
         } else if let Some(text) = reader.missed(new) {
@@ -135,7 +169,7 @@ impl Tournaments {
                 out.notify(text);
             }
         } else if was_in && !is_in && new.state != Stage::Finished {
-            out.notify(format!("You are no longer paired in tournament {id}. To come back: enter"));
+            out.notify(reader.exit(new));
         }
         let news = match &old {
             Some(old) => reader.change(old, new, place.is_playing()),
@@ -145,29 +179,31 @@ impl Tournaments {
             out.notify(text);
         }
         let has_game = reader.pairing(new).is_some_and(|game| game.o.is_some() && !game.over);
-        if has_game && old.is_none_or(|old| old.round < new.round) {
+        let game_in = |it: &Tournament| reader.pairing(it)?.game;
+        if has_game && new.round > 0 && old.is_none_or(|old| game_in(&old) != game_in(new)) {
             answer_the_call(new.round, place, out);
         }
-        is_in && !was_in
+        has_just_entered
     }
 
-    /// The time until the next round of the tournament that we are in, during a pause.
-    pub(super) fn until_next_round(&self, we: &Welcome, now: Instant) -> Option<Duration> {
-        let (it, heard_at) = self.known.get(&self.entered(we)?.tournament)?;
+    /// The time until its next round, during a pause.
+    pub(super) fn until_next_round(&self, it: &Tournament, now: Instant) -> Option<Duration> {
+        let (_, heard_at) = self.known.get(&it.tournament)?;
         let pause = Duration::from_millis(it.next_round_ms?).min(LONGEST_COUNTDOWN);
         Some(pause.saturating_sub(now - *heard_at))
     }
 
-    pub(super) fn prompt(&self, we: &Welcome, now: Instant) -> Option<String> {
-        let it = self.entered(we)?;
-        let state = match (it.state, self.until_next_round(we, now)) {
+    pub(super) fn prompt(&self, it: &Tournament, now: Instant) -> String {
+        let state = match (it.state, self.until_next_round(it, now)) {
             (Stage::Open, _) => "waiting for the start".into(),
             _ if it.stopping => "waiting for the last games to end".into(),
+            _ if it.held => "on hold".into(),
+            _ if it.waiting => format!("waiting for the start of round {}", it.round + 1),
             (_, Some(pause)) => format!("next round in {}", wording::minutes(pause)),
             _ if it.format == Format::Arena => "waiting for an opponent".into(),
             _ => format!("waiting for round {} to end", it.round),
         };
-        Some(format!("Tournament {}: {state}", it.tournament))
+        format!("{}: {state}", subject(it))
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use inarow_protocol::v2::{Entrant, Format, Pairing, Stage, Tournament, Welcome};
+use inarow_protocol::v2::{Absence, Entrant, Format, Pairing, Stage, Tournament, Welcome};
 
 use crate::drawing::BOLD;
-use crate::terminal::listings::tournament::{pairings, place, points, progress, standings, terms};
+use crate::terminal::listings::tournament::{
+    pairings, points, progress, standings, subject, terms, title,
+};
 use crate::words;
 
 /// The player, as the server has welcomed them.
@@ -18,12 +20,30 @@ impl Reader<'_> {
     }
 
     pub(super) fn is_in(&self, it: &Tournament) -> bool {
-        it.state != Stage::Finished && self.line(it).is_some_and(|us| !us.withdrawn)
+        it.state != Stage::Finished
+            && !self.is(Absence::KnockedOut, it)
+            && self.line(it).is_some_and(|us| !us.withdrawn)
+    }
+
+    pub(super) fn is_paired_next(&self, it: &Tournament) -> bool {
+        self.is_in(it) && !self.is(Absence::LeftOut, it)
+    }
+
+    fn is(&self, absence: Absence, it: &Tournament) -> bool {
+        self.line(it).is_some_and(|us| us.absence == Some(absence))
+    }
+
+    /// Says that we are no longer in it.
+    pub(super) fn exit(&self, it: &Tournament) -> String {
+        if it.closed {
+            return format!("You are out of {}.", title(it));
+        }
+        format!("You are no longer paired in {}. To come back: {}", title(it), command("enter", it))
     }
 
     pub(super) fn pairing<'a>(&self, it: &'a Tournament) -> Option<&'a Pairing> {
         let (us, _) = (0..).zip(&it.players).find(|(_, player)| player.name == self.0.name)?;
-        let mut round = it.pairings.iter().filter(|pairing| pairing.round == it.round);
+        let mut round = it.pairings.iter().rev().filter(|pairing| pairing.round == it.round);
         round.find(|game| game.x == us || game.o == Some(us))
     }
 
@@ -32,22 +52,21 @@ impl Reader<'_> {
         let round =
             self.line(it)?.missed.filter(|_| it.state != Stage::Finished && !it.stopping)?;
         let what = if round == 0 { "a game".into() } else { format!("round {round}") };
-        Some(format!(
-            "You missed {what} of tournament {}, and are no longer paired.\n\
-             To play on with your points: {BOLD}enter{BOLD:#}",
-            it.tournament
-        ))
+        let remedy = match it.closed {
+            true => "To play on, ask the organiser.".into(),
+            false => format!("To play on with your points: {}", command("enter", it)),
+        };
+        Some(format!("You missed {what} of {}, and are no longer paired.\n{remedy}", title(it)))
     }
 
     pub(super) fn announcement(&self, it: &Tournament) -> Option<String> {
-        let mut text = format!(
-            "Tournament {} ({}) is {}.\nType {BOLD}enter{BOLD:#} to play in it.",
-            it.tournament,
-            terms(it),
-            if it.state == Stage::Open { "open" } else { "under way" }
-        );
-        if self.0.organiser && it.state == Stage::Open {
-            text += &format!("\nOnce the players have entered, type {BOLD}start{BOLD:#}.");
+        let state = if it.state == Stage::Open { "open" } else { "under way" };
+        let mut text = format!("{} ({}) is {state}.", subject(it), terms(it));
+        if !it.closed {
+            text += &format!("\nType {} to play in it.", command("enter", it));
+        }
+        if self.0.organiser && (it.state == Stage::Open || it.waiting) {
+            text += &format!("\nOnce the players are ready, type {}.", command("start", it));
         }
         let is_news = !self.is_in(it) && self.missed(it).is_none();
         (it.state != Stage::Finished && !it.stopping && is_news).then_some(text)
@@ -59,14 +78,14 @@ impl Reader<'_> {
         new: &Tournament,
         is_playing: bool,
     ) -> Option<String> {
-        let id = new.tournament;
+        let (id, subject) = (new.tournament, subject(new));
         if !self.0.organiser && self.line(new).is_none() || is_playing {
             let has_finished = new.state == Stage::Finished && old.state != new.state;
-            return has_finished
-                .then(|| format!("Tournament {id} is over. To see it: standings {id}"));
+            return has_finished.then(|| format!("{subject} is over. To see it: standings {id}"));
         }
         if new.state == Stage::Finished {
-            return (old.state != new.state).then(|| self.final_standings(new));
+            let is_news = old.state != new.state || old.corrections != new.corrections;
+            return is_news.then(|| self.final_standings(new));
         }
         if new.round > old.round {
             return self.new_round(new);
@@ -74,26 +93,51 @@ impl Reader<'_> {
         if new.next_round_ms.is_some_and(|ms| ms > 0) && old.next_round_ms.is_none() {
             return Some(format!("\n{}", standings(new)));
         }
+        if new.held != old.held {
+            let remedy = if self.0.organiser {
+                format!(" To go on: {}", command("resume", new))
+            } else {
+                String::new()
+            };
+            return Some(if new.held {
+                format!("{subject} is on hold.{remedy}")
+            } else {
+                format!("{subject} goes on.")
+            });
+        }
+        if new.waiting && !old.waiting {
+            let next = format!("\nWhen the players are ready: {}", command("start", new));
+            return Some(format!(
+                "\n{}{}",
+                standings(new),
+                if self.0.organiser { &next } else { "" }
+            ));
+        }
         if new.state != old.state {
-            return Some(format!("Tournament {id} has started."));
+            let how = if old.state == Stage::Open { "has started" } else { "is under way again" };
+            return Some(format!("{subject} {how}."));
+        }
+        if self.is(Absence::LeftOut, new) && !self.is(Absence::LeftOut, old) {
+            return Some(format!("You sit the next round of {} out.", title(new)));
         }
         self.0.organiser.then(|| self.comings_and_goings(old, new)).flatten()
     }
 
     fn final_standings(&self, it: &Tournament) -> String {
         let ours = self.line(it).map(|us| {
-            let (place, points) = (place(it, us), points(us.points));
-            format!(
-                "\n{BOLD}You are number {place} of {}, with {points}.{BOLD:#}",
-                it.players.len()
-            )
+            let score = if it.ties.is_empty() {
+                format!(", with {}", points(us.points))
+            } else {
+                String::new()
+            };
+            format!("\n{BOLD}You are number {} of {}{score}.{BOLD:#}", us.place, it.players.len())
         });
         format!("\n{}{}\nFor every result: cross", standings(it), ours.unwrap_or_default())
     }
 
     /// One who has a game in it hears of that instead.
     fn new_round(&self, it: &Tournament) -> Option<String> {
-        let mut text = format!("\nTournament {}, {}.", it.tournament, progress(it));
+        let mut text = format!("\n{}, {}.", subject(it), progress(it));
         match self.pairing(it) {
             Some(game) if game.o.is_some() => return Some(text),
             Some(_) if it.format == Format::Swiss => text += " You have the bye, and its point.",
@@ -113,7 +157,12 @@ impl Reader<'_> {
             .collect();
         let count = new.players.iter().filter(|it| !it.withdrawn).count();
         let players = words::count(count as u64, "player");
-        (!told.is_empty())
-            .then(|| format!("Tournament {}: {} ({players}).", new.tournament, told.join(", ")))
+        (!told.is_empty()).then(|| format!("{}: {} ({players}).", subject(new), told.join(", ")))
     }
+}
+
+/// A command about it, with its number if its title does not show that.
+fn command(word: &str, it: &Tournament) -> String {
+    let number = it.name.as_ref().map(|_| format!(" {}", it.tournament)).unwrap_or_default();
+    format!("{BOLD}{word}{number}{BOLD:#}")
 }
