@@ -13,6 +13,10 @@ use super::salvage::Salvage;
 /// Games read in one go. A reader that took longer would keep the server's log from shrinking.
 const BATCH: u32 = 1000;
 
+/// A batch is sought this many games early, which is more than a page holds. On a page that has not
+/// been seen to be in order, a damaged number could lead SQLite's search past good games.
+const OVERLAP: u32 = 200;
+
 /// Each game, with a [`Fault::Lost`] in the place of those that are lost.
 pub(super) struct FinishedGames<'a> {
     connection: &'a Connection,
@@ -20,22 +24,37 @@ pub(super) struct FinishedGames<'a> {
     ready: VecDeque<Result<SavedGame, Fault>>,
     /// The number of the last game in `ready` or before it.
     after: i64,
+    /// An earlier game, from which the next batch is sought.
+    anchor: Option<i64>,
     is_done: bool,
     salvage: Option<Salvage>,
 }
 
 impl<'a> FinishedGames<'a> {
     pub(super) fn new(connection: &'a Connection, path: &'a Path) -> Self {
-        Self { connection, path, ready: VecDeque::new(), after: 0, is_done: false, salvage: None }
+        Self {
+            connection,
+            path,
+            ready: VecDeque::new(),
+            after: 0,
+            anchor: None,
+            is_done: false,
+            salvage: None,
+        }
     }
 
     fn read_batch(&mut self) -> Result<(), Fault> {
         let select = "SELECT * FROM finished WHERE id > ? ORDER BY id";
         let mut select = self.connection.prepare_cached(select)?;
-        let (mut rows, start) = (select.query([self.after])?, self.after);
-        let (mut in_order, mut unreadable) = (0, Vec::new());
+        let (start, mut is_catching_up) = (self.after, self.anchor.is_some());
+        let mut rows = select.query([self.anchor.take().unwrap_or(start)])?;
+        let (mut in_order, mut unreadable, mut anchor) = (0, Vec::new(), None);
         while let Some(row) = rows.next()? {
             let id: i64 = row.get("id")?;
+            is_catching_up &= id <= start;
+            if is_catching_up {
+                continue;
+            }
             let Ok(game) = read_game(row) else {
                 unreadable.push(id);
                 continue;
@@ -44,7 +63,11 @@ impl<'a> FinishedGames<'a> {
             in_order = if id > self.after { in_order + 1 } else { 0 };
             match in_order {
                 0 => self.ready.push_back(Err(Fault::Lost(Loss::default()))),
-                BATCH.. => return Ok(()),
+                BATCH.. => {
+                    self.anchor = anchor;
+                    return Ok(());
+                }
+                _ if in_order == BATCH - OVERLAP => anchor = Some(id),
                 _ => {}
             }
             self.lose(&mut unreadable, id);
