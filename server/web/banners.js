@@ -2,11 +2,12 @@
 
 import { app, ask, link, route, update } from "./app.js";
 import { sideName } from "./board.js";
+import { acknowledge, news } from "./corrections.js";
 import { h } from "./dom.js";
 import { entry } from "./entry.js";
+import { missedTournaments, waitingGame } from "./followed.js";
 import { isMyTurn, isPlaying } from "./game.js";
 import { own, room } from "./room.js";
-import { missedTournaments, waitingGame } from "./tournaments.js";
 import { button, linkButton } from "./widgets.js";
 import { dotted, termsText } from "./words.js";
 
@@ -36,16 +37,16 @@ function challengeBanner(challenge) {
   );
 }
 
-/** @param {{ tournament: number, text: string }} missed */
-const missedBanner = ({ tournament, text }) =>
+/** @param {{ tournament: number, closed: boolean, text: string }} missed */
+const missedBanner = ({ tournament, closed, text }) =>
   h(
     "div.banner.tall",
     { key: text },
     h("strong", text),
     h(
       "div.actions",
-      button("Stay out", () => ask({ type: "withdraw", tournament })),
-      button("Enter again", () => ask({ type: "enter", tournament }), PRIMARY),
+      button(closed ? "OK" : "Stay out", () => ask({ type: "withdraw", tournament })),
+      !closed && button("Enter again", () => ask({ type: "enter", tournament }), PRIMARY),
     ),
   );
 
@@ -72,6 +73,12 @@ function standing() {
   const cancel = button("Cancel", () => ask({ type: "cancel" }));
   return [
     missed,
+    news.unread.slice(0, 1).map(({ game, text }) =>
+      banner(
+        text,
+        button("OK", () => acknowledge(game)),
+      ),
+    ),
     room.challenges.slice(0, 3).map(challengeBanner),
     own.challenge && banner(`Waiting for ${own.challenge.to} to answer`, cancel),
     own.seeking && name !== "play" && banner("Looking for an opponent", cancel),

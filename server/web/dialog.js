@@ -1,6 +1,6 @@
 // The sheet over the page. An open one is a name and plain data, so that it outlives a reload.
 
-import { app, ask, update } from "./app.js";
+import { app, ask, notify, update } from "./app.js";
 import { h } from "./dom.js";
 import { kept } from "./kept.js";
 import { button } from "./widgets.js";
@@ -44,6 +44,35 @@ export function submit(request, asker = {}) {
   };
   ask(request, { ...asker, granted });
 }
+
+/** Sends a dialog’s request, and says so once it is done. @param {Request} request @param {string} [outcome] */
+export const order = (request, outcome) =>
+  submit(request, { granted: () => outcome && notify(outcome) });
+
+/** Asks before a request that cannot be undone. */
+export const confirm = dialog(
+  "confirm",
+  (
+    /** @type {{ title: string, text: string, verb: string, request: Request, outcome?: string }} */ {
+      title,
+      text,
+      verb,
+      request,
+      outcome,
+    },
+  ) => ({
+    title,
+    body: h(
+      "div.stack",
+      h("p", text),
+      h(
+        "div.actions.wrap",
+        button("Cancel", closeDialog),
+        button(verb, () => order(request, outcome), { class: "danger" }),
+      ),
+    ),
+  }),
+);
 
 export function dialogView() {
   const sheet = views.get(shown.name)?.(/** @type {never} */ (shown.given));

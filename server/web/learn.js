@@ -1,12 +1,13 @@
 // Ways to get better, and the player's own past games.
 
-import { ask, send, update } from "./app.js";
+import { ask, link, route, send, update } from "./app.js";
 import { h } from "./dom.js";
+import { download } from "./download.js";
 import { kept } from "./kept.js";
 import { askProgress, progressCard } from "./progress.js";
 import { setUpSparring } from "./setup.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
-import { dotted, other, rulesName } from "./words.js";
+import { dotted, moment, other, rulesName } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Events, PastGame } from "./wire.js" */
@@ -15,18 +16,20 @@ import { dotted, other, rulesName } from "./words.js";
 const past = kept("past", { games: [], more: false });
 
 /** @param {Events["sgf"]} file */
-function download({ game, content }) {
-  const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(new Blob([content], { type: "application/x-go-sgf" }));
-  anchor.download = `inarow-${game}.sgf`;
-  anchor.click();
-  // Some browsers read it only after the player has answered a question.
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-}
+const saveSgf = ({ game, content }) =>
+  download(`inarow-${game}.sgf`, "application/x-go-sgf", content);
+
+// Otherwise the older games that are kept would show what they did before.
+link.listen({
+  corrected() {
+    past.games = [];
+    if (route().name === "learn") learnScreen.load?.(0, false);
+  },
+});
 
 /** @param {number} game */
 export const downloadButton = (game) =>
-  button(`Download game ${game} as SGF`, () => ask({ type: "sgf", game }, { sgf: download }), {
+  button(`Download game ${game} as SGF`, () => ask({ type: "sgf", game }, { sgf: saveSgf }), {
     class: "bare",
     icon: "save",
     title: "Download as SGF",
@@ -35,13 +38,13 @@ export const downloadButton = (game) =>
 /** @param {PastGame} played */
 function pastRow(played) {
   const { game, rules, result, you = "x", level, ended_at, moves } = played;
-  const outcome = result === "draw" ? "Drew" : result === you ? "Won" : "Lost";
-  const when = new Date(ended_at * 1000).toLocaleString([], {
-    month: "short",
-    day: "numeric",
-    hour: "numeric",
-    minute: "2-digit",
-  });
+  const outcome = played.annulled
+    ? "Annulled"
+    : result === "draw"
+      ? "Drew"
+      : result === you
+        ? "Won"
+        : "Lost";
   return row(
     game,
     [
@@ -50,7 +53,11 @@ function pastRow(played) {
       h("bdi", played[other(you)]),
       level && `, level ${level}`,
     ],
-    dotted(rulesName(rules), when),
+    dotted(
+      rulesName(rules),
+      moment(ended_at),
+      played.corrected_from && "corrected by the organiser",
+    ),
     moves.length > 0 &&
       linkButton("Review", `review/${game}`, { "aria-label": `Review game ${game}` }),
     downloadButton(game),

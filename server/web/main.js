@@ -3,6 +3,7 @@
 import { app, link, redraw, route } from "./app.js";
 import { bannersView } from "./banners.js";
 import { takeCode } from "./codes.js";
+import { resultsScreen } from "./corrections.js";
 import { closeDialog, dialogView } from "./dialog.js";
 import { h, render } from "./dom.js";
 import { entry, entryView, join } from "./entry.js";
@@ -17,6 +18,7 @@ import { ratingsScreen } from "./ratings.js";
 import { analysisScreen, reviewScreen } from "./review.js";
 import { followLobby, own, room } from "./room.js";
 import { settingsScreen } from "./settings.js";
+import { sheetScreen } from "./sheets.js";
 import { tableScreen } from "./table.js";
 import { noteChanges } from "./taps.js";
 import { tournamentScreen, tournamentsScreen } from "./tournaments.js";
@@ -34,6 +36,8 @@ const ROUTES = new Map([
   ["people", [peopleScreen, "people"]],
   ["tournaments", [tournamentsScreen, "tournaments"]],
   ["tournament", [tournamentScreen, "tournaments"]],
+  ["sheet", [sheetScreen, "tournaments"]],
+  ["results", [resultsScreen, "tournaments"]],
   ["ratings", [ratingsScreen, "ratings"]],
   ["learn", [learnScreen, "learn"]],
   ["review", [reviewScreen, "learn"]],

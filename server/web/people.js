@@ -1,9 +1,9 @@
 // Who is here, the lobby's chat, and what can be done about one person.
 
-import { app, link, notify, redraw } from "./app.js";
+import { app, link, redraw } from "./app.js";
 import { chatView } from "./chat.js";
 import { askCode } from "./codes.js";
-import { closeDialog, dialog, submit } from "./dialog.js";
+import { closeDialog, confirm, dialog, order } from "./dialog.js";
 import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
 import { invitationView, loadInvitation } from "./invitation.js";
@@ -37,9 +37,6 @@ export function invite() {
 // The dialog may be open since before a reload, and the host's address changes with its network.
 link.listen({ welcome: () => loadInvitation(redraw) });
 
-/** Sends an organiser’s request, and says so once it is done. @param {Request} request @param {string} outcome */
-export const order = (request, outcome) => submit(request, { done: () => notify(outcome) });
-
 /** @param {string} name */
 export function toggleSilence(name) {
   const others = saved.silenced.filter((each) => each !== name);
@@ -51,7 +48,16 @@ const openPerson = dialog("person", (/** @type {string} */ name) => {
   const { state, muted } = room.players.find((player) => player.name === name) ?? {};
   const does = (/** @type {Request} */ request, /** @type {string} */ outcome) => () =>
     order({ ...request, name }, `${name} ${outcome}`);
-  const keptOut = "is kept out. To let them back in, tap your own name at the top.";
+  const kick = (/** @type {boolean} */ keep_out) => () =>
+    confirm({
+      title: `Send ${name} away?`,
+      text: `They ${state === "playing" ? "lose the game that they are playing, and " : ""}are withdrawn from every tournament. They ${keep_out ? "cannot" : "may"} come back.`,
+      verb: keep_out ? "Keep them out" : "Send them away",
+      request: { type: "kick", name, keep_out },
+      outcome: keep_out
+        ? `${name} is kept out. To let them back in, tap your own name at the top.`
+        : `${name} is sent away.`,
+    });
   return {
     title: name,
     body: h(
@@ -64,12 +70,8 @@ const openPerson = dialog("person", (/** @type {string} */ name) => {
         muted
           ? button("Let them speak again", does({ type: "pardon" }, "may speak again."))
           : button("Mute for everyone", does({ type: "mute" }, "is muted.")),
-        state === "playing" &&
-          h("small", "Sent away now, they lose the game that they are playing."),
-        button("Send away", does({ type: "kick" }, "is sent away."), { class: "danger" }),
-        button("Send away and keep out", does({ type: "kick", keep_out: true }, keptOut), {
-          class: "danger",
-        }),
+        button("Send away", kick(false), { class: "danger" }),
+        button("Send away and keep out", kick(true), { class: "danger" }),
       ],
     ),
   };

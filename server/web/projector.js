@@ -2,6 +2,7 @@
 // lists turn their own pages.
 
 import { Board } from "./board.js";
+import { bracketParts, bracketView, podium } from "./bracket.js";
 import { batched, h, render } from "./dom.js";
 import { invitationView, loadInvitation } from "./invitation.js";
 import { Link } from "./link.js";
@@ -16,7 +17,15 @@ import {
 } from "./standings.js";
 import { after, clock } from "./time.js";
 import { card, empty, stone } from "./widgets.js";
-import { counted, dotted, TICTACTOE, termsText, tournamentName } from "./words.js";
+import {
+  counted,
+  dotted,
+  roundName,
+  TICTACTOE,
+  termsText,
+  tournamentName,
+  winnersText,
+} from "./words.js";
 
 /** @import { Followed } from "./standings.js" */
 /** @import { GameListing, Rating, Side, Standing, Terms } from "./wire.js" */
@@ -25,6 +34,9 @@ const PAGE_MS = 10_000;
 const STANDINGS_ROWS = 10;
 const PAIRING_ROWS = 6;
 const MAX_BOARDS = 6;
+/** A final table stands in columns, so that a club's is seen whole. */
+const FINAL_ROWS = 12;
+const FINAL_COLUMNS = 3;
 
 const room = {
   /** @type {Terms} */
@@ -109,12 +121,59 @@ function tournamentCards(tournament) {
       tournamentName(tournament),
       h("p.progress", progress(tournament)),
       players.length
-        ? standingsTable(tournament, { from, count: STANDINGS_ROWS })
+        ? standingsTable(tournament, { from, count: STANDINGS_ROWS, tieBreaks: 1 })
         : empty("Join, and tap Enter to take part."),
     ),
-    pairings.length > 0 &&
-      card(round ? `Round ${round}` : "Playing now", h("ul.pairings", pairings)),
+    pairings.length > 0 && card(roundName(tournament, round), h("ul.pairings", pairings)),
   ];
+}
+
+/** @param {Followed} tournament */
+function bracket(tournament) {
+  // Under a podium there is room for the last three rounds.
+  const isOver = tournament.winners.length > 0;
+  const parts = isOver
+    ? [{ from: Math.max(1, tournament.round - 2) }]
+    : bracketParts(tournament, tournament.round);
+  return bracketView(tournament, parts[room.page % parts.length]);
+}
+
+/** @param {Followed} tournament */
+function finalTable(tournament) {
+  const { length } = tournament.players;
+  const columns = Math.min(Math.ceil(length / FINAL_ROWS), FINAL_COLUMNS);
+  const count = Math.min(Math.ceil(length / columns), FINAL_ROWS);
+  const first = pageStart(length, columns * count);
+  const starts = Array.from({ length: columns }, (_, column) => first + column * count);
+  const tables = starts
+    .filter((from) => from < length)
+    .map((from) => standingsTable(tournament, { from, count, tieBreaks: 1 }));
+  return h("div.final", { class: `in-${columns}` }, tables);
+}
+
+/** A bracket, or the end of any tournament. @param {Followed} tournament */
+const wideCard = (tournament) =>
+  card(
+    tournamentName(tournament),
+    podium(tournament) ||
+      h(
+        "p.progress",
+        tournament.state === "finished" ? winnersText(tournament) : progress(tournament),
+      ),
+    tournament.ties.length > 0 ? bracket(tournament) : finalTable(tournament),
+  );
+
+/** What stands beside the boards, how the screen is shared, and among how many boards. */
+function layout() {
+  const { tournament } = room;
+  if (!tournament) return { tables: ladderCard(), boards: MAX_BOARDS };
+  const { state, players, ties } = tournament;
+  if (state === "finished" && players.length > 0)
+    return { tables: wideCard(tournament), share: "wide ended", boards: 2 };
+  if (state === "running" && ties.length > 0)
+    return { tables: wideCard(tournament), share: "wide", boards: 4 };
+  const ladder = state !== "running" && players.length < 5 && ladderCard();
+  return { tables: [tournamentCards(tournament), ladder], boards: MAX_BOARDS };
 }
 
 function ladderCard() {
@@ -126,16 +185,11 @@ function ladderCard() {
 }
 
 function view() {
-  const { games, tournament, count, playing, house } = room;
-  const tables = tournament
-    ? [
-        tournamentCards(tournament),
-        tournament.state !== "running" && tournament.players.length < 5 && ladderCard(),
-      ]
-    : ladderCard();
+  const [{ count, playing, house }, { tables, share, boards: most }] = [room, layout()];
+  const games = room.games.slice(0, most);
   return h(
     "main.projector",
-    { class: games.length === 0 && "idle" },
+    { class: share ?? (games.length === 0 && "idle") },
     h(
       "header",
       h("div.brand", h("img", { src: "/icon.svg", alt: "" }), "inarow"),

@@ -10,11 +10,12 @@ import { card, chips, empty } from "./widgets.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Rating, Standing } from "./wire.js" */
 
-/** @type {{ rules?: string, ratings: Rating[], results: Standing[] }} */
+/** @type {{ rules?: string, ratings: Rating[], results: Standing[], recounting?: boolean }} */
 const shown = kept("ratings", { ratings: [], results: [] });
 
 link.listen({
-  ratings: ({ rules, players }) => update(shown, { rules, ratings: players }),
+  ratings: ({ rules, players, recounting }) =>
+    update(shown, { rules, ratings: players, recounting }),
   standings: ({ players }) => update(shown, { results: players }),
 });
 
@@ -37,6 +38,7 @@ export const ratingsScreen = {
           ? [
               ratingsTable(shown.ratings, app.me?.name),
               h("small", "A rating with ? rests on few games."),
+              shown.recounting && h("small", "A correction has yet to reach some of them."),
             ]
           : empty("Nobody has a rating yet. Play a person with a clock to get one."),
       ),

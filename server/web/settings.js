@@ -2,14 +2,15 @@
 
 import { app, ask, redraw, update } from "./app.js";
 import { askCode, openCodeForm } from "./codes.js";
+import { order } from "./dialog.js";
 import { h } from "./dom.js";
 import { changeName } from "./entry.js";
 import { isPlaying } from "./game.js";
-import { order, toggleSilence } from "./people.js";
+import { toggleSilence } from "./people.js";
 import { room } from "./room.js";
 import { save, saved } from "./saved.js";
 import { textInput } from "./typed.js";
-import { button, card, chips, field, form, list, row } from "./widgets.js";
+import { button, card, chips, field, form, linkButton, list, row } from "./widgets.js";
 
 /** @import { Screen } from "./app.js" */
 
@@ -29,6 +30,7 @@ function organiserCard() {
       "Tournaments are opened under Tournaments, people are muted or sent away under People, and a game is ended while you watch it.",
     ),
     h("a.button", { href: "/projector", target: "_blank" }, "Open the projector’s page"),
+    linkButton("Correct a result", "results"),
     button("Add an organiser", () => askCode("organiser")),
     chips(
       "New names",

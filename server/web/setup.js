@@ -1,7 +1,7 @@
 // The dialogs that set up a game or a tournament.
 
 import { app, go, houseRules, update } from "./app.js";
-import { hasStones, sideName } from "./board.js";
+import { hasStones, parseRules, sideName } from "./board.js";
 import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { kept } from "./kept.js";
@@ -25,12 +25,25 @@ const EXPLANATIONS = {
   balanced: "The server lays out a few stones that favour nobody.",
   swiss: "A few rounds, in which players with like scores meet.",
   round_robin: "Everyone meets everyone once.",
+  knockout: "Ties of two games, whose losers are out. The best rated are kept apart.",
   arena: "Whoever is free is paired at once, until the time is up.",
 };
 
 /** The named rule sets, and the house's if it has others. @returns {[string, string][]} */
 export const rulesOptions = () =>
   Object.entries({ ...RULE_SETS, [houseRules()]: rulesName(houseRules()) });
+
+/** What a form must hold to ask for this game. @param {{ rules: string, clock: string, start: string }} game @returns {Values} */
+export function gameValues({ rules, clock, start }) {
+  const [{ width, height, run }, [seconds, increment = "0"]] = [
+    parseRules(rules),
+    clock.split("+"),
+  ];
+  const size = { rules: "other", width: `${width}`, height: `${height}`, run: `${run}` };
+  const time = { clock: "other", minutes: `${Number(seconds) / 60}`, increment };
+  const isNamed = rulesOptions().some(([value]) => value === rules);
+  return { start, ...(isNamed ? { rules } : size), ...(CLOCKS.includes(clock) ? { clock } : time) };
+}
 
 /** A form that is being filled in. */
 class Draft {
@@ -228,13 +241,31 @@ export const setUpSparring = formDialog("bot", {
 /** The tournament that was asked for with no answer. Asked for again, it keeps its number. */
 const unanswered = kept("unanswered", { terms: "", once: 0 });
 
+/** @param {Values} values */
+const isManual = ({ format, pace }) => format !== "arena" && pace === "manual";
+
 export const setUpTournament = formDialog("tournament", {
   defaults: () => ({ format: "swiss", clock: app.me?.clock ?? "300+3" }),
   title: () => "New tournament",
   verb: "Open for entries",
   fields: (draft, values) => [
-    draft.chips("Format", "format", Object.entries(FORMATS)),
-    h("small", EXPLANATIONS[values.format]),
+    draft.input("Name", "title", { type: "text", maxlength: 40, placeholder: "Optional" }),
+    values.from
+      ? draft.input(`How many of the best of ${values.source}`, "best", { min: 2, required: true })
+      : [
+          draft.chips("Format", "format", Object.entries(FORMATS)),
+          h("small", EXPLANATIONS[values.format]),
+        ],
+    values.format === "round_robin" &&
+      draft.chips("They meet", "times", [
+        ["once", "Once"],
+        ["twice", "Twice"],
+      ]),
+    values.format !== "arena" &&
+      draft.chips("Each round starts", "pace", [
+        ["auto", "By itself"],
+        ["manual", "When I say"],
+      ]),
     draft.termsFields(false),
     h(
       "div.fields",
@@ -242,13 +273,25 @@ export const setUpTournament = formDialog("tournament", {
         draft.input("Rounds", "rounds", { min: 1, placeholder: "Enough" }),
       values.format === "arena" &&
         draft.input("Minutes in all", "length", { min: 1, placeholder: "Until stopped" }),
-      draft.input("Pause, in seconds", "pause", { min: 0, placeholder: "The usual" }),
+      !isManual(values) &&
+        draft.input("Pause, in seconds", "pause", { min: 0, placeholder: "The usual" }),
     ),
   ],
-  request(draft, { format }) {
+  request(draft, values) {
+    const { format, title, from, times } = values;
     const rounds = format === "swiss" ? draft.number("rounds") : undefined;
     const minutes = format === "arena" ? draft.number("length") : undefined;
-    const terms = { format, ...draft.terms(), rounds, minutes, pause: draft.number("pause") };
+    const terms = {
+      format,
+      name: title || undefined,
+      ...draft.terms(),
+      rounds,
+      minutes,
+      pause: isManual(values) ? undefined : draft.number("pause"),
+      manual: isManual(values),
+      double: format === "round_robin" && times === "twice",
+      ...(from && { from: Number(from), best: draft.number("best") }),
+    };
     if (unanswered.terms !== JSON.stringify(terms)) {
       unanswered.terms = JSON.stringify(terms);
       unanswered.once = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);

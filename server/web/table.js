@@ -216,6 +216,7 @@ const openEndGame = dialog("end game", (/** @type {Omit<Game, "rules">} */ { gam
     title: "End this game",
     body: h(
       "div.stack",
+      h("p", "It ends at once, and cannot be played on."),
       button(`${x} wins`, end("x")),
       button(`${o} wins`, end("o")),
       button("Draw", end("draw")),

@@ -1,86 +1,34 @@
 // The list of tournaments, and one tournament with its standings and cross table.
 
-import { app, ask, go, link, notify, route, send } from "./app.js";
-import { dialog, submit } from "./dialog.js";
+import { app, ask, go, update } from "./app.js";
+import { bracketView, podium } from "./bracket.js";
+import { correctButton } from "./corrections.js";
+import { deskCard } from "./desk.js";
+import { confirm } from "./dialog.js";
 import { h } from "./dom.js";
-import { isPlaying, seat } from "./game.js";
+import { followed, hasEntered, load, ownLine, startsGames } from "./followed.js";
+import { isPlaying } from "./game.js";
 import { kept } from "./kept.js";
-import { room, seesLists } from "./room.js";
+import { room } from "./room.js";
 import { setUpTournament } from "./setup.js";
-import { signal } from "./signal.js";
-import { currentMeetings, follow, progress, scoreText, standingsTable } from "./standings.js";
+import { currentMeetings, progress, scoreText, standingsTable, tableKey } from "./standings.js";
 import { button, card, empty, linkButton, list, row } from "./widgets.js";
-import { counted, dotted, stageText, termsText, tournamentName } from "./words.js";
+import {
+  counted,
+  dotted,
+  roundName,
+  stageText,
+  tournamentName,
+  tournamentTerms,
+  winnersText,
+} from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Followed, Meeting } from "./standings.js" */
-/** @import { Entrant, Tournament } from "./wire.js" */
+/** @import { Tournament } from "./wire.js" */
 
-/** @type {Map<number, Followed>} */
-const followed = new Map();
-
-/** The latest tournament that the player has been told of. */
-const told = kept("told", { tournament: 0 });
-
-/** @param {number} tournament */
-const load = (tournament) => void send({ type: "tournament", tournament });
-
-/** @param {number} id */
-const isShown = (id) => route().name === "tournament" && route().id === id;
-
-/** The number of a tournament’s game that waits while this player is in another. */
-export function waitingGame() {
-  if (!isPlaying() || seat.game?.tournament) return undefined;
-  const isMine = (/** @type {Meeting} */ { x, o, over }) => !over && [x, o].includes(app.me?.name);
-  return [...followed.values()].flatMap(currentMeetings).find(isMine)?.game;
-}
-
-function answerCall() {
-  if (!seat.game?.level) return signal("call");
-  notify("Your round has begun, so your game against the bot is given up.");
-  send({ type: "resign" });
-}
-
-link.listen({
-  tournament(event) {
-    const id = event.tournament;
-    const [before, wasCalled] = [followed.get(id), waitingGame()];
-    followed.set(id, follow(event, before));
-    if (waitingGame() && !wasCalled) answerCall();
-    const isNews = !before && id !== told.tournament && event.state === "open";
-    if (isNews && !seesLists() && !hasEntered(id))
-      notify(`${tournamentName(event)} is open for entries.`);
-    if (isNews) told.tournament = id;
-    // The last results of a round may come only with the whole cross table.
-    if (before && before.round !== event.round && isShown(id)) load(id);
-  },
-  // The lobby hears in full only of the latest one.
-  tournaments({ tournaments }) {
-    for (const { tournament } of tournaments.slice(1)) if (isShown(tournament)) load(tournament);
-  },
-});
-
-/** @param {number} id */
-const hasEntered = (id) =>
-  followed.get(id)?.players.some(({ name, withdrawn }) => name === app.me?.name && !withdrawn);
-
-/** @param {Tournament} tournament */
-const takesEntries = ({ state, stopping }) => state !== "finished" && !stopping;
-
-/** What the player was withdrawn for missing, if anything. @param {Tournament} tournament */
-function missed({ players }) {
-  const round = players.find(({ name }) => name === app.me?.name)?.missed;
-  return round === 0 ? "a game" : round && `round ${round}`;
-}
-
-/** The tournaments that go on without this player, who has yet to answer, each with the cause. */
-export const missedTournaments = () =>
-  [...followed.values()]
-    .filter((each) => takesEntries(each) && missed(each))
-    .map((each) => ({
-      tournament: each.tournament,
-      text: `You missed ${missed(each)} of ${tournamentName(each)}, and are no longer paired`,
-    }));
+/** An earlier round that the player has turned back to. */
+const turned = kept("turned", { tournament: 0, round: 0 });
 
 /** @param {Tournament} listed */
 export function tournamentRow(listed) {
@@ -90,112 +38,152 @@ export function tournamentRow(listed) {
   return row(
     tournament,
     h("a", { href: `#${to}` }, tournamentName(listed)),
-    dotted(stageText(listed), counted(entrants, "player"), termsText(listed)),
-    takesEntries(listed) && !hasEntered(tournament)
+    dotted(stageText(listed), counted(entrants, "player"), tournamentTerms(listed)),
+    startsGames(listed) && !listed.closed && !hasEntered(tournament)
       ? button("Enter", enter, { class: "primary" })
       : linkButton("Standings", to),
   );
 }
 
-/** @param {Entrant[]} players Best first. */
-function winners(players) {
-  const score = (/** @type {Entrant} */ each) =>
-    `${[each.points, each.buchholz, each.sonneborn_berger, each.wins]}`;
-  const names = players.filter((each) => score(each) === score(players[0])).map(({ name }) => name);
-  if (!players[0]?.points) return "It ended before any result.";
-  return names.length > 1 ? `${names.join(", ")} share first place.` : `${names[0]} won.`;
-}
-
 /** @param {Followed} shown */
-function advice({ tournament, state, players, format, stopping }) {
-  if (state === "finished") return winners(players);
+function advice(shown) {
+  const { tournament, state, format, stopping, closed, held, manual } = shown;
+  const absence = ownLine(shown)?.absence;
+  if (state === "finished") return winnersText(shown);
   if (stopping) return "No more games will start. The standings are final when these end.";
+  if (absence === "knocked_out") return "You are out.";
+  if (!hasEntered(tournament) && closed) return "It takes no more entries.";
   if (!hasEntered(tournament))
     return state === "open" ? "Enter now to play from the start." : "You can still enter.";
-  if (state === "open")
-    return "You are in. Your first game opens by itself when the organiser starts.";
+  if (absence === "left_out") return "The organiser has you sit the next round out.";
+  if (state === "open" || held || manual)
+    return `You are in. Your ${state === "open" ? "first" : "next"} game opens by itself when the organiser starts it.`;
   return format === "arena"
     ? "You are in. Your next game opens by itself, unless you are playing another."
     : "You are in. Your next game opens by itself with the next round.";
 }
 
-const openEnd = dialog("end tournament", (/** @type {number} */ tournament) => ({
-  title: "End the tournament?",
-  body: h(
-    "div.stack",
-    h("p", "Games in progress are played out, and then the standings are final."),
-    button("End it", () => submit({ type: "stop_tournament", tournament }), { class: "danger" }),
-  ),
-}));
-
 /** @param {Followed} shown */
-function actions({ tournament, state }) {
-  const sender = (/** @type {string} */ type) => () => ask({ type, tournament });
-  const organises = app.me?.organiser;
-  return h(
-    "div.actions",
-    hasEntered(tournament)
-      ? button("Withdraw", sender("withdraw"))
-      : button("Enter", sender("enter"), { class: "primary" }),
-    organises &&
-      state === "open" &&
-      button("Start", sender("start_tournament"), { class: "primary" }),
-    organises && button("End", () => openEnd(tournament)),
-  );
+function entryButton(shown) {
+  const { tournament, closed, state } = shown;
+  if (!startsGames(shown) || ownLine(shown)?.absence === "knocked_out") return null;
+  if (!hasEntered(tournament))
+    return (
+      !closed && button("Enter", () => ask({ type: "enter", tournament }), { class: "primary" })
+    );
+  const request = { type: "withdraw", tournament };
+  const warning = {
+    title: `Leave ${tournamentName(shown)}?`,
+    text: "Your opponent goes through, and you cannot enter again.",
+    verb: "Leave it",
+    request,
+  };
+  return button("Withdraw", () => (closed && state !== "open" ? confirm(warning) : ask(request)));
 }
 
 /** @param {Meeting} meeting */
 function meetingRow(meeting) {
-  const { x, o, game, over, deserted } = meeting;
+  const { x, o, game, over, result, deserted, mark } = meeting;
   const link = over
-    ? linkButton("Review", `review/${game}`)
+    ? result && mark !== "forfeit" && linkButton("Review", `review/${game}`)
     : !isPlaying() && linkButton("Watch", `watch/${game}`);
   return row(
-    x,
+    game ?? x,
     [h("bdi", x), h("span.versus", ` ${scoreText(meeting)} `), h("bdi", o)],
-    deserted && "Both are away, and the game waits",
+    dotted(
+      deserted && "Both are away, and the game waits",
+      mark === "forfeit" && "By forfeit",
+      mark === "corrected" && (result ? "Corrected" : "Annulled"),
+    ),
     game && link,
+    game &&
+      over &&
+      app.me?.organiser &&
+      correctButton({ game, x, o: o ?? "" }, !result || mark === "forfeit"),
   );
 }
+
+/** @param {Followed} shown */
+function roundCard(shown) {
+  const { tournament, round: latest } = shown;
+  const round = (turned.tournament === tournament && turned.round) || latest;
+  const meetings =
+    round === latest
+      ? currentMeetings(shown)
+      : shown.meetings.filter((each) => each.round === round);
+  const turn = (
+    /** @type {string} */ label,
+    /** @type {"back" | "next"} */ icon,
+    /** @type {number} */ to,
+  ) =>
+    button(label, () => update(turned, { tournament, round: to < latest ? to : 0 }), {
+      class: "bare",
+      icon,
+      disabled: to < 1 || to > latest,
+      "data-repeats": true,
+    });
+  return (
+    (meetings.length > 0 || latest > 1) &&
+    h(
+      "section.card",
+      { "aria-label": "Games" },
+      h(
+        "div.row",
+        h("h2.grow", roundName(shown, round)),
+        latest > 1 && [
+          turn("Earlier round", "back", round - 1),
+          turn("Later round", "next", round + 1),
+        ],
+      ),
+      list(meetings.map(meetingRow), "No game was played."),
+    )
+  );
+}
+
+/** @param {Followed} shown */
+function standingsCard(shown) {
+  const [me, { players, round, ties }] = [app.me?.name, shown];
+  if (round > 0 && ties.length > 0) {
+    const key =
+      "A tie is two games. If they are level it gets up to two shorter pairs, and then goes to the higher seed.";
+    return card("Bracket", bracketView(shown, { me }), h("small", key));
+  }
+  return card(
+    "Standings",
+    players.length ? standingsTable(shown, { me, cross: true }) : empty("Nobody has entered yet."),
+    shown.state !== "open" && tableKey(shown, true),
+  );
+}
+
+export const noSuchTournament = () =>
+  h(
+    "div.card.narrow",
+    empty("That tournament is not here."),
+    linkButton("All tournaments", "tournaments"),
+  );
 
 /** @type {Screen} */
 export const tournamentScreen = {
   load,
   view(id) {
     const shown = followed.get(id);
-    if (!shown)
-      return h(
-        "div.card.narrow",
-        empty("That tournament is not here."),
-        linkButton("All tournaments", "tournaments"),
-      );
-    const meetings = currentMeetings(shown);
+    if (!shown) return noSuchTournament();
+    const print =
+      shown.players.length > 0 && linkButton("Print", `sheet/${id}`, { class: "quiet" });
     return h(
       "div.stack.single",
       h(
         "section.card.hero",
-        h("small", termsText(shown)),
+        h("small", tournamentTerms(shown)),
         h("h1", tournamentName(shown)),
         h("strong", progress(shown)),
         h("p", { role: "status" }, advice(shown)),
-        takesEntries(shown) && actions(shown),
+        podium(shown),
+        h("div.actions", entryButton(shown), print),
       ),
-      card(
-        "Standings",
-        shown.players.length
-          ? standingsTable(shown, { me: app.me?.name, cross: true })
-          : empty("Nobody has entered yet."),
-        shown.round > 0 &&
-          h(
-            "small",
-            "“1 v3” is a win against the player now third. Ties go by the opponents’ points: their sum (Buchholz), and that sum weighted by the results (S-B).",
-          ),
-      ),
-      meetings.length > 0 &&
-        card(
-          shown.round ? `Round ${shown.round}` : "Playing now",
-          list(meetings.map(meetingRow), ""),
-        ),
+      app.me?.organiser && deskCard(shown),
+      standingsCard(shown),
+      roundCard(shown),
     );
   },
 };
@@ -212,7 +200,13 @@ export const tournamentsScreen = {
       card(
         "Tournaments",
         list(room.tournaments.map(tournamentRow), none),
-        organises && button("New tournament", setUpTournament, { class: "primary", icon: "cup" }),
+        organises && [
+          button("New tournament", () => setUpTournament({ title: "", from: "" }), {
+            class: "primary",
+            icon: "cup",
+          }),
+          linkButton("Correct a result", "results", { class: "quiet" }),
+        ],
       ),
     );
   },

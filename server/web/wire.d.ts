@@ -58,6 +58,7 @@ export interface Started extends Game, Turn {
   ratings?: BySide;
   asked: Offer[];
   vacated: boolean;
+  tournament_name?: string;
 }
 
 export interface Ending {
@@ -84,6 +85,9 @@ export interface PastGame extends Game, Omit<Ending, "note" | "unrated"> {
   you?: Side;
   level?: number;
   rated: boolean;
+  corrected_from?: Outcome;
+  annulled: boolean;
+  tournament_name?: string;
 }
 
 export interface Player {
@@ -131,6 +135,10 @@ export interface Entrant extends Standing {
   sonneborn_berger: number;
   withdrawn: boolean;
   missed?: number;
+  place: number;
+  direct_encounter?: number;
+  seed?: number;
+  absence?: string;
 }
 
 export interface Pairing {
@@ -141,6 +149,17 @@ export interface Pairing {
   result?: Outcome;
   over: boolean;
   deserted: boolean;
+  mark?: string;
+}
+
+export interface Tie {
+  round: number;
+  upper?: number;
+  lower?: number;
+  upper_points: number;
+  lower_points: number;
+  winner?: number;
+  by?: string;
 }
 
 export interface Tournament extends Terms {
@@ -156,6 +175,16 @@ export interface Tournament extends Terms {
   next_round_ms?: number;
   ends_in_ms?: number;
   stopping: boolean;
+  name?: string;
+  manual: boolean;
+  double: boolean;
+  held: boolean;
+  waiting: boolean;
+  closed: boolean;
+  corrections: number;
+  tie_breaks: string[];
+  winners: string[];
+  ties: Tie[];
 }
 
 export interface Candidate {
@@ -227,9 +256,9 @@ export interface Puzzle {
   again: boolean;
 }
 
-/** The body of each event, by its `type`. */
 export type CodeUse = "device" | "organiser" | "recovery";
 
+/** The body of each event, by its `type`. */
 export interface Events {
   welcome: Welcome;
   error: { code: string; message: string };
@@ -264,7 +293,7 @@ export interface Events {
   challenge_sent: { to: string };
   challenge_declined: { by: string; gone: boolean };
   challenge_withdrawn: { from: string };
-  ratings: { rules: string; players: Rating[] };
+  ratings: { rules: string; players: Rating[]; recounting: boolean };
   standings: { players: Standing[] };
   history: { games: PastGame[]; more: boolean };
   sgf: { game: number; content: string };
@@ -292,6 +321,8 @@ export interface Events {
     modules: string[];
   };
   code_used: { what: CodeUse; name: string };
+  corrected: { game: number; x: string; o: string; result?: Outcome };
+  export: { content: string[]; next?: number };
 }
 
 export type Listeners = { [Type in keyof Events]?: (event: Events[Type]) => void };

@@ -2,7 +2,7 @@
 
 import { parseRules, sideName } from "./board.js";
 
-/** @import { Ending, Game, Side, Terms, Tournament } from "./wire.js" */
+/** @import { Ending, Game, Outcome, Side, Terms, Tournament } from "./wire.js" */
 
 export const TICTACTOE = "3,3,3";
 export const GOMOKU = "15,15,5";
@@ -17,7 +17,12 @@ export const RULE_SETS = {
 };
 
 /** @type {Record<string, string>} */
-export const FORMATS = { swiss: "Swiss", round_robin: "Round robin", arena: "Arena" };
+export const FORMATS = {
+  swiss: "Swiss",
+  round_robin: "Round robin",
+  knockout: "Knockout",
+  arena: "Arena",
+};
 
 /** @type {Record<string, string>} */
 const VARIANTS = {
@@ -101,14 +106,47 @@ function outcomeText(game, { result, reason, note }) {
   return [`${who(result)} won`, note ?? why ?? `${loser} forfeited.`];
 }
 
-/** @param {Tournament} tournament */
-export const tournamentName = ({ format, tournament }) =>
-  `${FORMATS[format] ?? "Tournament"} #${tournament}`;
+/** What a game counts as. @param {{ x: string, o: string }} game @param {Outcome} [result] */
+export const verdict = (game, result) =>
+  result === "draw" ? "a draw" : result ? `a win for ${game[result]}` : "annulled";
+
+/** @param {number} seconds Since 1970. */
+export const moment = (seconds) =>
+  new Date(seconds * 1000).toLocaleString([], {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 
 /** @param {Tournament} tournament */
-export function stageText({ state, round, rounds, stopping }) {
-  if (state === "open") return "Open for entries";
+export const tournamentName = ({ name, format, tournament }) =>
+  name ?? `${FORMATS[format] ?? "Tournament"} #${tournament}`;
+
+/** With the format, unless the name says it. @param {Tournament} tournament */
+export const tournamentTerms = (tournament) =>
+  dotted(
+    tournament.double ? "Double round robin" : tournament.name && FORMATS[tournament.format],
+    termsText(tournament),
+  );
+
+/** @param {Tournament} tournament @param {number} round */
+export function roundName({ format, rounds = 0 }, round) {
+  const last = format === "knockout" ? ["Final", "Semi-finals", "Quarter-finals"] : [];
+  return last[rounds - round] ?? (round ? `Round ${round}` : "Playing now");
+}
+
+/** @param {Tournament} tournament */
+export function stageText({ state, round, rounds, stopping, held, waiting, closed }) {
+  if (state === "open") return closed ? "About to start" : "Open for entries";
   if (state === "finished") return "Finished";
   if (stopping) return "Last games";
-  return round ? `Round ${round}${rounds ? ` of ${rounds}` : ""}` : "Under way";
+  const stage = round ? `Round ${round}${rounds ? ` of ${rounds}` : ""}` : "Under way";
+  return held ? dotted(round && stage, "On hold") : waiting ? `${stage} is over` : stage;
+}
+
+/** @param {Tournament} tournament */
+export function winnersText({ winners }) {
+  if (winners.length > 1) return `${winners.join(", ")} share first place.`;
+  return winners.length ? `${winners[0]} won.` : "It ended without a winner.";
 }

@@ -28,7 +28,7 @@ test("the organiser runs a tournament from the page, and the projector follows i
   const scripts = await Promise.all(["bob", "cy", "dee"].map((name) => server.script(name)));
   for (const script of scripts) script.send("enter", { tournament: 1 });
   await olga.page.getByRole("row").nth(4).waitFor();
-  await olga.press("Start");
+  await olga.press("Start", "Start now");
 
   for (const round of [1, 2]) {
     const games = await Promise.all(scripts.map((script) => script.hears("started")));
@@ -107,7 +107,7 @@ test("an arena pairs a guest again and again until the organiser ends it", async
   await olga.press("New tournament");
   await olga.pick("Arena");
   await olga.fill("Pause", "0");
-  await olga.press("Open for entries", "Start");
+  await olga.press("Open for entries", "Start", "Start now");
   const [ada, bob] = [await Guest.join(t, server, "ada", PHONE), await server.script("bob")];
   await ada.press("Enter");
   bob.send("enter", { tournament: 1 });
@@ -200,7 +200,7 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
   await olga.press("End game", "cy wins");
   assert.equal((await cy.hears("ended")).result, "o");
 
-  await olga.press("Lobby", "More about ada", "Send away and keep out");
+  await olga.press("Lobby", "More about ada", "Send away and keep out", "Keep them out");
   await ada.press("Join again here");
   await ada.sees("keeps you out");
   await olga.press("olga");

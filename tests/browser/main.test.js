@@ -115,7 +115,7 @@ test("a tournament is opened, entered, played and won", async (t) => {
   const bob = await server.script("bob");
   bob.send("enter", { tournament: 1 });
   await olga.page.getByRole("row", { name: "bob" }).waitFor();
-  await olga.press("Start");
+  await olga.press("Start", "Start now");
 
   if ((await bob.hears("started")).x === "ada") await play([ada, bob], "a1 a2 b1 b2 c1");
   else await play([bob, ada], "a2 a1 b2 b1 c3 c1");

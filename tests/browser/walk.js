@@ -142,11 +142,20 @@ async function tournament(step) {
   await step(bobSends("enter", { tournament: 1 }), ({ ada }) =>
     ada.page.getByRole("row", { name: "bob" }).waitFor(),
   );
-  await step("End", "End the tournament?");
-  await step("Close", gone("End the tournament?"));
-  await step("Start", control("Resign"));
+  await step("End", "hold it instead");
+  await step("Cancel", gone("hold it instead"));
+  await step("Start", "pairs its 2 players");
+  await step("Start now", control("Resign"));
   await step(bobSends("resign"), "You won");
   await step("Standings", "ada won");
+  await step(
+    ({ ada }) => ada.touch(ada.page.getByRole("button", { name: /^Correct game/ })),
+    "is a win for ada",
+  );
+  await step("Draw", "will be a draw");
+  await step("Correct it", "share first place");
+  await step("OK", gone("has corrected"));
+  await step("Print", "What to print");
 }
 
 async function peopleAndSettings(step, pick) {

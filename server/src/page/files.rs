@@ -26,13 +26,14 @@ macro_rules! files {
 }
 
 files! {
-    "app.js" "banners.js" "base.css" "board.css" "board.js" "chat.js" "cipher.js" "codes.js"
-    "controls.css" "dialog.js" "dom.js" "entry.js" "game.js" "graph.js" "icon.svg" "identity.js"
-    "index.html" "invitation.js" "kept.js" "keyboard.js" "learn.js" "link.js" "lobby.js" "main.js"
-    "offers.js" "page.css" "people.js" "progress.js" "projector.css" "projector.html" "projector.js"
+    "app.js" "banners.js" "base.css" "board.css" "board.js" "bracket.js" "chat.js" "cipher.js"
+    "codes.js" "controls.css" "corrections.js" "desk.js" "dialog.js" "dom.js" "download.js"
+    "entry.js" "followed.js" "game.js" "graph.js" "icon.svg" "identity.js" "index.html"
+    "invitation.js" "kept.js" "keyboard.js" "learn.js" "link.js" "lobby.js" "main.js" "offers.js"
+    "page.css" "people.js" "print.css" "progress.js" "projector.css" "projector.html" "projector.js"
     "puzzle.js" "ratings.js" "review.js" "room.js" "saved.js" "seal.js" "settings.js" "setup.js"
-    "signal.js" "stage.css" "stage.js" "standings.js" "table.js" "taps.js" "time.js"
-    "tournaments.js" "typed.js" "widgets.js" "words.js"
+    "sheets.js" "signal.js" "stage.css" "stage.js" "standings.js" "table.js" "taps.js" "time.js"
+    "tournament.css" "tournaments.js" "typed.js" "widgets.js" "words.js"
 }
 
 pub(super) struct File {
