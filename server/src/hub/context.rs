@@ -169,10 +169,12 @@ impl Context {
         Ok(())
     }
 
-    /// Commits every change so far, and gives the register. Do not call it between changes that
-    /// must be stored together.
+    /// The register with every change so far. It may commit them, so do not call it between changes
+    /// that must be stored together.
     pub(super) fn store_and_read(&mut self) -> Handled<&dyn Register> {
-        self.store()?;
+        if self.register.stage(&self.changes).is_err() {
+            self.store()?;
+        }
         Ok(self.last_stored())
     }
 

@@ -30,6 +30,10 @@ pub(crate) struct Unheard {
 }
 
 pub(crate) trait Register: Send {
+    /// Lets reads see the changes, without the cost of a commit. They are all that there have been
+    /// since the last `write`, and must be given to the next one again.
+    fn stage(&mut self, changes: &[Change]) -> Registered<()>;
+
     /// Stores all the changes, or none.
     fn write(&mut self, changes: &[Change]) -> Registered<()>;
 

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rusqlite::hooks::Wal;
-use rusqlite::{Connection, ErrorCode, Result, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Error, ErrorCode, Result, Transaction, TransactionBehavior};
 
 /// Pages in the log at which a checkpoint is due. It is SQLite's default.
 const DUE: i32 = 1000;
@@ -51,31 +51,50 @@ impl Checkpoints {
         Ok(checkpoints)
     }
 
-    /// Runs `write` in one transaction. If that fails, the log may be what fills the disk, so it
-    /// is emptied and `write` runs once more.
+    /// Runs `write` in one transaction.
     pub(super) fn commit(
         &self,
         connection: &Connection,
         write: impl Fn(&Connection) -> Result<()>,
     ) -> Result<()> {
-        let attempt = || {
-            let log_pages = self.log_pages.load(Relaxed);
-            if log_pages >= DUE && (checkpoint(connection, "PASSIVE")? || log_pages == UNSTAMPED) {
-                stamp(connection)?;
-            }
-            let transaction =
-                Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
-            write(&transaction)?;
-            transaction.commit()
+        self.attempt(connection, &write).or_else(|cause| self.retry(connection, cause, write))
+    }
+
+    /// For a transaction that has failed. The log may be what fills the disk, so it is emptied and
+    /// `write` runs once more.
+    pub(super) fn retry(
+        &self,
+        connection: &Connection,
+        cause: Error,
+        write: impl Fn(&Connection) -> Result<()>,
+    ) -> Result<()> {
+        // A quota, or a limit on a file's size, comes as an I/O error.
+        let Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) = cause.sqlite_error_code()
+        else {
+            return Err(cause);
         };
-        attempt().or_else(|cause| match cause.sqlite_error_code() {
-            // A quota, or a limit on a file's size, comes as an I/O error.
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
-                self.empty_log(connection)?;
-                attempt()
-            }
-            _ => Err(cause),
-        })
+        self.empty_log(connection)?;
+        self.attempt(connection, write)
+    }
+
+    fn attempt(
+        &self,
+        connection: &Connection,
+        write: impl Fn(&Connection) -> Result<()>,
+    ) -> Result<()> {
+        self.shorten_log(connection)?;
+        let transaction = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+        write(&transaction)?;
+        transaction.commit()
+    }
+
+    /// Makes a checkpoint if one is due. It must come before each transaction.
+    pub(super) fn shorten_log(&self, connection: &Connection) -> Result<()> {
+        let log_pages = self.log_pages.load(Relaxed);
+        if log_pages >= DUE && (checkpoint(connection, "PASSIVE")? || log_pages == UNSTAMPED) {
+            stamp(connection)?;
+        }
+        Ok(())
     }
 
     fn empty_log(&self, connection: &Connection) -> Result<()> {

@@ -11,7 +11,7 @@ use inarow_records::durable::Syncer;
 use rusqlite::Connection;
 
 use super::changes::{apply, apply_in_memory};
-use super::columns::count;
+use super::columns::{count, execute};
 use super::error::{Fault, StoreError, using};
 use super::file::{self, Lock};
 use super::{
@@ -33,6 +33,9 @@ pub(crate) struct Store {
     syncer: Option<Syncer>,
     connection: Connection,
     path: PathBuf,
+    /// How many changes since the last write have been applied: to a file in a transaction that is
+    /// still open, and in memory for good.
+    staged: usize,
     /// Absent in memory. Last, so that the database is closed before another server can have it.
     lock: Option<Lock>,
 }
@@ -82,7 +85,39 @@ impl Store {
 
     fn new(connection: Connection, path: &Path, lock: Option<Lock>) -> Self {
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-        Self { syncer: None, connection, path: path.into(), lock }
+        Self { syncer: None, connection, path: path.into(), staged: 0, lock }
+    }
+
+    fn apply_unstaged(&mut self, changes: &[Change]) -> rusqlite::Result<()> {
+        let database = &self.connection;
+        let Some(lock) = &self.lock else {
+            return apply_in_memory(database, &changes[self.staged..])
+                .map(|()| self.staged = changes.len());
+        };
+        // After some errors SQLite rolls back by itself.
+        if database.is_autocommit() {
+            self.staged = 0;
+            lock.checkpoints.shorten_log(database)?;
+            execute(database, "BEGIN IMMEDIATE", [])?;
+        }
+        let applied = changes[self.staged..].iter().try_for_each(|it| apply(database, it));
+        self.staged = changes.len();
+        applied.inspect_err(|_| self.roll_back())
+    }
+
+    fn roll_back(&self) {
+        // It fails only if there is no transaction left to end.
+        let _ = execute(&self.connection, "ROLLBACK", []);
+    }
+
+    fn commit(&mut self, changes: &[Change]) -> rusqlite::Result<()> {
+        let applied = self.apply_unstaged(changes);
+        let Some(lock) = &self.lock else { return applied };
+        applied.and_then(|()| execute(&self.connection, "COMMIT", [])).or_else(|cause| {
+            self.roll_back();
+            let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
+            lock.checkpoints.retry(&self.connection, cause, all)
+        })
     }
 
     fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Registered<T> {
@@ -112,12 +147,18 @@ fn load(database: &Connection) -> rusqlite::Result<Kept> {
 }
 
 impl Register for Store {
+    fn stage(&mut self, changes: &[Change]) -> Registered<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let outcome = self.apply_unstaged(changes);
+        Ok(using(&self.path, || Ok(outcome?))?)
+    }
+
     fn write(&mut self, changes: &[Change]) -> Registered<()> {
-        let all = |database: &Connection| changes.iter().try_for_each(|it| apply(database, it));
-        using(&self.path, || match &self.lock {
-            Some(lock) => Ok(lock.checkpoints.commit(&self.connection, all)?),
-            None => Ok(apply_in_memory(&self.connection, changes)?),
-        })?;
+        let outcome = self.commit(changes);
+        using(&self.path, || Ok(outcome?))?;
+        self.staged = 0;
         if let Some(syncer) = &self.syncer {
             syncer.note_write();
         }

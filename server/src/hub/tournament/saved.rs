@@ -35,7 +35,7 @@ pub(crate) struct TournamentHead {
     pub(crate) double: bool,
     /// Whether it was opened with the best of another.
     pub(crate) invited: bool,
-    /// Whether it began under release 0.1.0, and so keeps that one's tie-breaks and shares no place.
+    /// Whether it began under release 0.2.0, and so keeps that one's tie-breaks and shares no place.
     pub(crate) plain_tie_breaks: bool,
     /// How much longer an arena pairs.
     pub(crate) time_left: Option<Duration>,
