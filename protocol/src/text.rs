@@ -4,7 +4,7 @@
 pub const MAX_NAME: usize = 24;
 
 /// The most characters in a tournament's name.
-pub const MAX_TITLE: usize = 2 * MAX_NAME;
+pub const MAX_TITLE: usize = MAX_QUOTED;
 
 /// The most characters in a chat line.
 pub const MAX_CHAT: usize = 500;

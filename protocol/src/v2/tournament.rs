@@ -146,7 +146,7 @@ messages! {
         minutes: Option<f64>,
         /// Any number. A request that repeats an unfinished tournament's is answered with that one.
         once: Option<u64>,
-        /// What it is called, in up to 48 characters.
+        /// What it is called, in up to 40 characters.
         name: Option<String>,
         /// Whether each round waits for `start_tournament`.
         manual: bool,

@@ -21,7 +21,7 @@ use crate::results::Line;
 use crate::setup::Setup;
 
 const WIRE: Wire = Wire::Tcp(Bincode);
-const ORGANISER: &str = "the organiser's long secret";
+pub const ORGANISER: &str = "the organiser's long secret";
 
 /// Every game ends as soon as it starts, so the server does nothing but pair and announce.
 pub fn swiss(setup: &Setup) -> Vec<Line> {

@@ -3,6 +3,7 @@
 mod bots;
 mod client;
 mod club;
+mod correction;
 mod crowd;
 mod delays;
 mod gauges;
@@ -50,11 +51,12 @@ enum Release {
     /// Both servers take turns within it.
     TakesTurns,
     RunsItAgain,
+    HasNoSuchThing,
 }
 
 type Row = fn(&Setup) -> Vec<Line>;
 
-const ROWS: [(&str, Row, Release); 11] = [
+const ROWS: [(&str, Row, Release); 12] = [
     ("cpu", moves::cpu, Release::TakesTurns),
     ("alone", moves::alone, Release::TakesTurns),
     ("tables", rows::tables, Release::RunsItAgain),
@@ -64,6 +66,7 @@ const ROWS: [(&str, Row, Release); 11] = [
     ("idle", rows::idle, Release::RunsItAgain),
     ("swiss", club::swiss, Release::RunsItAgain),
     ("past", club::past, Release::RunsItAgain),
+    ("correction", correction::correction, Release::HasNoSuchThing),
     ("tls", tls::tls, Release::TakesTurns),
     ("page", page::page, Release::TakesTurns),
 ];

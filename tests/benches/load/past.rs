@@ -30,3 +30,13 @@ pub fn home_with(setup: &Setup, games: usize, names: usize) -> Home {
     rusqlite::Connection::open(home.join("db")).unwrap().execute_batch(&fill).unwrap();
     home
 }
+
+/// Gives those games the ratings that they started from, which a correction must work through.
+pub fn add_rating_steps(home: &Home) {
+    let fill = "PRAGMA journal_mode = OFF; PRAGMA cache_size = -200000;
+        INSERT INTO rating_steps (game, member, rules, rating, deviation, volatility, games, played_at)
+            SELECT id, iif(column1, o_member, x_member), rules, 1500, 80, 0.06, 20, ended_at
+            FROM finished CROSS JOIN (VALUES (0), (1));
+        PRAGMA journal_mode = WAL;";
+    rusqlite::Connection::open(home.join("db")).unwrap().execute_batch(fill).unwrap();
+}

@@ -57,6 +57,33 @@ fn a_server_gives_the_same_standings_ratings_histories_mistakes_and_cross_table(
 }
 
 #[test]
+fn a_stored_game_is_corrected_and_put_back_and_the_table_keeps_its_places() {
+    let home = FILES.home_with(&DATABASE);
+    let table = || printed(run(&home, inarow_server(), "export --tournament 1 --standings", ""));
+    let before_migration = table();
+    let places: Vec<_> =
+        before_migration.lines().skip(1).map(|row| row.rsplitn(10, ',').last().unwrap()).collect();
+    assert_eq!(places, ["1,ada", "2,bob", "3,cy", "4,李雷"]);
+
+    fs::write(home.join("key"), json!(member("org").key).as_str().unwrap()).unwrap();
+    let server = ServerProcess::start(&home, &["--organiser-key", "key"]);
+    let ratings =
+        || answer(&server, "org", &json!({"type": "ratings", "rules": "3,3,3"}), &json!("ratings"));
+    let before = (ratings(), before_migration);
+    for result in ["o", "x"] {
+        for game in [1, 10] {
+            answer(
+                &server,
+                "org",
+                &json!({"type": "set_result", "game": game, "result": result}),
+                &json!("done"),
+            );
+        }
+        assert_eq!([ratings() == before.0, table() == before.1], [result == "x"; 2]);
+    }
+}
+
+#[test]
 fn a_tournament_goes_on_from_the_middle_of_its_round() {
     let home = FILES.home_with(&DATABASE);
     let server = ServerProcess::start(&home, &[]);

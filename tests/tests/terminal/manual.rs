@@ -89,11 +89,11 @@ fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
             assert!(manual.contains(flag), "{command} {flag}");
         }
     }
-    for (topic, page) in [("", PLAYING), ("club", CLUB), ("organiser", CLUB)] {
+    for (topic, page) in [("", PLAYING), ("club", CLUB), ("organiser", CLUB), ("order", CLUB)] {
         let output = run(&home, &["play"], &format!("help {topic}\n"));
         let help = output.split_once(" >\n").unwrap().1;
         let entries: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-        assert!(entries.len() > 9 && help.lines().count() < 20, "{help}");
+        assert!(entries.len() > 7 && help.lines().count() < 20, "{help}");
         for words in entries.iter().filter_map(|entry| entry.split("  ").next()) {
             for word in words.split(", ").filter_map(|usage| usage.split(' ').next()) {
                 assert!(page.contains(&format!("`{word}")), "{word}");
