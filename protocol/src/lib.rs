@@ -39,6 +39,7 @@ mod cell;
 #[cfg(feature = "client")]
 pub mod client;
 mod clock;
+mod columns;
 mod game;
 mod level;
 mod move_list;

@@ -1,7 +1,9 @@
 //! The stones on a board and the side to move, without the history.
 
+use std::fmt;
+
 use crate::renju::Grid;
-use crate::{BySide, Cell, Foul, Rules, Side, Variant};
+use crate::{BySide, Cell, CellError, Foul, Rules, Side, Variant, columns};
 
 const WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
 
@@ -16,12 +18,12 @@ pub struct Position {
 /// Why a stone cannot go where it was put.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MoveError {
-    /// The cell is not on this board.
-    #[error("{cell} is off the board, which runs from a1 to {corner}")]
+    /// The cell is not on this board, or with gravity it [would float](Self::is_floating).
+    #[error(fmt = describe_off_board)]
     OffBoard {
         /// The cell asked for.
         cell: Cell,
-        /// The board's bottom right cell.
+        /// The board's last cell, or `cell` itself if that would float.
         corner: Cell,
     },
     /// The cell holds a stone.
@@ -30,6 +32,25 @@ pub enum MoveError {
     /// The game has ended.
     #[error("the game is over before {0}")]
     GameOver(Cell),
+}
+
+// The enum was released closed, so a floating stone cannot have a variant of its own.
+impl MoveError {
+    fn floating(cell: Cell) -> Self {
+        Self::OffBoard { cell, corner: cell }
+    }
+
+    /// Whether the rules have gravity, and the cell below this one is free.
+    pub fn is_floating(self) -> bool {
+        matches!(self, Self::OffBoard { cell, corner } if cell == corner)
+    }
+}
+
+fn describe_off_board(cell: &Cell, corner: &Cell, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if cell == corner {
+        return write!(out, "{cell} would float, since the cell below it is free");
+    }
+    write!(out, "{cell} is off the board, which runs from a1 to {corner}")
 }
 
 impl Position {
@@ -49,7 +70,8 @@ impl Position {
             position.check_free(cell)?;
             position.flip(cell, side);
         }
-        Ok(position)
+        let floating = position.stones().map(|(cell, _)| cell).find(|&cell| position.floats(cell));
+        floating.map_or(Ok(position), |cell| Err(MoveError::floating(cell)))
     }
 
     /// The rules of the board.
@@ -106,7 +128,22 @@ impl Position {
     pub fn legal_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         let mut grid = self.foul_grid();
         self.free_cells()
+            .filter(|&cell| !self.floats(cell))
             .filter(move |&cell| grid.as_mut().is_none_or(|grid| grid.foul(cell).is_none()))
+    }
+
+    /// The lowest free cell of a column, which counts from 0. With gravity a stone lands there.
+    pub fn landing(&self, column: u8) -> Option<Cell> {
+        let cells = (0..self.rules.height()).filter_map(|row| Cell::new(column, row));
+        cells.filter(|&cell| self.rules.contains(cell)).find(|&cell| self.at(cell).is_none())
+    }
+
+    /// Reads a typed move, as [`Rules::parse_cell`] does; with gravity also a column, as `d` or `4`.
+    pub fn parse_cell(&self, text: &str) -> Result<Cell, CellError> {
+        match columns::parse(self.rules, text).transpose()?.as_deref() {
+            Some(column @ [_]) => Ok(columns::dropped(*self, column)?[0]),
+            _ => self.rules.parse_cell(text),
+        }
     }
 
     /// The winning line that a stone of `side` on `cell` makes or would make, in reading order.
@@ -135,6 +172,9 @@ impl Position {
     /// game, is for [`Game`](crate::Game) to say.
     pub fn after(mut self, cell: Cell) -> Result<Self, MoveError> {
         self.check_free(cell)?;
+        if self.floats(cell) {
+            return Err(MoveError::floating(cell));
+        }
         self.flip(cell, self.turn);
         self.turn = !self.turn;
         Ok(self)
@@ -150,6 +190,10 @@ impl Position {
     fn foul_grid(&self) -> Option<Grid> {
         (self.rules.variant() == Variant::Renju && self.turn == Side::X)
             .then(|| Grid::new(self.rules, |cell| self.at(cell)))
+    }
+
+    fn floats(&self, cell: Cell) -> bool {
+        self.rules.has_gravity() && cell.offset(0, -1).is_some_and(|below| self.at(below).is_none())
     }
 
     fn check_free(&self, cell: Cell) -> Result<(), MoveError> {

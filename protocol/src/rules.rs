@@ -8,10 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cell::is_separator;
 use crate::text::{folded, quoted};
-use crate::{Cell, CellError, Variant, parse_moves, spelling};
+use crate::{Cell, CellError, Position, Variant, columns, parse_moves, spelling};
 
 /// Columns, rows, and the stones in a row that win. Written `WIDTH,HEIGHT,RUN`, or with a
-/// [`Variant`] other than freestyle `WIDTH,HEIGHT,5,VARIANT`.
+/// [`Variant`] other than freestyle `WIDTH,HEIGHT,RUN,VARIANT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rules {
     width: u8,
@@ -26,8 +26,8 @@ pub struct Rules {
 pub enum RulesError {
     /// Neither a known name nor three numbers.
     #[error(
-        "{0} names no rules: write tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN \
-         like 7,6,4"
+        "{0} names no rules: write tictactoe, connect4, gomoku, standard, renju, caro, or \
+         WIDTH,HEIGHT,RUN like 7,6,4"
     )]
     Unreadable(String),
     /// The board is too small or too large.
@@ -40,9 +40,9 @@ pub enum RulesError {
     #[error("the run that wins must be no longer than the board's longer side")]
     RunDoesNotFit,
     /// The word after the three numbers is unknown.
-    #[error("{0} is not a variant: write exact, renju, caro or caro-overline")]
+    #[error("{0} is not a variant: write gravity, exact, renju, caro or caro-overline")]
     UnknownVariant(String),
-    /// Only freestyle has runs other than five.
+    /// Only freestyle and gravity have runs other than five.
     #[error("{0} is played with five in a row, like 15,15,5,{0}")]
     VariantRun(Variant),
 }
@@ -58,6 +58,8 @@ impl Rules {
     pub const RENJU: Self = Self { variant: Variant::Renju, ..Self::GOMOKU };
     /// `15,15,5,caro`.
     pub const CARO: Self = Self { variant: Variant::Caro, ..Self::GOMOKU };
+    /// `7,6,4,gravity`: Connect Four.
+    pub const CONNECT4: Self = Self { width: 7, height: 6, run: 4, variant: Variant::Gravity };
     /// The longest side that a board can have.
     pub const MAX_SIDE: u8 = 20;
     /// The longest run that rules can ask for.
@@ -86,9 +88,10 @@ impl Rules {
         }
     }
 
-    /// The same board under a variant. Any but freestyle needs a run of five.
+    /// The same board under a variant. Any but freestyle and gravity needs a run of five.
     pub fn with_variant(self, variant: Variant) -> Result<Self, RulesError> {
-        if variant == Variant::Freestyle || self.run == Self::GOMOKU.run {
+        if matches!(variant, Variant::Freestyle | Variant::Gravity) || self.run == Self::GOMOKU.run
+        {
             Ok(Self { variant, ..self })
         } else {
             Err(RulesError::VariantRun(variant))
@@ -105,6 +108,24 @@ impl Rules {
     #[inline]
     pub const fn is_freestyle(self) -> bool {
         matches!(self.variant, Variant::Freestyle)
+    }
+
+    /// Whether a stone falls to the lowest free cell of its column.
+    #[inline]
+    pub const fn has_gravity(self) -> bool {
+        matches!(self.variant, Variant::Gravity)
+    }
+
+    /// Why a game cannot open by swap2, if it cannot.
+    pub const fn swap2_fault(self) -> Option<&'static str> {
+        if self.has_gravity() {
+            Some("swap2 lays its stones anywhere, so it cannot be played with gravity")
+        } else if self.run < Self::GOMOKU.run {
+            // Its five stones could end the game.
+            Some("swap2 needs five in a row or more")
+        } else {
+            None
+        }
     }
 
     /// The number of columns.
@@ -168,8 +189,12 @@ impl Rules {
         }
     }
 
-    /// Reads a typed list of moves, as [`parse_moves`] does; on 3×3 also a list of digits.
+    /// Reads a typed list of moves, as [`parse_moves`] does; on 3×3 also a list of digits, and with
+    /// gravity one of columns, such as `4453` or `d d e c`.
     pub fn parse_moves(self, text: &str) -> Result<Vec<Cell>, CellError> {
+        if let Some(columns) = columns::parse(self, text) {
+            return columns::dropped(Position::new(self), &columns?);
+        }
         self.parse_digits(text).map_or_else(|| parse_moves(text), Ok)
     }
 
@@ -209,11 +234,13 @@ impl FromStr for Rules {
         let spelling = folded(text);
         match spelling.replace(['-', ' '], "").as_str() {
             "tictactoe" => return Ok(Self::TICTACTOE),
+            "connect4" | "connectfour" => return Ok(Self::CONNECT4),
             "gomoku" => return Ok(Self::GOMOKU),
             _ => {}
         }
         if let Some(variant) = variant_named(&spelling) {
-            return Self::GOMOKU.with_variant(variant);
+            let usual = if variant == Variant::Gravity { Self::CONNECT4 } else { Self::GOMOKU };
+            return usual.with_variant(variant);
         }
         let name = spelling.rsplit(|character: char| character.is_ascii_digit()).next();
         let (numbers, name) = spelling.split_at(spelling.len() - name.map_or(0, str::len));
@@ -281,6 +308,9 @@ mod tests {
             ("caro", "15,15,5,caro"),
             ("20x20x5 Exact", "20,20,5,exact"),
             ("9, 9, 5, caro-overline,", "9,9,5,caro-overline"),
+            ("Connect 4", "7,6,4,gravity"),
+            ("connect-four", "7,6,4,gravity"),
+            ("4x4x3 Gravity", "4,4,3,gravity"),
             ("7,6,4,freestyle", "7,6,4"),
         ] {
             assert_eq!(typed.parse::<Rules>().unwrap().to_string(), written);

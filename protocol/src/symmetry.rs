@@ -14,9 +14,15 @@ impl Symmetry {
     const MIRRORS_ROWS: u8 = 2;
     const TRANSPOSES: u8 = 4;
 
-    /// How many a board has: eight if it is square, and otherwise four.
+    /// How many a board has: two with gravity, and else eight if it is square, or four.
     pub const fn count(rules: Rules) -> usize {
-        if rules.width() == rules.height() { 8 } else { 4 }
+        if rules.has_gravity() {
+            2
+        } else if rules.width() == rules.height() {
+            8
+        } else {
+            4
+        }
     }
 
     /// Every symmetry of the board, the identity first.
@@ -50,7 +56,11 @@ mod tests {
 
     #[test]
     fn a_square_has_eight_in_an_order_that_stored_matches_rely_on() {
-        for (rules, images) in [("5,5,4", "b1 d1 b5 d5 a2 a4 e2 e4"), ("5,4,4", "b1 d1 b4 d4")] {
+        for (rules, images) in [
+            ("5,5,4", "b1 d1 b5 d5 a2 a4 e2 e4"),
+            ("5,4,4", "b1 d1 b4 d4"),
+            ("5,5,4,gravity", "b1 d1"),
+        ] {
             let cell = "b1".parse().unwrap();
             let all = Symmetry::all(rules.parse().unwrap()).map(|symmetry| symmetry.apply(cell));
             assert_eq!(format_moves(&all.collect::<Vec<_>>()), images);

@@ -1,10 +1,11 @@
-//! The rule sets of five in a row, and which lines win under each.
+//! The rule sets, and which lines win under each.
 
 use std::fmt;
 
 use crate::Side;
 
-/// Which lines win, and which moves are forbidden. All but freestyle have a run of five.
+/// Which lines win, and which moves are forbidden. All but freestyle and gravity have a run
+/// of five.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Variant {
@@ -19,12 +20,15 @@ pub enum Variant {
     Caro,
     /// As [`Caro`](Self::Caro), and any longer line wins.
     CaroOverline,
+    /// Freestyle on an upright board, as in Connect Four: a stone takes the lowest free cell of its
+    /// column, and row 1 is the bottom.
+    Gravity,
 }
 
 impl Variant {
     /// Every variant. Its place here is its number in bincode.
     pub const ALL: &[Self] =
-        &[Self::Freestyle, Self::Exact, Self::Renju, Self::Caro, Self::CaroOverline];
+        &[Self::Freestyle, Self::Exact, Self::Renju, Self::Caro, Self::CaroOverline, Self::Gravity];
 
     /// The word that follows the three numbers of the rules.
     pub const fn name(self) -> &'static str {
@@ -34,6 +38,7 @@ impl Variant {
             Self::Renju => "renju",
             Self::Caro => "caro",
             Self::CaroOverline => "caro-overline",
+            Self::Gravity => "gravity",
         }
     }
 
@@ -45,6 +50,7 @@ impl Variant {
             Self::Renju => "X may not make two open threes, two fours, or six in a row.",
             Self::Caro => "Five that are blocked at both ends win nothing, and nor do six.",
             Self::CaroOverline => "Five that are blocked at both ends win nothing, but six do.",
+            Self::Gravity => "A disc falls to the lowest free cell of its column.",
         }
     }
 
@@ -53,7 +59,7 @@ impl Variant {
     #[inline]
     pub const fn wins(self, side: Side, excess: usize, shut_in: bool) -> bool {
         match self {
-            Self::Freestyle => true,
+            Self::Freestyle | Self::Gravity => true,
             Self::Exact => excess == 0,
             Self::Renju => excess == 0 || matches!(side, Side::O),
             Self::Caro => excess == 0 && !shut_in,

@@ -10,13 +10,14 @@ enum Feature {
 }
 
 /// Each word of `knows`. Its place here is its bit in a [`Knows`], so a new one goes last.
-const WORDS: [(&str, Feature); 6] = [
+const WORDS: [(&str, Feature); 7] = [
     ("exact", Feature::Variant(Variant::Exact)),
     ("renju", Feature::Variant(Variant::Renju)),
     ("caro", Feature::Variant(Variant::Caro)),
     ("caro-overline", Feature::Variant(Variant::CaroOverline)),
     ("swap2", Feature::Start(Start::Swap2)),
     ("balanced", Feature::Start(Start::Balanced)),
+    ("gravity", Feature::Variant(Variant::Gravity)),
 ];
 
 /// Some variants and starts. Everyone knows freestyle from the empty board, so that is never one.

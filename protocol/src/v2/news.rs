@@ -72,6 +72,7 @@ impl From<Action> for Request {
 impl From<Illegal> for Refusal {
     fn from(illegal: Illegal) -> Self {
         let code = match illegal {
+            Illegal::Cell(cause) if cause.is_floating() => ErrorCode::Forbidden,
             Illegal::Cell(MoveError::Occupied(_)) => ErrorCode::Occupied,
             Illegal::Cell(MoveError::OffBoard { .. }) => ErrorCode::OffBoard,
             Illegal::Foul(..) => ErrorCode::Forbidden,

@@ -86,12 +86,13 @@ fn bincode_holds_a_variant_and_a_level_between_in_the_bytes_that_it_had() {
         ("renju", "2.4", [15, 15, 0x25, 24]),
         ("caro", "4.8", [15, 15, 0x35, 48]),
         ("20,9,5,caro-overline", "5", [20, 9, 0x45, 5]),
+        ("connect4", "5", [7, 6, 0x54, 5]),
     ] {
         let pair: (Rules, Level) = (rules.parse().unwrap(), level.parse().unwrap());
         assert_eq!(bincode::serde::encode_to_vec(pair, config).unwrap(), bytes);
         assert_eq!(bincode::serde::decode_from_slice(&bytes, config).ok(), Some((pair, 4)));
     }
-    for bytes in [[15, 15, 0x55, 3], [15, 15, 0x24, 3], [15, 15, 5, 20], [15, 15, 5, 25]] {
+    for bytes in [[15, 15, 0x65, 3], [15, 15, 0x24, 3], [15, 15, 5, 20], [15, 15, 5, 25]] {
         assert!(bincode::serde::decode_from_slice::<(Rules, Level), _>(&bytes, config).is_err());
     }
 }
