@@ -4,6 +4,7 @@ mod bench;
 mod board;
 mod bot;
 mod eval;
+mod gravity;
 mod limits;
 mod openings;
 mod search;
@@ -20,6 +21,7 @@ mod value;
 
 pub use bench::bench;
 pub use bot::{Engine, Options};
+pub use gravity::BookRecipe;
 pub use limits::{Limits, Stop, TimeLeft};
 pub use openings::{book_opening, opening};
 pub use threat::{Threat, threat, threats};

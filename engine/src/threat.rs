@@ -28,12 +28,20 @@ pub enum Threat {
 pub fn threat(position: &Position, cell: Cell, side: Side) -> Threat {
     if !position.rules().contains(cell) {
         return Threat::None;
+    } else if position.rules().has_gravity() {
+        return threats(position, side)
+            .into_iter()
+            .find(|it| it.0 == cell)
+            .map_or(Threat::None, |it| it.1);
     }
     threat_on(&Board::new(position), Spot::of(position.rules(), cell), side)
 }
 
 /// Every cell on which a stone of `side` would make something, in reading order.
 pub fn threats(position: &Position, side: Side) -> Vec<(Cell, Threat)> {
+    if position.rules().has_gravity() {
+        return crate::gravity::threats(position, side);
+    }
     let board = Board::new(position);
     let spots = board.spots(side, Shape::OPEN_THREE);
     let threats = spots.map(|spot| (spot.cell(position.rules()), threat_on(&board, spot, side)));

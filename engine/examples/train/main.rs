@@ -32,7 +32,7 @@ enum Command {
     More {
         /// Where the games and weights are kept; a run that was stopped goes on from them
         work: PathBuf,
-        #[arg(long, default_value = "gomoku")]
+        #[arg(long, default_value = "gomoku", value_parser = trainable)]
         rules: Rules,
         /// How many the folder is to have in the end
         #[arg(long)]
@@ -48,7 +48,7 @@ enum Command {
         out: PathBuf,
         #[arg(required = true)]
         games: Vec<PathBuf>,
-        #[arg(long, default_value = "gomoku")]
+        #[arg(long, default_value = "gomoku", value_parser = trainable)]
         rules: Rules,
         /// The weights to start from [default: random ones]
         #[arg(long)]
@@ -65,7 +65,7 @@ enum Command {
     /// Print balanced openings
     Book {
         count: usize,
-        #[arg(long, default_value = "gomoku")]
+        #[arg(long, default_value = "gomoku", value_parser = trainable)]
         rules: Rules,
         #[arg(long)]
         seed: u64,
@@ -111,7 +111,7 @@ struct Leads {
     #[arg(long)]
     count: usize,
     /// The rules that the games were played under
-    #[arg(long, default_value = "gomoku")]
+    #[arg(long, default_value = "gomoku", value_parser = trainable)]
     rules: Rules,
 }
 
@@ -134,7 +134,7 @@ struct Openings {
     pairs: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    #[arg(long, default_value = "gomoku")]
+    #[arg(long, default_value = "gomoku", value_parser = trainable)]
     rules: Rules,
 }
 
@@ -146,6 +146,12 @@ impl Openings {
     fn generate(&self) -> impl Iterator<Item = Game> {
         training::balanced_openings(self.rules, self.seed, 2000).take(self.pairs)
     }
+}
+
+fn trainable(text: &str) -> Result<Rules> {
+    let rules: Rules = text.parse()?;
+    anyhow::ensure!(!rules.has_gravity(), "the bot for gravity has no weights");
+    Ok(rules)
 }
 
 fn main() -> Result<()> {

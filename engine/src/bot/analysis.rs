@@ -10,6 +10,16 @@ use crate::{Analysis, Choice, Limits};
 impl Engine {
     /// The worth of every legal move near play, proven where the limits allow, unless there is none.
     pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
+        if position.rules().has_gravity() {
+            let all = self.gravity.best_lines(position, usize::MAX, limits);
+            let Choice { line, depth, nodes, .. } = all.first()?.clone();
+            return Some(Analysis {
+                cells: all.iter().map(|it| (it.cell, it.value)).collect(),
+                line,
+                depth,
+                nodes,
+            });
+        }
         let (rules, budget) = (position.rules(), Budget::new(limits));
         if let Some(analysis) = self.exact.analyze(position, &budget) {
             return Some(analysis);
@@ -46,6 +56,9 @@ impl Engine {
         limits: &Limits,
         hear: &mut dyn FnMut(&[Choice]),
     ) -> Vec<Choice> {
+        if position.rules().has_gravity() {
+            return self.gravity.best_lines(position, count, limits);
+        }
         let Some(mut search) = self.start(position, Budget::new(limits)).filter(|_| count > 0)
         else {
             return Vec::new();
@@ -71,9 +84,9 @@ impl Engine {
         self.start(position, Budget::new(&Limits::nodes(0)))?.line_of_fours(nodes)
     }
 
-    /// A search on one thread, unless no move is legal.
+    /// A search on one thread, unless no move is legal or stones fall, which its board does not know.
     fn start(&mut self, position: &Position, budget: Budget) -> Option<Search<'_>> {
-        position.legal_cells().next()?;
+        position.legal_cells().next().filter(|_| !position.rules().has_gravity())?;
         self.prepare(position.rules(), &budget, false);
         let mut search = self.workers.first_mut()?.search(position, &self.table, budget, 0);
         search.limit_depth(self.most_plies);

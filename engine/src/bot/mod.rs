@@ -17,7 +17,7 @@ use self::levels::Skill;
 use crate::board::Spot;
 use crate::eval::Model;
 use crate::search::{Budget, EXHAUSTIVE_CELLS, ScoredMove, Search, Transpositions, Worker};
-use crate::{Choice, Limits, mix};
+use crate::{Choice, Limits, gravity, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
 const SMALL_BOARD: usize = 49;
@@ -57,6 +57,7 @@ pub struct Engine {
     /// One for each thread, all for the rules last played.
     workers: Vec<Box<Worker>>,
     exact: Exact,
+    gravity: gravity::Bot,
     most_plies: i32,
     /// The position after the last choice, if that was proven to win.
     won: Option<Position>,
@@ -72,6 +73,7 @@ impl Engine {
             table: Transpositions::default(),
             workers: Vec::new(),
             exact,
+            gravity: gravity::Bot::new(options),
             most_plies: i32::MAX,
             won: None,
             is_for_games: false,
@@ -87,6 +89,7 @@ impl Engine {
     /// Ends later searches at this depth, as well as at their limits.
     pub fn limit_depth(&mut self, plies: Option<u16>) {
         self.most_plies = plies.map_or(i32::MAX, |plies| plies.max(1).into());
+        self.gravity.most_plies = self.most_plies;
     }
 
     /// The move to play, unless none is legal. The seed chooses among equal moves.
@@ -125,6 +128,9 @@ impl Engine {
         limits: &Limits,
         mut listener: Option<&mut dyn FnMut(&Choice)>,
     ) -> Option<Choice> {
+        if position.rules().has_gravity() {
+            return self.gravity.choose(position, level, seed, limits);
+        }
         position.legal_cells().next()?;
         let skill = Skill::of(level, mix(seed) ^ position.free_count() as u64);
         let nodes = limits.nodes.into_iter().chain(skill.map(Skill::nodes)).min();

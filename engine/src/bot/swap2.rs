@@ -17,9 +17,13 @@ const EVEN_POINTS: i32 = 25;
 impl Engine {
     /// The stones that are still missing to three, or from there to five, which leave the game as
     /// even as the limits can make it. A seed gives the same stones unless time cuts it short.
+    /// There is no swap2 with gravity, so that gets none.
     pub fn swap2_stones(&mut self, position: &Position, seed: u64, limits: &Limits) -> Vec<Cell> {
         const DRAWN: usize = 600;
         const ROUNDS: [usize; 3] = [24, 8, 3];
+        if position.rules().has_gravity() {
+            return Vec::new();
+        }
         let placed = position.rules().area() - position.free_count();
         let missing = if placed < 3 { 3 - placed } else { 5_usize.saturating_sub(placed) };
         let (budget, mut rng) = (Budget::new(limits), Rng::with_seed(mix(seed)));

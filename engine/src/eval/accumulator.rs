@@ -180,7 +180,8 @@ mod tests {
     #[test]
     fn updated_vector_results_equal_fresh_portable_ones() {
         let mut evaluations = std::collections::HashSet::new();
-        for (seed, &variant) in (0..20).zip(Variant::ALL.iter().cycle()) {
+        let variants = Variant::ALL.iter().filter(|&&it| it != Variant::Gravity);
+        for (seed, &variant) in (0..20).zip(variants.cycle()) {
             let mut rng = Rng::with_seed(seed);
             let rules = Rules::new(rng.u8(5..=20), rng.u8(5..=20), RUN).unwrap();
             let rules = rules.with_variant(variant).unwrap();

@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn each_variant_has_weights_that_were_fitted_for_it() {
-        for &variant in Variant::ALL {
+        for &variant in Variant::ALL.iter().filter(|&&it| it != Variant::Gravity) {
             let shipped = Model::shipped(Rules::GOMOKU.with_variant(variant).unwrap());
             let wanted = Networks::serving(variant);
             assert!(matches!(shipped, Model::Networks(it) if it.variant == wanted), "{variant}");

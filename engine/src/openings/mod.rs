@@ -7,7 +7,7 @@ use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Level, Position, Rules, Variant, parse_moves};
 
 pub(crate) use self::guesser::Guesser;
-use crate::{Engine, Limits, Options, Value, mix};
+use crate::{Engine, Limits, Options, Value, gravity, mix};
 
 /// Boards up to this size start empty: their games vary enough, and few stones decide them.
 const TINY_BOARD: usize = 16;
@@ -21,6 +21,7 @@ const BOOK_LINES: u64 = 400;
 ///
 /// They come from the rules' book, in the seed's order. Where there is none, or it has run out,
 /// each is a random one that the evaluation finds even, or with a run below five a short search.
+/// Connect Four's are proven draws.
 pub fn opening(rules: Rules, seed: u64, index: u64) -> Vec<Cell> {
     if rules.area() <= TINY_BOARD {
         return Vec::new();
@@ -28,7 +29,9 @@ pub fn opening(rules: Rules, seed: u64, index: u64) -> Vec<Cell> {
         return moves;
     }
     let mut rng = Rng::with_seed(mix(mix(seed) ^ index));
-    if rules.run() <= SHARP_RUN {
+    if rules.has_gravity() {
+        return gravity::opening(rules, &mut rng);
+    } else if rules.run() <= SHARP_RUN {
         return searched(rules, &mut rng);
     }
     let stones = rng.usize(3.min(most_stones(rules))..=most_stones(rules));

@@ -71,7 +71,7 @@ impl Budget {
         self.nodes.into_iter().chain(in_time).min().unwrap_or(u64::MAX)
     }
 
-    pub(super) fn is_spent(&self, nodes: u64) -> bool {
+    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
         self.nodes.is_some_and(|most| nodes >= most) || self.is_out_of_time()
     }
 
@@ -79,7 +79,7 @@ impl Budget {
         self.stop.is_raised() || self.hard.is_some_and(|hard| self.started.elapsed() >= hard)
     }
 
-    pub(super) fn allows_another_depth(&self, nodes: u64) -> bool {
+    pub(crate) fn allows_another_depth(&self, nodes: u64) -> bool {
         !self.is_spent(nodes) && self.soft.is_none_or(|soft| self.started.elapsed() < soft)
     }
 }

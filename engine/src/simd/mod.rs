@@ -64,6 +64,30 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// Asks the system to back memory with large pages, before it is first written. In a table of many
+/// megabytes, finding the page is otherwise half the cost of a look-up. It changes no result.
+#[allow(unsafe_code)]
+pub(crate) fn ask_for_large_pages<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const LARGE_PAGE: usize = 2 << 20;
+        let (bytes, start) = (size_of_val(memory), memory.as_mut_ptr().cast::<u8>());
+        let skipped = start.align_offset(LARGE_PAGE);
+        if let Some(rest) = bytes.checked_sub(skipped) {
+            // SAFETY: the range lies within `memory`, and this advice leaves its contents alone.
+            unsafe {
+                libc::madvise(
+                    start.add(skipped).cast(),
+                    rest - rest % LARGE_PAGE,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = memory;
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

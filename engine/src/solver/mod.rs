@@ -37,8 +37,8 @@ use self::numbering::{Numbering, State};
 use self::proofs::ProofTable;
 use self::prover::{Memory, Prover};
 pub use self::watch::Progress;
-use self::watch::Watch;
-use crate::{Analysis, Limits, Value};
+pub(crate) use self::watch::Watch;
+use crate::{Analysis, Limits, Value, gravity};
 
 /// The words in a set of cells on the largest board.
 const MOST_WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
@@ -75,6 +75,7 @@ pub struct BestMoves {
 /// new or [cleared](Solver::clear) solver repeats itself exactly.
 pub struct Solver {
     memory: Memory,
+    gravity: gravity::Exact,
     threads: usize,
     progress: Progress,
 }
@@ -82,19 +83,21 @@ pub struct Solver {
 impl Solver {
     /// A solver whose table starts empty and grows with the work done, to at most `memory` bytes.
     pub fn new(memory: usize, threads: usize) -> Self {
+        let gravity = gravity::Exact::new(memory, threads);
         let memory = Memory { table: ProofTable::new(memory), nodes: 0 };
-        Self { memory, threads: threads.max(1), progress: Progress::default() }
+        Self { memory, gravity, threads: threads.max(1), progress: Progress::default() }
     }
 
     /// Whether it can solve these rules. Its proofs hold only where every line of the run wins.
     pub fn knows(rules: Rules) -> bool {
-        rules.is_freestyle()
+        rules.is_freestyle() || rules.has_gravity()
     }
 
     /// Forgets every result, in constant time.
     pub fn clear(&mut self) {
         self.memory.table.clear();
         self.memory.nodes = 0;
+        self.gravity.clear();
     }
 
     /// A view of this solver's searches, for another thread.
@@ -104,21 +107,41 @@ impl Solver {
 
     /// The outcome, and a move that keeps it. This is the cheapest of the three searches.
     pub fn solve(&mut self, position: &Position, limits: &Limits) -> Option<Solution> {
-        self.search(position, limits)
+        self.search(position, limits, gravity::Exact::solve)
     }
 
     /// Every move that wins fastest, or else draws, or else loses slowest.
     pub fn best_moves(&mut self, position: &Position, limits: &Limits) -> Option<BestMoves> {
-        self.search(position, limits)
+        self.search(position, limits, gravity::Exact::best_moves)
     }
 
-    /// The exact value of every free cell. The line of play runs to the end of the game, unless
+    /// The exact value of the position for the side to move, by search alone.
+    pub fn value(&mut self, position: &Position, limits: &Limits) -> Option<Value> {
+        if position.rules().has_gravity() {
+            return self.gravity.value(position, &Watch::start(limits, &self.progress));
+        }
+        self.best_moves(position, limits).map(|best| best.value)
+    }
+
+    /// The exact value of every legal cell. The line of play runs to the end of the game, unless
     /// the limits cut it short, and the depth is the number of free cells.
     pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
-        self.search(position, limits)
+        self.search(position, limits, gravity::Exact::analyze)
     }
 
-    fn search<A: Answer>(&mut self, position: &Position, limits: &Limits) -> Option<A> {
+    fn search<A: Answer>(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        with_gravity: fn(&mut gravity::Exact, &Position, &Watch) -> Option<A>,
+    ) -> Option<A> {
+        if position.rules().has_gravity() {
+            return with_gravity(
+                &mut self.gravity,
+                position,
+                &Watch::start(limits, &self.progress),
+            );
+        }
         let numbering = Self::knows(position.rules()).then(|| Numbering::of(position))?;
         match numbering.len() {
             ..=64 => self.search_with::<A, 1>(position, &numbering, limits),

@@ -22,20 +22,20 @@ impl Progress {
     }
 
     #[inline]
-    pub(super) fn add_nodes(&self, nodes: u64) {
+    pub(crate) fn add_nodes(&self, nodes: u64) {
         self.0.fetch_add(nodes, Relaxed);
     }
 }
 
-pub(super) struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     deadline: Option<Instant>,
     stop: &'a Stop,
-    pub(super) most_nodes: u64,
-    pub(super) progress: &'a Progress,
+    pub(crate) most_nodes: u64,
+    pub(crate) progress: &'a Progress,
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn start(limits: &'a Limits, progress: &'a Progress) -> Self {
+    pub(crate) fn start(limits: &'a Limits, progress: &'a Progress) -> Self {
         progress.set_nodes(0);
         Self {
             deadline: limits.move_time.and_then(|time| Instant::now().checked_add(time)),
@@ -46,7 +46,7 @@ impl<'a> Watch<'a> {
     }
 
     #[inline]
-    pub(super) fn is_up(&self) -> bool {
+    pub(crate) fn is_up(&self) -> bool {
         self.stop.is_raised() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

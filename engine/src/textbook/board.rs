@@ -62,8 +62,11 @@ impl PlainBoard {
     /// The cells that may be taken now, in reading order.
     pub(super) fn legal_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let (mut free, height, mut row) = (self.free, self.rules.height(), 0);
-        for cell in self.refereed.last().map(Position::forbidden).unwrap_or_default() {
-            free[usize::from(cell.row())] ^= 1 << cell.column();
+        if let Some(position) = self.refereed.last() {
+            free = [0; _];
+            position
+                .legal_cells()
+                .for_each(|cell| free[usize::from(cell.row())] |= 1 << cell.column());
         }
         std::iter::from_fn(move || {
             row = (row..height).find(|&row| free[usize::from(row)] != 0)?;

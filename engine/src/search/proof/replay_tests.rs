@@ -189,7 +189,7 @@ fn a_proof_wins_in_time_against_every_defence() {
             check(&mut worker, &game, met.entry(game.rules().variant()).or_default());
         }
     }
-    for variant in Variant::ALL {
+    for variant in Variant::ALL.iter().filter(|&&it| it != Variant::Gravity) {
         let Met { far_moves, idle_fours } = met[variant];
         assert!(far_moves > 1000 && idle_fours > 100, "{variant}: {:?}", met[variant]);
     }

@@ -1,0 +1,25 @@
+//! The solver and the bot for boards with gravity, such as Connect Four's.
+
+mod answers;
+mod bits;
+mod board;
+mod book;
+mod bot;
+mod frame;
+mod guess;
+mod levels;
+mod openings;
+mod order;
+mod prover;
+mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod worker;
+mod zugzwang;
+
+pub(crate) use self::answers::Exact;
+pub use self::book::BookRecipe;
+pub(crate) use self::bot::Bot;
+pub(crate) use self::openings::opening;
+pub(crate) use self::threats::threats;
