@@ -34,6 +34,7 @@ pub(crate) fn is_start(line: &str) -> bool {
     let words = line.char_indices().filter(|(_, c)| c.is_whitespace() || matches!(c, ',' | ';'));
     let mut ends = words.map(|(at, _)| at).chain([line.len()]).take(4);
     line.parse::<Rules>().is_ok()
+        || !line.is_empty() && line.bytes().all(|digit| matches!(digit, b'1'..=b'9'))
         || ends.any(|end| parse_moves(&line[..end]).is_ok_and(|moves| !moves.is_empty()))
 }
 
@@ -72,7 +73,9 @@ pub(crate) fn read(
             text.extend([&folded(words), " "]);
         }
     }
-    let moves = parse_moves(&text).map_err(|cause| cause.to_string())?;
+    let with_gravity = heading.rules.filter(|rules| rules.has_gravity());
+    let moves = with_gravity.map_or_else(|| parse_moves(&text), |rules| rules.parse_moves(&text));
+    let moves = moves.map_err(|cause| cause.to_string())?;
     if moves.is_empty() {
         return Err("the game has no moves".into());
     }

@@ -150,8 +150,8 @@ fn player(line: &str, has_result: bool) -> &str {
 /// The game as a PSQ file, which has no way to say that the run is not five.
 pub fn write(saved: &SavedGame) -> Result<String, String> {
     let rules = saved.record.rules;
-    if rules.run() != RUN {
-        return Err(format!("PSQ holds only five in a row, not {rules}"));
+    if rules.run() != RUN || rules.has_gravity() {
+        return Err(format!("PSQ holds only five in a row without gravity, not {rules}"));
     }
     let mut text = format!("Piskvorky {}x{}, {TWO_PEOPLE}, 0\r\n", rules.width(), rules.height());
     for (index, cell) in saved.record.moves.iter().enumerate() {

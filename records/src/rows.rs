@@ -16,9 +16,13 @@ pub enum Rows {
 
 impl Rows {
     /// The way that was chosen, or else the custom of these rules: down in freestyle, and up in
-    /// the others.
+    /// the others. With gravity there is no choice.
     pub fn chosen_or_usual(chosen: Option<Self>, rules: Rules) -> Self {
-        chosen.unwrap_or(if rules.is_freestyle() { Self::Down } else { Self::Up })
+        chosen.filter(|_| !rules.has_gravity()).unwrap_or(if rules.is_freestyle() {
+            Self::Down
+        } else {
+            Self::Up
+        })
     }
 
     /// How far from the top a row is, both counted from 0. It is its own inverse.

@@ -34,6 +34,8 @@ fn random_game(rules: Rules, seed: u64, plies: usize) -> SavedGame {
     random.shuffle(&mut cells);
     let mut game = Game::new(rules);
     for cell in cells.into_iter().take(plies) {
+        let fallen = game.position().landing(cell.column()).filter(|_| rules.has_gravity());
+        let cell = fallen.unwrap_or(cell);
         if game.turn().is_some() && game.position().foul(cell).is_none() {
             game.play(cell).unwrap();
         }
@@ -74,7 +76,7 @@ proptest! {
         for text in [serde_json::to_string(&saved).unwrap(), to_sgf(&saved, rows)] {
             prop_assert_eq!(opened(text, rows).0.unwrap(), [saved.clone()]);
         }
-        prop_assert_eq!(to_psq(&saved).is_ok(), run == 5);
+        prop_assert_eq!(to_psq(&saved).is_ok(), run == 5 && variant != Variant::Gravity);
         if let Ok(text) = to_psq(&saved) {
             saved.evals.iter_mut().flatten().for_each(|eval| *eval = Eval { ms: eval.ms, ..Eval::default() });
             prop_assert_eq!(opened(text, rows).0.unwrap(), [saved]);

@@ -38,7 +38,7 @@ pub(crate) struct Cli {
 
 #[derive(Args)]
 pub(crate) struct ClubFlags {
-    /// The house's rules: gomoku, standard, renju, caro, or like 7,6,4
+    /// The house's rules: connect4, gomoku, standard, renju, caro, or like 7,6,4
     #[arg(long, value_name = "RULES")]
     rules: Option<Rules>,
 

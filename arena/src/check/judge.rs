@@ -76,7 +76,8 @@ impl Judge {
 
     /// The game as a question, if it is unfinished and so many nodes solve it.
     pub(super) fn question(&mut self, game: &Game, nodes: u64) -> Option<Question> {
-        self.limits.nodes = Some(nodes);
+        // With gravity a node costs far less, and a game's first half needs more of them.
+        self.limits.nodes = Some(if game.rules().has_gravity() { 10 * nodes } else { nodes });
         game.turn()?;
         let (outcome, best) = if Solver::knows(game.rules()) {
             self.solver.solve(game.position(), &self.limits).map(|it| (it.outcome, it.best))?
@@ -140,7 +141,8 @@ fn kind_of(Question { game, outcome, .. }: &Question, next: &Game) -> FailureKin
     let side = game.position().turn();
     let wins_at_once = |game: &Game, side: Side| {
         let position = game.position();
-        position.free_cells().any(|cell| position.line_through(cell, side).is_some())
+        let mut cells = position.free_cells().filter(|&cell| position.after(cell).is_ok());
+        cells.any(|cell| position.line_through(cell, side).is_some())
     };
     match outcome {
         _ if wins_at_once(game, side) => FailureKind::MissedWin,

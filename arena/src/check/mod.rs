@@ -29,7 +29,7 @@ const MAX_WASTED: Duration = Duration::from_secs(15);
 pub struct Options {
     #[command(flatten)]
     players: Lineup,
-    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
+    /// tictactoe, connect4, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
     #[arg(long, default_value = "tictactoe")]
     rules: Rules,
     /// Ask this many positions from random games [default: all on 3 by 3, and else 500]

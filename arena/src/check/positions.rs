@@ -29,9 +29,10 @@ impl Positions {
     pub(super) fn rules(&self) -> Option<Rules> {
         match self {
             Self::Made(rules, _) => Some(*rules),
-            Self::Given(games) => {
-                games.iter().map(Game::rules).min_by_key(|rules| rules.run() == 5)
-            }
+            Self::Given(games) => games
+                .iter()
+                .map(Game::rules)
+                .min_by_key(|rules| rules.run() == 5 && !rules.has_gravity()),
         }
     }
 
@@ -111,6 +112,7 @@ fn any(rules: Rules, random: &mut Rng) -> Game {
     let stones = random.usize(..rules.area().min(MOST_STONES));
     for _ in 0..10 * stones {
         let cell = match random.choice(game.moves()) {
+            _ if rules.has_gravity() => game.position().landing(random.u8(..rules.width())),
             Some(near) => near.offset(random.i8(-2..=2), random.i8(-2..=2)),
             None => rules.cell_at(random.usize(..rules.area())),
         };

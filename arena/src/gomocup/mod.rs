@@ -69,8 +69,8 @@ mod tests {
     }
 
     #[test]
-    fn every_variant_has_a_rule() {
-        for &variant in Variant::ALL {
+    fn every_variant_but_gravity_has_a_rule() {
+        for &variant in Variant::ALL.iter().filter(|&&it| it != Variant::Gravity) {
             assert_eq!(variant_of(&rule_of(variant).unwrap().to_string()), Some(variant));
         }
     }

@@ -93,7 +93,8 @@ fn read(path: &Path, rules: Rules) -> anyhow::Result<Vec<Vec<Cell>>> {
 /// The moves on one line, which a spreadsheet may have put in quotes. `#` starts a comment.
 pub fn parse(line: &str, rules: Rules) -> Result<Vec<Cell>, String> {
     let text = folded(line.split('#').next().unwrap_or(line)).replace('"', " ");
-    let moves = if rules != Rules::TICTACTOE && !text.contains(char::is_alphabetic) {
+    let has_numbered_moves = rules == Rules::TICTACTOE || rules.has_gravity();
+    let moves = if !has_numbered_moves && !text.contains(char::is_alphabetic) {
         parse_offsets(&text, rules)?
     } else {
         rules.parse_moves(&text).map_err(|cause| cause.to_string())?

@@ -20,7 +20,7 @@ const MAX_PLAYERS: usize = 64;
 pub struct Options {
     #[command(flatten)]
     pub(super) players: Lineup,
-    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
+    /// tictactoe, connect4, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
     #[arg(long, default_value = "tictactoe")]
     pub(super) rules: Rules,
     /// Games for each two players, of whom there may be 2 to 64 [default: 100, or with --sprt as many as it takes]
@@ -110,8 +110,8 @@ impl Options {
                  with the files of all shards",
             ));
         }
-        if self.swap2 && self.rules.run() < 5 {
-            return Err(bad_input("--swap2 needs a run of five or more. Try --rules standard"));
+        if let Some(fault) = self.rules.swap2_fault().filter(|_| self.swap2) {
+            return Err(bad_input(format!("--{fault}. Try --rules standard")));
         }
         players.iter_mut().try_for_each(|spec| spec.resolve(Some(self.rules), control))
     }

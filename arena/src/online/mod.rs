@@ -39,7 +39,7 @@ pub struct Options {
     /// The name that others see, which your key keeps for you [default: the player's]
     #[arg(long, value_parser = checked_name)]
     name: Option<String>,
-    /// gomoku, standard, renju, caro, tictactoe, or WIDTH,HEIGHT,RUN [default: the opponent's
+    /// gomoku, standard, renju, caro, connect4, tictactoe, or WIDTH,HEIGHT,RUN [default: the opponent's
     /// choice; gomoku for pbrain]
     #[arg(long)]
     rules: Option<Rules>,

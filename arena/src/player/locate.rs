@@ -55,9 +55,10 @@ impl Spec {
             }
         }
         let Some(rules) = rules.filter(|_| self.kind == Kind::Pbrain) else { return Ok(()) };
-        if rules.run() != 5 {
+        if rules.run() != 5 || rules.has_gravity() {
+            let why = if rules.has_gravity() { "know no gravity" } else { "play five in a row" };
             return Err(bad_input(format!(
-                "{} cannot play {rules}: Gomocup engines play five in a row. Try --rules gomoku",
+                "{} cannot play {rules}: Gomocup engines {why}. Try --rules gomoku",
                 self.name
             )));
         }

@@ -44,6 +44,7 @@ fn fault(action: Action, illegal: Illegal) -> Fault {
     };
     let why = match illegal {
         Illegal::Cell(MoveError::Occupied(_)) => "which is taken".into(),
+        Illegal::Cell(cause) if cause.is_floating() => "which would float".into(),
         Illegal::Cell(MoveError::OffBoard { .. }) => "which is off the board".into(),
         Illegal::Foul(_, foul) => format!("which is forbidden: it makes {foul}"),
         _ => format!("but {illegal}"),

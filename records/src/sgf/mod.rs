@@ -14,3 +14,4 @@ pub use write::write;
 const USUAL_RUN: u8 = 5;
 /// How `RU` says that the run is not five, after the number.
 const IN_A_ROW: &str = " in a row";
+const WITH_GRAVITY: &str = " with gravity";

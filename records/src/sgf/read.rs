@@ -7,7 +7,7 @@ use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Outcome, Reason, Rules, Side, Variant};
 
 use super::stones::{Coordinates, Moves, Stones};
-use super::{IN_A_ROW, USUAL_RUN, charset, syntax};
+use super::{IN_A_ROW, USUAL_RUN, WITH_GRAVITY, charset, syntax};
 use crate::import::side_length;
 use crate::reading::Reading;
 use crate::rows::Rows;
@@ -110,7 +110,12 @@ fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules,
             .zip(side_length(height))
             .ok_or_else(|| format!("{} is not the size of a board", quoted(&size)))?,
     };
-    let run = rule_set.to_lowercase().strip_suffix(IN_A_ROW).and_then(side_length);
+    let words = rule_set.to_lowercase();
+    let (words, variant) = match words.strip_suffix(WITH_GRAVITY) {
+        Some(words) => (words, Variant::Gravity),
+        None => (words.as_str(), Variant::Freestyle),
+    };
+    let run = words.strip_suffix(IN_A_ROW).and_then(side_length);
     let board = Rules::new(width, height, run.unwrap_or(USUAL_RUN.min(width.max(height))));
     let board = board.map_err(|cause| cause.to_string())?;
     // A player may be called Yamaguchi.
@@ -119,7 +124,7 @@ fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules,
         let players = players.iter().filter(|name| !name.is_empty());
         rule_names::in_title(&players.fold(text(title), |title, name| title.replace(name, "")))
     };
-    let named = (run.map(|_| Variant::Freestyle))
+    let named = (run.map(|_| variant))
         .or_else(|| rule_names::in_field(&rule_set))
         .or_else(|| in_title(facts.title).or(in_title(facts.event)))
         .or(stones.is_from_quest.then_some(Variant::Renju));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use inarow_protocol::{Reason, Record, Side};
 
 use super::syntax::bracketed;
-use super::{IN_A_ROW, USUAL_RUN};
+use super::{IN_A_ROW, USUAL_RUN, WITH_GRAVITY};
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
 use crate::{remarks, rule_names};
@@ -21,6 +21,7 @@ pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
         (width, height) => format!("{width}:{height}"),
     };
     let rule_set = match rules.run() {
+        run if rules.has_gravity() => format!("{run}{IN_A_ROW}{WITH_GRAVITY}"),
         USUAL_RUN => rule_names::written(rules.variant()).into(),
         run => format!("{run}{IN_A_ROW}"),
     };

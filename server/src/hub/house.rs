@@ -48,8 +48,9 @@ pub(super) fn opened(rules: Rules, start: Start, given: &[Cell], seed: u64) -> H
     }
     let moves = match start {
         Start::Plain => given.to_vec(),
-        Start::Swap2 if rules.run() >= 5 => Vec::new(),
-        Start::Swap2 => return Err(Refusal::bad("swap2 needs rules with five or more in a row")),
+        Start::Swap2 => {
+            rules.swap2_fault().map_or(Ok(Vec::new()), |fault| Err(Refusal::bad(fault)))?
+        }
         Start::Balanced => inarow_engine::book_opening(rules, seed).ok_or_else(|| {
             Refusal::bad(format!("the server has no even openings for {rules}: give one yourself"))
         })?,
