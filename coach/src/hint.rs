@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use inarow_engine::Value;
 use inarow_protocol::{Cell, Position};
 
-use crate::Coach;
-use crate::tactics;
 use crate::weigher::{Weighed, is_hopeless, is_loss};
 use crate::words::{moves_to_win, prospect};
+use crate::{Coach, discs, tactics};
 
 /// The move to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +38,14 @@ pub fn hint(coach: &mut Coach, position: &Position) -> Option<Hint> {
     let reason = match value {
         Value::Win { plies: 1 } => String::new(),
         Value::Win { plies } => {
-            format!("You win by force within {} of your own.", moves_to_win(plies))
+            let slowly = discs::deciding_threat(position, &weigher.expected_line(position));
+            let how =
+                slowly.map(|at| format!(": your threat at {at} wins when the other columns fill"));
+            format!(
+                "You win by force within {} of your own{}.",
+                moves_to_win(plies),
+                how.unwrap_or_default()
+            )
         }
         Value::Loss { .. } => "Every move loses to best play; this one holds out longest.".into(),
         _ if position.free_count() == 1 => "It is the last free cell.".into(),
@@ -52,14 +58,19 @@ pub fn hint(coach: &mut Coach, position: &Position) -> Option<Hint> {
 
 fn holding_reason(position: &Position, (cell, value): Weighed, ranking: &[Weighed]) -> String {
     let others_lose = ranking.iter().all(|&(other, value)| other == cell || is_loss(value));
+    let has_gravity = position.rules().has_gravity();
     match value {
-        _ if others_lose && ranking.len() == position.free_count() && value.is_proven() => {
+        _ if others_lose
+            && (has_gravity || ranking.len() == position.free_count())
+            && value.is_proven() =>
+        {
             "It is the only move that does not lose.".into()
         }
         Value::Draw => "It keeps the draw; nothing wins against best play.".into(),
         _ if is_hopeless(value) => "The game looks lost; this is the best try.".into(),
         _ if others_lose && ranking.len() > 1 => {
-            format!("Any other move near the stones loses; this leaves {}.", prospect(value))
+            let near = if has_gravity { "" } else { " near the stones" };
+            format!("Any other move{near} loses; this leaves {}.", prospect(value))
         }
         _ => format!("It gives the best chances that the engine finds, {}.", prospect(value)),
     }

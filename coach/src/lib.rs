@@ -17,6 +17,7 @@
 //! ```
 
 mod attempt;
+mod discs;
 mod findings;
 mod finish;
 mod grade;

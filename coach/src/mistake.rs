@@ -7,9 +7,9 @@ use inarow_protocol::{Cell, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::line::with_positions;
-use crate::tactics;
 use crate::weigher::is_win;
 use crate::words::{moves_to_win, prospect, with_clause};
+use crate::{discs, tactics};
 
 /// A stone with no other within so many cells takes no part in the game.
 const REACH: u8 = 2;
@@ -36,6 +36,8 @@ pub enum Mistake {
     FarFromPlay,
     /// It gives up ground, though nothing is proven.
     WeakMove,
+    /// With gravity, the other side wins on top of it.
+    UnderAThreat,
 }
 
 impl Mistake {
@@ -50,6 +52,7 @@ impl Mistake {
             Self::ForbiddenPoint => "overlooked a forbidden cell",
             Self::FarFromPlay => "played far from the stones",
             Self::WeakMove => "gave up ground",
+            Self::UnderAThreat => "let a disc win on top",
         }
     }
 }
@@ -111,6 +114,14 @@ impl Lapse<'_> {
     fn loss(&self, after: &Position, reply: Cell, plies: u16) -> (Mistake, String) {
         let other = after.turn();
         let threatens = with_clause(reply, tactics::attack(after, reply));
+        if let Some(above) = discs::win_on_top(self.before, self.cell) {
+            return (Mistake::UnderAThreat, format!("lets {other} win on top of it, at {above}."));
+        } else if let Some(at) = discs::deciding_threat(after, self.sequel) {
+            let harm = format!(
+                "leaves {other} a threat at {at} after {reply}, which wins when the other columns fill."
+            );
+            return (Mistake::AllowedAttack, harm);
+        }
         match threat(after, reply, other) {
             Threat::Win => (Mistake::UnblockedWin, format!("lets {other} win at {reply}.")),
             _ if tactics::is_trap(after, reply) => {
@@ -162,6 +173,7 @@ impl Lapse<'_> {
         let distance = |(stone, _): (Cell, _)| {
             stone.column().abs_diff(self.cell.column()).max(stone.row().abs_diff(self.cell.row()))
         };
-        self.before.stones().map(distance).min().is_some_and(|nearest| nearest > REACH)
+        let nearest = self.before.stones().map(distance).min();
+        !self.before.rules().has_gravity() && nearest.is_some_and(|nearest| nearest > REACH)
     }
 }

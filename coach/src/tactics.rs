@@ -3,11 +3,12 @@
 use inarow_engine::{Threat, threat, threats};
 use inarow_protocol::{Cell, Position, Side};
 
+use crate::discs;
 use crate::words::listed;
 
-/// Whether a stone of `side` on the free cell would win.
+/// Whether a stone of `side` could go on the cell now, and would win.
 pub(crate) fn wins(position: &Position, cell: Cell, side: Side) -> bool {
-    position.at(cell).is_none() && position.line_through(cell, side).is_some()
+    position.after(cell).is_ok() && position.line_through(cell, side).is_some()
 }
 
 /// Whether the rules deny the free cell to the side to move.
@@ -71,6 +72,7 @@ pub(crate) fn has_open_three(position: &Position, side: Side) -> bool {
         })
     };
     position.rules().run() == 5
+        && !position.rules().has_gravity()
         && (threats(position, side).into_iter())
             .any(|(cell, made)| made == Threat::Fork && is_straight(cell))
 }
@@ -82,6 +84,9 @@ pub(crate) fn purpose(position: &Position, cell: Cell) -> Option<String> {
         return Some("wins".into());
     } else if is_forbidden(position, cell) {
         return Some("is forbidden, and loses".into());
+    } else if let Some(above) = discs::win_on_top(position, cell) {
+        let blocks = if wins(position, cell, other) { "blocks, but " } else { "" };
+        return Some(format!("{blocks}lets {other} win on top of it, at {above}"));
     }
     let after = position.after(cell).ok()?;
     let (blocks, open) = (wins(position, cell, other), winning_cells(&after, other));
@@ -98,6 +103,9 @@ pub(crate) fn purpose(position: &Position, cell: Cell) -> Option<String> {
         _ if !winning_cells(&after, side).is_empty() && position.rules().run() > 3 => None,
         Some(before) if !weakens(before) => None,
         Some(_) if has_open_three(position, other) => Some(format!("blocks {other}'s open three")),
+        Some(_) if position.rules().has_gravity() => {
+            Some(format!("keeps {other} from two threats at once"))
+        }
         Some(_) => Some(format!("stops a fork by {other}")),
         None => None,
     };
@@ -109,6 +117,9 @@ pub(crate) fn purpose(position: &Position, cell: Cell) -> Option<String> {
 
 /// The threat that a move makes, as a phrase that follows its name.
 pub(crate) fn attack(position: &Position, cell: Cell) -> Option<String> {
+    if position.rules().has_gravity() {
+        return discs::attack(position, cell);
+    }
     let (side, run) = (position.turn(), position.rules().run());
     let after = position.after(cell).ok()?;
     Some(match (&winning_cells(&after, side)[..], threat(position, cell, side)) {

@@ -1,11 +1,12 @@
 //! What the crate's tests share.
 
-use inarow_protocol::{Game, parse_moves};
+use inarow_protocol::{Game, Rules};
 
 use crate::{Coach, Verdict};
 
 pub(crate) fn game(rules: &str, moves: &str) -> Game {
-    Game::from_moves(rules.parse().unwrap(), &parse_moves(moves).unwrap()).unwrap()
+    let rules: Rules = rules.parse().unwrap();
+    Game::from_moves(rules, &rules.parse_moves(moves).unwrap()).unwrap()
 }
 
 /// The verdict on the last of the moves.

@@ -4,13 +4,17 @@
 use std::collections::HashMap;
 
 use inarow_engine::{Engine, Limits, Options, Value};
-use inarow_protocol::{Cell, Level, Position};
+use inarow_protocol::{Cell, Level, Position, Rules};
 
 use crate::grade::Grade;
 use crate::tactics;
 
 /// The nodes of one search.
 pub const NODES: u64 = 75_000;
+/// Connect Four's searches get so many times as many, which proves its verdicts. Most need far fewer.
+const FOR_CONNECT4: u64 = 80;
+/// With more free cells than these, even that many nodes seldom prove anything.
+const PROVABLE_CELLS: usize = 34;
 /// How many other moves are searched when the first choice turns out badly.
 const MOST_ALTERNATIVES: usize = 3;
 /// The value of a position in which every move that was tried loses, and others were not tried.
@@ -77,7 +81,12 @@ impl<'a> Weigher<'a> {
         if self.known.contains_key(position) {
             return self.known[position].as_ref();
         }
-        let choice = self.engine.choose(position, Level::MAX, 0, self.limits).map(|choice| {
+        // With gravity the bot's own move may be a trap for a person, and not the best.
+        let choice = match position.rules().has_gravity() {
+            true => self.engine.best_lines(position, 1, &self.limits_for(position)).pop(),
+            false => self.engine.choose(position, Level::MAX, 0, self.limits),
+        };
+        let choice = choice.map(|choice| {
             // The engine plays a forced reply without searching, which would let a four hide a loss.
             let is_unsearched = choice.depth <= 1 && !choice.value.is_proven();
             if is_unsearched && !self.limits.stop.is_raised() {
@@ -89,6 +98,13 @@ impl<'a> Weigher<'a> {
             }
         });
         self.known.entry(*position).or_insert(choice).as_ref()
+    }
+
+    fn limits_for(&self, position: &Position) -> Limits {
+        let is_provable =
+            position.rules() == Rules::CONNECT4 && position.free_count() <= PROVABLE_CELLS;
+        let factor = if is_provable { FOR_CONNECT4 } else { 1 };
+        Limits { nodes: self.limits.nodes.map(|nodes| nodes * factor), ..self.limits.clone() }
     }
 
     /// What a move on a free cell is worth, after a search of the position that it makes.
@@ -138,7 +154,10 @@ impl<'a> Weigher<'a> {
 
     /// The moves near play, best first, from one search that is shared among them.
     pub(crate) fn ranking(&mut self, position: &Position) -> Vec<Weighed> {
-        self.engine.analyze(position, self.limits).map(|it| it.cells).unwrap_or_default()
+        self.engine
+            .analyze(position, &self.limits_for(position))
+            .map(|it| it.cells)
+            .unwrap_or_default()
     }
 }
 
