@@ -66,7 +66,10 @@ impl<'a> Drawing<'a> {
 
     /// Counts the rows this way, if one was chosen.
     pub(crate) fn with_rows(self, rows: impl Into<Option<Rows>>) -> Self {
-        Self { rows: rows.into().unwrap_or(self.rows), ..self }
+        Self {
+            rows: Rows::chosen_or_usual(rows.into().or(Some(self.rows)), self.game.rules()),
+            ..self
+        }
     }
 
     /// What the labels of [`Drawing::with_values`] mean.
@@ -148,6 +151,11 @@ impl fmt::Display for Drawing<'_> {
         if self.rows == Rows::Up {
             out.write_str(&letters)?;
         }
+        if rules.has_gravity() {
+            let numbers: String =
+                (1..=rules.width()).map(|number| format!("{number:^width$}")).collect();
+            writeln!(out, "{FAINT}    {}{FAINT:#}", numbers.trim_end())?;
+        }
         if !self.forbidden.is_empty() {
             writeln!(out, "     {FORBIDDEN}*{FORBIDDEN:#} {FAINT}is forbidden to X{FAINT:#}")?;
         }
@@ -215,6 +223,17 @@ mod tests {
         assert_eq!(drawn[3], "  4  .  .  X  *  X  .  .");
         assert_eq!(drawn[7..], ["     a  b  c  d  e  f  g", "     * is forbidden to X"]);
         assert_eq!(plain(&Drawing::of(&game).with_rows(Rows::Down))[7], drawn[0]);
+    }
+
+    #[test]
+    fn discs_stand_on_the_bottom_whichever_way_rows_are_counted() {
+        let rules: Rules = "4,3,3,gravity".parse().unwrap();
+        let game = Game::from_moves(rules, &rules.parse_moves("22").unwrap()).unwrap();
+        let drawn = plain(&Drawing::of(&game).with_rows(Rows::Down));
+        assert_eq!(
+            drawn[1..],
+            ["  2  . (O) .  .", "  1  .  X  .  .", "     a  b  c  d", "     1  2  3  4"]
+        );
     }
 
     #[test]

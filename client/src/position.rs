@@ -8,7 +8,7 @@ use crate::failure::bad_input;
 
 #[derive(clap::Args)]
 pub(crate) struct PositionFlags {
-    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
+    /// tictactoe, connect4, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
     #[arg(long, default_value_t)]
     pub(crate) rules: Rules,
     /// The moves already played, like 'b2 a1' [default: none]

@@ -154,7 +154,7 @@ impl Sitting {
                 let diagram = Diagram::of_line(&attempt.referee().game, self.rows, &line, None);
                 diagram.beside(&diagram.narration("The answer:", &line)) + &self.rate(note)
             }
-            _ => match attempt.puzzle.rules.parse_cell(line) {
+            _ => match attempt.referee().game.position().parse_cell(line) {
                 Ok(cell) => self.play(attempt, cell),
                 Err(_) => format!("{} is not a cell or an order. {ORDERS}", quoted(line)),
             },

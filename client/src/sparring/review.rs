@@ -131,7 +131,7 @@ fn take_orders(
 ) -> anyhow::Result<()> {
     let mut prompt = Prompt::new();
     while let Some(line) = prompt.ask(&screen, &walk.prompt())? {
-        screen = match (Order::parse(&line), folded(&line).as_str()) {
+        screen = match (walk.read_order(&line), folded(&line).as_str()) {
             (Some(Order::Done), _) | (_, "quit" | "exit" | "q") => break,
             (Some(order), _) => walk.obey(order, coach),
             (_, "undo") => walk.obey(Order::Back, coach),

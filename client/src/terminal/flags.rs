@@ -10,7 +10,7 @@ use inarow_protocol::v2::{Seek, Start};
 use inarow_protocol::{Cell, Clock, Game, Opponent, Rules, Side};
 use inarow_server::{Club, default_identity, default_organiser_key};
 
-use super::settings::{Settings, fits_swap2};
+use super::settings::Settings;
 use super::wording;
 use crate::drawing::RowsFlag;
 use crate::failure::{bad_input, warn};
@@ -67,7 +67,7 @@ impl BotFlags {
 
 #[derive(Args)]
 pub(crate) struct GameFlags {
-    /// tictactoe, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN [default: the host's or the
+    /// tictactoe, connect4, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN [default: the host's or the
     /// other player's, else tictactoe]
     #[arg(long)]
     rules: Option<Rules>,
@@ -123,10 +123,9 @@ impl GameFlags {
 
     /// Where no house can supply the rules, tic-tac-toe would be played.
     pub(super) fn check_without_a_house(&self) -> anyhow::Result<()> {
-        if self.swap2 && !fits_swap2(self.rules.unwrap_or_default()) {
-            Err(bad_input("--swap2 needs five in a row: add --rules standard, or gomoku"))
-        } else {
-            Ok(())
+        match self.rules.unwrap_or_default().swap2_fault().filter(|_| self.swap2) {
+            Some(fault) => Err(bad_input(format!("--{fault}: add --rules standard, or gomoku"))),
+            None => Ok(()),
         }
     }
 

@@ -21,7 +21,7 @@ impl Topic {
 
 const PLAYING: &str = "\
 Playing
-  b2             a move: the column, then the row (on 3x3 also 1 to 9)
+  b2             a move: the column, then the row (3x3: 1 to 9; connect4: b)
   board, moves   draw the board again; list the moves
   undo           back to your last turn; a person must agree
   draw, resign   offer or accept a draw; give up

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 
 use inarow_protocol::client::{Address, Link};
 use inarow_protocol::v2::{Code, Seek};
-use inarow_protocol::{GameId, Opponent, Rules, Side};
+use inarow_protocol::{GameId, Opponent, Position, Rules, Side};
 use inarow_server::Config;
 
 pub(crate) use self::flags::GameFlags;
@@ -172,8 +172,8 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
 
 /// Reads a line as the prompts of a table and of a review do, for the fuzzer.
 pub fn parse_prompt_line(line: &str, rules: Option<Rules>) -> Result<(), String> {
-    sparring::Order::parse(line);
-    typed::parse(line, rules).map(drop)
+    sparring::Order::parse(line, rules.unwrap_or(Rules::TICTACTOE));
+    typed::parse(line, rules.map(Position::new).as_ref()).map(drop)
 }
 
 async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {

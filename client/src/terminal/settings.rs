@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use inarow_protocol::GameId;
 use inarow_protocol::v2::Seek;
-use inarow_protocol::{GameId, Rules};
 use inarow_records::Rows;
 
 use super::saved_seat::Help;
@@ -54,9 +54,4 @@ pub(super) enum ServerKind {
     Remote,
     /// One that this process runs for others.
     Hosted,
-}
-
-/// With a shorter run, five stones could end the game.
-pub(super) fn fits_swap2(rules: Rules) -> bool {
-    rules.run() >= 5
 }

@@ -91,6 +91,10 @@ impl Walk {
         }
     }
 
+    pub(crate) fn read_order(&self, line: &str) -> Option<Order> {
+        Order::parse(line, self.shown.rules())
+    }
+
     /// The screen that an order leads to.
     pub(crate) fn obey(&mut self, order: Order, coach: &mut Coach) -> String {
         let moved = match order {
@@ -107,6 +111,10 @@ impl Walk {
             Order::Go(ply) => self.go(ply),
             Order::NextMistake => self.next_mistake(),
             Order::Try(cell) => self.try_cell(cell, coach),
+            Order::Drop(column) => match self.game_to_try().position().landing(column) {
+                Some(cell) => self.try_cell(cell, coach),
+                None => Err("That column is full.".into()),
+            },
             Order::Board => Ok(()),
             Order::Why => return self.why(coach),
             Order::Best => return self.best(coach),
@@ -135,10 +143,7 @@ impl Walk {
     }
 
     fn try_cell(&mut self, cell: Cell, coach: &mut Coach) -> Result<(), String> {
-        let mut game = self.shown.clone();
-        if self.replaces_last() {
-            game.undo();
-        }
+        let mut game = self.game_to_try();
         let before = *game.position();
         game.play(cell).map_err(|refusal| format!("{refusal}."))?;
         if let Some(foul) = before.foul(cell) {
@@ -147,6 +152,14 @@ impl Walk {
         self.tried.push(judge(coach, &before, cell).ok_or("There is no move to try.")?);
         self.shown = game;
         Ok(())
+    }
+
+    fn game_to_try(&self) -> Game {
+        let mut game = self.shown.clone();
+        if self.replaces_last() {
+            game.undo();
+        }
+        game
     }
 
     /// Whether a cell is tried in place of the move that is shown: the player's own, or a mistake.

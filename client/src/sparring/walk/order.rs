@@ -1,14 +1,14 @@
 //! What a line typed in a review or on the analysis board means.
 
-use inarow_protocol::Cell;
 use inarow_protocol::text::folded;
+use inarow_protocol::{Cell, Rules};
 
 pub(super) const HELP: &str =
     "  next, or Enter   the next move; after a move that you tried, the best answer
   back             the move before, or take back the move that you tried
   12               go to move 12 of the game; 0 is the empty board
   next mistake     go to the next mistake; mistake alone will do
-  h8               try a cell, and see the answer
+  h8               try a cell, and see the answer; with gravity, a column's letter will do
   why              the better move, and how play goes on
   best             the few best moves in this position
   summary          the first screen again
@@ -22,6 +22,8 @@ pub(crate) enum Order {
     Go(usize),
     NextMistake,
     Try(Cell),
+    /// A column, from 0.
+    Drop(u8),
     Why,
     Best,
     Board,
@@ -31,10 +33,18 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    /// A number is a move's, even on the board where it could be a cell's.
-    pub(crate) fn parse(line: &str) -> Option<Self> {
+    /// A number is a move's, even on the board where it could be a cell's. With gravity, a
+    /// letter that names a column is that column.
+    pub(crate) fn parse(line: &str, rules: Rules) -> Option<Self> {
         let line = folded(line);
         let words: Vec<&str> = line.trim_start_matches('/').split_whitespace().collect();
+        if let [word] = words[..]
+            && let [letter @ b'a'..=b'z'] = *word.as_bytes()
+            && rules.has_gravity()
+            && letter - b'a' < rules.width()
+        {
+            return Some(Self::Drop(letter - b'a'));
+        }
         Some(match words[..] {
             [] | ["next" | "n"] => Self::Next,
             ["back" | "b" | "previous" | "prev"] => Self::Back,
@@ -67,7 +77,10 @@ mod tests {
             ("b", Some(Order::Back)),
             ("replay 3", None),
         ] {
-            assert_eq!(Order::parse(line), order, "{line:?}");
+            assert_eq!(Order::parse(line, Rules::GOMOKU), order, "{line:?}");
+        }
+        for (line, order) in [("B", Order::Drop(1)), ("n", Order::Next), ("4", Order::Go(4))] {
+            assert_eq!(Order::parse(line, Rules::CONNECT4), Some(order));
         }
     }
 }

@@ -22,7 +22,7 @@ impl Session {
         if self.place.table_mut().is_some_and(|table| table.coach_takes(line, &mut self.out)) {
             return;
         }
-        match typed::parse(line, self.place.table().map(|table| table.game.rules())) {
+        match typed::parse(line, self.place.table().map(|table| table.game.position())) {
             Ok(Typed::Quit) => self.out.push(Effect::Quit),
             Ok(Typed::Enter) if self.out.is_piped() => {}
             Ok(_) if self.is_leaving() => {}

@@ -4,7 +4,7 @@ use inarow_protocol::v2::{Start, Welcome};
 use inarow_protocol::{Clock, Opponent, Rules};
 
 use super::output::Output;
-use crate::terminal::settings::{Goal, Settings, fits_swap2};
+use crate::terminal::settings::{Goal, Settings};
 use crate::terminal::typed::GameTerms;
 use crate::terminal::wording;
 
@@ -28,15 +28,15 @@ impl Player {
     /// Makes these the terms of the games to come, and says whether they can be played.
     pub(super) fn want(&mut self, terms: GameTerms, keeps_side: bool, out: &mut Output) -> bool {
         let GameTerms { rules, clock, side, start } = terms;
-        let fits = fits_swap2(self.rules_for(rules.or(self.settings.seek.rules)));
-        if start == Some(Start::Swap2) && !fits {
-            out.print("Swap2 needs five in a row. Try new standard swap2.");
+        let fault = self.rules_for(rules.or(self.settings.seek.rules)).swap2_fault();
+        if let Some(fault) = fault.filter(|_| start == Some(Start::Swap2)) {
+            out.print(format!("! {fault}. Try new standard swap2."));
             return false;
         }
         point_out_slip(clock, out);
         let seek = &mut self.settings.seek;
         let kept_side = seek.side.filter(|_| keeps_side);
-        let kept_start = seek.start.filter(|_| seek.opening.is_none() && fits);
+        let kept_start = seek.start.filter(|_| seek.opening.is_none() && fault.is_none());
         (seek.rules, seek.clock) = (rules.or(seek.rules), clock.or(seek.clock));
         (seek.side, seek.start, seek.opening) = (side.or(kept_side), start.or(kept_start), None);
         if self.settings.goal != Goal::Lobby {

@@ -7,7 +7,7 @@ use inarow_protocol::text::{MAX_CHAT, folded, printable, quoted};
 use inarow_protocol::v2::{
     AboutGame, AboutPlayer, AskCode, AskHistory, CodeUse, Doors, Kick, Request, Say, TournamentId,
 };
-use inarow_protocol::{Cell, GameId, Rules, Swap2Choice};
+use inarow_protocol::{Cell, GameId, Position, Rules, Swap2Choice};
 
 pub(super) use self::desk::{Entry, Ruling};
 pub(super) use self::terms::GameTerms;
@@ -81,9 +81,9 @@ const COMMANDS: &str = "help board moves hint undo draw resign rematch say level
     tournaments enter withdraw standings cross create start pardon wait take code recover \
     hold resume skip result results rerun";
 
-/// Reads a line. `rules` are those of the game on the screen; with none, a number names a game.
+/// Reads a line. `position` is that of the game on the screen; with none, a number names a game.
 /// The error is a sentence for the player.
-pub(super) fn parse(line: &str, rules: Option<Rules>) -> Result<Typed, String> {
+pub(super) fn parse(line: &str, position: Option<&Position>) -> Result<Typed, String> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (folded(word), rest.trim());
@@ -97,7 +97,7 @@ pub(super) fn parse(line: &str, rules: Option<Rules>) -> Result<Typed, String> {
         (Some(_), _) if word.len() > 1 => {
             Err(format!("Type {word} alone, or start with say to chat."))
         }
-        _ => cell_or_typo(line, word, rules),
+        _ => cell_or_typo(line, word, position),
     }
 }
 
@@ -221,12 +221,18 @@ fn topic(text: &str) -> Topic {
     }
 }
 
-fn cell_or_typo(line: &str, word: &str, rules: Option<Rules>) -> Result<Typed, String> {
+fn cell_or_typo(line: &str, word: &str, position: Option<&Position>) -> Result<Typed, String> {
+    let rules = position.map(Position::rules);
     if let (None, Ok(game)) = (rules, folded(line).parse()) {
         return Ok(watch(game));
     }
-    if let Ok(cell) = rules.map_or_else(|| line.parse(), |rules| rules.parse_cell(line)) {
-        return Ok(Typed::Cell(cell));
+    let has_gravity = rules.is_some_and(Rules::has_gravity);
+    match position.map_or_else(|| line.parse(), |position| position.parse_cell(line)) {
+        Ok(cell) => return Ok(Typed::Cell(cell)),
+        Err(fault) if has_gravity && line.chars().count() == 1 => {
+            return Err(format!("! {fault}."));
+        }
+        Err(_) => {}
     }
     let distance = |command: &&str| strsim::damerau_levenshtein(command, word);
     let is_near = |command: &&str| word.len() > 2 && distance(command) <= command.len() / 3;
@@ -235,6 +241,7 @@ fn cell_or_typo(line: &str, word: &str, rules: Option<Rules>) -> Result<Typed, S
         None if rules.is_none() || line.split_whitespace().count() > 1 && line.len() > 6 => {
             "To chat, start with say. Or type help.".into()
         }
+        None if has_gravity => "Type a column, like c or 3, or help.".into(),
         None => "Type a column and a row, like b2, or help.".into(),
     };
     Err(format!("{} is not a cell or a command. {advice}", quoted(line)))

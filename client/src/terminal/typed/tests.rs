@@ -4,7 +4,7 @@ use inarow_protocol::v2::{CreateTournament, EndGame, Format, Start};
 use super::*;
 
 fn read(line: &str) -> Result<Typed, String> {
-    parse(line, Some(Rules::TICTACTOE))
+    parse(line, Some(&Position::new(Rules::TICTACTOE)))
 }
 
 fn terms(rules: &str, clock: &str) -> GameTerms {

@@ -67,7 +67,7 @@ impl Table {
         let order = match &self.coaching.walk {
             Some((_, true)) if word.is_empty() && out.is_piped() => None,
             Some((walk, true)) if word == "undo" && walk.is_trying() => Some(Order::Back),
-            Some((_, true)) => Order::parse(line),
+            Some((walk, true)) => walk.read_order(line),
             _ => None,
         };
         order.map(|order| self.order_the_review(order, out)).is_some()

@@ -110,6 +110,10 @@ impl Table {
             Some(_) => "hint, undo, level 1 (easier), help",
             None => "say TEXT, draw, resign, help",
         };
-        Some(format!("Type a cell, like {centre}. Or: {commands}, quit."))
+        let what = match rules.has_gravity() {
+            true => format!("a column, like {} or {}", centre.letter(), centre.column() + 1),
+            false => format!("a cell, like {centre}"),
+        };
+        Some(format!("Type {what}. Or: {commands}, quit."))
     }
 }
