@@ -27,6 +27,10 @@
  */
 
 const FINGER_PX = 40;
+/** A column is tall, so a finger hits a narrower one. */
+const COLUMN_PX = 28;
+/** A second tap on a column within this time is the first one's echo. */
+const ECHO_MS = 500;
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -39,12 +43,20 @@ export function parseRules(rules) {
   return { width: Number(width), height: Number(height), run: Number(run), variant };
 }
 
-/** Whether the game is drawn as stones on a grid, and not as marks in squares. @param {string} rules */
-export const hasStones = (rules) => parseRules(rules).run >= 5;
+/** Discs in an upright rack, stones on a grid, or signs in squares. @param {string} rules */
+export function lookOf(rules) {
+  const { run, variant } = parseRules(rules);
+  return variant === "gravity" ? "discs" : run >= 5 ? "stones" : "squares";
+}
+
+const SIDE_NAMES = {
+  discs: { x: "Red", o: "Yellow" },
+  stones: { x: "Black", o: "White" },
+  squares: { x: "X", o: "O" },
+};
 
 /** @param {string} rules @param {Side} side */
-export const sideName = (rules, side) =>
-  hasStones(rules) ? { x: "Black", o: "White" }[side] : side.toUpperCase();
+export const sideName = (rules, side) => SIDE_NAMES[lookOf(rules)][side];
 
 /** The side of the move that follows so many others. @param {number} plies @returns {Side} */
 export const sideAfter = (plies) => (plies % 2 ? "o" : "x");
@@ -74,6 +86,33 @@ function boardText(text, name, size, x = 0, y = 0) {
 /** @param {number} count */
 const upTo = (count) => [...Array(count).keys()];
 
+/** What a piece is drawn with. @type {Record<string, (side: Side, numbered: boolean, fill: string) => SVGElement[]>} */
+const SHAPES = {
+  stones: (_, numbered, fill) => [
+    svg("circle", { cx: 0.03, cy: 0.06, r: 0.47, class: "board-shadow" }),
+    svg("circle", { r: 0.465, fill, class: "board-stone" }),
+    svg("circle", {
+      r: numbered ? 0.47 : 0.17,
+      class: `board-recent${numbered ? " board-ring" : ""}`,
+    }),
+  ],
+  squares: (side) => [
+    svg("rect", { x: -0.46, y: -0.46, width: 0.92, height: 0.92, rx: 0.08, class: "board-recent" }),
+    sign(side),
+  ],
+  discs: (side, numbered, fill) => [
+    svg("circle", { r: 0.48, class: "board-recent" }),
+    svg("circle", { r: 0.42, fill }),
+    ...(numbered ? [] : [sign(side)]),
+  ],
+};
+
+/** @param {Side} side */
+const sign = (side) =>
+  side === "x"
+    ? svg("path", { d: "M-.24-.24l.48.48m0-.48l-.48.48", class: "board-sign" })
+    : svg("circle", { r: 0.26, class: "board-sign" });
+
 /** Where the cells of one set of rules lie. A cell is one unit wide. */
 class Layout {
   /** @param {View} view */
@@ -81,8 +120,10 @@ class Layout {
     const { width, height, variant } = parseRules(rules);
     this.width = width;
     this.height = height;
-    this.rowsUp = rowsUp ?? variant !== "";
-    this.stones = hasStones(rules);
+    this.look = lookOf(rules);
+    this.stones = this.look === "stones";
+    this.discs = this.look === "discs";
+    this.rowsUp = this.discs || (rowsUp ?? variant !== "");
     this.font = Math.min(0.44, Math.max(width, height) * 0.036);
     this.margin = this.font * (this.stones ? 1.35 : 1.7);
     this.rim = this.font * (this.stones ? 0.35 : 0.8);
@@ -101,9 +142,14 @@ class Layout {
     return { x: cell.charCodeAt(0) - 96.5, y: (this.rowsUp ? this.height + 1 - row : row) - 0.5 };
   }
 
-  /** The lines, the star points and the coordinates. */
+  /** The lines and the star points, or a rack's holes. */
   grid() {
-    const { width, height, stones, font, margin } = this;
+    const { width, height, stones } = this;
+    if (this.discs) {
+      const hole = (/** @type {number} */ x, /** @type {number} */ y) =>
+        svg("circle", { cx: x + 0.5, cy: y + 0.5, r: 0.42, class: "board-hole" });
+      return upTo(width).flatMap((x) => upTo(height).map((y) => hole(x, y)));
+    }
     const inset = stones ? 0.5 : 0;
     const lines = (/** @type {number} */ count) =>
       stones ? upTo(count).map((n) => n + 0.5) : upTo(count).slice(1);
@@ -112,13 +158,19 @@ class Layout {
       ...lines(height).map((y) => `M${inset} ${y}H${width - inset}`),
     ].join("");
     const frame = { x: inset, y: inset, width: width - 2 * inset, height: height - 2 * inset };
-    const gap = margin * (stones ? 0.36 : 0.5);
     return [
       svg("rect", { ...frame, class: "board-frame" }),
       svg("path", { d, class: "board-lines" }),
       ...this.starPoints().map(([cx, cy]) =>
         svg("circle", { cx, cy, r: 0.11, class: "board-star" }),
       ),
+    ];
+  }
+
+  coordinates() {
+    const { width, height, stones, font, margin } = this;
+    const gap = margin * (stones ? 0.36 : 0.5);
+    return [
       ...upTo(width).map((x) =>
         boardText(this.cellAt(x, 0)[0], "board-coordinate", font, x + 0.5, height + gap),
       ),
@@ -155,6 +207,7 @@ export class Board {
     this.view = { rules: "", moves: [] };
     this.layout = new Layout({ rules: "3,3,3", moves: [] });
     this.drawn = "";
+    this.lastDrop = { x: -1, at: 0 };
   }
 
   /** @param {View} view */
@@ -207,8 +260,8 @@ export class Board {
       );
     const viewBox = `${-margin} ${-rim} ${across} ${down}`;
     const picture = svg("svg", { viewBox, "aria-hidden": "true" }, shade("x"), shade("o"));
-    picture.append(...layout.grid(), this.hover, this.pieces);
-    this.element.className = `board ${layout.stones ? "board-stones" : "board-squares"}`;
+    picture.append(...layout.grid(), ...layout.coordinates(), this.hover, this.pieces);
+    this.element.className = `board board-${layout.look}`;
     this.element.style.setProperty("--ratio", `${across / down}`);
     // Lines of a whole number of the screen's own pixels are all equally thick.
     const line = Math.max(1, Math.floor(devicePixelRatio)) / devicePixelRatio;
@@ -219,14 +272,15 @@ export class Board {
 
   /** The invisible cells over the picture, for pointers, keys and screen readers. */
   makeCells() {
-    const { width, height, margin, rim, across, down } = this.layout;
+    const { width, height, margin, rim, across, down, discs } = this.layout;
     const part = (/** @type {string} */ role) => {
       const element = document.createElement("div");
       element.setAttribute("role", role);
       return element;
     };
     const grid = part("grid");
-    grid.setAttribute("aria-label", "Board. Arrow keys move, and Enter plays.");
+    const keys = discs ? "choose a column, and Enter drops a disc" : "move, and Enter plays";
+    grid.setAttribute("aria-label", `Board. Arrow keys ${keys}.`);
     const sides = [rim / down, rim / across, margin / down, margin / across];
     grid.style.inset = sides.map((share) => `${100 * share}%`).join(" ");
     grid.onpointerleave = () => this.hover.replaceChildren();
@@ -235,7 +289,7 @@ export class Board {
       const row = grid.appendChild(part("row"));
       for (const x of upTo(width)) {
         const element = row.appendChild(part("gridcell"));
-        element.tabIndex = x === width >> 1 && y === height >> 1 ? 0 : -1;
+        element.tabIndex = x === width >> 1 && y === (discs ? 0 : height >> 1) ? 0 : -1;
         this.listen(element, x, y);
       }
     }
@@ -249,25 +303,43 @@ export class Board {
     this.cells.set(cell, element);
     element.dataset.cell = cell;
     element.onpointerdown = (event) => (touched = event.pointerType === "touch");
-    element.onclick = () => this.onPick?.(cell, touched && element.offsetWidth < FINGER_PX);
+    element.onclick = ({ timeStamp }) => {
+      // The bot may have answered between two taps, and the second would drop another disc.
+      if (this.layout.discs) {
+        if (x === this.lastDrop.x && timeStamp - this.lastDrop.at < ECHO_MS) return;
+        this.lastDrop = { x, at: timeStamp };
+      }
+      const isSmall = element.offsetWidth < (this.layout.discs ? COLUMN_PX : FINGER_PX);
+      this.onPick?.(this.aimedAt(x, y), touched && isSmall);
+    };
     element.onfocus = () => {
       for (const other of this.cells.values()) other.tabIndex = other === element ? 0 : -1;
+      if (this.layout.discs && !touched) this.showNext(this.aimedAt(x, y));
     };
-    element.onpointerenter = (event) => {
-      const { playable, moves, legal } = this.view;
-      const open =
-        playable &&
-        event.pointerType !== "touch" &&
-        (legal?.includes(cell) ?? !moves.includes(cell));
-      this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
+    element.onpointerenter = ({ pointerType }) => {
+      if (pointerType !== "touch") this.showNext(this.aimedAt(x, y));
     };
     element.onkeydown = (event) => {
       const step = ARROWS[event.key];
       if (step) this.cells.get(this.layout.cellAt(x + step[0], y + step[1]))?.focus();
-      else if (event.key === "Enter" || event.key === " ") this.onPick?.(cell, false);
-      else return;
+      else if (event.key !== "Enter" && event.key !== " ") return;
+      else if (!event.repeat) this.onPick?.(this.aimedAt(x, y), false);
       event.preventDefault();
     };
+  }
+
+  /** In a rack that is the column's lowest free cell. @param {number} x @param {number} y */
+  aimedAt(x, y) {
+    const { layout, view } = this;
+    const column = upTo(layout.discs ? layout.height : 0).map((row) => layout.cellAt(x, row));
+    return column.filter((cell) => !view.moves.includes(cell)).at(-1) ?? layout.cellAt(x, y);
+  }
+
+  /** Draws faintly the stone that a pick would place. @param {string} cell */
+  showNext(cell) {
+    const { playable, moves, legal } = this.view;
+    const open = playable && (legal?.includes(cell) ?? !moves.includes(cell));
+    this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
   }
 
   /** Says in words what the picture shows. */
@@ -304,31 +376,13 @@ export class Board {
   /** @param {string} cell @param {number} plies The moves before it. @param {string} number */
   piece(cell, plies, number) {
     const side = sideAfter(plies);
-    const shapes = this.layout.stones
-      ? [
-          svg("circle", { cx: 0.03, cy: 0.06, r: 0.47, class: "board-shadow" }),
-          svg("circle", { r: 0.465, fill: `url(#${this.id}-${side})`, class: "board-stone" }),
-          svg("circle", {
-            r: number ? 0.47 : 0.17,
-            class: `board-recent${number && " board-ring"}`,
-          }),
-        ]
-      : [
-          svg("rect", {
-            x: -0.46,
-            y: -0.46,
-            width: 0.92,
-            height: 0.92,
-            rx: 0.08,
-            class: "board-recent",
-          }),
-          side === "x"
-            ? svg("path", { d: "M-.24-.24l.48.48m0-.48l-.48.48", class: "board-sign" })
-            : svg("circle", { r: 0.26, class: "board-sign" }),
-        ];
-    const [size, x, y] = this.layout.stones ? [number.length > 2 ? 0.4 : 0.52] : [0.17, 0, -0.39];
+    const { look } = this.layout;
+    const shapes = SHAPES[look](side, Boolean(number), `url(#${this.id}-${side})`);
+    const [size, x, y] = look === "squares" ? [0.17, 0, -0.39] : [number.length > 2 ? 0.4 : 0.52];
     if (number) shapes.push(boardText(number, "board-number", size, x, y));
-    return this.at(cell, `board-piece board-${side}`, ...shapes);
+    const piece = this.at(cell, `board-piece board-${side}`, ...shapes);
+    if (look === "discs") piece.style.setProperty("--fall", `${this.layout.centre(cell).y}`);
+    return piece;
   }
 
   /** Points at a cell from both edges, since the finger hides it. @param {string} cell */
@@ -340,7 +394,7 @@ export class Board {
 
   /** @param {string[]} line */
   winningLine(line) {
-    if (this.layout.stones)
+    if (this.layout.look !== "squares")
       return line.map((cell) => this.at(cell, "board-won", svg("circle", { r: 0.47 })));
     const points = line
       .map((cell) => this.layout.centre(cell))

@@ -6,7 +6,7 @@ import { connect } from "./seal.js";
 /** @import { Asker, Listeners, Request } from "./wire.js" */
 
 /** The games that the page can draw. A tab that was opened before an upgrade meets no others. */
-const KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced"];
+const KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced", "gravity"];
 /** A browser notices a dead link only after minutes, so a quiet one is asked this often. */
 const PROBE_MS = 4000;
 const FIRST_RETRY_MS = 250;

@@ -1,7 +1,7 @@
 // Puzzles. The server sets each one, judges every move and plays the defence.
 
 import { ask, houseRules, send, update } from "./app.js";
-import { Board, hasStones } from "./board.js";
+import { Board, lookOf } from "./board.js";
 import { h } from "./dom.js";
 import { kept } from "./kept.js";
 import { rulesOptions } from "./setup.js";
@@ -44,7 +44,7 @@ const desk = kept("puzzle", {
   standing: "",
 });
 
-const rules = () => desk.rules || (hasStones(houseRules()) ? houseRules() : GOMOKU);
+const rules = () => desk.rules || (lookOf(houseRules()) === "squares" ? GOMOKU : houseRules());
 
 /** Only renju has traps. @param {string} rules */
 const themes = (rules) => THEMES.filter(([theme]) => theme !== "trap" || rules.endsWith("renju"));

@@ -2,7 +2,7 @@
 // either goes to the server, which says whether it is legal and what follows.
 
 import { ask, houseRules, route, send, update } from "./app.js";
-import { Board, sideAfter, sideName } from "./board.js";
+import { Board, lookOf, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seat } from "./game.js";
 import { graph } from "./graph.js";
@@ -317,12 +317,13 @@ export const analysisScreen = {
       button("Clear", () => analyze([]), { icon: "first", disabled }),
       button("Take back", back, { icon: "undo", disabled, "data-repeats": true }),
     ];
+    const example = lookOf(rules()) === "discs" ? "d1 d2 e1" : "h8 i9 g7";
     const setUp = form(
       "form.stack",
       ({ moves }) => analyze(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
       field(
         "Start from these moves",
-        textInput("moves", { name: "moves", placeholder: "h8 i9 g7", enterkeyhint: "go" }),
+        textInput("moves", { name: "moves", placeholder: example, enterkeyhint: "go" }),
       ),
     );
     return stage(board, {

@@ -1,7 +1,7 @@
 // The dialogs that set up a game or a tournament.
 
 import { app, go, houseRules, update } from "./app.js";
-import { hasStones, parseRules, sideName } from "./board.js";
+import { lookOf, parseRules, sideName } from "./board.js";
 import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { kept } from "./kept.js";
@@ -35,11 +35,11 @@ export const rulesOptions = () =>
 
 /** What a form must hold to ask for this game. @param {{ rules: string, clock: string, start: string }} game @returns {Values} */
 export function gameValues({ rules, clock, start }) {
-  const [{ width, height, run }, [seconds, increment = "0"]] = [
+  const [{ width, height, run, variant }, [seconds, increment = "0"]] = [
     parseRules(rules),
     clock.split("+"),
   ];
-  const size = { rules: "other", width: `${width}`, height: `${height}`, run: `${run}` };
+  const size = { rules: "other", width: `${width}`, height: `${height}`, run: `${run}`, variant };
   const time = { clock: "other", minutes: `${Number(seconds) / 60}`, increment };
   const isNamed = rulesOptions().some(([value]) => value === rules);
   return { start, ...(isNamed ? { rules } : size), ...(CLOCKS.includes(clock) ? { clock } : time) };
@@ -76,12 +76,13 @@ class Draft {
   }
 
   terms() {
-    const { rules, width, height, run, clock, minutes, increment, start } = this.values;
-    const board = rules === "other" ? `${width},${height},${run}` : rules;
+    const { rules, width, height, run, variant, clock, minutes, increment, start } = this.values;
+    const size = `${width},${height},${run}`;
+    const board = rules !== "other" ? rules : variant === "gravity" ? `${size},gravity` : size;
     return {
       rules: board,
       clock: clock === "other" ? `${minutes}m+${increment}` : clock || undefined,
-      start: hasStones(board) ? start : "plain",
+      start: lookOf(board) === "stones" ? start : "plain",
     };
   }
 
@@ -96,13 +97,19 @@ class Draft {
     return [
       game,
       this.values.rules === "other"
-        ? h(
-            "div.fields",
-            { key: "size" },
-            this.input("Columns", "width", side),
-            this.input("Rows", "height", side),
-            this.input("In a row", "run", { ...side, max: 8 }),
-          )
+        ? [
+            h(
+              "div.fields",
+              { key: "size" },
+              this.input("Columns", "width", side),
+              this.input("Rows", "height", side),
+              this.input("In a row", "run", { ...side, max: 8 }),
+            ),
+            this.chips("Pieces", "variant", [
+              ["", "Go anywhere"],
+              ["gravity", "Fall"],
+            ]),
+          ]
         : h("small", rulesText(rules)),
       this.chips("Clock", "clock", [
         ...(untimed ? [/** @type {[string, string]} */ (["", "None"])] : []),
@@ -121,7 +128,7 @@ class Draft {
           }),
           this.input("Seconds added a move", "increment", { min: 0, max: 3600, required: true }),
         ),
-      hasStones(rules) && [
+      lookOf(rules) === "stones" && [
         this.chips("Opening", "start", [
           ["plain", "Empty board"],
           ["swap2", "Swap2"],

@@ -1,6 +1,6 @@
 // Small pieces that many screens share.
 
-import { hasStones, sideName } from "./board.js";
+import { lookOf, sideName } from "./board.js";
 import { h } from "./dom.js";
 
 /** @import { Child, Props } from "./dom.js" */
@@ -78,7 +78,7 @@ export const tag = (text) => h("span.tag", text);
 /** @param {string} rules @param {Side} side */
 export const stone = (rules, side) =>
   h("span.stone", {
-    class: `${side} ${hasStones(rules) ? "round" : "sign"}`,
+    class: `${side} ${{ stones: "round", squares: "sign", discs: "disc" }[lookOf(rules)]}`,
     role: "img",
     "aria-label": sideName(rules, side),
   });

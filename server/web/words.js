@@ -10,6 +10,7 @@ export const GOMOKU = "15,15,5";
 /** @type {Record<string, string>} */
 export const RULE_SETS = {
   [TICTACTOE]: "Tic-tac-toe",
+  "7,6,4,gravity": "Connect Four",
   [GOMOKU]: "Gomoku",
   "15,15,5,exact": "Standard",
   "15,15,5,renju": "Renju",
@@ -26,6 +27,7 @@ export const FORMATS = {
 
 /** @type {Record<string, string>} */
 const VARIANTS = {
+  gravity: "Tap a column, and your disc falls to its lowest free cell.",
   exact: "Six or more win nothing.",
   renju: "Black may not make two open threes, two fours, or six in a row: × marks those points.",
   caro: "Five that are blocked at both ends win nothing, and nor do six.",
@@ -55,7 +57,8 @@ export const halves = (points) => `${points}`.replace(/^0\.5$|\.5$/, "½");
 /** @param {string} rules */
 export function rulesName(rules) {
   const { width, height, run, variant } = parseRules(rules);
-  return RULE_SETS[rules] ?? `${width}×${height}, ${variant || `${run} in a row`}`;
+  const kind = variant === "gravity" ? `${run} in a row with gravity` : variant;
+  return RULE_SETS[rules] ?? `${width}×${height}, ${kind || `${run} in a row`}`;
 }
 
 /** @param {string} rules */
@@ -72,7 +75,7 @@ export function clockName(clock) {
   return (increment ? `${time} + ${increment} s` : time).replaceAll(" ", "\u00a0");
 }
 
-/** The coach says X and O, which a board of stones does not show. @param {string} rules @param {string} text */
+/** The coach says X and O, which a board of stones or discs does not show. @param {string} rules @param {string} text */
 export const inColours = (rules, text) =>
   text.replace(/\b[XO]\b/g, (side) => sideName(rules, side === "X" ? "x" : "o"));
 

@@ -153,7 +153,7 @@ export class Guest {
     await this.touch(this.cell(cell));
     if (await this.control(`Play ${cell}`).isVisible()) await this.touch(this.cell(cell));
     await this.page
-      .getByRole("gridcell", { name: new RegExp(`^${cell}, (Black|White|X|O)`) })
+      .getByRole("gridcell", { name: new RegExp(`^${cell}, (Black|White|Red|Yellow|X|O)`) })
       .waitFor();
   }
 

@@ -60,6 +60,25 @@ test("a slider that opens under a finger keeps its value", async (t) => {
   await ada.sees("Level 3");
 });
 
+test("a tap anywhere in a column drops one disc, however quickly the answer comes", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada", SMALL_PHONE);
+  const knows = ["gravity"];
+  const bob = await server.script("bob", { knows });
+  bob.send("seek", { opponent: "human", side: "o", rules: "connect4" });
+  await ada.press("Play bob");
+  await ada.page.locator(".board-playable").waitFor();
+  const { x, y, at } = await ada.touch(ada.cell("d6"));
+  await bob.hears("moved", '"cell":"d1"');
+  bob.send("move", { cell: "d2" });
+  await ada.seesCell("d2, Yellow, last move");
+  await tapDated(ada.page, at + 200, () => ada.page.touchscreen.tap(x, y));
+  await ada.cell("d6").focus();
+  for (const key of ["ArrowRight", "Enter"]) await ada.page.keyboard.press(key);
+  await ada.seesCell("e1, Red, last move");
+  await ada.seesCell("d3");
+});
+
 test("quick taps on the board and through a review all count", async (t) => {
   const server = await Server.start(t);
   const ada = await Guest.join(t, server, "ada", PHONE);
