@@ -1,7 +1,9 @@
 //! Makes the book of Connect Four's openings with the solver. `docs/connect4.md` has the command.
 
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Context;
 use clap::Parser;
@@ -11,32 +13,33 @@ use inarow_engine::BookRecipe;
 struct Flags {
     /// The file to write
     file: PathBuf,
+    /// Keep each score in this file as it is found, and start from those that are there
+    #[arg(long, default_value = "target/connect4-scores.json")]
+    scores: PathBuf,
     /// Hold every position with up to so many stones
     #[arg(long, default_value_t = 8)]
     stones: u32,
     /// Go on from any later position that takes more nodes than these
-    #[arg(long, default_value_t = 1_500_000)]
+    #[arg(long, default_value_t = 800_000)]
     hard_nodes: u64,
-    /// The solver's table, in MiB
-    #[arg(long, default_value_t = 8192)]
-    memory: usize,
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 2)]
     threads: usize,
 }
 
 fn main() -> anyhow::Result<()> {
-    let Flags { file, stones, hard_nodes, memory, threads } = Flags::parse();
-    let (start, mut next_report) = (Instant::now(), Duration::ZERO);
-    let recipe = BookRecipe { stones, hard_nodes, memory: memory << 20, threads };
-    let book = recipe.make(&mut |positions, nodes| {
-        if start.elapsed() >= next_report {
-            eprintln!(
-                "{} s: {positions} positions, {} million nodes",
-                start.elapsed().as_secs(),
-                nodes / 1_000_000
-            );
-            next_report += Duration::from_secs(30);
+    let Flags { file, scores, stones, hard_nodes, threads } = Flags::parse();
+    let cannot_read = || format!("cannot read {}", scores.display());
+    let journal = File::options().read(true).append(true).create(true).open(&scores);
+    let mut journal = journal.with_context(cannot_read)?;
+    let earlier = serde_json::Deserializer::from_reader(BufReader::new(&journal)).into_iter();
+    let earlier: Vec<Vec<_>> = earlier.collect::<Result<_, _>>().with_context(cannot_read)?;
+    let start = Instant::now();
+    let book = BookRecipe { stones, hard_nodes, threads }.make(earlier.concat(), |batch, left| {
+        let line = format!("{}\n", serde_json::json!(batch));
+        if let Err(error) = journal.write_all(line.as_bytes()) {
+            eprintln!("cannot write {}: {error}", scores.display());
         }
+        eprintln!("{} s: {left} positions are left in this pass", start.elapsed().as_secs());
     });
     println!("{} positions in {} s", book.len(), start.elapsed().as_secs());
     std::fs::write(&file, book).with_context(|| format!("cannot write {}", file.display()))

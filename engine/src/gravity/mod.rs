@@ -4,6 +4,7 @@ mod answers;
 mod bits;
 mod board;
 mod book;
+mod book_recipe;
 mod bot;
 mod frame;
 mod guess;
@@ -19,7 +20,7 @@ mod worker;
 mod zugzwang;
 
 pub(crate) use self::answers::Exact;
-pub use self::book::BookRecipe;
+pub use self::book_recipe::BookRecipe;
 pub(crate) use self::bot::Bot;
 pub(crate) use self::openings::opening;
 pub(crate) use self::threats::threats;
