@@ -11,7 +11,7 @@ impl Engine {
     /// The worth of every legal move near play, proven where the limits allow, unless there is none.
     pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
         if position.rules().has_gravity() {
-            let all = self.gravity.best_lines(position, usize::MAX, limits);
+            let all = self.with_gravity().best_lines(position, usize::MAX, limits);
             let Choice { line, depth, nodes, .. } = all.first()?.clone();
             return Some(Analysis {
                 cells: all.iter().map(|it| (it.cell, it.value)).collect(),
@@ -57,7 +57,7 @@ impl Engine {
         hear: &mut dyn FnMut(&[Choice]),
     ) -> Vec<Choice> {
         if position.rules().has_gravity() {
-            return self.gravity.best_lines(position, count, limits);
+            return self.with_gravity().best_lines(position, count, limits);
         }
         let Some(mut search) = self.start(position, Budget::new(limits)).filter(|_| count > 0)
         else {

@@ -89,7 +89,6 @@ impl Engine {
     /// Ends later searches at this depth, as well as at their limits.
     pub fn limit_depth(&mut self, plies: Option<u16>) {
         self.most_plies = plies.map_or(i32::MAX, |plies| plies.max(1).into());
-        self.gravity.most_plies = self.most_plies;
     }
 
     /// The move to play, unless none is legal. The seed chooses among equal moves.
@@ -129,7 +128,7 @@ impl Engine {
         mut listener: Option<&mut dyn FnMut(&Choice)>,
     ) -> Option<Choice> {
         if position.rules().has_gravity() {
-            return self.gravity.choose(position, level, seed, limits);
+            return self.with_gravity().choose(position, level, seed, limits);
         }
         position.legal_cells().next()?;
         let skill = Skill::of(level, mix(seed) ^ position.free_count() as u64);
@@ -165,11 +164,22 @@ impl Engine {
         Some(Choice { nodes: choice.nodes + helper_nodes, has_value, ..choice })
     }
 
+    /// It has a table of its own, so the others give their memory back.
+    fn with_gravity(&mut self) -> &mut gravity::Bot {
+        if !self.workers.is_empty() {
+            let (most_plies, is_for_games) = (self.most_plies, self.is_for_games);
+            *self = Self { most_plies, is_for_games, ..Self::new(self.options) };
+        }
+        self.gravity.most_plies = self.most_plies;
+        &mut self.gravity
+    }
+
     /// Readies the workers for these rules, and the table for this much search. One that
     /// `goes_on` with the last one's win keeps what that one learned.
     fn prepare(&mut self, rules: Rules, budget: &Budget, goes_on: bool) {
         let has_new_rules = self.workers.first().is_none_or(|worker| worker.rules() != rules);
         if has_new_rules {
+            self.gravity = gravity::Bot::new(self.options);
             let worker = || Worker::new(rules, Model::shipped(rules));
             self.workers =
                 std::iter::repeat_with(worker).take(self.options.threads.max(1)).collect();

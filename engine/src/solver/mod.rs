@@ -67,7 +67,8 @@ pub struct BestMoves {
     pub nodes: u64,
 }
 
-/// Proves results, and keeps what it has proven for later calls, on any board.
+/// Proves results, and keeps what it has proven for later calls: on any board without gravity, or on
+/// the last one with it.
 ///
 /// Each search returns `None` if the game is over, if the solver does not [know](Solver::knows) its
 /// rules, or if the time, the nodes or the stop signal of
@@ -118,7 +119,7 @@ impl Solver {
     /// The exact value of the position for the side to move, by search alone.
     pub fn value(&mut self, position: &Position, limits: &Limits) -> Option<Value> {
         if position.rules().has_gravity() {
-            return self.gravity.value(position, &Watch::start(limits, &self.progress));
+            return self.search_with_gravity(position, limits, gravity::Exact::value);
         }
         self.best_moves(position, limits).map(|best| best.value)
     }
@@ -136,18 +137,27 @@ impl Solver {
         with_gravity: fn(&mut gravity::Exact, &Position, &Watch) -> Option<A>,
     ) -> Option<A> {
         if position.rules().has_gravity() {
-            return with_gravity(
-                &mut self.gravity,
-                position,
-                &Watch::start(limits, &self.progress),
-            );
+            return self.search_with_gravity(position, limits, with_gravity);
         }
+        self.gravity.clear();
         let numbering = Self::knows(position.rules()).then(|| Numbering::of(position))?;
         match numbering.len() {
             ..=64 => self.search_with::<A, 1>(position, &numbering, limits),
             65..=128 => self.search_with::<A, 2>(position, &numbering, limits),
             _ => self.search_with::<A, MOST_WORDS>(position, &numbering, limits),
         }
+    }
+
+    /// It has a table of its own, and only one of the two may hold memory.
+    fn search_with_gravity<A>(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        search: fn(&mut gravity::Exact, &Position, &Watch) -> Option<A>,
+    ) -> Option<A> {
+        self.memory.table.release();
+        self.memory.nodes = 0;
+        search(&mut self.gravity, position, &Watch::start(limits, &self.progress))
     }
 
     fn search_with<A: Answer, const N: usize>(

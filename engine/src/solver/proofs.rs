@@ -68,6 +68,11 @@ impl ProofTable {
         self.buckets.clear();
     }
 
+    /// Clears it, and gives its memory back.
+    pub(super) fn release(&mut self) {
+        self.buckets = Vec::new();
+    }
+
     /// How many nodes, counted since the last clearing, may be searched before it should grow.
     pub(super) fn room(&self) -> u64 {
         let buckets = self.buckets.len();
