@@ -4,7 +4,7 @@ use inarow_engine::{Threat, threat};
 use inarow_protocol::{Cell, Position, Side};
 
 use crate::line::with_positions;
-use crate::tactics::{winning_cells, wins};
+use crate::tactics::winning_cells;
 use crate::words::listed;
 
 /// A win that comes sooner than this is one of direct threats.
@@ -13,7 +13,7 @@ const SLOW_WIN: usize = 7;
 /// The cell above, if a disc here lets the other side win on it.
 pub(crate) fn win_on_top(position: &Position, cell: Cell) -> Option<Cell> {
     let after = position.after(cell).ok().filter(|_| position.rules().has_gravity())?;
-    cell.offset(0, 1).filter(|&above| wins(&after, above, after.turn()))
+    cell.offset(0, 1).filter(|&above| after.would_win(above, after.turn()))
 }
 
 /// The cells on which `side` would win, but that no disc can reach yet.
@@ -42,11 +42,11 @@ pub(crate) fn attack(position: &Position, cell: Cell) -> Option<String> {
 /// to enter in the end: that threat.
 pub(crate) fn deciding_threat(position: &Position, line: &[Cell]) -> Option<Cell> {
     let ((end, last), side) = (with_positions(position, line).last()?, position.turn());
-    let is_slow_win = line.len() >= SLOW_WIN && end.turn() == side && wins(&end, last, side);
+    let is_slow_win = line.len() >= SLOW_WIN && end.turn() == side && end.would_win(last, side);
     let stands = waiting_threats(&position.after(line[0]).ok()?, side).contains(&last);
     let (before, under) = with_positions(position, line).nth(line.len().checked_sub(2)?)?;
     // A disc that had to block is no sign of full columns.
-    let had_no_other = win_on_top(&before, under).is_some() && !wins(&before, under, side);
+    let had_no_other = win_on_top(&before, under).is_some() && !before.would_win(under, side);
     (is_slow_win && stands && had_no_other).then_some(last)
 }
 

@@ -31,8 +31,7 @@ pub(crate) fn play_out(weigher: &mut Weigher<'_>, position: &Position, first: Ce
     let (mut position, mut cell, mut cells) = (*position, first, Vec::new());
     while let Ok(after) = position.after(cell) {
         cells.push(cell);
-        if tactics::wins(&position, cell, position.turn()) || tactics::is_forbidden(&position, cell)
-        {
+        if position.would_win(cell, position.turn()) || tactics::is_forbidden(&position, cell) {
             break;
         }
         let Some((reply, value)) = weigher.first_choice(&after) else { break };

@@ -6,11 +6,6 @@ use inarow_protocol::{Cell, Position, Side};
 use crate::discs;
 use crate::words::listed;
 
-/// Whether a stone of `side` could go on the cell now, and would win.
-pub(crate) fn wins(position: &Position, cell: Cell, side: Side) -> bool {
-    position.after(cell).is_ok() && position.line_through(cell, side).is_some()
-}
-
 /// Whether the rules deny the free cell to the side to move.
 pub(crate) fn is_forbidden(position: &Position, cell: Cell) -> bool {
     position.foul(cell).is_some()
@@ -80,16 +75,16 @@ pub(crate) fn has_open_three(position: &Position, side: Side) -> bool {
 /// What a move does, as a phrase that follows its name: `blocks O's win`.
 pub(crate) fn purpose(position: &Position, cell: Cell) -> Option<String> {
     let (side, other) = (position.turn(), !position.turn());
-    if wins(position, cell, side) {
+    if position.would_win(cell, side) {
         return Some("wins".into());
     } else if is_forbidden(position, cell) {
         return Some("is forbidden, and loses".into());
     } else if let Some(above) = discs::win_on_top(position, cell) {
-        let blocks = if wins(position, cell, other) { "blocks, but " } else { "" };
+        let blocks = if position.would_win(cell, other) { "blocks, but " } else { "" };
         return Some(format!("{blocks}lets {other} win on top of it, at {above}"));
     }
     let after = position.after(cell).ok()?;
-    let (blocks, open) = (wins(position, cell, other), winning_cells(&after, other));
+    let (blocks, open) = (position.would_win(cell, other), winning_cells(&after, other));
     if let Some(&open) = open.first() {
         let unblocked =
             if is_forbidden(position, open) { "may not block:" } else { "does not block:" };

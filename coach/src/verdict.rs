@@ -108,7 +108,7 @@ pub(crate) fn weigh(
     } else {
         compare(weigher, before, cell)?
     };
-    let is_over = tactics::wins(before, cell, side) || tactics::is_forbidden(before, cell);
+    let is_over = before.would_win(cell, side) || tactics::is_forbidden(before, cell);
     let sequel = if is_over { Vec::new() } else { weigher.expected_line(&after) };
     let grade = if is_given { Grade::Good } else { Grade::of(value, best) };
     let is_clear = value.is_proven() || log_odds(best) - log_odds(value) > NOISE;

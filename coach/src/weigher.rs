@@ -109,7 +109,7 @@ impl<'a> Weigher<'a> {
 
     /// What a move on a free cell is worth, after a search of the position that it makes.
     pub(crate) fn worth(&mut self, before: &Position, cell: Cell) -> Value {
-        if tactics::wins(before, cell, before.turn()) {
+        if before.would_win(cell, before.turn()) {
             return Value::Win { plies: 1 };
         }
         match before.after(cell) {

@@ -146,6 +146,11 @@ impl Position {
         }
     }
 
+    /// Whether a stone of `side` could go on the cell now, and would win.
+    pub fn would_win(&self, cell: Cell, side: Side) -> bool {
+        self.after(cell).is_ok() && self.line_through(cell, side).is_some()
+    }
+
     /// The winning line that a stone of `side` on `cell` makes or would make, in reading order.
     pub fn line_through(&self, cell: Cell, side: Side) -> Option<Vec<Cell>> {
         let ray = |columns: i8, rows: i8| {

@@ -141,8 +141,7 @@ fn kind_of(Question { game, outcome, .. }: &Question, next: &Game) -> FailureKin
     let side = game.position().turn();
     let wins_at_once = |game: &Game, side: Side| {
         let position = game.position();
-        let mut cells = position.free_cells().filter(|&cell| position.after(cell).is_ok());
-        cells.any(|cell| position.line_through(cell, side).is_some())
+        position.free_cells().any(|cell| position.would_win(cell, side))
     };
     match outcome {
         _ if wins_at_once(game, side) => FailureKind::MissedWin,

@@ -43,7 +43,7 @@ impl Puzzle {
     /// right so far. `None` if the cell is not free.
     pub fn answer(&self, coach: &mut Coach, position: &Position, cell: Cell) -> Option<Response> {
         let after = position.after(cell).ok()?;
-        if tactics::wins(position, cell, position.turn()) {
+        if position.would_win(cell, position.turn()) {
             return Some(Response { progress: Progress::Solved, text: format!("{cell} wins.") });
         }
         let is_listed =

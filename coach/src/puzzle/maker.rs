@@ -105,7 +105,7 @@ impl Maker {
             if let Value::Win { plies } = look.value {
                 leads.extend(last.take().map(|held: Lead| Lead { plies: plies + 1, ..held }));
                 // A block that is forced is nothing to find.
-                if plies == 1 || !tactics::wins(&position, look.cell, !position.turn()) {
+                if plies == 1 || !position.would_win(look.cell, !position.turn()) {
                     leads.push(Lead { plies, ..lead });
                 }
             } else {

@@ -18,7 +18,6 @@ pub use self::training::Training;
 use crate::Coach;
 use crate::line::play_out;
 use crate::mistake::is_loss_nearer;
-use crate::tactics;
 use crate::verdict::weigh;
 use crate::weigher::{Weighed, Weigher, is_hopeless, is_loss, is_win};
 use crate::words::moves_to_win;
@@ -121,7 +120,7 @@ impl Puzzle {
     fn punishment(weigher: &mut Weigher<'_>, mut game: Game) -> Option<Self> {
         for turn in 0..MOST_TO_A_PROOF {
             let choice = weigher.first_choice(game.position())?;
-            let is_block = tactics::wins(game.position(), choice.0, !game.turn()?);
+            let is_block = game.position().would_win(choice.0, !game.turn()?);
             if turn % 2 == 0
                 && !is_block
                 && let Some(puzzle) = Self::win(weigher, &game, choice)

@@ -88,7 +88,7 @@ pub(super) fn of_win(position: &Position, line: &[Cell]) -> (Theme, i32) {
     for (before, cell) in with_positions(position, line).step_by(2) {
         has_trap |= tactics::is_trap(&before, cell);
         // A block that the defender's own four forces is nothing to find.
-        if made.is_empty() || !tactics::wins(&before, cell, !before.turn()) {
+        if made.is_empty() || !before.would_win(cell, !before.turn()) {
             made.push(threat(&before, cell, before.turn()));
         }
     }
