@@ -130,8 +130,10 @@ impl Hub {
     }
 
     pub(in crate::hub) fn export(&mut self, conn: ConnId, asked: &AskExport) -> Handled {
-        let table = self.with_tournament(asked.tournament, |_, it| Ok(it.saved.table_as_csv()))?;
-        if asked.standings {
+        let table = self.with_tournament(asked.tournament, |_, it| {
+            Ok(asked.standings.then(|| it.saved.table_as_csv()))
+        })?;
+        if let Some(table) = table {
             return self.answer(conn, Export::new(Vec::from_iter(table.lines().map(String::from))));
         }
         let (register, after) = (self.context.store_and_read()?, asked.after.unwrap_or(GameId(0)));
