@@ -27,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     round_trip::<Fingerprint>(text);
     round_trip::<Code>(text);
     text.parse::<Address>().err().into_iter().for_each(assert_printable);
-    for rules in [Rules::TICTACTOE, Rules::GOMOKU] {
+    let wide = "12,4,4,gravity".parse().unwrap();
+    for rules in [Rules::TICTACTOE, Rules::GOMOKU, Rules::CONNECT4, wide] {
         match rules.parse_moves(text) {
             Ok(moves) => {
                 assert_eq!(rules.parse_moves(&format_moves(&moves)).as_ref(), Ok(&moves));

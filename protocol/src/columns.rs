@@ -1,21 +1,26 @@
 //! Moves that name only their columns, as people write them where there is gravity.
 
-use crate::cell::is_separator;
+use crate::move_list::parse_list;
 use crate::text::{folded, quoted};
 use crate::{Cell, CellError, Position, Rules};
 
-/// The columns, from 0, if the rules have gravity and the text is all letters or all digits.
+/// The columns, from 0, if the rules have gravity and the moves are all letters or all numbers.
 pub(crate) fn parse(rules: Rules, text: &str) -> Option<Result<Vec<u8>, CellError>> {
-    let text = folded(text);
-    let words = || text.split(is_separator).filter(|word| !word.is_empty());
-    let is_all = |test: fn(&u8) -> bool| {
-        rules.has_gravity() && words().flat_map(str::bytes).all(|it| test(&it))
+    let (text, width) = (folded(Some(text).filter(|_| rules.has_gravity())?), rules.width());
+    let names = |is_part: fn(&u8) -> bool, longest: usize| {
+        let length = |rest: &str| rest.bytes().take(longest).take_while(is_part).count();
+        parse_list(&text, |rest| Some(rest.split_at(length(rest))).filter(|it| !it.0.is_empty()))
     };
-    let (has_letters, has_digits) = (is_all(u8::is_ascii_lowercase), is_all(u8::is_ascii_digit));
+    // With ten columns or more, numbers cannot be run together.
+    let most_digits = if width < 10 { 1 } else { usize::MAX };
+    let names =
+        names(u8::is_ascii_lowercase, 1).or_else(|_| names(u8::is_ascii_digit, most_digits));
     let column = |name: &str| {
-        let number =
-            if has_letters { Some(name.as_bytes()[0] - b'a' + 1) } else { name.parse().ok() };
-        let (width, last) = (rules.width(), char::from(b'a' + rules.width() - 1));
+        let number = match name.as_bytes() {
+            &[letter @ b'a'..=b'z'] => Some(letter - b'a' + 1),
+            _ => name.parse().ok(),
+        };
+        let last = char::from(b'a' + width - 1);
         let fault =
             || format!("{} is not a column: write 1 to {width}, or a to {last}", quoted(name));
         number
@@ -23,10 +28,7 @@ pub(crate) fn parse(rules: Rules, text: &str) -> Option<Result<Vec<u8>, CellErro
             .map(|it| it - 1)
             .ok_or_else(|| CellError(fault()))
     };
-    // With ten columns or more, numbers cannot be run together.
-    let ends_a_name = |_| has_letters || rules.width() < 10;
-    (has_letters || has_digits)
-        .then(|| words().flat_map(|word| word.split_inclusive(ends_a_name)).map(column).collect())
+    Some(names.ok()?.into_iter().map(column).collect())
 }
 
 /// The cells on which stones land, one after another.
@@ -47,10 +49,25 @@ mod tests {
 
     #[test]
     fn a_list_names_columns_or_cells() {
-        for typed in ["4453", "4 4, 5 3", "ddec", "D D E C", "４４５３", "d1 d2 e1 c1", "d1d2e1c1"]
-        {
+        for typed in [
+            "4453",
+            "4 4, 5 3",
+            "ddec",
+            "D D E C",
+            "４４５３",
+            "d1 d2 e1 c1",
+            "d1d2e1c1",
+            "1. 4 4 2. 5 3 *",
+            "1.d 2.d 3.e 4.c",
+            "1. d1 d2 2. e1 c1",
+        ] {
             assert_eq!(format_moves(&Rules::CONNECT4.parse_moves(typed).unwrap()), "d1 d2 e1 c1");
         }
+        assert!(
+            ["4. 4. 5.", "1. 4 4 3. 5", "d 4 e"]
+                .iter()
+                .all(|it| Rules::CONNECT4.parse_moves(it).is_err())
+        );
         let wide: Rules = "12,4,4,gravity".parse().unwrap();
         assert_eq!(format_moves(&wide.parse_moves("12 1 12").unwrap()), "l1 a1 l2");
         assert!(wide.parse_moves("4453").is_err() && Rules::GOMOKU.parse_moves("4453").is_err());

@@ -14,7 +14,14 @@ const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 /// The moves may be numbered (`1. h8 i9 2. g7`). The rest of a game as PlayOK saves it is passed
 /// over: tags before the moves, swap2's choice of colour, and a result at the end.
 pub fn parse_moves(text: &str) -> Result<Vec<Cell>, CellError> {
-    let text = folded(text);
+    parse_list(&folded(text), take_cell)
+}
+
+/// The same for folded text, with moves as `take` splits them off.
+pub(crate) fn parse_list<'a, T>(
+    text: &'a str,
+    take: impl Fn(&'a str) -> Option<(T, &'a str)>,
+) -> Result<Vec<T>, CellError> {
     let mut rest = text.trim_matches(is_separator);
     while let Some((_, after)) = rest.strip_prefix('[').and_then(|tag| tag.split_once("\"]")) {
         rest = after.trim_start();
@@ -38,7 +45,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<Cell>, CellError> {
             after
         } else {
             let word = || quoted(rest.split(is_separator).next().unwrap_or(rest));
-            let (cell, after) = take_cell(rest).ok_or_else(|| CellError::not_a_cell(word()))?;
+            let (cell, after) = take(rest).ok_or_else(|| CellError::not_a_cell(word()))?;
             cells.push(cell);
             after
         };

@@ -1,7 +1,9 @@
 //! A game as a list of moves, numbered or not: as people type it, or under tags as PlayOK saves it.
 
 use inarow_protocol::text::{folded, quoted};
-use inarow_protocol::{Cell, Outcome, Rules, Side, Swap2Choice, Swap2Step, Variant, parse_moves};
+use inarow_protocol::{
+    Cell, CellError, Outcome, Rules, Side, Swap2Choice, Swap2Step, Variant, parse_moves,
+};
 
 use crate::import::side_length;
 use crate::saved_game::{SavedGame, Swap2};
@@ -29,13 +31,24 @@ pub(crate) fn is_from_playok(line: &str) -> bool {
 }
 
 /// Whether a list can open with this line, even if a later word in it is mistyped.
-pub(crate) fn is_start(line: &str) -> bool {
+pub(crate) fn is_start(line: &str, given: Option<Rules>) -> bool {
     let line = without_comment(line);
     let words = line.char_indices().filter(|(_, c)| c.is_whitespace() || matches!(c, ',' | ';'));
     let mut ends = words.map(|(at, _)| at).chain([line.len()]).take(4);
     line.parse::<Rules>().is_ok()
-        || !line.is_empty() && line.bytes().all(|digit| matches!(digit, b'1'..=b'9'))
-        || ends.any(|end| parse_moves(&line[..end]).is_ok_and(|moves| !moves.is_empty()))
+        || are_numbered_columns(line)
+        || ends.any(|end| moves_of(&line[..end], given).is_ok_and(|moves| !moves.is_empty()))
+}
+
+fn moves_of(text: &str, rules: Option<Rules>) -> Result<Vec<Cell>, CellError> {
+    let with_gravity = rules.filter(|rules| rules.has_gravity());
+    with_gravity.map_or_else(|| parse_moves(text), |rules| rules.parse_moves(text))
+}
+
+/// Whether it looks like Connect Four, as its players write it.
+fn are_numbered_columns(text: &str) -> bool {
+    !text.contains(char::is_alphabetic)
+        && Rules::CONNECT4.parse_moves(text).is_ok_and(|it| it.len() > 1)
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {
@@ -73,9 +86,10 @@ pub(crate) fn read(
             text.extend([&folded(words), " "]);
         }
     }
-    let with_gravity = heading.rules.filter(|rules| rules.has_gravity());
-    let moves = with_gravity.map_or_else(|| parse_moves(&text), |rules| rules.parse_moves(&text));
-    let moves = moves.map_err(|cause| cause.to_string())?;
+    if heading.rules.is_none() && are_numbered_columns(&text) {
+        return Err("moves that are numbers need their rules: for columns add --rules connect4, or that word as a first line".into());
+    }
+    let moves = moves_of(&text, heading.rules).map_err(|cause| cause.to_string())?;
     if moves.is_empty() {
         return Err("the game has no moves".into());
     }
@@ -198,6 +212,18 @@ mod tests {
     }
 
     #[test]
+    fn columns_open_a_list_where_the_rules_have_gravity() {
+        for line in ["4453", "4 4 5 3", "d d e c", "1. d d 2. e c"] {
+            assert!(is_start(line, Some(Rules::CONNECT4)), "{line}");
+            assert_eq!(
+                format_moves(&game(&format!("connect4|{line}")).unwrap().record.moves),
+                "d1 d2 e1 c1"
+            );
+        }
+        assert!(!is_start("1987", None) && !is_start("bad egg", None));
+    }
+
+    #[test]
     fn what_is_no_game_of_ours_gets_its_reason() {
         for (text, error) in [
             (
@@ -205,6 +231,10 @@ mod tests {
                 "line 1: the game's type is '21,W', and gomoku's is 61",
             ),
             (r#"[White "a"]|[Result "1-0"]|1-0"#, "the game has no moves"),
+            (
+                "4 4 5 3",
+                "moves that are numbers need their rules: for columns add --rules connect4, or that word as a first line",
+            ),
             ("h8 h8 i9", "move 2: h8 is already taken"),
         ] {
             assert_eq!(game(text).unwrap_err(), error);

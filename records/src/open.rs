@@ -57,7 +57,7 @@ pub fn open_source(
         Splitter::new(MAX_LINE).decoding(encoding).read(text_file::decoded(&head[..])).flatten();
     let lines: Vec<String> = lines.take(MAX_LEADING_DAMAGE).map(|line| line.text).collect();
     let source = Cursor::new(head).chain(source);
-    let attempts: Attempts = match format(path, &lines) {
+    let attempts: Attempts = match format(path, &lines, reading.rules) {
         Some(Format::Records) => reader::records(text_file::lines_of(path, source, encoding)),
         Some(Format::Sgf) => {
             let mut bytes = Vec::new();
@@ -92,7 +92,7 @@ pub fn open_source(
 }
 
 /// By the first line where that is plain, and otherwise past a title, a mail's text or damage.
-fn format(path: &Path, lines: &[String]) -> Option<Format> {
+fn format(path: &Path, lines: &[String], rules: Option<Rules>) -> Option<Format> {
     let first = lines.first()?;
     let has = |is_sign: fn(&str) -> bool| lines.iter().any(|line| is_sign(line));
     let is_named = |kind| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(kind));
@@ -108,7 +108,7 @@ fn format(path: &Path, lines: &[String]) -> Option<Format> {
     } else if has(psq::is_header) {
         Some(Format::Psq)
     } else if has(move_list::is_from_playok)
-        || said.next().is_some_and(|line| move_list::is_start(line))
+        || said.next().is_some_and(|line| move_list::is_start(line, rules))
     {
         Some(Format::MoveList)
     } else {
