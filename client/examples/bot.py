@@ -20,7 +20,7 @@ Point = tuple[int, int]
 
 KEY_FILE = Path.home() / ".inarow-bot.key"
 # A server never seats it in any other game.
-KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced"]
+KNOWS = ["exact", "renju", "caro", "caro-overline", "swap2", "balanced", "gravity"]
 # Who acts at each step of swap2. Its opener is X until the sides are settled.
 ACTOR = {"open": "x", "choose": "o", "add": "o", "choose_again": "x"}
 
@@ -43,7 +43,10 @@ def choose(rules: str, moves: list[str], forbidden: list[str], dice: random.Rand
         return mine >= run, theirs >= run, mine + theirs, dice.random()
 
     cells = {(x, y): f"{chr(ord('a') + x)}{y + 1}" for y in range(height) for x in range(width)}
-    return cells[max((point for point in cells if point not in owner and cells[point] not in forbidden), key=worth)]
+    free = [point for point in cells if point not in owner and cells[point] not in forbidden]
+    if rules.endswith("gravity"):
+        free = [(x, y) for x, y in free if y == 0 or (x, y - 1) in owner]
+    return cells[max(free, key=worth)]
 
 
 def own_key(server: str) -> str:

@@ -1,4 +1,4 @@
-//! Standard gomoku, renju, caro and swap2 in matches.
+//! Standard gomoku, renju, caro, gravity and swap2 in matches.
 
 use std::collections::HashSet;
 
@@ -17,6 +17,23 @@ fn every_kind_of_player_plays_every_rule_set() {
         assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0]), "{variant}");
         assert!(lab.read("l/1-inarow-1.log").contains(&format!("INFO rule {rule}\n")));
     }
+}
+
+#[test]
+fn connect_four_is_played_checked_and_exported_but_not_over_the_gomocup_protocol() {
+    let lab = Lab::default();
+    let server = ServerProcess::start(&lab.0, &["--memory"]);
+    let line = "match @script random bot:level=3 --rules connect4 --games 2 --movetime 20000";
+    for place in ["--out here".into(), format!("--out there --server {}", server.address())] {
+        let summary = lab.summary(&format!("{line} --seed 1 {place}"));
+        assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0]), "{place}");
+    }
+    lab.run("report here --sgf g.sgf", 0);
+    let wins = |file: &str| players(&lab.summary(&format!("report {file}")), "wins");
+    assert_eq!(wins("g.sgf"), wins("here"));
+    lab.run("check bot:nodes=1000000 --rules connect4 --sample 20 --seed 1", 0);
+    lab.run("check random --rules connect4 --sample 20 --seed 1", 1);
+    lab.refuses("match @inarow random --rules connect4", "gravity");
 }
 
 #[test]
