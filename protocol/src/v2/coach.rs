@@ -133,7 +133,7 @@ messages! {
     Analysis(
         /// The moves that lead to it.
         moves: Vec<Cell>,
-        /// The few best moves, best first; none if the game is over.
+        /// The few best moves, best first; none if the game is over, or in answer to `referee`.
         #[serde(with = "rows")]
         best: Vec<Candidate>,
     ) {

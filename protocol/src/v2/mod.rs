@@ -149,6 +149,10 @@ message_enum! {
         ReplayGame(AboutGame),
         /// The organiser asks for an `export`.
         Export(AskExport),
+        /// Asks what the rules say of some moves: an `analysis` without the engine's part.
+        Referee(Analyze),
+        /// Asks for the `review` of a game that was not played here. Its `game` is 0.
+        ReviewMoves(Analyze),
     }
 }
 

@@ -72,8 +72,15 @@ fn analysis(coach: &mut Coach, referee: &Referee) -> Analysis {
     if let Some(first) = best.first_mut() {
         first.line = Some(messages::cells(&line(coach, game.position(), first.cell)));
     }
-    Analysis::new(game.moves(), best)
-        .verdict(verdict.as_ref().map(messages::verdict))
+    let mut analysis = ruling(referee).verdict(verdict.as_ref().map(messages::verdict));
+    analysis.best = best;
+    analysis
+}
+
+/// The part of an analysis that the rules alone decide.
+pub(crate) fn ruling(referee: &Referee) -> Analysis {
+    let game = &referee.game;
+    Analysis::new(game.moves(), Vec::new())
         .forbidden(referee.forbidden())
         .legal(referee.legal())
         .result(game.ending().map(|ending| ending.result))

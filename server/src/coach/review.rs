@@ -2,7 +2,7 @@
 
 use inarow_coach::{Coach, Findings, Finish, Note, OwnGame, Review, Summary};
 use inarow_protocol::v2::{self, PastGame};
-use inarow_protocol::{Game, MovesError};
+use inarow_protocol::{Game, GameId, MovesError};
 
 use super::{Job, Output, messages};
 
@@ -32,6 +32,18 @@ impl ReviewJob {
         let (own, finish) = (own_game(&past), Finish::new(past.played(), past.reason));
         let head = v2::Review::new(past.game, past.rules, past.x, past.o, past.moves);
         Ok(Self { head: head.you(past.you).line(past.line), own, finish, review })
+    }
+
+    /// Of a game that is nobody's here, and may be unfinished.
+    pub(crate) fn of_moves(game: &Game) -> Self {
+        let head = v2::Review::new(GameId(0), game.rules(), "X", "O", game.moves());
+        let finish = game.ending().map(|ending| Finish::new(ending.result, ending.reason));
+        Self {
+            head: head.line(messages::winning_line(game)),
+            own: None,
+            finish: finish.unwrap_or_default(),
+            review: Review::new(game, 0),
+        }
     }
 
     pub(super) fn step(mut self, coach: &mut Coach) -> Option<Output> {

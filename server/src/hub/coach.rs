@@ -9,7 +9,7 @@ use super::connection::Doing;
 use super::refusal::{Handled, Refusal};
 use super::table::{GamePlan, Participant};
 use super::{ConnId, Hub};
-use crate::coach::{Job, ReviewJob, Sitting, own_game};
+use crate::coach::{Job, ReviewJob, Sitting, own_game, ruling};
 use crate::limits::MAX_PUZZLES_POSED;
 
 impl Hub {
@@ -28,13 +28,19 @@ impl Hub {
         self.start_review(conn, Box::new(job))
     }
 
+    pub(super) fn review_moves(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
+        self.check_may_set_position(conn)?;
+        self.start_review(conn, Box::new(ReviewJob::of_moves(&replayed(asked)?.game)))
+    }
+
     pub(super) fn analyze(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
         self.check_may_set_position(conn)?;
-        let mut referee = Referee::new(Game::new(asked.rules), Start::Plain);
-        for &cell in &asked.moves {
-            referee.take(Action::Place(cell))?;
-        }
-        self.start_job(conn, Job::Analyze(referee))
+        self.start_job(conn, Job::Analyze(replayed(asked)?))
+    }
+
+    /// It is no help to anyone, so it is answered at any time.
+    pub(super) fn referee(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
+        self.answer(conn, ruling(&replayed(asked)?))
     }
 
     /// Unless it is resumed, the last puzzle is over with this, rated or not.
@@ -146,4 +152,12 @@ impl Hub {
         let Some(member) = self.guests[conn].member else { return Ok(Vec::new()) };
         Ok(self.context.store_and_read()?.auto_games(member, rules)?)
     }
+}
+
+fn replayed(asked: &Analyze) -> Handled<Referee> {
+    let mut referee = Referee::new(Game::new(asked.rules), Start::Plain);
+    for &cell in &asked.moves {
+        referee.take(Action::Place(cell))?;
+    }
+    Ok(referee)
 }

@@ -328,6 +328,8 @@ impl Hub {
             Request::Hint => self.hint(conn, doing),
             Request::Review(about) => self.review(conn, about.game),
             Request::Analyze(asked) => self.analyze(conn, &asked),
+            Request::Referee(asked) => self.referee(conn, &asked),
+            Request::ReviewMoves(asked) => self.review_moves(conn, &asked),
             Request::Puzzle(asked) => self.pose_puzzle(conn, &asked),
             Request::Attempt(attempt) => self.attempt(conn, attempt.cell),
             Request::Progress(asked) => self.progress(conn, asked.rules),

@@ -72,6 +72,29 @@ fn a_review_goes_on_from_where_an_analysis_broke_in() {
     rig.hears_nothing(ada);
 }
 
+#[test]
+fn any_moves_are_refereed_at_once_and_reviewed_without_being_stored() {
+    let mut rig = Rig::new();
+    let ada = rig.member("ada");
+    let won = ["a1", "a2", "b1", "b2", "c1"];
+    let game = |moves: &[&str]| json!({"rules": "3,3,3", "moves": moves});
+    rig.say(ada, "referee", game(&won));
+    rig.hear(ada, "analysis", json!({"result": "x", "line": ["a1", "b1", "c1"], "best": []}));
+    for kind in ["referee", "review_moves"] {
+        rig.is_refused(ada, kind, game(&["a1", "a1"]), "occupied");
+    }
+    for moves in [&won[..], &won[..2], &[]] {
+        rig.say(ada, "review_moves", game(moves));
+        work(&mut rig);
+        rig.hear(ada, "review", json!({"game": 0, "moves": moves, "verdicts": []}));
+        for ply in 1..=moves.len().max(1) {
+            rig.hear(ada, "review", json!({"done": ply >= moves.len()}));
+        }
+        rig.hears_nothing(ada);
+    }
+    assert_eq!(rig.export(), []);
+}
+
 fn puzzle(rig: &mut Rig, conn: ConnId, kind: &str, fields: Json) -> Json {
     rig.say(conn, kind, fields);
     work(rig);

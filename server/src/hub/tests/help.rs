@@ -36,6 +36,7 @@ fn a_player_gets_no_help_on_any_device_until_the_game_is_over() {
         for (conn, kind, fields) in [
             (phone, "seek", json!({"opponent": "bot"})),
             (phone, "analyze", analysis()),
+            (phone, "review_moves", analysis()),
             (phone, "puzzle", json!({})),
             (sparring, "move", json!({"cell": "b2"})),
             (sparring, "hint", json!({})),
@@ -71,7 +72,9 @@ fn during_a_round_only_the_organiser_sets_positions_up() {
         let [a, ..] = begin(&mut rig, ["a", "b", "c"], json!({"format": format, "pause": 600}));
         let (friend, host) = (rig.player("friend"), rig.organiser());
         rig.is_refused(friend, "analyze", analysis(), "not_allowed");
+        rig.is_refused(friend, "review_moves", analysis(), "not_allowed");
         rig.is_refused(friend, "seek", set_position(), "not_allowed");
+        is_served(&mut rig, friend, "referee", analysis(), "analysis");
         is_served(&mut rig, friend, "review", json!({"game": 1}), "review");
         is_served(&mut rig, host, "analyze", analysis(), "analysis");
 
