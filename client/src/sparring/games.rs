@@ -46,7 +46,10 @@ impl GamesFlags {
         }
         let rows: Vec<_> = games[hidden..].iter().map(row).collect();
         let header = ["Game", "When", "Rules", "As", "Against", "Moves", "Result"];
-        writeln!(out, "{}\n{}", columns(header, &rows), scores(&games))?;
+        writeln!(out, "{}", columns(header, &rows))?;
+        if games.iter().any(|played| played.you.is_some()) {
+            writeln!(out, "{}", scores(&games))?;
+        }
         write!(out, "{}", progress::levels(&games))?;
         write!(out, "{}", progress::habits(&games))?;
         Ok(writeln!(

@@ -15,7 +15,8 @@ mod which;
 
 pub(crate) use self::advice::{Answer, Question};
 pub(crate) use self::ladder::{Ladder, LevelChoice};
-pub(crate) use self::review::position_to_replay;
+pub(crate) use self::prompt::Prompt;
+pub(crate) use self::review::{Leaving, position_to_replay, walk_through};
 pub(crate) use self::walk::{Order, Walk};
 pub(crate) use self::which::Which;
 

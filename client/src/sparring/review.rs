@@ -89,7 +89,8 @@ impl ReviewFlags {
             None => walk.first_screen(coach, &footer),
         };
         if is_walked {
-            take_orders(walk, screen, coach, &format!("inarow replay {game} --move"))
+            let replay = format!("inarow replay {game} --move");
+            take_orders(walk, screen, coach, &mut Prompt::new(), &replay).map(drop)
         } else {
             Ok(write!(anstream::stdout(), "{screen}")?)
         }
@@ -101,7 +102,7 @@ impl ExploreFlags {
         let (game, coach) = (self.position.game()?, &mut Coach::default());
         let mut walk = Walk::explore(game, self.position.rows());
         let screen = walk.first_screen(coach, "Type a cell, back, why, or help.");
-        take_orders(walk, screen, coach, "")
+        take_orders(walk, screen, coach, &mut Prompt::new(), "").map(drop)
     }
 }
 
@@ -122,17 +123,36 @@ impl<'a> JsonLine<'a> {
     }
 }
 
+/// What one who leaves a review wants to leave.
+pub(crate) enum Leaving {
+    Review,
+    Program,
+}
+
+/// Reviews a game, and takes orders at a prompt that is already open.
+pub(crate) fn walk_through(
+    saved: &SavedGame,
+    rows: Rows,
+    prompt: &mut Prompt,
+) -> anyhow::Result<Leaving> {
+    let coach = &mut Coach::default();
+    let mut walk = with_progress(saved, None, rows, coach)?;
+    let screen = walk.obey(Order::Summary, coach);
+    take_orders(walk, screen, coach, prompt, "")
+}
+
 /// `replay` is the command that a move's number completes, if there is one.
 fn take_orders(
     mut walk: Walk,
     mut screen: String,
     coach: &mut Coach,
+    prompt: &mut Prompt,
     replay: &str,
-) -> anyhow::Result<()> {
-    let mut prompt = Prompt::new();
+) -> anyhow::Result<Leaving> {
     while let Some(line) = prompt.ask(&screen, &walk.prompt())? {
         screen = match (walk.read_order(&line), folded(&line).as_str()) {
-            (Some(Order::Done), _) | (_, "quit" | "exit" | "q") => break,
+            (Some(Order::Done), _) => return Ok(Leaving::Review),
+            (_, "quit" | "exit" | "q") => break,
             (Some(order), _) => walk.obey(order, coach),
             (_, "undo") => walk.obey(Order::Back, coach),
             (_, "replay") if !replay.is_empty() => {
@@ -141,7 +161,7 @@ fn take_orders(
             _ => format!("{} is not a cell or an order. Type help for those.", quoted(&line)),
         };
     }
-    Ok(())
+    Ok(Leaving::Program)
 }
 
 /// The game just before the move named, and the level that it was played against.

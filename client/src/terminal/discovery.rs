@@ -71,7 +71,7 @@ fn none_found() -> anyhow::Error {
     let file = crate::data::path(SEATS)
         .ok()
         .and_then(|it| SeatFile::find(&it, |seat| seat.server.is_some()));
-    let seat = file.and_then(|file| file.seat.server);
+    let seat = file.and_then(|file| file.content.server);
     let resume = seat.map(|server| {
         format!(
             "\nFor the game that you left unfinished: `inarow join {}`.",

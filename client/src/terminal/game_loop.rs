@@ -203,7 +203,7 @@ impl GameLoop<'_> {
         let (welcome, help) = (self.connection.welcome(), self.session.help());
         let is_true = |seat: &SavedSeat| seat.token == welcome.token && seat.help == help;
         let is_playing = self.session.is_playing();
-        let stale = self.seat_file.take_if(|file| !is_playing || !is_true(&file.seat));
+        let stale = self.seat_file.take_if(|file| !is_playing || !is_true(&file.content));
         if let Some(folder) = self.seats.as_ref().filter(|_| is_playing && self.seat_file.is_none())
         {
             let (name, token) = (welcome.name.clone(), welcome.token.clone());

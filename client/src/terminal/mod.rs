@@ -8,6 +8,7 @@ mod earlier_keys;
 mod editor;
 mod flags;
 mod game_loop;
+mod held_file;
 mod help;
 mod invitation;
 mod listings;
@@ -16,6 +17,7 @@ mod session;
 mod settings;
 mod sitting;
 mod start;
+mod two_players;
 mod typed;
 mod window;
 mod wording;
@@ -38,15 +40,19 @@ use crate::sparring::{self, LevelChoice, Which};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Play against the bot
+    /// Play against the bot, or with someone beside you
     #[command(after_help = "Examples:\n  inarow play --level 2\n  \
-        inarow play --rules gomoku --level auto --coach")]
+        inarow play --rules gomoku --level auto --coach\n  inarow play --two --rules connect4")]
     Play {
         #[command(flatten)]
         game: GameFlags,
         /// Play this server's bot, not the built-in one
         #[arg(long, value_name = "ADDR")]
         server: Option<Address>,
+        /// Two people take turns at this keyboard
+        #[arg(long, aliases = ["two-players", "hotseat"])]
+        #[arg(conflicts_with_all = ["server", "level", "coach", "side", "clock", "swap2", "name"])]
+        two: bool,
     },
     /// Play whoever comes to a server, or its bot if nobody does
     #[command(after_help = "Examples:\n  inarow join\n  \
@@ -121,7 +127,10 @@ pub(crate) fn run_default(game: &GameFlags) -> anyhow::Result<()> {
 
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
     match command {
-        Command::Play { game, server } => {
+        Command::Play { game, two: true, .. } => {
+            two_players::run(&game.settings(Opponent::Human, None)?)
+        }
+        Command::Play { game, server, .. } => {
             if server.is_none() {
                 game.check_without_a_house()?;
             }

@@ -51,7 +51,7 @@ impl Sitting {
         for (changed, folder) in folders {
             let Ok(sitting) = Self::open(folder) else { continue };
             match SeatFile::find(&sitting.seats(), |_| true) {
-                Some(file) if name.allows(&file.seat.name) => {
+                Some(file) if name.allows(&file.content.name) => {
                     _ = latest.get_or_insert((sitting, file))
                 }
                 None if changed.elapsed().is_ok_and(|age| age > LITTER_AFTER) => sitting.close(),
@@ -113,7 +113,7 @@ pub(super) async fn alone(
         }
     };
 
-    let hello = match file.as_ref().map(|file| file.seat.clone()) {
+    let hello = match file.as_ref().map(|file| file.content.clone()) {
         Some(SavedSeat { name, token, help, .. }) => {
             (settings.expects_seat, settings.help) = (true, help);
             Hello::new(VERSION, name).token(token)

@@ -118,9 +118,9 @@ pub(super) async fn visit(
     }
     let (key, has_code) = (met.key.filter(|_| shows_key), code.is_some());
     let asked =
-        file.as_ref().map(|file| file.seat.name.clone()).or(given).unwrap_or(wanted.clone());
+        file.as_ref().map(|file| file.content.name.clone()).or(given).unwrap_or(wanted.clone());
     let hello = Hello::new(VERSION, &asked).key(key).organiser(organiser_key.clone()).code(code);
-    let hello = hello.token(file.as_ref().map(|file| file.seat.token.clone()));
+    let hello = hello.token(file.as_ref().map(|file| file.content.token.clone()));
     let opened = earlier_keys::open(link, address, &hello, file.is_none().then(|| wanted.clone()));
     let (asked, connection) = match opened.await? {
         Opened::As(connection) => (connection.name().to_owned(), *connection),
@@ -145,7 +145,7 @@ pub(super) async fn visit(
     }
     let server = if hosted.is_some() { ServerKind::Hosted } else { ServerKind::Remote };
     let (expects_seat, help) =
-        (file.is_some(), file.as_ref().map(|it| it.seat.help).unwrap_or_default());
+        (file.is_some(), file.as_ref().map(|it| it.content.help).unwrap_or_default());
     let settings = Settings { expects_seat, help, server, seats, name_taken, ..settings };
     game_loop::run(connection, hosted, settings, file).await
 }

@@ -16,3 +16,4 @@ mod rust_bot;
 mod screen;
 mod sparring;
 mod trust;
+mod two_players;
