@@ -15,6 +15,7 @@ import { capital, TICTACTOE } from "./words.js";
  * @property {(id: number, isBack: boolean) => void} [load]
  *   Asks for what it shows: on arrival, and when it is back after a reload or a lost link.
  * @property {(id: number) => string} [title] One that has a title takes the whole window, for a board.
+ * @property {(id: number) => string | undefined} [back] The route that Back leads to, if not its tab's.
  */
 
 const NOTICE_MS = 5000;

@@ -21,6 +21,7 @@
  * @property {boolean} [playable] Whether a pointer shows the next stone.
  * @property {string[]} [legal] The cells on which it does. If absent, any that is free.
  * @property {boolean} [rowsUp] Whether row 1 is at the bottom. If absent, it is for any variant.
+ * @property {boolean} [bare] Whether the coordinates are left out.
  *
  * @typedef {(cell: string, unsure: boolean) => void} OnPick
  *   `unsure` is for a finger on a cell that is smaller than a finger.
@@ -29,8 +30,6 @@
 const FINGER_PX = 40;
 /** A column is tall, so a finger hits a narrower one. */
 const COLUMN_PX = 28;
-/** A second tap on a column within this time is the first one's echo. */
-const ECHO_MS = 500;
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -116,7 +115,7 @@ const sign = (side) =>
 /** Where the cells of one set of rules lie. A cell is one unit wide. */
 class Layout {
   /** @param {View} view */
-  constructor({ rules, rowsUp }) {
+  constructor({ rules, rowsUp, bare }) {
     const { width, height, variant } = parseRules(rules);
     this.width = width;
     this.height = height;
@@ -125,8 +124,8 @@ class Layout {
     this.discs = this.look === "discs";
     this.rowsUp = this.discs || (rowsUp ?? variant !== "");
     this.font = Math.min(0.44, Math.max(width, height) * 0.036);
-    this.margin = this.font * (this.stones ? 1.35 : 1.7);
     this.rim = this.font * (this.stones ? 0.35 : 0.8);
+    this.margin = bare ? this.rim : this.font * (this.stones ? 1.35 : 1.7);
     this.across = width + this.margin + this.rim;
     this.down = height + this.margin + this.rim;
   }
@@ -207,7 +206,6 @@ export class Board {
     this.view = { rules: "", moves: [] };
     this.layout = new Layout({ rules: "3,3,3", moves: [] });
     this.drawn = "";
-    this.lastDrop = { x: -1, at: 0 };
   }
 
   /** @param {View} view */
@@ -260,7 +258,8 @@ export class Board {
       );
     const viewBox = `${-margin} ${-rim} ${across} ${down}`;
     const picture = svg("svg", { viewBox, "aria-hidden": "true" }, shade("x"), shade("o"));
-    picture.append(...layout.grid(), ...layout.coordinates(), this.hover, this.pieces);
+    const coordinates = this.view.bare ? [] : layout.coordinates();
+    picture.append(...layout.grid(), ...coordinates, this.hover, this.pieces);
     this.element.className = `board board-${layout.look}`;
     this.element.style.setProperty("--ratio", `${across / down}`);
     // Lines of a whole number of the screen's own pixels are all equally thick.
@@ -303,12 +302,7 @@ export class Board {
     this.cells.set(cell, element);
     element.dataset.cell = cell;
     element.onpointerdown = (event) => (touched = event.pointerType === "touch");
-    element.onclick = ({ timeStamp }) => {
-      // The bot may have answered between two taps, and the second would drop another disc.
-      if (this.layout.discs) {
-        if (x === this.lastDrop.x && timeStamp - this.lastDrop.at < ECHO_MS) return;
-        this.lastDrop = { x, at: timeStamp };
-      }
+    element.onclick = () => {
       const isSmall = element.offsetWidth < (this.layout.discs ? COLUMN_PX : FINGER_PX);
       this.onPick?.(this.aimedAt(x, y), touched && isSmall);
     };

@@ -1,12 +1,14 @@
 // The first screen: start a game, take up someone's seek, or watch.
 
-import { app, ask, houseRules } from "./app.js";
+import { app, ask, go } from "./app.js";
 import { h } from "./dom.js";
 import { isMyTurn, isPlaying } from "./game.js";
 import { chatCard, invite, peopleCard, wantedCard } from "./people.js";
+import { pickedRules, picturesView } from "./pictures.js";
 import { own, room, seek } from "./room.js";
 import { setUpSeek, setUpSparring, usualLevel } from "./setup.js";
 import { countdown } from "./time.js";
+import { begin, isUnderWay } from "./together.js";
 import { tournamentRow } from "./tournaments.js";
 import { button, card, linkButton, list, row } from "./widgets.js";
 import { conditions, counted, dotted, rulesName, rulesText, termsText } from "./words.js";
@@ -49,12 +51,15 @@ function hero() {
       ),
     ];
   }
-  const rules = houseRules();
+  const named = app.me?.rules;
+  const rules = named ?? pickedRules();
   const game = { rules, clock: app.me?.clock, start: app.me?.start ?? "plain" };
+  const together = () => (isUnderWay() ? go("together") : ask(...begin(rules)));
   return [
-    h("small", dotted("The house’s game", ...conditions(app.me ?? {}))),
-    h("h1", rulesName(rules)),
-    h("p", rulesText(rules)),
+    h("small", dotted(named ? "The house’s game" : "Pick a game", ...conditions(app.me ?? {}))),
+    named
+      ? [h("h1", rulesName(rules)), h("p", rulesText(rules))]
+      : [h("h1.unseen", "Play"), picturesView()],
     button("Play", () => ask(...seek({ ...game, level: usualLevel() })), {
       class: "primary large",
       icon: "play",
@@ -64,6 +69,9 @@ function hero() {
       button("Play the bot", setUpSparring, { icon: "bot" }),
       button("Other game", setUpSeek, { icon: "sliders" }),
     ),
+    button(isUnderWay() ? "Back to your game for two" : "Two at this device", together, {
+      icon: "people",
+    }),
   ];
 }
 

@@ -21,6 +21,7 @@ import { settingsScreen } from "./settings.js";
 import { sheetScreen } from "./sheets.js";
 import { tableScreen } from "./table.js";
 import { noteChanges } from "./taps.js";
+import { togetherScreen } from "./together.js";
 import { tournamentScreen, tournamentsScreen } from "./tournaments.js";
 import { icon, linkButton } from "./widgets.js";
 import { capital, dotted } from "./words.js";
@@ -33,6 +34,7 @@ const ROUTES = new Map([
   ["play", [lobbyScreen, "play"]],
   ["table", [tableScreen, "play"]],
   ["watch", [tableScreen, "play"]],
+  ["together", [togetherScreen, "play"]],
   ["people", [peopleScreen, "people"]],
   ["tournaments", [tournamentsScreen, "tournaments"]],
   ["tournament", [tournamentScreen, "tournaments"]],
@@ -84,7 +86,10 @@ function frame() {
     h(
       "header",
       title
-        ? [linkButton("Back", tab, { class: "bare", icon: "back" }), h("h1.grow", title)]
+        ? [
+            linkButton("Back", screen.back?.(route().id) ?? tab, { class: "bare", icon: "back" }),
+            h("h1.grow", title),
+          ]
         : [
             h("a.brand", { href: "#play" }, h("img", { src: "/icon.svg", alt: "" }), "inarow"),
             tabs(tab),

@@ -17,15 +17,7 @@ import {
 } from "./standings.js";
 import { after, clock } from "./time.js";
 import { card, empty, stone } from "./widgets.js";
-import {
-  counted,
-  dotted,
-  roundName,
-  TICTACTOE,
-  termsText,
-  tournamentName,
-  winnersText,
-} from "./words.js";
+import { counted, dotted, roundName, termsText, tournamentName, winnersText } from "./words.js";
 
 /** @import { Followed } from "./standings.js" */
 /** @import { GameListing, Rating, Side, Standing, Terms } from "./wire.js" */
@@ -67,7 +59,7 @@ function refresh() {
 
 link.listen({
   welcome(house) {
-    Object.assign(room, { house: { rules: TICTACTOE, ...house }, tournament: undefined });
+    Object.assign(room, { house, tournament: undefined });
     link.send({ type: "follow", lists: true, boards: true });
     refresh();
   },

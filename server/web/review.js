@@ -10,7 +10,8 @@ import { kept } from "./kept.js";
 import { downloadButton } from "./learn.js";
 import { rulesOptions } from "./setup.js";
 import { stage } from "./stage.js";
-import { textInput } from "./typed.js";
+import { shared } from "./together.js";
+import { textInput, typedMoves } from "./typed.js";
 import { button, chips, empty, field, form, linkButton, list, row } from "./widgets.js";
 import { capital, dotted, inColours, rulesName } from "./words.js";
 
@@ -250,25 +251,29 @@ function overview(review) {
     h(
       "div.row",
       h("h2.grow", review.you ? "Your mistakes" : "Mistakes"),
-      downloadButton(review.game),
+      review.game > 0 && downloadButton(review.game),
     ),
     list(rows, review.done ? "None found." : judged),
   ];
 }
 
-/** @type {Screen} */
+/** With no number, it is the game of the two at this device. @type {Screen} */
 export const reviewScreen = {
   title(game) {
     const { review } = desks.review;
-    return review?.game === game ? `${review.x} v ${review.o}` : "Review";
+    return game && review?.game === game ? `${review.x} v ${review.o}` : "Review";
   },
+
+  back: (game) => (game ? undefined : "together"),
 
   load(game, isBack) {
     // Taking a move back from the bot carries a game on under its old number, so none is kept.
     if (!isBack || desks.review.review?.game !== game) update(desks.review, emptyDesk());
     const error = (/** @type {{ message: string }} */ { message }) =>
       update(desks.review, { problem: capital(message) });
-    if (!desks.review.review?.done) send({ type: "review", game }, { review: addPart, error });
+    const { rules, moves } = (!game && shared.game) || {};
+    const request = rules ? { type: "review_moves", rules, moves } : { type: "review", game };
+    if (!desks.review.review?.done) send(request, { review: addPart, error });
     resume();
   },
 
@@ -317,10 +322,10 @@ export const analysisScreen = {
       button("Clear", () => analyze([]), { icon: "first", disabled }),
       button("Take back", back, { icon: "undo", disabled, "data-repeats": true }),
     ];
-    const example = lookOf(rules()) === "discs" ? "d1 d2 e1" : "h8 i9 g7";
+    const example = lookOf(rules()) === "discs" ? "4 4 5 3" : "h8 i9 g7";
     const setUp = form(
       "form.stack",
-      ({ moves }) => analyze(moves.toLowerCase().match(/[a-z]\d+|[^\s,;]+/g) ?? []),
+      ({ moves }) => analyze(typedMoves(rules(), moves)),
       field(
         "Start from these moves",
         textInput("moves", { name: "moves", placeholder: example, enterkeyhint: "go" }),

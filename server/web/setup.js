@@ -22,7 +22,7 @@ const LEVELS = ["a child", "a beginner", "a casual player", "a club player", "fu
 /** @type {Record<string, string>} */
 const EXPLANATIONS = {
   swap2: "One player lays out three stones, and the other picks a side.",
-  balanced: "The server lays out a few stones that favour nobody.",
+  balanced: "The server lays out a few pieces that favour nobody.",
   swiss: "A few rounds, in which players with like scores meet.",
   round_robin: "Everyone meets everyone once.",
   knockout: "Ties of two games, whose losers are out. The best rated are kept apart.",
@@ -32,6 +32,23 @@ const EXPLANATIONS = {
 /** The named rule sets, and the house's if it has others. @returns {[string, string][]} */
 export const rulesOptions = () =>
   Object.entries({ ...RULE_SETS, [houseRules()]: rulesName(houseRules()) });
+
+/** The ways in which a game can open. @param {string} rules @returns {[string, string][]} */
+function startOptions(rules) {
+  const hasStones = lookOf(rules) === "stones";
+  return Object.entries({
+    plain: "Empty board",
+    ...(hasStones && { swap2: "Swap2" }),
+    ...(hasStones && { balanced: "Even" }),
+  });
+}
+
+/** Makes the first screen and the forms open on these rules. @param {string} rules */
+export function preferRules(rules) {
+  const names = ["pictures", "seek", "challenge", "bot"];
+  const forms = names.map((name) => [name, { ...saved.forms[name], rules }]);
+  save({ forms: { ...saved.forms, ...Object.fromEntries(forms) } });
+}
 
 /** What a form must hold to ask for this game. @param {{ rules: string, clock: string, start: string }} game @returns {Values} */
 export function gameValues({ rules, clock, start }) {
@@ -82,20 +99,14 @@ class Draft {
     return {
       rules: board,
       clock: clock === "other" ? `${minutes}m+${increment}` : clock || undefined,
-      start: lookOf(board) === "stones" ? start : "plain",
+      start: startOptions(board).some(([value]) => value === start) ? start : "plain",
     };
   }
 
-  /** @param {boolean} untimed Whether the game may go without a clock. */
-  termsFields(untimed) {
-    const clocks = [...new Set([app.me?.clock ?? CLOCKS[0], ...CLOCKS])].sort(
-      (a, b) => parseFloat(a) - parseFloat(b),
-    );
+  rulesFields() {
     const side = { min: 3, max: 20, required: true };
-    const game = this.chips("Game", "rules", [...rulesOptions(), ["other", "Other"]]);
-    const { rules, start } = this.terms();
     return [
-      game,
+      this.chips("Game", "rules", [...rulesOptions(), ["other", "Other"]]),
       this.values.rules === "other"
         ? [
             h(
@@ -110,7 +121,19 @@ class Draft {
               ["gravity", "Fall"],
             ]),
           ]
-        : h("small", rulesText(rules)),
+        : h("small", rulesText(this.values.rules)),
+    ];
+  }
+
+  /** @param {boolean} untimed Whether the game may go without a clock. */
+  termsFields(untimed) {
+    const clocks = [...new Set([app.me?.clock ?? CLOCKS[0], ...CLOCKS])].sort(
+      (a, b) => parseFloat(a) - parseFloat(b),
+    );
+    const game = this.rulesFields();
+    const { rules, start } = this.terms();
+    return [
+      game,
       this.chips("Clock", "clock", [
         ...(untimed ? [/** @type {[string, string]} */ (["", "None"])] : []),
         ...clocks.map((clock) => /** @type {[string, string]} */ ([clock, clockName(clock)])),
@@ -128,12 +151,8 @@ class Draft {
           }),
           this.input("Seconds added a move", "increment", { min: 0, max: 3600, required: true }),
         ),
-      lookOf(rules) === "stones" && [
-        this.chips("Opening", "start", [
-          ["plain", "Empty board"],
-          ["swap2", "Swap2"],
-          ["balanced", "Even"],
-        ]),
+      startOptions(rules).length > 1 && [
+        this.chips("Opening", "start", startOptions(rules)),
         h("small", EXPLANATIONS[start] ?? (rules === GOMOKU && BIAS)),
       ],
     ];
@@ -163,7 +182,7 @@ class Draft {
  * @param {object} parts
  * @param {() => Values} [parts.defaults]
  * @param {(values: Values) => string} parts.title
- * @param {string} parts.verb
+ * @param {string | (() => string)} parts.verb
  * @param {(draft: Draft, values: Values) => Child} parts.fields
  * @param {(draft: Draft, values: Values) => [Request, Asker]} parts.request
  */
@@ -174,7 +193,7 @@ function formDialog(name, { defaults, title, verb, fields, request }) {
       save({ forms: { ...saved.forms, [name]: values } });
       submit(...request(draft, values));
     };
-    const last = h("button.button.primary.large", verb);
+    const last = h("button.button.primary.large", typeof verb === "string" ? verb : verb());
     return { title: title(values), body: form("form.stack", send, fields(draft, values), last) };
   });
   return (/** @type {Values} */ given = {}) => {
@@ -183,6 +202,21 @@ function formDialog(name, { defaults, title, verb, fields, request }) {
     const custom = { width: "10", height: "10", run: "4", minutes: "15", increment: "10" };
     open({ ...house, ...custom, ...defaults?.(), ...saved.forms[name], ...given });
   };
+}
+
+/**
+ * Defines a dialog that asks only for a game's rules, and returns what opens it on some.
+ * @param {string} name
+ * @param {{ title: string, verb: () => string, request: (rules: string) => [Request, Asker] }} parts
+ */
+export function rulesDialog(name, { title, verb, request }) {
+  const open = formDialog(name, {
+    title: () => title,
+    verb,
+    fields: (draft) => draft.rulesFields(),
+    request: (draft) => request(draft.terms().rules),
+  });
+  return (/** @type {string} */ rules) => open(gameValues({ rules, clock: "", start: "plain" }));
 }
 
 const ROOM_NAME = { type: "text", maxlength: 24, required: true, pattern: ".*\\S.*" };

@@ -9,6 +9,8 @@ const SLACK_PX = 16;
 const CONTROLS = "button, a, summary, [type=radio], [type=range], [role=grid], dialog, .banner";
 /** These are for tapping many times in a row. */
 const REPEATING = "[data-repeats], [role=grid]";
+/** But here the same spot takes another disc, once the bot has answered or for the other player. */
+const RACK = ".board-discs [role=grid]";
 
 /** @typedef {{ meaning: string, box: DOMRect }} Look */
 
@@ -54,9 +56,11 @@ export function noteChanges(draw) {
 /** @param {MouseEvent} tap @param {Element} control */
 function isTooSoon({ clientX: x, clientY: y, timeStamp }, control) {
   if (timeStamp - (changedAt.get(control) ?? -MOMENT_MS) < MOMENT_MS) return true;
-  if (control === lastTap.control && control.matches(REPEATING)) return false;
   const isNear = Math.hypot(x - lastTap.x, y - lastTap.y) <= SLACK_PX;
-  return timeStamp - lastTap.at < MOMENT_MS && (isNear || control === lastTap.control);
+  const isSame = control === lastTap.control;
+  const isEcho =
+    isSame && control.matches(REPEATING) ? isNear && control.matches(RACK) : isNear || isSame;
+  return isEcho && timeStamp - lastTap.at < MOMENT_MS;
 }
 
 /** @param {MouseEvent} event */

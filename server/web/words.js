@@ -5,12 +5,13 @@ import { parseRules, sideName } from "./board.js";
 /** @import { Ending, Game, Outcome, Side, Terms, Tournament } from "./wire.js" */
 
 export const TICTACTOE = "3,3,3";
+export const CONNECT4 = "7,6,4,gravity";
 export const GOMOKU = "15,15,5";
 
 /** @type {Record<string, string>} */
 export const RULE_SETS = {
   [TICTACTOE]: "Tic-tac-toe",
-  "7,6,4,gravity": "Connect Four",
+  [CONNECT4]: "Connect Four",
   [GOMOKU]: "Gomoku",
   "15,15,5,exact": "Standard",
   "15,15,5,renju": "Renju",

@@ -146,7 +146,7 @@ test("neither an older tab nor a mistyped code costs a browser its name", async 
     ada.page = page;
     await page.getByLabel("Your name").fill("ada");
     await ada.press("Join");
-    await ada.sees("The house’s game");
+    await ada.sees("Pick a game");
   }
   await ada.press("ada", "Change name");
   await ada.touch(older.getByText("I have a code"));
@@ -165,7 +165,7 @@ test("the organiser closes the server to new names, and members still come", asy
   await olga.pick("Keep out");
   await olga.page.getByRole("radio", { name: "Keep out", checked: true }).waitFor();
   await ada.reload();
-  await ada.sees("The house’s game");
+  await ada.sees("Pick a game");
   const bob = await Guest.open(t, server, PHONE);
   await bob.fill("Your name", "bob");
   await bob.press("Join");
@@ -173,7 +173,7 @@ test("the organiser closes the server to new names, and members still come", asy
   await olga.pick("Let in");
   await olga.page.getByRole("radio", { name: "Let in", checked: true }).waitFor();
   await bob.press("Join");
-  await bob.sees("The house’s game");
+  await bob.sees("Pick a game");
 });
 
 test("a guest silences someone, and the organiser keeps order", async (t) => {
@@ -208,5 +208,5 @@ test("a guest silences someone, and the organiser keeps order", async (t) => {
   await olga.press("Let back in");
   await olga.sees("ada may come in");
   await ada.press("Join again here");
-  await ada.sees("The house’s game");
+  await ada.sees("Pick a game");
 });

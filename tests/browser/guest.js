@@ -121,7 +121,9 @@ export class Guest {
   }
 
   async pick(...names) {
-    for (const name of names) await this.touch(this.page.getByRole("radio", { name, exact: true }));
+    // A dialog's choice stands after one of the same name behind it.
+    for (const name of names)
+      await this.touch(this.page.getByRole("radio", { name, exact: true }).last());
   }
 
   fill(label, text) {

@@ -68,7 +68,7 @@ test("a table that was left on a dead link stays left", async (t) => {
   bob.send("rematch");
   await link.mend();
   await bob.hears("declined");
-  await ada.sees("The house’s game");
+  await ada.sees("Pick a game");
 });
 
 test("a friend who joins a room while its opener is away waits for them", async (t) => {

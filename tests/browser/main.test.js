@@ -14,7 +14,7 @@ test("a guest joins under a name, and is known after a reload", async (t) => {
   );
   await ada.fill("Your name", "ada");
   await ada.press("Join");
-  await ada.sees("The house’s game");
+  await ada.sees("Pick a game");
   await ada.reload();
   await ada.press("ada");
   await ada.sees("You play as ada.");

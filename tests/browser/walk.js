@@ -19,14 +19,14 @@ async function seekAndRoom(step, pick) {
   await step("Play", "the bot plays you in");
   await step("Invite", "scan this");
   await step("Close", gone("scan this"));
-  await step("Cancel", "The house’s game");
+  await step("Cancel", "Pick a game");
   await step("Other game", "Set up a game");
   await step(chip("Open a room"), "The room’s name");
   await step(fill("The room’s name", room), "The room’s name");
   await step(chip("X, first"), checked("X, first"));
   await step("Look for an opponent", "Your friend taps");
   await step(bobSends("seek", { room, joins: true }), "Your move");
-  await step("Abort", "The house’s game");
+  await step("Abort", "Pick a game");
 }
 
 async function offersAndReview(step, pick) {
@@ -74,7 +74,7 @@ async function challenges(step, pick) {
   await step("Resign", "Resign this game?");
   await step("Yes, resign", "You resigned");
   await step("Rematch", control("Offered"));
-  await step("Lobby", "The house’s game");
+  await step("Lobby", "Pick a game");
 }
 
 async function bot(step) {
@@ -89,7 +89,7 @@ async function bot(step) {
   await step("Undo", "Your move");
   await step("Resign", "Resign this game?");
   await step("Yes, resign", "You resigned");
-  await step("Lobby", "The house’s game");
+  await step("Lobby", "Pick a game");
 }
 
 async function puzzles(step) {
@@ -130,7 +130,7 @@ async function watching(step, pick) {
   await step(bobSends("chat", { text: "watch this" }), "watch this");
   await step("End game", "End this game");
   await step(`${winner} wins`, `${winner} won`);
-  await step("Lobby", "The house’s game");
+  await step("Lobby", "Pick a game");
 }
 
 async function tournament(step) {

@@ -103,12 +103,12 @@ test(`doubled taps and reloads change nothing (seed ${SEED})`, async (t) => {
   };
 
   await step(({ ada }) => ada.fill("Your name", "ada"), "No sign-up");
-  await step("Join", "The house’s game");
+  await step("Join", "Pick a game");
   for (let left = CHAPTERS; left.length > 0; ) {
     const chapter = pick(left);
     left = left.filter((other) => other !== chapter);
     await chapter(step, pick);
-    await step(({ ada }) => ada.tab("Play"), "The house’s game");
+    await step(({ ada }) => ada.tab("Play"), "Pick a game");
   }
   assert.deepEqual(await outcome(rough), await outcome(plain));
 });

@@ -30,10 +30,10 @@ files! {
     "codes.js" "controls.css" "corrections.js" "desk.js" "dialog.js" "dom.js" "download.js"
     "entry.js" "followed.js" "game.js" "graph.js" "icon.svg" "identity.js" "index.html"
     "invitation.js" "kept.js" "keyboard.js" "learn.js" "link.js" "lobby.js" "main.js" "offers.js"
-    "page.css" "people.js" "print.css" "progress.js" "projector.css" "projector.html" "projector.js"
-    "puzzle.js" "ratings.js" "review.js" "room.js" "saved.js" "seal.js" "settings.js" "setup.js"
-    "sheets.js" "signal.js" "stage.css" "stage.js" "standings.js" "table.js" "taps.js" "time.js"
-    "tournament.css" "tournaments.js" "typed.js" "widgets.js" "words.js"
+    "page.css" "people.js" "pictures.js" "print.css" "progress.js" "projector.css" "projector.html"
+    "projector.js" "puzzle.js" "ratings.js" "review.js" "room.js" "saved.js" "seal.js" "settings.js"
+    "setup.js" "sheets.js" "signal.js" "stage.css" "stage.js" "standings.js" "table.js" "taps.js"
+    "time.js" "together.js" "tournament.css" "tournaments.js" "typed.js" "widgets.js" "words.js"
 }
 
 pub(super) struct File {
