@@ -11,6 +11,7 @@ mod gomocup;
 mod hash;
 pub mod matches;
 pub mod online;
+pub mod output;
 mod player;
 mod proof;
 pub mod report;
@@ -18,9 +19,9 @@ mod results;
 mod workers;
 
 pub use self::control::{Control, Listener};
+pub use self::player::{LeftOut, Spec, checked_name, millis, parse_players};
 use self::player::{Lineup, Patience};
-pub use self::player::{Spec, checked_name, millis, parse_players};
-pub use self::player::{read_engine_line, read_script_line};
+pub use self::player::{read_engine_line, read_script_line, unpack_bytes};
 pub use self::proof::prove;
 pub use self::results::{Sprt, Summary};
 

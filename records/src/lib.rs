@@ -36,7 +36,7 @@ pub use reader::{Reader, newest_first, read};
 pub use reading::Reading;
 pub use record_line::can_end;
 pub use rows::Rows;
-pub use saved_game::{Missing, SavedGame, Swap2, TimeUsed};
+pub use saved_game::{Duel, Missing, SavedGame, Swap2, TimeUsed};
 pub use sgf::write as to_sgf;
 pub use splitter::{Line, Splitter};
 pub use text_file::{Lines, lines};

@@ -81,6 +81,11 @@ impl Reader {
         }
     }
 
+    /// The line of that game, in a record file.
+    pub fn line(&self) -> Option<usize> {
+        if let Place::Line(number) = self.place { Some(number) } else { None }
+    }
+
     fn skip(&mut self, cause: &str) -> Result<(), Error> {
         self.damaged += 1;
         if self.damaged <= MAX_WARNINGS {

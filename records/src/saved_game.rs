@@ -29,6 +29,9 @@ pub struct SavedGame {
     /// Its place in the match's plan, where that is not its number, as after a late entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fixture: Option<u64>,
+    /// In a class's match, what lets it be kept when other entries come, go or change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duel: Option<Box<Duel>>,
     /// A hash of each player's file, if it is a program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub programs: Option<BySide<Option<String>>>,
@@ -121,6 +124,17 @@ pub enum Missing {
     Result,
 }
 
+/// A game as part of the match that its two players would have played alone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Duel {
+    /// That match's id.
+    pub id: String,
+    /// Its number there.
+    pub game: u64,
+    /// For that match's first player and its second, a hash of their entry, if they are one.
+    pub entries: [Option<String>; 2],
+}
+
 /// How a swap2 opening went. The game's `opening` says whether it had three stones or five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Swap2 {
@@ -147,6 +161,7 @@ impl From<Record> for SavedGame {
             settings: None,
             seed: None,
             fixture: None,
+            duel: None,
             programs: None,
             opening: None,
             swap2: None,

@@ -58,6 +58,12 @@ pub(super) struct Question {
     best: Cell,
 }
 
+impl Question {
+    pub(super) fn is_lost(&self) -> bool {
+        self.outcome.winner() == Some(!self.game.position().turn())
+    }
+}
+
 pub(super) struct Judge {
     solver: Solver,
     /// For the rules that the solver does not know.

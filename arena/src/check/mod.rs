@@ -3,7 +3,7 @@
 mod judge;
 mod positions;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -18,7 +18,7 @@ use self::judge::{Judge, Question};
 use self::positions::{MAX_POSITIONS, Positions};
 use crate::hash::mix;
 use crate::player::{Fault, Forfeit, GameState, Log, Player, Terms, TimeControl, Turn};
-use crate::{Control, Lineup, Patience, awake, bad_input, millis, workers};
+use crate::{Control, LeftOut, Lineup, Patience, awake, bad_input, millis, workers};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// A player that has cost this much time in hanging, or in failing to start, is asked no more.
@@ -55,9 +55,13 @@ pub struct Options {
 pub struct Scorecard {
     /// The player's name.
     pub name: String,
+    /// Where it was found, if it is an entry of a folder.
+    pub path: Option<PathBuf>,
+    /// Why it could not be run, or be asked every position.
+    pub problem: Option<String>,
     /// The positions that it was asked.
     pub positions: usize,
-    /// The positions that it was spared, having wasted too much time.
+    /// The positions that it was spared, for its problem.
     pub unasked: usize,
     /// The moves that the solver could not judge in time.
     pub unproven: usize,
@@ -81,19 +85,24 @@ pub struct Failure {
     pub story: Option<String>,
 }
 
-/// Grades the players, in their order.
-pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Scorecard>> {
+/// Grades the players in their order, and every entry of a folder. No confined program may read the
+/// files in `outputs`.
+pub fn run(
+    mut options: Options,
+    outputs: &[&Path],
+    control: &Control,
+) -> anyhow::Result<Vec<Scorecard>> {
     let positions = match &options.positions {
         Some(path) => Positions::Given(positions::read(path, options.rules)?),
         None => Positions::Made(options.rules, options.sample.map(|count| count as usize)),
     };
     let private = options.positions.as_deref().into_iter().chain(options.log.as_deref());
-    options.players.gather(&Vec::from_iter(private), control)?;
-    let players = &mut options.players.specs;
-    if players.is_empty() {
+    let private = Vec::from_iter(private.chain(outputs.iter().copied()));
+    options.players.gather(positions.rules(), &private, control)?;
+    let (players, left_out) = (&options.players.specs, &options.players.left_out);
+    if players.is_empty() && left_out.is_empty() {
         return Err(bad_input("there is no player to check"));
     }
-    players.iter_mut().try_for_each(|spec| spec.resolve(positions.rules(), control))?;
     let cards: Vec<OnceLock<Scorecard>> = players.iter().map(|_| OnceLock::new()).collect();
     let questions = positions.questions(options.seed, control)?;
     let exam = Exam { options: &options, questions, asked: AtomicU64::new(0), control };
@@ -109,7 +118,33 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Vec<Scorec
         }
     })?;
     let cards: Option<Vec<Scorecard>> = cards.into_iter().map(OnceLock::into_inner).collect();
-    cards.ok_or_else(|| anyhow!("interrupted"))
+    let mut cards = cards.ok_or_else(|| anyhow!("interrupted"))?;
+    cards.extend(left_out.iter().cloned().map(|LeftOut { name, path, problem }| Scorecard {
+        problem: Some(problem),
+        ..Scorecard::blank(name, Some(path), exam.questions.len())
+    }));
+    cards.sort_by_key(|card| {
+        (card.path.is_none(), card.path.as_ref().map(|it| it.as_os_str().to_ascii_lowercase()))
+    });
+    Ok(cards)
+}
+
+impl Scorecard {
+    fn blank(name: String, path: Option<PathBuf>, unasked: usize) -> Self {
+        Self { name, path, problem: None, positions: 0, unasked, unproven: 0, failures: Vec::new() }
+    }
+
+    /// The answers that were proven right.
+    pub fn right(&self) -> usize {
+        self.positions - self.failures.len() - self.unproven
+    }
+
+    /// Their share of the positions that could be judged, asked or not. It is rounded down to a
+    /// tenth, so that only a faultless player has 100.
+    pub fn percent(&self) -> f64 {
+        let judged = self.positions + self.unasked - self.unproven;
+        (1000 * self.right() / judged.max(1)) as f64 / 10.0
+    }
 }
 
 struct Exam<'a> {
@@ -131,8 +166,8 @@ impl Exam<'_> {
         let mut player = Player::new(spec, *patience, log, control).without_second_tries();
         let time = spec.time(TimeControl { move_time: *move_time, clock: None }, DEFAULT_MOVE_TIME);
         let (mut judge, mut wasted) = (Judge::new(control), Duration::ZERO);
-        let (name, unasked) = (spec.name.clone(), self.questions.len());
-        let mut card = Scorecard { name, positions: 0, unasked, unproven: 0, failures: Vec::new() };
+        let path = spec.entry.as_ref().map(|entry| entry.path.clone());
+        let mut card = Scorecard::blank(spec.name.clone(), path, self.questions.len());
         let total = (players.specs.len() * self.questions.len()) as u64;
         for (number, question) in (1..).zip(&self.questions) {
             if wasted > MAX_WASTED || control.is_halted() {
@@ -156,6 +191,10 @@ impl Exam<'_> {
             control.progress(asked, Some(total), &|| spec.name.clone());
         }
         player.close().await;
+        let mut silences = card.failures.iter().filter(|failure| failure.played.is_none());
+        if card.unasked > 0 || silences.clone().count() == card.positions {
+            card.problem = silences.next_back().and_then(|failure| failure.story.clone());
+        }
         Ok(card)
     }
 }

@@ -15,6 +15,8 @@ const TINY_BOARD: usize = 9;
 const DEFAULT_SAMPLE: usize = 500;
 /// How many positions are drawn for each that is wanted, before the sample is left short.
 const TRIES: usize = 20;
+/// With gravity, at most one position in so many is lost, or has a win at once.
+const FEW: usize = 5;
 
 /// Where a check's positions come from.
 pub(super) enum Positions {
@@ -53,7 +55,11 @@ impl Positions {
                     if questions.len() == wanted || control.is_halted() {
                         break;
                     }
-                    questions.extend(judge.question(&game, NODES_TO_ASK));
+                    // Where every move loses none is wrong, and with gravity that is half of all.
+                    let tells = |it: &Question| {
+                        !rules.has_gravity() || !it.is_lost() || questions.len() % FEW == 0
+                    };
+                    questions.extend(judge.question(&game, NODES_TO_ASK).filter(tells));
                 }
             }
             Self::Given(ref games) => {
@@ -116,7 +122,15 @@ fn any(rules: Rules, random: &mut Rng) -> Game {
             Some(near) => near.offset(random.i8(-2..=2), random.i8(-2..=2)),
             None => rules.cell_at(random.usize(..rules.area())),
         };
-        if cell.is_some_and(|cell| game.play(cell).is_ok()) && game.turn().is_none() {
+        // Random discs soon leave a win that nobody takes, and then any program finds the move.
+        let may_leave_a_win =
+            !rules.has_gravity() || game.moves().len() + 1 == stones && stones % FEW == 0;
+        let is_wrong = |game: &Game| {
+            let wins =
+                |side| game.position().legal_cells().any(|it| game.position().would_win(it, side));
+            game.turn().is_none_or(|side| !may_leave_a_win && wins(side))
+        };
+        if cell.is_some_and(|cell| game.play(cell).is_ok()) && is_wrong(&game) {
             game.undo();
         }
         if game.moves().len() == stones {

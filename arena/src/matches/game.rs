@@ -77,6 +77,7 @@ pub(super) async fn play(
     let end = contest.play_out().await?;
     let mut saved = contest.conclude(end).await?;
     saved.fixture = Some(fixture.number).filter(|&planned| planned != number);
+    saved.duel = plan.duel(fixture).map(Box::new);
     note(&|| {
         let Record { result, reason, .. } = saved.record;
         let winner = result.winner().map_or("nobody", |side| saved.name(side));

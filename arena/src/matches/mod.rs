@@ -8,6 +8,7 @@ mod options;
 mod plan;
 mod relay;
 mod resume;
+mod set_aside;
 mod warnings;
 mod worker;
 
@@ -52,7 +53,7 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Played> {
     options.check(control)?;
     let earlier = Earlier::read(&options, control)?;
     let mut plan = Plan::new(&options, earlier.seed())?;
-    let (tally, done) = earlier.join(&mut plan, control)?;
+    let (tally, done) = earlier.join(&mut plan, &options, control)?;
     let workers = worker_count(&options, &plan, control);
     let ledger = Mutex::new(Ledger::open(&options, &plan, tally, done, control)?);
     let shared = Match { options, plan, ledger, control };
@@ -64,7 +65,8 @@ pub fn run(mut options: Options, control: &Control) -> anyhow::Result<Played> {
         let advice = if shared.options.out.is_some() { advice } else { "" };
         is_interrupted.then(|| anyhow!("interrupted{advice}"))
     });
-    Ok(Played { summary: ledger.summary(), failure })
+    let left_out = shared.options.players.left_out.clone();
+    Ok(Played { summary: ledger.summary().leaving_out(left_out), failure })
 }
 
 /// Timed games that outnumber the cores would lose time to each other, so they wait instead.

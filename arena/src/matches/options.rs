@@ -8,12 +8,12 @@ use clap::value_parser;
 use inarow_protocol::client::Address;
 use inarow_protocol::{Clock, Rules};
 
-use super::Adjudication;
-use crate::{Control, Lineup, Patience, Sprt, bad_input, millis};
+use super::{Adjudication, set_aside};
+use crate::{Control, LeftOut, Lineup, Patience, Sprt, bad_input, millis};
 
 /// The most games for two players.
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
-const MAX_PLAYERS: usize = 64;
+const MAX_PLAYERS: usize = 1000;
 
 /// A match, as its flags describe it.
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Options {
     /// tictactoe, connect4, gomoku, standard, renju, caro, or WIDTH,HEIGHT,RUN
     #[arg(long, default_value = "tictactoe")]
     pub(super) rules: Rules,
-    /// Games for each two players, of whom there may be 2 to 64 [default: 100, or with --sprt as many as it takes]
+    /// Games for each two players, of whom there may be 2 to 1000 [default: 100, or with --sprt as many as it takes]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     pub(super) games: Option<u64>,
     /// Play the first player against each of the others, and no other games
@@ -39,7 +39,7 @@ pub struct Options {
     #[command(flatten, next_help_heading = "Adjudication")]
     pub(super) adjudication: Adjudication,
 
-    /// Time for each move [default: 100 for a player that has no other limit]
+    /// Time for each move [default: 100 for a player that has no other limit; 1000 for a folder's]
     #[arg(long = "movetime", value_name = "MS", value_parser = millis::<1>, help_heading = "Time")]
     pub(super) move_time: Option<Duration>,
     /// Seconds for the game, and seconds added after each move
@@ -84,7 +84,7 @@ pub struct Options {
     /// Add each game to this record file as it ends
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) out: Option<PathBuf>,
-    /// Keep the games that are in the --out file, and play the rest, a late entrant's too
+    /// Keep the games that are in the --out file, and play the rest, a late or mended entry's too
     #[arg(long, requires = "out", help_heading = "Output")]
     pub(super) resume: bool,
     /// Keep each engine's conversation in this folder
@@ -95,9 +95,13 @@ pub struct Options {
 impl Options {
     /// Refuses what cannot work before any game is played, and finds the players' programs.
     pub(super) fn check(&mut self, control: &Control) -> anyhow::Result<()> {
-        let private = Vec::from_iter(self.out.as_deref().into_iter().chain(self.log.as_deref()));
-        self.players.gather(&private, control)?;
-        let players = &mut self.players.specs;
+        let set_aside = self.out.as_deref().map(set_aside::path);
+        let private = [&self.out, &set_aside, &self.log].into_iter().filter_map(Option::as_deref);
+        self.players.gather(Some(self.rules), &Vec::from_iter(private), control)?;
+        for LeftOut { path, problem, .. } in &self.players.left_out {
+            control.warn(format!("{} is left out: {problem}", path.display()));
+        }
+        let players = &self.players.specs;
         if !(2..=MAX_PLAYERS).contains(&players.len()) {
             return Err(bad_input(format!("a match has 2 to {MAX_PLAYERS} players")));
         }
@@ -113,7 +117,7 @@ impl Options {
         if let Some(fault) = self.rules.swap2_fault().filter(|_| self.swap2) {
             return Err(bad_input(format!("--{fault}. Try --rules standard")));
         }
-        players.iter_mut().try_for_each(|spec| spec.resolve(Some(self.rules), control))
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use inarow_protocol::{BySide, Rules, Side};
+use inarow_records::Duel;
 
 use super::openings::Openings;
 use super::{Adjudication, MAX_GAMES, Options, Shard};
@@ -72,8 +73,12 @@ impl Schedule {
         pair.saturating_mul(2).saturating_add(if x < o { 1 } else { 2 })
     }
 
+    pub(super) fn has(&self, pairing: &[usize; 2]) -> bool {
+        self.0.binary_search(pairing).is_ok()
+    }
+
     pub(super) fn is_part_of(&self, whole: &Self) -> bool {
-        self.0.iter().all(|pairing| whole.0.binary_search(pairing).is_ok())
+        self.0.iter().all(|pairing| whole.has(pairing))
     }
 }
 
@@ -129,8 +134,23 @@ impl Plan {
                 mix(absorb(hash, &spec.text), move_time.map_or(0, |time| time.as_millis() as u64));
             hash = absorb(hash, &clock.map(|clock| clock.to_string()).unwrap_or_default());
         }
-        hash = self.adjudication.absorb(mix(hash, self.schedule_among(field).len()));
+        let others = field.len().saturating_sub(1);
+        let pairings = if self.gauntlet { others } else { field.len() * others / 2 };
+        hash = self.adjudication.absorb(mix(hash, pairings as u64));
         format!("{:012x}", if self.swap2 { absorb(hash, "swap2") } else { hash } >> 16)
+    }
+
+    /// A game's place in the match of its two players alone, if the match is a class's. That stays
+    /// the same whoever else comes or goes.
+    pub(super) fn duel(&self, fixture: &Fixture) -> Option<Duel> {
+        let BySide { x, o } = fixture.entrants;
+        let hash =
+            |at: usize| self.entrants[at].spec.entry.as_ref().map(|entry| entry.hash.clone());
+        self.entrants[0].spec.entry.is_some().then(|| Duel {
+            id: self.id_among(&[x.min(o), x.max(o)]),
+            game: 2 * fixture.round + if x < o { 1 } else { 2 },
+            entries: [hash(x.min(o)), hash(x.max(o))],
+        })
     }
 
     pub(super) fn is_timed(&self) -> bool {

@@ -1,7 +1,8 @@
 //! What the `--out` file holds before a match starts, and which games are still to play.
 //!
 //! A file may hold several stages of one match, each played before more players joined. A stage's
-//! id gives away its players, and then each of its games has a place in the present plan.
+//! id gives away its players, and then each of its games has a place in the present plan. A class's
+//! games need no stages, since each says what it was to its own two players.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -10,6 +11,7 @@ use inarow_protocol::{BySide, Cell, Record, Side};
 use inarow_records::SavedGame;
 
 use super::plan::{Plan, Schedule};
+use super::set_aside::{Outdated, duellists};
 use super::{Options, Shard};
 use crate::results::Tally;
 use crate::{Control, bad_input};
@@ -19,6 +21,10 @@ use crate::{Control, bad_input};
 pub(super) struct Earlier {
     tally: Tally,
     stages: Vec<Stage>,
+    /// A class's games, with a stage for each two players.
+    duels: HashMap<([String; 2], String), Stage>,
+    outdated: Outdated,
+    seed: Option<u64>,
     /// By name, the hash of each program's file when it last played.
     files: HashMap<String, String>,
 }
@@ -51,7 +57,8 @@ pub(super) struct Done {
 impl Earlier {
     /// Refuses a file that must not be added to, and reads one that is resumed.
     pub(super) fn read(options: &Options, control: &Control) -> anyhow::Result<Self> {
-        let mut earlier = Self::default();
+        let outdated = Outdated::new(&options.players.specs);
+        let mut earlier = Self { outdated, ..Self::default() };
         let Some(path) = &options.out else { return Ok(earlier) };
         let refuse = |cause: &str| Err(bad_input(format!("{} {cause}", path.display())));
         if path == Path::new("-") || (path.exists() && !path.is_file()) {
@@ -59,12 +66,16 @@ impl Earlier {
         }
         let first = if path.exists() { inarow_records::lines(path)?.next() } else { None };
         let Some(first) = first.transpose()? else { return Ok(earlier) };
-        let is_records = first.text.starts_with('{');
+        let (is_records, mut has_games) = (first.text.starts_with('{'), false);
         if options.resume {
             let control = control.clone();
             let mut games = inarow_records::read(path, move |message| control.warn(message))?;
             while let Some(saved) = games.next().transpose()? {
-                earlier.add(saved, || games.place());
+                earlier.seed = earlier.seed.or(saved.seed);
+                has_games = true;
+                if !earlier.outdated.takes(&saved, games.line().unwrap_or_default()) {
+                    earlier.add(saved, || games.place());
+                }
             }
         } else if is_records {
             return refuse(
@@ -72,20 +83,30 @@ impl Earlier {
             );
         }
         let is_torn = first.text.starts_with(r#"{"game""#) || r#"{"game""#.starts_with(&first.text);
-        if earlier.stages.is_empty() && !is_torn {
+        if !has_games && !is_torn {
             return refuse("is not a record file. Name another file for --out");
+        } else if earlier.outdated.is_another_class() {
+            return refuse("is from a different match: none of these entries has played in it");
         }
         Ok(earlier)
     }
 
     fn add(&mut self, saved: SavedGame, place: impl Fn() -> String) {
-        let known = self.stages.iter().rposition(|stage| stage.first.match_id == saved.match_id);
-        let stage = known.unwrap_or_else(|| {
-            self.stages.push(Stage { first: saved.clone(), place: place(), games: HashMap::new() });
-            self.stages.len() - 1
-        });
-        let (games, number) = (&mut self.stages[stage].games, saved.record.game);
-        games.entry(saved.fixture.unwrap_or(number)).or_insert_with(|| Stored {
+        let new = || Stage { first: saved.clone(), place: place(), games: HashMap::new() };
+        let number = saved.record.game;
+        let (stage, planned) = match saved.duel.as_ref().zip(duellists(&saved)) {
+            Some((duel, names)) => {
+                let key = (names.map(String::from), duel.id.clone());
+                (self.duels.entry(key).or_insert_with(new), duel.game.max(1))
+            }
+            None => {
+                let known = self.stages.iter().rposition(|it| it.first.match_id == saved.match_id);
+                let at = known.unwrap_or(self.stages.len());
+                self.stages.extend(known.is_none().then(new));
+                (&mut self.stages[at], saved.fixture.unwrap_or(number))
+            }
+        };
+        stage.games.entry(planned).or_insert_with(|| Stored {
             number,
             players: self.tally.add(&saved),
             opening: saved.record.moves.iter().take(saved.opening.unwrap_or(0)).copied().collect(),
@@ -97,27 +118,33 @@ impl Earlier {
     }
 
     pub(super) fn seed(&self) -> Option<u64> {
-        self.stages.first()?.first.seed
+        self.seed
     }
 
     /// Fits the games into the plan, which takes over the file's names and openings.
     pub(super) fn join(
         mut self,
         plan: &mut Plan,
+        options: &Options,
         control: &Control,
     ) -> anyhow::Result<(Tally, Done)> {
         let (mut done, mut met) = (Done::default(), BTreeSet::new());
-        for stage in self.stages {
+        let duels = self.duels.into_iter().map(|(key, stage)| (Some(key), stage));
+        for (duel, stage) in self.stages.into_iter().map(|stage| (None, stage)).chain(duels) {
             let players = stage.games.values().flat_map(|game| [game.players.x, game.players.o]);
             met.extend(players.map(|player| self.tally.name(player)));
-            let schedule = stage.schedule(plan, &met).ok_or_else(|| {
+            let schedule = match &duel {
+                Some((names, id)) => duel_schedule(plan, names, id),
+                None => stage.schedule(plan, &met),
+            };
+            let schedule = schedule.ok_or_else(|| {
                 let difference = difference(&stage.first, plan);
                 bad_input(format!("{} is from a different match: {difference}", stage.place))
             })?;
             for (planned, Stored { number, players, opening }) in stage.games {
                 let (round, entrants) = schedule.game(planned);
                 let now = plan.schedule.number(round, entrants);
-                done.renumbers |= now != number || schedule != plan.schedule;
+                done.renumbers |= now != number || stage.first.match_id.as_ref() != Some(&plan.id);
                 done.numbers.insert(now, number);
                 plan.openings.keep(round, opening);
                 for side in Side::BOTH {
@@ -146,6 +173,7 @@ impl Earlier {
                 ));
             }
         }
+        options.out.iter().try_for_each(|out| self.outdated.set_aside(out, control))?;
         self.tally.list(plan.entrants.iter().map(|entrant| &*entrant.spec.name));
         Ok((self.tally, done))
     }
@@ -162,6 +190,14 @@ impl Stage {
         // A gauntlet that has gained a new first player is another gauntlet.
         Some(plan.schedule_among(&field)).filter(|schedule| schedule.is_part_of(&plan.schedule))
     }
+}
+
+/// The schedule of two players alone, if their match would have this id.
+fn duel_schedule(plan: &Plan, names: &[String; 2], id: &str) -> Option<Schedule> {
+    let place = |name: &String| plan.entrants.iter().position(|entrant| entrant.spec.name == *name);
+    let pairing = [place(&names[0])?, place(&names[1])?];
+    (plan.schedule.has(&pairing) && plan.id_among(&pairing) == id)
+        .then(|| plan.schedule_among(&pairing))
 }
 
 fn difference(saved: &SavedGame, plan: &Plan) -> String {

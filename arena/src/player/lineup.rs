@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
+use inarow_protocol::Rules;
 
 use super::confine::Confiner;
 use super::file::read_players;
+use super::folder::{Class, LeftOut};
 use super::spec::MAX_MEMORY_MB;
-use super::{Spec, folder, names};
+use super::{Spec, names};
 use crate::{Control, bad_input};
 
 #[derive(clap::Args)]
@@ -24,14 +26,29 @@ pub(crate) struct Lineup {
     /// The memory_limit of each program that has none [default: 1024 if it is confined]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=MAX_MEMORY_MB))]
     memory_limit: Option<u64>,
+    /// The entries of a folder that cannot play.
+    #[arg(skip)]
+    pub(crate) left_out: Vec<LeftOut>,
 }
 
 impl Lineup {
-    /// Adds the players of `--players` to `specs`, and gives each a name of its own. `private` has
-    /// the job's own files, which no confined program may read.
-    pub(crate) fn gather(&mut self, private: &[&Path], control: &Control) -> anyhow::Result<()> {
+    /// Adds the players of `--players` to `specs`, finds their programs, and gives each a name of its
+    /// own. `private` has the job's own files, which no confined program may read.
+    pub(crate) fn gather(
+        &mut self,
+        rules: Option<Rules>,
+        private: &[&Path],
+        control: &Control,
+    ) -> anyhow::Result<()> {
         if let Some(path) = self.players.take() {
-            self.specs.splice(..0, self.read(&path, private, control)?);
+            let listed;
+            (listed, self.left_out) = if path.is_dir() {
+                let confiner = (!self.trust).then(|| Confiner::new(&path, private, control));
+                Class { confiner: confiner.transpose()?, rules, control }.read(&path, private)?
+            } else {
+                (read_players(&path)?, Vec::new())
+            };
+            self.specs.splice(..0, listed);
         }
         names::tell_apart(&mut self.specs);
         if let Some(limit) = self.memory_limit {
@@ -40,15 +57,8 @@ impl Lineup {
                 spec.add_option("memory_limit", &limit.to_string()).map_err(bad_input)?;
             }
         }
-        Ok(())
-    }
-
-    fn read(&self, path: &Path, private: &[&Path], control: &Control) -> anyhow::Result<Vec<Spec>> {
-        if !path.is_dir() {
-            return read_players(path);
-        }
-        let confiner = (!self.trust).then(|| Confiner::new(path, private, control)).transpose()?;
-        folder::players(path, confiner, |warning| control.warn(warning))
+        let mut typed = self.specs.iter_mut().filter(|spec| spec.entry.is_none());
+        typed.try_for_each(|spec| spec.resolve(rules, control))
     }
 }
 

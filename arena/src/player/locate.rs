@@ -1,39 +1,21 @@
 //! Finds a player's program and the interpreter that it needs, or says what to type instead.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use inarow_protocol::Rules;
 
+use super::language::{FirstLine, Language, ending};
 use super::{Kind, Spec};
 use crate::gomocup::variant_of;
 use crate::{Control, bad_input};
 
-/// The endings of source files, and the words that run each.
-const INTERPRETERS: [(&str, &str); 10] = [
-    ("js", "node"),
-    ("mjs", "node"),
-    ("rb", "ruby"),
-    ("pl", "perl"),
-    ("lua", "lua"),
-    ("php", "php"),
-    ("sh", "sh"),
-    ("r", "Rscript"),
-    ("java", "java"),
-    ("jar", "java,arg=-jar"),
-];
-
-/// The words that run a source file with this ending, unless it is Python's.
-pub(super) fn interpreter_of(ending: &str) -> Option<&'static str> {
-    INTERPRETERS.iter().find(|(known, _)| *known == ending).map(|&(_, words)| words)
-}
+/// Plays a Kaggle ConnectX agent, whose file follows it.
+const KAGGLE: &str = include_str!("kaggle.py");
 
 pub(super) fn is_interpreter(program: &Path) -> bool {
     let name = program.file_stem().unwrap_or_default().to_string_lossy();
-    name.starts_with("python")
+    Language::of_interpreter(program).is_some()
         || ["py", "pypy3", "bash", "deno", "bun", "dotnet", "wine"].contains(&&*name)
-        || INTERPRETERS.iter().any(|(_, known)| *known == name)
 }
 
 impl Spec {
@@ -53,6 +35,12 @@ impl Spec {
             if self.confinement.is_none() {
                 self.locate(control)?;
             }
+        }
+        if let Some(rules) = rules.filter(|rules| self.is_kaggle && !rules.has_gravity()) {
+            return Err(bad_input(format!(
+                "{} cannot play {rules}: a ConnectX agent names a column. Try --rules connect4",
+                self.name
+            )));
         }
         let Some(rules) = rules.filter(|_| self.kind == Kind::Pbrain) else { return Ok(()) };
         if rules.run() != 5 || rules.has_gravity() {
@@ -90,19 +78,33 @@ impl Spec {
     fn locate(&mut self, control: &Control) -> anyhow::Result<()> {
         let name = self.program.display().to_string();
         let found = self.find(&self.program, control).ok_or_else(|| self.not_found(control))?;
-        let ending = found.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let runs_itself = cfg!(unix) && is_executable(&found) && names_its_interpreter(&found);
-        if ending == "py" && !runs_itself {
+        let is_python =
+            self.is_kaggle || self.language == Some(Language::PYTHON) || ending(&found) == "py";
+        let first_line = FirstLine::of(&found).filter(|line| line.works() && is_executable(&found));
+        if is_python {
             // On Windows, python3 is often only a link to the store.
             let pythons = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
-            let python =
-                pythons.into_iter().find_map(|python| first_file(on_path(python.as_ref())));
+            let usual =
+                || pythons.into_iter().find_map(|python| first_file(on_path(python.as_ref())));
             let missing =
                 || bad_input(format!("{name} needs Python, and there is none on the PATH"));
-            self.program = python.ok_or_else(missing)?;
-            self.arguments.insert(0, found);
-        } else if let Some(words) = interpreter_of(&ending).filter(|_| !runs_itself) {
-            let kind = self.kind_word();
+            // One such as `uv run` takes a file, and no code.
+            let is_other =
+                first_line.as_ref().is_some_and(|it| it.language() != Some(Language::PYTHON));
+            let first_line = first_line.filter(|_| !(is_other && self.is_kaggle));
+            let (python, argument) = first_line.map(|line| (line.program, line.argument)).unzip();
+            self.program = python.or_else(usual).ok_or_else(missing)?;
+            self.flags.extend(argument.flatten().map(Into::into));
+            self.flags.extend(match self.is_kaggle {
+                true => vec!["-c".into(), KAGGLE.into()],
+                false => Language::PYTHON.flags(self.is_among_others && !is_other),
+            });
+            self.arguments.insert(0, found.clone());
+            self.source = Some(found);
+        } else if let Some(language) =
+            Language::of_ending(&ending(&found)).filter(|_| first_line.is_none())
+        {
+            let (kind, words) = (self.kind_word(), language.words());
             return Err(bad_input(format!(
                 "{name} does not run by itself: write {kind}:{words},arg={name}"
             )));
@@ -172,7 +174,7 @@ fn usual_name(rules: Rules) -> String {
     }
 }
 
-fn on_path(name: &Path) -> Vec<PathBuf> {
+pub(super) fn on_path(name: &Path) -> Vec<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&folders).map(|folder| folder.join(name)).collect()
 }
@@ -182,15 +184,6 @@ fn first_file(places: Vec<PathBuf>) -> Option<PathBuf> {
         |place: PathBuf| [place.with_added_extension(std::env::consts::EXE_EXTENSION), place];
     let found = places.into_iter().flat_map(with_suffix).find(|place| place.is_file())?;
     std::path::absolute(found).ok()
-}
-
-/// Whether the file starts with a `#!` line that works, as one that ends in CRLF does not.
-fn names_its_interpreter(path: &Path) -> bool {
-    const LONGEST_LINE: u64 = 1024;
-    let mut line = Vec::new();
-    let read = File::open(path)
-        .and_then(|file| BufReader::new(file.take(LONGEST_LINE)).read_until(b'\n', &mut line));
-    read.is_ok() && line.starts_with(b"#!") && !line.ends_with(b"\r\n")
 }
 
 #[cfg(unix)]

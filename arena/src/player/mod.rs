@@ -9,6 +9,7 @@ mod confine;
 mod file;
 mod folder;
 mod group;
+mod language;
 mod last_words;
 mod lineup;
 mod locate;
@@ -32,6 +33,7 @@ use inarow_records::Eval;
 use self::built_in::Bot;
 pub(crate) use self::built_in::score_of;
 pub use self::file::parse_players;
+pub use self::folder::{LeftOut, unpack_bytes};
 pub(crate) use self::lineup::Lineup;
 pub(crate) use self::log::Log;
 use self::pbrain::Pbrain;
@@ -44,7 +46,7 @@ pub use self::spec::{Spec, checked_name};
 pub(crate) use self::state::{GameState, Turn};
 pub use self::time::millis;
 pub(crate) use self::time::{Patience, TimeControl};
-use crate::{Control, awake};
+use crate::{Control, awake, bad_input};
 
 /// What a player is readied for.
 #[derive(Clone, Copy)]
@@ -86,6 +88,11 @@ impl Fault {
 
     fn illegal(story: String) -> Self {
         Self::forfeit(Reason::Illegal, story)
+    }
+
+    /// It cannot play these games at all. That ends the job, unless it is one entry of a class.
+    fn unfit(spec: &Spec, story: String) -> Self {
+        if spec.entry.is_some() { Self::illegal(story) } else { Self::Fatal(bad_input(story)) }
     }
 
     fn not_running() -> Self {

@@ -70,7 +70,7 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 }
 
 /// A name as part of a file's, on any system.
-pub(crate) fn file_stem(name: &str) -> String {
+pub fn file_stem(name: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
     shortened(name, MAX_LENGTH + 12).chars().map(safe).collect()
 }

@@ -28,6 +28,9 @@ const EXIT_WITHIN: Duration = Duration::from_secs(1);
 /// Once a deadline has passed, what is already in the pipe is still read for this long.
 const LAST_LOOK: Duration = Duration::from_millis(2);
 
+/// The system's number for a file that it cannot run.
+const NOT_A_PROGRAM: i32 = if cfg!(windows) { 193 } else { 8 };
+
 /// Why no line came.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Silence {
@@ -64,6 +67,14 @@ impl Process {
             if let Some(story) = spec.confinement.as_ref().and_then(|it| it.refusal(&cause)) {
                 return Fault::forfeit(Reason::Crash, story);
             }
+            // An error with no number comes of our own preparations.
+            let is_its_own =
+                matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied);
+            if spec.entry.is_some()
+                && cause.raw_os_error().is_some_and(|code| is_its_own || code == NOT_A_PROGRAM)
+            {
+                return Fault::forfeit(Reason::Crash, format!("it cannot start: {cause}"));
+            }
             let message = format!("cannot start {}: {cause}", spec.program.display());
             let is_ours = matches!(cause.kind(), ErrorKind::OutOfMemory | ErrorKind::WouldBlock);
             Fault::Fatal(if is_ours { anyhow::anyhow!(message) } else { bad_input(message) })
@@ -88,7 +99,7 @@ impl Process {
             }
             None => {
                 let mut command = Command::new(&spec.program);
-                command.args(&spec.arguments);
+                command.args(&spec.flags).args(&spec.arguments);
                 (command, None)
             }
         };

@@ -1,8 +1,10 @@
 //! A player as the command line writes it: `bot:level=2`, `pbrain:./engine,name=new`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use inarow_engine::Options;
@@ -10,12 +12,16 @@ use inarow_protocol::text::{MAX_NAME, is_control, printable, quoted};
 use inarow_protocol::{Clock, Level, Rules};
 
 use super::confine::Confinement;
+use super::folder::Entry;
+use super::language::Language;
 use super::locate;
 use super::names::{MAX_LENGTH, shortened};
 use super::time::{TimeControl, millis};
 
 pub(crate) const MAX_THREADS: u64 = 256;
 pub(super) const MAX_MEMORY_MB: u64 = 65_536;
+const ENTRYS_MOVE: Duration = Duration::from_secs(1);
+const KAGGLES_MOVE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Kind {
@@ -46,7 +52,21 @@ pub struct Spec {
     pub(super) memory_limit_mb: Option<u64>,
     own_time: TimeControl,
     pub(super) program: PathBuf,
+    /// What an interpreter that was found for it is given before `arguments`.
+    pub(super) flags: Vec<OsString>,
     pub(super) arguments: Vec<PathBuf>,
+    /// The file that such an interpreter runs.
+    pub(super) source: Option<PathBuf>,
+    /// Whether it is a ConnectX agent, which plays through a script of ours.
+    pub(super) is_kaggle: bool,
+    /// Present if it comes from a class's folder.
+    pub(crate) entry: Option<Arc<Entry>>,
+    /// What such an entry was found to be written in.
+    pub(super) language: Option<Language>,
+    /// Whether its file lies beside other entries.
+    pub(super) is_among_others: bool,
+    /// Set once any of its processes has printed a request after other text on one line.
+    pub(super) joins_lines: Arc<AtomicBool>,
     pub(super) environment: Vec<(String, String)>,
     /// Where it runs.
     pub(super) folder: Option<PathBuf>,
@@ -69,11 +89,12 @@ impl FromStr for Spec {
             "bot" => Kind::Bot,
             "random" => Kind::Random,
             "pbrain" => Kind::Pbrain,
-            "script" => Kind::Script,
+            "script" | "kaggle" => Kind::Script,
             _ => return Err(unknown_kind(text)),
         };
         let (text, name) = (text.to_owned(), shortened(text, MAX_LENGTH));
         let mut spec = Self { text, name, kind, threads: 1, memory_mb: 64, ..Self::default() };
+        spec.is_kaggle = word.eq_ignore_ascii_case("kaggle");
         let mut fields = fields(rest).into_iter();
         if spec.is_program() {
             spec.program = fields.next().ok_or(format!("write its path: {word}:PATH"))?.into();
@@ -169,7 +190,8 @@ impl Spec {
             word.extension().is_some() && !word.as_os_str().as_encoded_bytes().starts_with(b"-")
         };
         let source = self.arguments.iter().find(is_file);
-        source.filter(|_| locate::is_interpreter(&self.program)).unwrap_or(&self.program)
+        let source = source.filter(|_| locate::is_interpreter(&self.program));
+        self.source.as_ref().or(source).unwrap_or(&self.program)
     }
 
     /// What the user has set an `INFO` key to.
@@ -179,7 +201,9 @@ impl Spec {
 
     /// The rules to ask a server for when none are given.
     pub(crate) fn usual_rules(&self) -> Option<Rules> {
-        (self.kind == Kind::Pbrain).then_some(Rules::GOMOKU)
+        (self.kind == Kind::Pbrain)
+            .then_some(Rules::GOMOKU)
+            .or(self.is_kaggle.then_some(Rules::CONNECT4))
     }
 
     pub(super) fn engine_options(&self) -> Options {
@@ -188,7 +212,7 @@ impl Spec {
     }
 
     /// This player's limits in a game that has `given`. If that leaves nothing to end its search,
-    /// it has `fallback` for each move.
+    /// it has `fallback` for each move, or what its author can be taken to expect.
     pub(crate) fn time(&self, given: TimeControl, fallback: Duration) -> TimeControl {
         let time = TimeControl {
             move_time: self.own_time.move_time.or(given.move_time),
@@ -198,6 +222,8 @@ impl Spec {
         match self.kind {
             Kind::Random => TimeControl::default(),
             _ if is_bounded => time,
+            _ if self.is_kaggle => TimeControl { move_time: Some(KAGGLES_MOVE), ..time },
+            _ if self.entry.is_some() => TimeControl { move_time: Some(ENTRYS_MOVE), ..time },
             _ => TimeControl { move_time: Some(fallback), ..time },
         }
     }
@@ -205,7 +231,7 @@ impl Spec {
 
 /// A bare path is the likely mistake, so it is shown as it should be written.
 fn unknown_kind(text: &str) -> String {
-    const KINDS: &str = "a player is bot, random, pbrain:PATH or script:PATH";
+    const KINDS: &str = "a player is bot, random, pbrain:PATH, script:PATH or kaggle:PATH";
     let path = printable(text);
     if !text.contains(['/', '\\', '.']) {
         return KINDS.into();

@@ -1,6 +1,6 @@
 //! Writes a report's games and standings for other programs, and for people.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use inarow_protocol::text::quoted;
@@ -8,9 +8,8 @@ use inarow_records::{Rows, SavedGame, to_psq, to_sgf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::formats::{SAMPLE_TITLES, to_pgn, to_samples};
-use super::output::{self, Output, write_in};
 use super::page::{BoardSource, Page};
-use crate::player::names::file_stem;
+use crate::output::{self, Output, Stems, file_stem, write_in};
 use crate::results::Tally;
 use crate::{Control, Summary, bad_input};
 
@@ -55,19 +54,6 @@ pub(super) struct Exporter {
     lost_by: Option<String>,
     rows: Option<Rows>,
     exported: u64,
-}
-
-/// How often each name of a file has been asked for, in any letter case.
-#[derive(Default)]
-struct Stems(HashMap<String, u32>);
-
-impl Stems {
-    fn unique(&mut self, stem: &str) -> String {
-        match *self.0.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => stem.into(),
-            copy => self.unique(&format!("{stem}-{copy}")),
-        }
-    }
 }
 
 impl Exporter {

@@ -3,7 +3,6 @@
 mod export;
 mod formats;
 mod notes;
-mod output;
 mod page;
 mod sources;
 

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::Summary;
 use super::sample::{Estimate, Sample};
+use crate::LeftOut;
 
 impl Summary {
     /// The summary for programs.
     pub fn json(&self) -> Value {
-        let Self { tally, sprt, ratings, joined } = self;
+        let Self { tally, sprt, ratings, joined, left_out } = self;
         // To a hundredth of a point, so that the order of the games leaves no trace.
         let rounded = |elo: f64| (elo * 100.0).round() / 100.0 + 0.0;
         let (order, overall) = (tally.order(), tally.overall());
@@ -37,6 +38,10 @@ impl Summary {
             "adjudicated": tally.adjudicated,
             "seeds": tally.seeds,
         });
+        if !left_out.is_empty() {
+            let row = |LeftOut { name, path, problem }: &LeftOut| json!({"name": name, "path": path.to_string_lossy(), "problem": problem});
+            summary["left_out"] = left_out.iter().map(row).collect();
+        }
         if let Some(joined) = joined {
             summary["joined"] = json!(joined);
         }

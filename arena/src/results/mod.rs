@@ -18,6 +18,7 @@ pub use self::sprt::Sprt;
 pub(crate) use self::tables::Grid;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{counted, running_score};
+use crate::LeftOut;
 
 /// What some games show of their players.
 pub struct Summary {
@@ -27,16 +28,21 @@ pub struct Summary {
     ratings: Vec<Rating>,
     /// Which matches it joins, in a sentence, if they are several.
     joined: Option<String>,
+    left_out: Vec<LeftOut>,
 }
 
 impl Summary {
     pub(crate) fn new(tally: Tally, sprt: Option<Sprt>) -> Self {
         let ratings = ratings::fit(tally.player_count(), &tally.duels());
-        Self { tally, sprt, ratings, joined: None }
+        Self { tally, sprt, ratings, joined: None, left_out: Vec::new() }
     }
 
     pub(crate) fn joining(self, joined: Option<String>) -> Self {
         Self { joined, ..self }
+    }
+
+    pub(crate) fn leaving_out(self, left_out: Vec<LeftOut>) -> Self {
+        Self { left_out, ..self }
     }
 
     /// How many there are.

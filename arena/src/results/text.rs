@@ -10,6 +10,8 @@ use super::{Decision, Grid, Sprt, Summary, Tally};
 
 /// The most rules or seeds that the heading lists.
 const MAX_LISTED: usize = 4;
+/// Of more players than these, a progress bar shows only the leaders.
+const MAX_RUNNING: usize = 6;
 /// The columns of the standings that a narrow window loses, in this order.
 const LEAST_TELLING: [&[&str]; 3] = [&["As X", "As O"], &["Longest"], &["ms a move"]];
 const HEADING: Style = Style::new().bold();
@@ -58,6 +60,9 @@ impl Summary {
             notes.extend(self.sprt.map(|sprt| test(sprt, sample, tally)));
         }
         notes.extend(self.joined.clone());
+        notes.extend(
+            self.left_out.iter().map(|it| format!("{} did not play: {}.", it.name, it.problem)),
+        );
         notes
     }
 }
@@ -65,8 +70,14 @@ impl Summary {
 /// One line for a progress bar.
 pub(crate) fn running_score(tally: &Tally, sprt: Option<Sprt>) -> String {
     let Some(sample) = tally.head_to_head() else {
-        let points = tally.players.iter().zip(tally.overall());
-        let points = points.map(|(totals, sample)| format!("{} {}", name(totals), sample.points()));
+        let mut points = Vec::from_iter(tally.players.iter().zip(tally.overall()));
+        if points.len() > MAX_RUNNING {
+            points.sort_by(|a, b| b.1.points().total_cmp(&a.1.points()));
+        }
+        let points = points
+            .into_iter()
+            .take(MAX_RUNNING)
+            .map(|(totals, sample)| format!("{} {}", name(totals), sample.points()));
         return points.collect::<Vec<_>>().join(", ");
     };
     let mut line = results(sample.games);

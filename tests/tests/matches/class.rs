@@ -38,7 +38,8 @@ fn a_folder_gives_a_player_for_each_program_or_folder_and_takes_late_ones() {
     files.iter().for_each(|file| lab.script(&format!("class/{file}"), "return free[0]"));
     let line = "match --players class --games 1 --movetime 20000 --out g --resume";
     let errors = lab.run(line, 0).errors;
-    assert!(errors.lines().count() == 1 && errors.contains("two is left out"), "{errors}");
+    assert!(errors.lines().count() == 2 && errors.contains("two is left out"), "{errors}");
+    assert!(errors.contains("notes.txt is left out: it is a .txt file"), "{errors}");
     lab.script("class/bo.py", "return free[0]");
     let summary = lab.summary(line);
     assert_eq!(players(&summary, "name"), json!(["ada", "bo", "gus", "Zoe, B"]));

@@ -96,7 +96,7 @@ fn timed_games_never_outnumber_the_cores_unasked() {
 fn what_cannot_work_is_refused_before_any_game() {
     let lab = Lab::default();
     for (line, words) in [
-        ("match bot", "2 to 64 players"),
+        ("match bot", "2 to 1000 players"),
         ("match bot pbrain:./nowhere --rules gomoku --out g", "cannot find the program ./nowhere"),
         ("match bot @plain", "Try --rules gomoku"),
         ("match bot bot bot --sprt 0,5", "two players"),

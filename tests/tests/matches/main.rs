@@ -11,6 +11,8 @@ mod docs;
 mod fairness;
 mod faults;
 mod files;
+#[cfg(target_os = "linux")]
+mod handed_in;
 mod ladder;
 mod misleading;
 mod rule_sets;

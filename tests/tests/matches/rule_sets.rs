@@ -23,7 +23,7 @@ fn every_kind_of_player_plays_every_rule_set() {
 fn connect_four_is_played_checked_and_exported_but_not_over_the_gomocup_protocol() {
     let lab = Lab::default();
     let server = ServerProcess::start(&lab.0, &["--memory"]);
-    let line = "match @script random bot:level=3 --rules connect4 --games 2 --movetime 20000";
+    let line = "match @script random bot:level=3 --rules connect4 --games 2 --movetime 20000 --concurrency 1";
     for place in ["--out here".into(), format!("--out there --server {}", server.address())] {
         let summary = lab.summary(&format!("{line} --seed 1 {place}"));
         assert_eq!(players(&summary, "forfeits"), json!([0, 0, 0]), "{place}");

@@ -26,8 +26,7 @@ use self::readable::Private;
 pub(super) use self::scratch::Scratch;
 use self::usage::DEFAULT_MEMORY_MB;
 pub(super) use self::usage::watch;
-use super::folder::ending;
-use super::locate::interpreter_of;
+use super::language::Language;
 use crate::{Control, bad_input};
 
 /// What a shell script or an executable may start, by `PATH` or by its `#!` line.
@@ -87,26 +86,28 @@ impl Confiner {
         Ok(Self { abi, class, private, interpreters })
     }
 
-    /// For an entry that is no link, and the program that it is or holds.
-    pub(super) fn confine(&mut self, entry: &Path, program: &Path) -> anyhow::Result<Confinement> {
-        let own = self.class.join(entry.file_name().unwrap_or_default());
-        let name = program.file_name().unwrap_or_default();
-        let file = if entry == program { own.clone() } else { own.join(name) };
-        let ending = ending(program);
-        let words = if ending == "py" { Some("python3") } else { interpreter_of(&ending) };
-        let mut words = words.into_iter().flat_map(|words| words.split(",arg="));
-        let language = words.next();
+    /// For a file or folder that is no link, and the program that it is or holds.
+    pub(super) fn confine(
+        &mut self,
+        entry: &Path,
+        program: &Path,
+        language: Option<Language>,
+    ) -> Result<Confinement, String> {
+        let real = |path: &Path| {
+            path.canonicalize().map_err(|cause| format!("it cannot be read: {cause}"))
+        };
+        let (own, folder) = (real(entry)?, real(&program.with_file_name("."))?);
+        let file = folder.join(program.file_name().unwrap_or_default());
+        let flags = language.map(|language| language.flags(folder == self.class));
+        let language = language.map(|language| language.0);
 
         let mut tools = Vec::new();
         if let Some(language) = language {
-            tools.push(self.interpreters.find(language).map_err(|cause| {
-                bad_input(format!("{} needs {language}, and {cause}", program.display()))
-            })?);
+            let found = self.interpreters.find(language);
+            tools.push(found.map_err(|cause| format!("it needs {language}, and {cause}"))?);
         }
-        let (program, arguments) = match tools.first() {
-            Some(tool) => {
-                (tool.program.clone(), words.map(OsString::from).chain([file.into()]).collect())
-            }
+        let (program, arguments) = match tools.first().zip(flags) {
+            Some((tool, flags)) => (tool.program.clone(), [flags, vec![file.into()]].concat()),
             None => (file, Vec::new()),
         };
         let may_start_any = language.is_none_or(|language| language == "sh");
@@ -119,7 +120,8 @@ impl Confiner {
         let is_system = |folder: &Path| SYSTEM_PATH.iter().any(|known| folder == Path::new(known));
         let path = folders.filter(|folder| !is_system(folder)).chain(SYSTEM_PATH.map(Path::new));
         let mut environment = Vec::from_iter(env::vars_os().filter(|(key, _)| is_passed_on(key)));
-        environment.push(("PATH".into(), env::join_paths(path)?));
+        environment
+            .push(("PATH".into(), env::join_paths(path).map_err(|cause| cause.to_string())?));
         environment.extend(tools.iter().flat_map(|tool| tool.environment.clone()));
 
         let (mut exact, mut needs) = (vec![own], Vec::from_iter(readable::system()));

@@ -45,8 +45,11 @@ async fn every_landlock_confines_files_and_an_old_one_warns_of_signals() {
         let warnings = Arc::new(Warnings::default());
         let control = Control::new(warnings.clone());
         let mut confiner = Confiner::with_abi(abi, class.path(), &[], &control).unwrap();
-        let (mut command, _scratch) =
-            confiner.confine(&entry, &entry).unwrap().command(None).unwrap();
+        let (mut command, _scratch) = confiner
+            .confine(&entry, &entry, Some(Language::PYTHON))
+            .unwrap()
+            .command(None)
+            .unwrap();
         command.current_dir(class.path()).stdout(Stdio::piped());
         let output = command.spawn().unwrap().wait_with_output().await.unwrap();
         let is_warned = warnings.0.lock().unwrap().contains("can still signal");

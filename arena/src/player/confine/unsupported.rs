@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tokio::process::Command;
 
+use super::language::Language;
 use super::watch::Watch;
 use crate::{Control, bad_input};
 
@@ -24,7 +25,12 @@ impl Confiner {
         )))
     }
 
-    pub(super) fn confine(&mut self, _: &Path, _: &Path) -> anyhow::Result<Confinement> {
+    pub(super) fn confine(
+        &mut self,
+        _: &Path,
+        _: &Path,
+        _: Option<Language>,
+    ) -> Result<Confinement, String> {
         match *self {}
     }
 }

@@ -14,8 +14,8 @@ use super::last_words::with_last_words;
 use super::log::Log;
 use super::process::{Process, Silence};
 use super::{Fault, Patience, Reply, Spec, Terms, Turn};
+use crate::awake;
 use crate::gomocup::{keyword, message};
-use crate::{awake, bad_input};
 
 /// How often `ABOUT` is repeated to an engine that may not be listening yet.
 const KNOCK_EVERY: Duration = Duration::from_millis(2);
@@ -84,7 +84,7 @@ impl Pbrain {
         let (mut is_deaf_after_moving, mut complaints) = (false, Vec::new());
         let refused = |line: &str| {
             let why = format!("{} cannot play {}: it refused {start}", self.spec.name, terms.rules);
-            Fault::Fatal(bad_input(with_last_words(why, line)))
+            Fault::unfit(&self.spec, with_last_words(why, line))
         };
         // A complaint may be about ABOUT or an INFO line. Unless it names the board, it counts
         // only if no OK follows.
@@ -214,7 +214,7 @@ impl Running {
         let step = requests::swap2_question(turn);
         let knows_no_swap2 = |line: &str| {
             let why = format!("{} cannot play swap2: it did not follow SWAP2BOARD", spec.name);
-            Fault::Fatal(bad_input(with_last_words(why, line)))
+            Fault::unfit(spec, with_last_words(why, line))
         };
         // Engines print banners and complain of INFO keys, and then move all the same.
         let (mut stray, mut refusal, mut eval) = (String::new(), None::<String>, Eval::default());

@@ -6,6 +6,9 @@
 mod events;
 mod requests;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use inarow_protocol::text::printable;
@@ -46,6 +49,11 @@ struct Running {
     stray: String,
     /// The story of its last move in this turn, if that was refused.
     refusal: Option<String>,
+    joins_lines: Arc<AtomicBool>,
+    /// The request at the end of its last line, and when that came.
+    joined: Option<(String, Duration)>,
+    /// The time in this turn for which such a request lay waiting.
+    excused: Duration,
 }
 
 impl Script {
@@ -62,7 +70,8 @@ impl Script {
             return Ok(());
         }
         self.running = None;
-        self.running = Some(Running::start(Process::start(&self.spec, &self.log)?, startup).await?);
+        let process = Process::start(&self.spec, &self.log)?;
+        self.running = Some(Running::start(process, self.spec.joins_lines.clone(), startup).await?);
         Ok(())
     }
 
@@ -100,7 +109,7 @@ impl Script {
                 return Err(Fault::illegal(story));
             }
         };
-        Ok(Reply { action, time: awake::now() - started, eval })
+        Ok(Reply { action, time: awake::now() - started - running.excused, eval })
     }
 
     pub(super) async fn finish(&mut self, turn: &Turn<'_>, ending: &Ending) {
@@ -130,7 +139,11 @@ impl Script {
 }
 
 impl Running {
-    async fn start(process: Process, allowance: Duration) -> Result<Self, Fault> {
+    async fn start(
+        process: Process,
+        joins_lines: Arc<AtomicBool>,
+        allowance: Duration,
+    ) -> Result<Self, Fault> {
         let mut running = Self {
             process,
             has_sought: false,
@@ -138,6 +151,9 @@ impl Running {
             answers: 0,
             stray: String::new(),
             refusal: None,
+            joins_lines,
+            joined: None,
+            excused: Duration::ZERO,
         };
         if let Err(silence) = running.await_seek(allowance).await {
             let late = format!("it sent no seek in {} ms{FLUSH}", allowance.as_millis());
@@ -148,7 +164,7 @@ impl Running {
 
     /// Sets the deadline, forgets what was said before, and returns the time.
     fn begin_wait(&mut self, allowance: Duration) -> Duration {
-        (self.answers, self.refusal) = (0, None);
+        (self.answers, self.refusal, self.joined, self.excused) = (0, None, None, Duration::ZERO);
         self.stray.clear();
         self.process.allow(allowance)
     }
@@ -163,9 +179,30 @@ impl Running {
         Ok(())
     }
 
+    /// The next line, less any print before its request. But `sending {…}` may be all print, with
+    /// the request still to come. So a script is believed to join the two only once it has let its
+    /// time run out after such a line.
+    async fn line(&mut self) -> Result<String, Silence> {
+        let line = match (self.process.line().await, self.joined.take()) {
+            (Err(Silence::Late), Some((request, at))) => {
+                self.joins_lines.store(true, Relaxed);
+                self.excused = awake::now() - at;
+                self.process.allow(self.excused);
+                return Ok(request);
+            }
+            (line, _) => line?,
+        };
+        let request = requests::at_end(&line);
+        match request.map(String::from) {
+            Some(request) if self.joins_lines.load(Relaxed) => return Ok(request),
+            request => self.joined = request.map(|request| (request, awake::now())),
+        }
+        Ok(line)
+    }
+
     /// The request on the next line, unless it has none or is answered here.
     async fn request(&mut self) -> Result<Option<(Request, Eval)>, Silence> {
-        let line = self.process.line().await?;
+        let line = self.line().await?;
         let Envelope { id, message } = requests::parse(&line);
         self.listener.id = id;
         match message {
@@ -218,5 +255,5 @@ impl Running {
 /// Reads one line of a script's as a match does, for a fuzzer.
 #[doc(hidden)]
 pub fn read_script_line(line: &str) {
-    requests::parse(line);
+    requests::parse(requests::at_end(line).unwrap_or(line));
 }

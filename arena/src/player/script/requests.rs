@@ -4,6 +4,7 @@ use inarow_protocol::v2::{Envelope, RequestId};
 use inarow_protocol::{Cell, Swap2Choice};
 use inarow_records::{Eval, Score};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 /// The wire's requests that mean something on pipes.
@@ -53,6 +54,16 @@ pub(super) fn parse(line: &str) -> Envelope<Line> {
     Envelope::new(fields["id"].as_u64().map(RequestId), request_in(&fields))
 }
 
+/// The request that ends a line of other text, as after `print("thinking", end=" ")`.
+pub(super) fn at_end(line: &str) -> Option<&str> {
+    let end = &line[line.strip_suffix('}')?.rfind('{').filter(|&at| at > 0)?..];
+    match parse(end).message {
+        Line::Request(Request::Other, _) => None,
+        Line::Request(..) if serde_json::from_str::<IgnoredAny>(line).is_err() => Some(end),
+        _ => None,
+    }
+}
+
 fn request_in(fields: &Value) -> Line {
     let Some(kind) = fields["type"].as_str() else { return Line::Print };
     let number = |name: &str| fields[name].as_f64();
@@ -85,6 +96,15 @@ mod tests {
         assert!(matches!(parse(r#"{"type":"move","cell":null}"#), Line::Unreadable(..)));
         let seek = parse(r#"{"type":"seek","opponent":"human"}"#);
         assert_eq!(seek, Line::Request(Request::Seek, Eval::default()));
+    }
+
+    #[test]
+    fn a_request_is_found_after_a_print_and_an_echoed_event_is_not() {
+        let request = r#"{"cell": "a1", "type": "move"}"#;
+        assert_eq!(at_end(&format!("thinking {{'a': 1}} {request}")), Some(request));
+        for line in [request, r#"got {"type":"moved","cell":"a1"}"#, "a {", "}"] {
+            assert_eq!(at_end(line), None, "{line}");
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ use inarow_protocol::{Outcome, Record, format_moves};
 use inarow_records::{Rows, SavedGame};
 
 use crate::Summary;
+use crate::output::escaped;
 use crate::results::{Grid, forfeit_kind};
 
 const SCRIPT: &str = include_str!("viewer.js");
@@ -97,9 +98,4 @@ fn table(Grid { titles, rows }: Grid) -> String {
 fn elements(tag: &str, attributes: &str, texts: impl IntoIterator<Item: AsRef<str>>) -> String {
     let element = |text: &str| format!("<{tag}{attributes}>{}</{tag}>", escaped(text));
     texts.into_iter().map(|text| element(text.as_ref())).collect()
-}
-
-/// Text as it can stand in an element, or in an attribute between double quotes.
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

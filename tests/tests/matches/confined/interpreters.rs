@@ -123,7 +123,8 @@ fn an_interpreter_that_fails_is_named() {
     let errors = String::from_utf8_lossy(&said.stderr);
     assert_eq!(said.status.code(), Some(2));
     assert!(
-        errors.contains("ada.py needs python3") && errors.contains("no such version"),
+        errors.contains("ada.py is left out: it needs python3")
+            && errors.contains("no such version"),
         "{errors}"
     );
 }

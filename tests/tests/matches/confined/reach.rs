@@ -142,7 +142,7 @@ fn a_match_resumes_with_or_without_trust() {
     lab.run(&format!("{line} --games 2 --trust"), 0);
     assert_eq!(lab.run(&format!("{line} --games 4"), 0).errors, "");
     lab.script("class/ada.py", "return free[-1]");
-    assert!(lab.run(&format!("{line} --games 6"), 0).errors.contains("program has changed"));
+    assert!(lab.run(&format!("{line} --games 6"), 0).errors.contains("ada has changed"));
     assert_eq!(lab.games("g").len(), 6);
 }
 

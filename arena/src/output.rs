@@ -1,17 +1,20 @@
 //! A file that an export writes: whole or not at all, and never over games or another export.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use inarow_records::durable;
 use tempfile::TempPath;
 
 use crate::bad_input;
+pub use crate::player::names::file_stem;
 
 /// Until it is finished it has another name, so that a failure spoils no earlier export, and two
 /// reports at once do not mix their games.
-pub(super) struct Output {
+pub struct Output {
     path: PathBuf,
     file: BufWriter<File>,
     /// None for a device or a pipe, which cannot be replaced.
@@ -19,7 +22,8 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn create(path: &Path) -> anyhow::Result<Self> {
+    /// Fails at once if the file cannot be made.
+    pub fn create(path: &Path) -> anyhow::Result<Self> {
         let open = || {
             if path.exists() && !path.is_file() {
                 return Ok((File::create(path)?, None));
@@ -34,11 +38,22 @@ impl Output {
         Ok(Self { path: path.into(), file: BufWriter::new(file), draft })
     }
 
-    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    /// Adds to it.
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
         self.file.write_all(bytes.as_ref()).with_context(|| cannot_write(&self.path))
     }
 
-    pub(super) fn finish(self) -> anyhow::Result<()> {
+    /// Finishes a file that must outlive a power cut, since it replaces games.
+    pub(crate) fn finish_durably(mut self) -> anyhow::Result<()> {
+        let path = self.path.clone();
+        let synced = self.file.flush().and_then(|()| durable::sync(self.file.get_ref()));
+        synced.with_context(|| cannot_write(&path))?;
+        self.finish()?;
+        durable::sync_name(&path).with_context(|| cannot_write(&path))
+    }
+
+    /// Gives it its name.
+    pub fn finish(self) -> anyhow::Result<()> {
         let Self { path, mut file, draft } = self;
         file.flush().with_context(|| cannot_write(&path))?;
         drop(file);
@@ -47,8 +62,22 @@ impl Output {
     }
 }
 
+/// How often each name of a file has been asked for, in any letter case.
+#[derive(Default)]
+pub struct Stems(HashMap<String, u32>);
+
+impl Stems {
+    /// The stem, with a number if it has been given out before.
+    pub fn unique(&mut self, stem: &str) -> String {
+        match *self.0.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => stem.into(),
+            copy => self.unique(&format!("{stem}-{copy}")),
+        }
+    }
+}
+
 /// Writes one of many files in a folder, which is made if need be.
-pub(super) fn write_in(folder: &Path, name: &str, text: &str) -> anyhow::Result<()> {
+pub fn write_in(folder: &Path, name: &str, text: &str) -> anyhow::Result<()> {
     fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
     let mut output = Output::create(&folder.join(name))?;
     output.write(text)?;
@@ -56,7 +85,7 @@ pub(super) fn write_in(folder: &Path, name: &str, text: &str) -> anyhow::Result<
 }
 
 /// Refuses to write where that would cost games.
-pub(super) fn check(outputs: &[&PathBuf], inputs: &[PathBuf]) -> anyhow::Result<()> {
+pub fn check(outputs: &[&PathBuf], inputs: &[PathBuf]) -> anyhow::Result<()> {
     let inputs: Vec<PathBuf> = inputs.iter().map(|input| real(input)).collect();
     for (index, path) in outputs.iter().enumerate() {
         let cause = if holds_records(path) {
@@ -90,4 +119,9 @@ fn holds_records(path: &Path) -> bool {
     let lines = path.is_file().then(|| inarow_records::lines(path).ok()).flatten();
     let mut lines = lines.into_iter().flatten().take(LINES_LOOKED_AT).flatten();
     lines.any(|line| line.text.starts_with('{'))
+}
+
+/// Text as it can stand in a page's element, or in an attribute between double quotes.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
