@@ -24,7 +24,7 @@ const USAGE: &str = "inarow COMMAND [OPTIONS]
        inarow [OPTIONS]    joins this machine's server, or else plays the bot";
 const MORE: &str = "\
 More commands, each with its page, as in `inarow help match`:
-  Programs: match, check, report, bot, bench.  Servers: watch, key.
+  Programs: new, match, check, report, bot, bench.  Servers: watch, key.
   Study: games, replay, explore, analyze, solve, tree.  Shells: completions.";
 
 #[derive(Parser)]

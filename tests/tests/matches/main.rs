@@ -17,4 +17,5 @@ mod ladder;
 mod misleading;
 mod rule_sets;
 mod seats;
+mod starters;
 mod support;
