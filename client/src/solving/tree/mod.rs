@@ -1,7 +1,9 @@
 //! `inarow tree`: what a textbook search did.
 
 mod graphviz;
+mod lecture;
 mod outline;
+mod saving;
 mod spot;
 
 use std::io::{BufWriter, Write};
@@ -12,6 +14,7 @@ use inarow_engine::textbook::{Algorithm, Scale, Textbook, Tree};
 use inarow_protocol::Game;
 use indicatif::ProgressBar;
 
+use self::saving::Minimax;
 use self::spot::{Setting, Spot};
 use super::wording;
 use crate::position::PositionFlags;
@@ -65,6 +68,8 @@ enum Format {
     Text,
     /// Graphviz, with a board in each node
     Dot,
+    /// A page that steps through the search, for a lecture
+    Html,
 }
 
 pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
@@ -109,6 +114,10 @@ fn draw<S: Scale>(
     match flags.format {
         Format::Text => outline::write(&mut out, game, root, &summary)?,
         Format::Dot => graphviz::write(&mut out, root, &summary)?,
+        Format::Html => {
+            let minimax = Minimax::new(flags.look_for_wins, flags.horizon, flags.nodes);
+            lecture::write(&mut out, game, root, &summary, minimax)?;
+        }
     }
     Ok(out.flush()?)
 }

@@ -1,4 +1,4 @@
-//! A node of the tree, in the words that both drawings share.
+//! A node of the tree, in the words that all drawings share.
 
 use inarow_engine::textbook::{Bound, Exit, Node, Scale};
 use inarow_protocol::{Position, Side, format_moves};
