@@ -1,5 +1,6 @@
 //! The command line: it picks the command, and turns a failure into an exit status.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -60,12 +61,17 @@ enum Command {
 
 /// Runs `inarow` with the process's arguments.
 pub fn main() -> ExitCode {
-    failure::exit_status(stack::run(run))
+    // A Windows shell leaves `shard-*.jsonl` for the program to expand.
+    main_with(wild::args_os().collect()).into()
 }
 
-fn run() -> anyhow::Result<()> {
-    // A Windows shell leaves `shard-*.jsonl` for the program to expand.
-    let matches = with_short_help().try_get_matches_from(wild::args_os());
+/// The same with these, of which the first is the program's name. It gives the exit status.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    failure::exit_status(stack::run(|| run(arguments)))
+}
+
+fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
+    let matches = with_short_help().try_get_matches_from(arguments);
     let Cli { command, game } = matches
         .and_then(|matches| Cli::from_arg_matches(&matches))
         .unwrap_or_else(|error| with_tip(error).exit());

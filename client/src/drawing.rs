@@ -110,6 +110,11 @@ impl<'a> Drawing<'a> {
     }
 }
 
+/// A game's board with no colour.
+pub fn plain(game: &Game) -> String {
+    anstream::adapter::strip_str(&Drawing::of(game).to_string()).to_string()
+}
+
 /// How a value is written in a cell.
 pub(crate) fn label(value: Value) -> (String, Style) {
     match value {

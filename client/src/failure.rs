@@ -1,7 +1,6 @@
 //! How a command's failure is shown, and the exit status that it gets.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use inarow_protocol::text::printable;
 
@@ -12,16 +11,16 @@ pub(crate) fn warn(message: impl ToString) {
     complain("warning", &message.to_string());
 }
 
-pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> u8 {
+    let Err(error) = outcome else { return 0 };
     // `inarow tree | head` has done its job when the reader leaves.
     if error.chain().count() == 1
         && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
     {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     complain("error", &format!("{error:#}"));
-    ExitCode::from(if error.chain().any(is_bad_input) { 2 } else { 1 })
+    if error.chain().any(is_bad_input) { 2 } else { 1 }
 }
 
 fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {

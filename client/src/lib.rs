@@ -1,4 +1,4 @@
-//! The code behind the `inarow` and `pbrain-inarow` programs. It offers nothing to other crates.
+//! The code behind the `inarow` and `pbrain-inarow` programs. It offers nothing to other projects.
 
 mod arena;
 mod cli;
@@ -18,7 +18,9 @@ mod words;
 #[doc(hidden)]
 pub use arena::brain::main as brain_main;
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, main_with};
+#[doc(hidden)]
+pub use drawing::plain as draw;
 #[doc(hidden)]
 pub use keys::parse_line as parse_key_line;
 #[doc(hidden)]

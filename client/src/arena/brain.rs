@@ -27,4 +27,5 @@ pub fn main() -> ExitCode {
     failure::exit_status(stack::run(|| {
         Ok(inarow_arena::brain::converse(io::stdin(), io::stdout().lock())?)
     }))
+    .into()
 }
