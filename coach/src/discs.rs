@@ -81,6 +81,16 @@ mod tests {
     }
 
     #[test]
+    fn every_verdict_of_a_review_is_proven_from_the_first_move_on() {
+        let (coach, played) = (&mut Coach::default(), game("connect4", "344443555633"));
+        let mut review = crate::Review::new(&played, 0);
+        while review.step(coach).is_some() {}
+        let verdicts = review.verdicts();
+        assert!(verdicts.len() == 12 && verdicts.iter().all(|it| it.is_proven()), "{verdicts:?}");
+        assert!(verdicts[0].grade.is_error() && verdicts[0].better == ["d1".parse().unwrap()]);
+    }
+
+    #[test]
     fn a_slow_win_is_explained_by_its_threat() {
         let (mut coach, mut explained) = (Coach::default(), 0);
         let level = 4.try_into().unwrap();

@@ -12,9 +12,7 @@ use crate::tactics;
 /// The nodes of one search.
 pub const NODES: u64 = 75_000;
 /// Connect Four's searches get so many times as many, which proves its verdicts. Most need far fewer.
-const FOR_CONNECT4: u64 = 80;
-/// With more free cells than these, even that many nodes seldom prove anything.
-const PROVABLE_CELLS: usize = 34;
+const FOR_CONNECT4: u64 = 160;
 /// How many other moves are searched when the first choice turns out badly.
 const MOST_ALTERNATIVES: usize = 3;
 /// The value of a position in which every move that was tried loses, and others were not tried.
@@ -101,9 +99,7 @@ impl<'a> Weigher<'a> {
     }
 
     fn limits_for(&self, position: &Position) -> Limits {
-        let is_provable =
-            position.rules() == Rules::CONNECT4 && position.free_count() <= PROVABLE_CELLS;
-        let factor = if is_provable { FOR_CONNECT4 } else { 1 };
+        let factor = if position.rules() == Rules::CONNECT4 { FOR_CONNECT4 } else { 1 };
         Limits { nodes: self.limits.nodes.map(|nodes| nodes * factor), ..self.limits.clone() }
     }
 

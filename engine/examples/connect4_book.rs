@@ -20,7 +20,7 @@ struct Flags {
     #[arg(long, default_value_t = 8)]
     stones: u32,
     /// Go on from any later position that takes more nodes than these
-    #[arg(long, default_value_t = 800_000)]
+    #[arg(long, default_value_t = 1_500_000)]
     hard_nodes: u64,
     #[arg(long, default_value_t = 2)]
     threads: usize,

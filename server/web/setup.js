@@ -8,7 +8,16 @@ import { kept } from "./kept.js";
 import { challenge, seek } from "./room.js";
 import { save, saved } from "./saved.js";
 import { chips, field, form } from "./widgets.js";
-import { BIAS, clockName, FORMATS, GOMOKU, RULE_SETS, rulesName, rulesText } from "./words.js";
+import {
+  BIAS,
+  CONNECT4,
+  clockName,
+  FORMATS,
+  GOMOKU,
+  RULE_SETS,
+  rulesName,
+  rulesText,
+} from "./words.js";
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { Asker, Request } from "./wire.js" */
@@ -39,7 +48,7 @@ function startOptions(rules) {
   return Object.entries({
     plain: "Empty board",
     ...(hasStones && { swap2: "Swap2" }),
-    ...(hasStones && { balanced: "Even" }),
+    ...((hasStones || rules === CONNECT4) && { balanced: "Even" }),
   });
 }
 

@@ -119,7 +119,7 @@ impl<F: Frame> Prover<'_, F> {
             .iter()
             .map(|&(cell, score)| (board.frame.cell(cell), board.value(score)))
             .collect();
-        let line = self.line(*board, ranking[0].0, ranking[0].1);
+        let line = self.line(*board, ranking[0].0, ranking[0].1, u64::MAX);
         Ok(Analysis { cells, line, depth: board.free_count as u16, nodes: self.nodes })
     }
 }

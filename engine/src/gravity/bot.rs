@@ -21,6 +21,8 @@ const MOST_FREE: i32 = 48;
 /// Below the top level, a game's first moves are misjudged by up to so many points, so that games differ.
 const FIRST_MOVES: u32 = 6;
 const FIRST_BLUR: i32 = 40;
+/// A line that comes from the book would otherwise cost a whole search where the book ends.
+const LINE_NODES: u64 = 50_000;
 
 pub(crate) struct Bot {
     exact: Exact,
@@ -136,7 +138,7 @@ impl Bot {
                 _ => prover.ranking(board)?,
             };
             let with_line = |(cell, score)| Choice {
-                line: prover.line(*board, cell, score),
+                line: prover.line(*board, cell, score, LINE_NODES),
                 ..choice(board, cell, board.value(score), board.free_count as u16, 0)
             };
             Ok(Vec::from_iter(ranking.into_iter().take(count).map(with_line)))
@@ -185,7 +187,8 @@ impl<F: Frame> Prover<'_, F> {
     fn play(&mut self, board: &Board<F>, moves: &[F::Bits]) -> Result<(F::Bits, Score), Halt> {
         let outcome = self.outcome(board)?;
         if outcome > 0 {
-            let sure = (self.reaching(board, moves.to_vec(), outcome)?, outcome);
+            // Any win is proven sooner than the quickest, whose score the book may have given.
+            let sure = (self.reaching(board, moves.to_vec(), 1)?, 1);
             let quickest = self
                 .score(board)
                 .and_then(|score| Ok((self.reaching(board, moves.to_vec(), score)?, score)));

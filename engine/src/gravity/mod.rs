@@ -22,5 +22,5 @@ mod zugzwang;
 pub(crate) use self::answers::Exact;
 pub use self::book_recipe::BookRecipe;
 pub(crate) use self::bot::Bot;
-pub(crate) use self::openings::opening;
+pub(crate) use self::openings::{drawn_opening, opening};
 pub(crate) use self::threats::threats;

@@ -31,6 +31,7 @@ pub(super) struct Prover<'a, F: Frame> {
     book: Option<&'a Book>,
     workers: Vec<Worker<F>>,
     pub(super) nodes: u64,
+    most_nodes: u64,
 }
 
 impl<'a, F: Frame> Prover<'a, F> {
@@ -47,6 +48,7 @@ impl<'a, F: Frame> Prover<'a, F> {
             book,
             workers: (0..threads.max(1)).map(|_| Worker::new(frame)).collect(),
             nodes: 0,
+            most_nodes: watch.most_nodes,
         }
     }
 
@@ -65,7 +67,7 @@ impl<'a, F: Frame> Prover<'a, F> {
     ) -> Result<Option<Score>, Halt> {
         let (start, mut bound) = (self.nodes, self.known(board));
         while bound.is_none() && self.nodes - start < nodes {
-            let allowed = self.watch.most_nodes.saturating_sub(self.nodes);
+            let allowed = self.most_nodes.saturating_sub(self.nodes);
             if allowed == 0 || self.watch.is_up() {
                 return Err(Halt);
             }
@@ -195,14 +197,18 @@ impl<'a, F: Frame> Prover<'a, F> {
         moves.pop().ok_or(Halt)
     }
 
-    /// Best play from a move with this score on, to the end of the game or as far as the limits allow.
+    /// Best play from a move with this score on: to the end of the game, or as far as the limits and
+    /// about so many `nodes` allow.
     pub(super) fn line(
         &mut self,
         mut board: Board<F>,
         mut cell: F::Bits,
         mut score: Score,
+        nodes: u64,
     ) -> Vec<inarow_protocol::Cell> {
         let mut line = vec![board.frame.cell(cell)];
+        let own_limit = self.nodes.saturating_add(nodes).min(self.most_nodes);
+        let most_nodes = std::mem::replace(&mut self.most_nodes, own_limit);
         while !(board.wins() & cell).any() {
             (board, score) = (board.after(cell), -score);
             let Ok(next) = self.reaching(&board, board.in_order(board.moves()), score) else {
@@ -211,6 +217,7 @@ impl<'a, F: Frame> Prover<'a, F> {
             cell = next;
             line.push(board.frame.cell(cell));
         }
+        self.most_nodes = most_nodes;
         line
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use inarow_protocol::{Cell, Game, Level, Outcome, Position, Rules, Variant};
@@ -9,7 +9,7 @@ use super::frame::{Frame, Measured, Standard};
 use super::prover::Prover;
 use super::table::Table;
 use crate::solver::{Progress, Solver, Watch};
-use crate::{Engine, Limits, Options, Threat, Value, opening, threats};
+use crate::{Engine, Limits, Options, Threat, Value, book_opening, opening, threats};
 
 fn rules(width: u8, height: u8, run: u8) -> Rules {
     Rules::new(width, height, run).unwrap().with_variant(Variant::Gravity).unwrap()
@@ -151,6 +151,23 @@ fn the_top_level_keeps_every_outcome_and_wins_as_fast_as_can_be() {
 }
 
 #[test]
+fn the_top_level_wins_from_the_empty_board_and_knows_it_all_along() {
+    let (mut engine, limits) = (Engine::new(Options::default()), Limits::nodes(3_000_000));
+    for seed in 0..3 {
+        let (mut game, levels) =
+            (Game::new(Rules::CONNECT4), [Level::MAX, Level::try_from(4).unwrap()]);
+        while let Some(choice) =
+            engine.choose(game.position(), levels[game.moves().len() % 2], seed, &limits)
+        {
+            let is_searched = game.moves().len().is_multiple_of(2) && choice.depth > 1;
+            assert!(!is_searched || matches!(choice.value, Value::Win { .. }), "{game:?}");
+            game.play(choice.cell).unwrap();
+        }
+        assert_eq!(game.ending().unwrap().result, Outcome::X);
+    }
+}
+
+#[test]
 fn a_lost_side_leaves_the_most_ways_to_go_wrong() {
     let (mut engine, mut known, mut tricks) = (Engine::new(Options::default()), HashMap::new(), 0);
     for seed in 0..150 {
@@ -206,6 +223,14 @@ fn connect_fours_openings_are_drawn_and_others_are_open() {
             Solver::new(1 << 22, 1).value(game.position(), &Limits::default()),
             Some(Value::Draw)
         );
+    }
+    let short =
+        HashSet::<_>::from_iter((0..40).map(|seed| book_opening(Rules::CONNECT4, seed).unwrap()));
+    assert!(short.len() > 30 && book_opening(rules(8, 7, 4), 0).is_none());
+    for moves in short {
+        let game = Game::from_moves(Rules::CONNECT4, &moves).unwrap();
+        let best = Solver::new(1 << 16, 1).best_moves(game.position(), &Limits::nodes(1)).unwrap();
+        assert!(best.value == Value::Draw && (3..=5).contains(&moves.len()));
     }
     for rules in [rules(5, 4, 3), rules(3, 20, 8), rules(20, 20, 4)] {
         assert!(Game::from_moves(rules, &opening(rules, 1, 0)).unwrap().ending().is_none());

@@ -41,6 +41,7 @@ pub fn opening(rules: Rules, seed: u64, index: u64) -> Vec<Cell> {
 /// An opening that long searches have found even, at once, if these rules have a book.
 pub fn book_opening(rules: Rules, seed: u64) -> Option<Vec<Cell>> {
     from_book(rules, seed, 0)
+        .or_else(|| gravity::drawn_opening(rules, &mut Rng::with_seed(mix(seed))))
 }
 
 /// Openings that our own long searches find even, one to a line. `train book` writes them.
