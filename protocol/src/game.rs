@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, MoveError, Position, Rules, Side};
+use crate::{Cell, MoveError, Position, Rules, Side, Variant};
 
 /// Who won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -171,7 +171,8 @@ impl Game {
 
     fn has_no_move(&self) -> bool {
         self.moves.len() == self.rules().area()
-            || !self.rules().is_freestyle() && self.position.legal_cells().next().is_none()
+            || self.rules().variant() == Variant::Renju
+                && self.position.legal_cells().next().is_none()
     }
 }
 

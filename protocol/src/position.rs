@@ -114,8 +114,8 @@ impl Position {
 
     /// Why the side to move may not take this free cell, which happens only to X in renju.
     pub fn foul(&self, cell: Cell) -> Option<Foul> {
-        self.check_free(cell).ok()?;
-        self.foul_grid()?.foul(cell)
+        let mut grid = self.foul_grid()?;
+        self.check_free(cell).ok().and_then(|()| grid.foul(cell))
     }
 
     /// The free cells that the side to move may not take, in reading order.
@@ -133,6 +133,7 @@ impl Position {
     }
 
     /// The lowest free cell of a column, which counts from 0. With gravity a stone lands there.
+    #[inline]
     pub fn landing(&self, column: u8) -> Option<Cell> {
         let cells = (0..self.rules.height()).filter_map(|row| Cell::new(column, row));
         cells.filter(|&cell| self.rules.contains(cell)).find(|&cell| self.at(cell).is_none())
@@ -158,8 +159,10 @@ impl Position {
                 .take_while(|&at| self.at(at) == Some(side))
         };
         Rules::DIRECTIONS.into_iter().find_map(|(columns, rows)| {
+            let length =
+                1 + self.reach(cell, side, columns, rows) + self.reach(cell, side, -columns, -rows);
+            let excess = length.checked_sub(self.rules.run().into())?;
             let line = || ray(columns, rows).chain([cell]).chain(ray(-columns, -rows));
-            let excess = line().count().checked_sub(self.rules.run().into())?;
             let shut_in =
                 [(columns, rows), (-columns, -rows)].into_iter().all(|(columns, rows)| {
                     let end = ray(columns, rows).last().unwrap_or(cell).offset(columns, rows);
@@ -175,6 +178,7 @@ impl Position {
 
     /// The position after the side to move takes a free cell. Whether that is a foul, or ends the
     /// game, is for [`Game`](crate::Game) to say.
+    #[inline]
     pub fn after(mut self, cell: Cell) -> Result<Self, MoveError> {
         self.check_free(cell)?;
         if self.floats(cell) {
@@ -192,15 +196,35 @@ impl Position {
     }
 
     /// The board on which fouls are found, if the side to move can make any.
+    /// The stones of `side` in a row beyond the cell. Every move asks for eight, so it reads the bits.
+    #[inline]
+    fn reach(&self, cell: Cell, side: Side, columns: i8, rows: i8) -> usize {
+        let (width, height) = (usize::from(self.rules.width()), usize::from(self.rules.height()));
+        let (stones, mut column, mut row) =
+            (&self.stones[side], usize::from(cell.column()), usize::from(cell.row()));
+        let mut count = 0;
+        loop {
+            (column, row) =
+                (column.wrapping_add_signed(columns.into()), row.wrapping_add_signed(rows.into()));
+            let index = row.wrapping_mul(width).wrapping_add(column);
+            if column >= width || row >= height || stones[index / 64] >> (index % 64) & 1 == 0 {
+                return count;
+            }
+            count += 1;
+        }
+    }
+
     fn foul_grid(&self) -> Option<Grid> {
         (self.rules.variant() == Variant::Renju && self.turn == Side::X)
             .then(|| Grid::new(self.rules, |cell| self.at(cell)))
     }
 
+    #[inline]
     fn floats(&self, cell: Cell) -> bool {
         self.rules.has_gravity() && cell.offset(0, -1).is_some_and(|below| self.at(below).is_none())
     }
 
+    #[inline]
     fn check_free(&self, cell: Cell) -> Result<(), MoveError> {
         if !self.rules.contains(cell) {
             let corner = self.rules.cell_at(self.rules.area() - 1).unwrap_or(cell);

@@ -1,7 +1,6 @@
 //! `inarow.Game`.
 
-use inarow_protocol::v2::Start;
-use inarow_protocol::{Action, Cell, Outcome, Referee, Rules, Side};
+use inarow_protocol::{Cell, Illegal, Outcome, Rules, Side};
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -12,19 +11,48 @@ use crate::{IllegalMove, names, picture, value_error};
 /// A game under some rules, after some moves. A move is a cell such as "b2".
 #[pyclass(module = "inarow")]
 pub(crate) struct Game {
-    referee: Referee,
-    /// Once they have been asked for, the free cells with their names, in reading order. Copying that
-    /// list is far quicker than making it anew for each move.
+    game: inarow_protocol::Game,
+    /// Once they have been asked for, the cells on which a stone can stand, and their names. Copying
+    /// that list is far quicker than making it anew for each move.
     free: Option<(Vec<Cell>, Py<PyList>)>,
 }
 
 impl Game {
     pub(crate) fn of(game: inarow_protocol::Game) -> Self {
-        Self { referee: Referee::new(game, Start::Plain), free: None }
+        Self { game, free: None }
     }
 
     pub(crate) fn inner(&self) -> &inarow_protocol::Game {
-        &self.referee.game
+        &self.game
+    }
+
+    /// After a stone has come to this cell, or has left it.
+    fn mend_free(&mut self, py: Python<'_>, cell: Cell) -> PyResult<()> {
+        let Some((cells, list)) = &mut self.free else { return Ok(()) };
+        let (position, list) = (self.game.position(), list.bind(py));
+        let (place, free) = if position.rules().has_gravity() {
+            (
+                cells.binary_search_by_key(&cell.column(), |it| it.column()),
+                position.landing(cell.column()),
+            )
+        } else {
+            (cells.binary_search(&cell), position.at(cell).is_none().then_some(cell))
+        };
+        match (place, free) {
+            (Ok(at), Some(free)) => {
+                cells[at] = free;
+                list.set_item(at, names::of(py, free))
+            }
+            (Ok(at), None) => {
+                cells.remove(at);
+                list.del_item(at)
+            }
+            (Err(at), Some(free)) => {
+                cells.insert(at, free);
+                list.insert(at, names::of(py, free))
+            }
+            (Err(_), None) => Ok(()),
+        }
     }
 
     fn cell(&self, name: &Bound<'_, PyAny>) -> PyResult<Cell> {
@@ -138,23 +166,23 @@ impl Game {
 
     /// A new list of the cells that may be played: row by row, or with gravity column by column.
     fn legal_moves<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let (game, position) = (&self.referee.game, self.referee.game.position());
+        let (game, position) = (&self.game, self.game.position());
         if game.ending().is_some() {
             return Ok(PyList::empty(py));
-        } else if game.rules().has_gravity() {
-            return list(
-                py,
-                (0..game.rules().width()).filter_map(|column| position.landing(column)),
-            );
         } else if !game.forbidden().is_empty() {
             return list(py, position.legal_cells());
         }
         let (cells, names) = match &mut self.free {
             Some(free) => free,
-            none => none.insert((
-                position.free_cells().collect(),
-                list(py, position.free_cells())?.unbind(),
-            )),
+            none => {
+                let cells: Vec<_> = match game.rules().has_gravity() {
+                    true => {
+                        (0..game.rules().width()).filter_map(|it| position.landing(it)).collect()
+                    }
+                    false => position.free_cells().collect(),
+                };
+                none.insert((cells.clone(), list(py, cells)?.unbind()))
+            }
         };
         Ok(names.bind(py).get_slice(0, cells.len()))
     }
@@ -164,31 +192,21 @@ impl Game {
     #[pyo3(signature = (cell, /))]
     pub(crate) fn play(&mut self, cell: &Bound<'_, PyAny>) -> PyResult<()> {
         let (py, cell) = (cell.py(), self.cell(cell)?);
-        self.referee
-            .take(Action::Place(cell))
-            .map_err(|cause| IllegalMove::new_err(cause.to_string()))?;
-        if let Some((cells, names)) = &mut self.free
-            && let Ok(at) = cells.binary_search(&cell)
-        {
-            cells.remove(at);
-            names.bind(py).del_item(at)?;
-        }
-        Ok(())
+        let played = match self.game.position().foul(cell).filter(|_| self.game.turn().is_some()) {
+            Some(foul) => Err(Illegal::Foul(cell, foul)),
+            None => self.game.play(cell).map_err(Illegal::from),
+        };
+        played.map_err(|cause| IllegalMove::new_err(cause.to_string()))?;
+        self.mend_free(py, cell)
     }
 
     /// Takes the last move back, and returns it.
     fn undo<'py>(&mut self, py: Python<'py>) -> PyResult<&'py Bound<'py, PyString>> {
-        let moves = self.inner().moves();
-        let (&cell, rest) = moves
-            .split_last()
+        let cell = self
+            .game
+            .undo()
             .ok_or_else(|| PyIndexError::new_err("there is no move to take back"))?;
-        self.referee.take_back(rest.len());
-        if let Some((cells, free)) = &mut self.free
-            && let Err(at) = cells.binary_search(&cell)
-        {
-            cells.insert(at, cell);
-            free.bind(py).insert(at, names::of(py, cell))?;
-        }
+        self.mend_free(py, cell)?;
         Ok(names::of(py, cell))
     }
 
