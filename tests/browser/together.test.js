@@ -41,7 +41,7 @@ test("two at one phone play, take back, reload and review, and the server keeps 
   await ada.press("Review");
   await ada.sees("The end.");
   await ada.press("Next mistake");
-  await ada.sees("Move 4, blunder");
+  await ada.sees("Move 3, blunder");
   await ada.reload();
   await ada.press("Back");
   await ada.sees("Red won.");

@@ -57,7 +57,7 @@ impl Positions {
                     }
                     // Where every move loses none is wrong, and with gravity that is half of all.
                     let tells = |it: &Question| {
-                        !rules.has_gravity() || !it.is_lost() || questions.len() % FEW == 0
+                        !rules.has_gravity() || !it.is_lost() || questions.len().is_multiple_of(FEW)
                     };
                     questions.extend(judge.question(&game, NODES_TO_ASK).filter(tells));
                 }
@@ -124,7 +124,7 @@ fn any(rules: Rules, random: &mut Rng) -> Game {
         };
         // Random discs soon leave a win that nobody takes, and then any program finds the move.
         let may_leave_a_win =
-            !rules.has_gravity() || game.moves().len() + 1 == stones && stones % FEW == 0;
+            !rules.has_gravity() || game.moves().len() + 1 == stones && stones.is_multiple_of(FEW);
         let is_wrong = |game: &Game| {
             let wins =
                 |side| game.position().legal_cells().any(|it| game.position().would_win(it, side));
