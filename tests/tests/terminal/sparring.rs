@@ -32,6 +32,16 @@ fn undo_goes_back_from_a_lost_game_and_on_into_the_opening() {
 }
 
 #[test]
+fn an_even_start_of_connect_four_leaves_most_of_the_game() {
+    for opponent in ["--level=1", "--two"] {
+        let line = ["play", "--rules", "connect4", "--balanced", "--seed", "1", opponent];
+        let output = run(&Home::new(), &line, "moves\n");
+        let moves = output.lines().filter_map(|it| inarow_protocol::parse_moves(it).ok());
+        assert!((3..=5).contains(&moves.map(|it| it.len()).max().unwrap()), "{output}");
+    }
+}
+
+#[test]
 fn a_hint_gives_the_reason_and_then_the_best_few() {
     let output = run(&Home::new(), &["play", "--moves", "a1"], "hint\nhint\n");
     assert_in_order(

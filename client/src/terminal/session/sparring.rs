@@ -47,7 +47,8 @@ impl Sparring {
         // Chosen here, an opening can be had on any board and at any server, and had again.
         let is_first = seek.opening.is_none();
         let seed = seek.seed.unwrap_or_else(|| fastrand::u64(..));
-        let moves = seek.opening.take().unwrap_or_else(|| inarow_engine::opening(rules, seed, 0));
+        let moves = seek.opening.take().or_else(|| inarow_engine::book_opening(rules, seed));
+        let moves = moves.unwrap_or_else(|| inarow_engine::opening(rules, seed, 0));
         seek.side = seek.side.or(Some(Side::after(moves.len())));
         (seek.rules, seek.start) = (Some(rules), Some(Start::Plain));
         seek.opening = Some(moves.clone()).filter(|moves| !moves.is_empty());
