@@ -101,14 +101,11 @@ impl Judge {
         answer: Answer,
     ) -> Option<Result<(), Box<Failure>>> {
         let &Question { ref game, outcome, best } = question;
-        let side = game.position().turn();
         let (kind, story) = match answer.clone().map(|cell| (cell, after(game, cell))) {
-            Err(story) if outcome.winner() == Some(!side) => {
-                (FailureKind::NoMoveWhenLost, Some(story))
-            }
+            Err(story) if question.is_lost() => (FailureKind::NoMoveWhenLost, Some(story)),
             Err(story) => (FailureKind::NoMove, Some(story)),
             Ok((_, Err(story))) => (FailureKind::Illegal, Some(story)),
-            Ok((cell, Ok(_))) if cell == best || outcome.winner() == Some(!side) => {
+            Ok((cell, Ok(_))) if cell == best || question.is_lost() => {
                 return Some(Ok(()));
             }
             Ok((_, Ok(next))) => match self.outcome(&next, NODES_TO_JUDGE)? {
@@ -145,14 +142,15 @@ fn after(game: &Game, cell: Cell) -> Result<Game, String> {
 /// The kind of a legal move that changes the result.
 fn kind_of(Question { game, outcome, .. }: &Question, next: &Game) -> FailureKind {
     let side = game.position().turn();
-    let wins_at_once = |game: &Game, side: Side| {
-        let position = game.position();
-        position.free_cells().any(|cell| position.would_win(cell, side))
-    };
     match outcome {
         _ if wins_at_once(game, side) => FailureKind::MissedWin,
         _ if wins_at_once(next, !side) => FailureKind::DidNotBlock,
         Outcome::Draw => FailureKind::LostDraw,
         _ => FailureKind::MissedForcedWin,
     }
+}
+
+pub(super) fn wins_at_once(game: &Game, side: Side) -> bool {
+    let position = game.position();
+    position.free_cells().any(|cell| position.would_win(cell, side))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use fastrand::Rng;
 use inarow_protocol::{Game, Rules};
 
-use super::judge::{Judge, NODES_TO_ASK, NODES_TO_JUDGE, Question};
+use super::judge::{Judge, NODES_TO_ASK, NODES_TO_JUDGE, Question, wins_at_once};
 use crate::{Control, bad_input};
 
 pub(super) const MAX_POSITIONS: u32 = 1_000_000;
@@ -126,9 +126,7 @@ fn any(rules: Rules, random: &mut Rng) -> Game {
         let may_leave_a_win =
             !rules.has_gravity() || game.moves().len() + 1 == stones && stones.is_multiple_of(FEW);
         let is_wrong = |game: &Game| {
-            let wins =
-                |side| game.position().legal_cells().any(|it| game.position().would_win(it, side));
-            game.turn().is_none_or(|side| !may_leave_a_win && wins(side))
+            game.turn().is_none_or(|side| !may_leave_a_win && wins_at_once(game, side))
         };
         if cell.is_some_and(|cell| game.play(cell).is_ok()) && is_wrong(&game) {
             game.undo();

@@ -39,7 +39,7 @@ pub(super) struct Plan {
 }
 
 /// The entrants that meet. A round is a pair of games for each two, from one opening.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Schedule(Vec<[usize; 2]>);
 
 /// One game to play.

@@ -195,7 +195,7 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, String> {
 }
 
 /// Of an entry's files. One that is not confined may write beside itself, so then only programs count.
-pub(super) fn hash(entry: &Path, is_confined: bool) -> io::Result<String> {
+pub(super) fn hash(entry: &Path, is_confined: bool) -> Result<String, String> {
     let (mut hasher, mut waiting) = (crc32fast::Hasher::new(), vec![entry.to_owned()]);
     let mut chunk = vec![0; 1 << 16];
     while let Some(path) = waiting.pop() {
@@ -204,8 +204,8 @@ pub(super) fn hash(entry: &Path, is_confined: bool) -> io::Result<String> {
             waiting.extend(parts.into_iter().filter(|part| !part.is_symlink()));
         } else if path.is_file() && (is_confined || form(&path).is_ok()) {
             hasher.update(name(&path).as_bytes());
-            let mut file = File::open(&path)?;
-            while let length @ 1.. = file.read(&mut chunk)? {
+            let mut file = File::open(&path).map_err(unreadable)?;
+            while let length @ 1.. = file.read(&mut chunk).map_err(unreadable)? {
                 hasher.update(&chunk[..length]);
             }
         }

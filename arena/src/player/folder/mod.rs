@@ -102,8 +102,7 @@ impl Class<'_> {
             spec.confinement = Some(Arc::new(confinement));
         }
         spec.resolve(self.rules, self.control).map_err(|cause| cause.to_string())?;
-        let hash =
-            find::hash(path, is_confined).map_err(|cause| format!("it cannot be read: {cause}"))?;
+        let hash = find::hash(path, is_confined)?;
         spec.entry = Some(Arc::new(Entry { path: path.into(), hash, _staging: staging }));
         Ok(spec)
     }
