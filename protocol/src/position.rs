@@ -195,7 +195,6 @@ impl Position {
         self.flip(cell, self.turn);
     }
 
-    /// The board on which fouls are found, if the side to move can make any.
     /// The stones of `side` in a row beyond the cell. Every move asks for eight, so it reads the bits.
     #[inline]
     fn reach(&self, cell: Cell, side: Side, columns: i8, rows: i8) -> usize {
@@ -214,6 +213,7 @@ impl Position {
         }
     }
 
+    /// The board on which fouls are found, if the side to move can make any.
     fn foul_grid(&self) -> Option<Grid> {
         (self.rules.variant() == Variant::Renju && self.turn == Side::X)
             .then(|| Grid::new(self.rules, |cell| self.at(cell)))
