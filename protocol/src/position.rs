@@ -114,8 +114,24 @@ impl Position {
 
     /// Why the side to move may not take this free cell, which happens only to X in renju.
     pub fn foul(&self, cell: Cell) -> Option<Foul> {
-        let mut grid = self.foul_grid()?;
-        self.check_free(cell).ok().and_then(|()| grid.foul(cell))
+        if !self.has_fouls() || self.check_free(cell).is_err() || self.is_too_lonely_to_foul(cell) {
+            return None;
+        }
+        self.foul_grid()?.foul(cell)
+    }
+
+    /// Every foul needs four more stones within four cells on its lines. Most moves lack them, and
+    /// counting costs less than a grid.
+    fn is_too_lonely_to_foul(&self, cell: Cell) -> bool {
+        let on_line = |(columns, rows): (i8, i8)| {
+            (-4..=4).filter_map(move |by| cell.offset(by * columns, by * rows))
+        };
+        let near = Rules::DIRECTIONS.into_iter().flat_map(on_line);
+        near.filter(|&at| self.at(at) == Some(Side::X)).nth(3).is_none()
+    }
+
+    fn has_fouls(&self) -> bool {
+        self.rules.variant() == Variant::Renju && self.turn == Side::X
     }
 
     /// The free cells that the side to move may not take, in reading order.
@@ -215,8 +231,7 @@ impl Position {
 
     /// The board on which fouls are found, if the side to move can make any.
     fn foul_grid(&self) -> Option<Grid> {
-        (self.rules.variant() == Variant::Renju && self.turn == Side::X)
-            .then(|| Grid::new(self.rules, |cell| self.at(cell)))
+        self.has_fouls().then(|| Grid::new(self.rules, |cell| self.at(cell)))
     }
 
     #[inline]

@@ -56,6 +56,8 @@ fn crowded_positions_have_their_known_forbidden_cells() {
             (*game("renju", moves).position(), parse_moves(forbidden).unwrap());
         forbidden.sort();
         assert_eq!(position.forbidden(), forbidden, "{moves}");
+        let fouls = position.free_cells().filter(|&cell| position.foul(cell).is_some());
+        assert_eq!(Vec::from_iter(fouls), forbidden, "{moves}");
         assert_eq!(position.legal_cells().count() + forbidden.len(), position.free_count());
     }
 }
