@@ -35,6 +35,14 @@ impl Symmetry {
         Self { rules, number: (number % Self::count(rules) as u64) as u8 }
     }
 
+    /// The one that undoes this.
+    pub const fn inverse(self) -> Self {
+        let mirrors = self.number % Self::TRANSPOSES;
+        let is_quarter_turn = self.number >= Self::TRANSPOSES && mirrors.count_ones() == 1;
+        let other_way = self.number ^ (Self::MIRRORS_COLUMNS | Self::MIRRORS_ROWS);
+        Self { number: if is_quarter_turn { other_way } else { self.number }, ..self }
+    }
+
     /// Where a cell goes. One that is off the board stays where it is.
     pub fn apply(self, cell: Cell) -> Cell {
         if !self.rules.contains(cell) {

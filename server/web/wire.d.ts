@@ -224,6 +224,7 @@ export interface Review extends Pick<Game, "game" | "rules" | "x" | "o"> {
   done: boolean;
   summary?: string;
   turning_ply?: number;
+  content?: string;
   place?: number;
 }
 
@@ -235,6 +236,76 @@ export interface Analysis {
   legal?: Legal;
   result?: Outcome;
   line?: string[];
+}
+
+export interface Step {
+  depth: number;
+  text: string;
+  cell?: string;
+  is_fork: boolean;
+}
+
+export interface PlayedMove {
+  cell: string;
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
+export interface Study {
+  board: string;
+  place: string;
+  rules: string;
+  turn: Side;
+  stones: { cell: string; side: Side; number?: number }[];
+  last?: string;
+  moves?: string;
+  result?: Outcome;
+  line?: string[];
+  forbidden: string[];
+  flaw?: string;
+  labels: { cell: string; text: string }[];
+  comment?: string;
+  comment_is_cut: boolean;
+  depth: number;
+  length: number;
+  steps: Step[];
+  branches: Step[];
+  is_variation: boolean;
+  title?: string;
+  game: number;
+  games: number;
+  rows_up: boolean;
+  can_undo: boolean;
+  unsaved: boolean;
+  changed: boolean;
+  instead?: string;
+  notes: string[];
+  played?: {
+    games: number;
+    total: number;
+    moves: PlayedMove[];
+    latest: { order: string; text: string }[];
+    partial: boolean;
+  };
+}
+
+export interface Variation {
+  moves: string[];
+  outlook: string;
+  text: string;
+  proven: boolean;
+  depth?: number;
+}
+
+export interface Thoughts {
+  text: string;
+  lines: Variation[];
+  threat: string[];
+  verdict?: Verdict;
+  done: boolean;
+  note?: string;
 }
 
 export interface Puzzle {
@@ -305,6 +376,9 @@ export interface Events {
   remark: { game: number; verdict?: Verdict };
   review: Review;
   analysis: Analysis;
+  study: Study;
+  download: { content: string; next?: number };
+  thoughts: Thoughts;
   puzzle: Puzzle;
   progress: {
     rules: string;

@@ -119,6 +119,8 @@ messages! {
         turning_ply: Option<u16>,
         /// While it waits behind other reviews, its place in the line: 1 is next.
         place: Option<u16>,
+        /// In the last part, the game as SGF, with the verdicts and the better lines.
+        content: Option<String>,
     }
 
     /// A position to look at.

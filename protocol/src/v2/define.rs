@@ -103,7 +103,8 @@ impl Tidy for String {
             "text" | "message" | "note" | "advice" | "summary" | "clue" | "link" | "modules" => {
                 MAX_CHAT
             }
-            "content" => usize::MAX,
+            "flaw" | "title" | "notes" => MAX_CHAT,
+            "content" | "comment" | "place" | "moves" | "instead" => usize::MAX,
             // A name, with room for what a server adds to tell equal ones apart.
             _ => 2 * MAX_NAME,
         };

@@ -23,6 +23,7 @@ mod news;
 mod organiser;
 mod past;
 mod refusal;
+mod study;
 mod table;
 mod tournament;
 
@@ -37,6 +38,7 @@ pub use self::lobby::*;
 pub use self::organiser::*;
 pub use self::past::*;
 pub use self::refusal::*;
+pub use self::study::*;
 pub use self::table::*;
 pub use self::tournament::*;
 pub use crate::start::Start;
@@ -153,11 +155,21 @@ message_enum! {
         Referee(Analyze),
         /// Asks for the `review` of a game that was not played here. Its `game` is 0.
         ReviewMoves(Analyze),
+        /// Does something on an analysis board, and asks for its `study`.
+        Study(AskStudy),
+        /// Sends a part of something that the next `study` uses.
+        Upload(Upload),
+        /// Asks for a `download`.
+        Download(AskDownload),
+        /// Asks for `thoughts`, in place of any that were asked for before.
+        Think(Think),
+        /// Asks for no more of them.
+        StopThinking,
     }
 }
 
 bodies_of!(Request: Hello Seek Move Choose Follow Challenge CreateTournament Kick EndGame);
-bodies_of!(Request: Analyze Attempt Doors SetResult SetEntry);
+bodies_of!(Request: Analyze Attempt Doors SetResult SetEntry Upload Think);
 
 message_enum! {
     /// What a server says.
@@ -244,6 +256,12 @@ message_enum! {
         Corrected(Corrected),
         /// Answers `export`.
         Export(Export),
+        /// What an analysis board shows.
+        Study(Study),
+        /// Answers `download`.
+        Download(Download),
+        /// What the engine has found so far.
+        Thoughts(Thoughts),
         /// An event of a later release. It stays last, and is never sent.
         #[serde(other)]
         Unknown,
@@ -254,6 +272,7 @@ bodies_of!(Event: Welcome Waiting Started Moved Ended Offered Declined Undone Aw
 bodies_of!(Event: Standings Chosen Aborted Players Boards Challenged ChallengeSent);
 bodies_of!(Event: ChallengeDeclined Ratings Rated History Sgf Tournaments Tournament);
 bodies_of!(Event: Hint Remark Review Analysis Puzzle Progress CodeUsed Corrected Export);
+bodies_of!(Event: Study Download Thoughts);
 
 impl Event {
     /// The event with every text in it printable and of bounded length, whatever server sent it.
