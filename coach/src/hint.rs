@@ -89,18 +89,22 @@ pub fn best_moves(coach: &mut Coach, position: &Position, count: usize) -> Vec<C
         moves.push((cell, if value.is_proven() { value } else { value.min(best) }));
     }
     moves.sort_by_key(|&(_, value)| Reverse(value));
-    let candidate = |(cell, value): Weighed| {
-        let mut text = match value {
-            Value::Win { plies: 1 } => return Candidate { cell, value, text: "wins".into() },
-            Value::Win { plies } => format!("wins within {}", moves_to_win(plies)),
-            Value::Draw => "draws".into(),
-            Value::Loss { plies } => format!("loses within {}", moves_to_win(plies)),
-            Value::Estimate(_) => prospect(value),
-        };
-        text.extend(tactics::purpose(position, cell).map(|does| format!(", {does}")));
-        Candidate { cell, value, text }
-    };
+    let candidate =
+        |(cell, value)| Candidate { cell, value, text: described(position, cell, value) };
     moves.into_iter().take(count).map(candidate).collect()
+}
+
+/// A move's value and what it does: `about 55%, makes an open three`.
+pub(crate) fn described(position: &Position, cell: Cell, value: Value) -> String {
+    let mut text = match value {
+        Value::Win { plies: 1 } => return "wins".into(),
+        Value::Win { plies } => format!("wins within {}", moves_to_win(plies)),
+        Value::Draw => "draws".into(),
+        Value::Loss { plies } => format!("loses within {}", moves_to_win(plies)),
+        Value::Estimate(_) => prospect(value),
+    };
+    text.extend(tactics::purpose(position, cell).map(|does| format!(", {does}")));
+    text
 }
 
 #[cfg(test)]

@@ -16,7 +16,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod attempt;
+mod defences;
 mod discs;
 mod findings;
 mod finish;
@@ -36,6 +38,7 @@ mod verdict;
 mod weigher;
 pub mod words;
 
+pub use self::analysis::{Analysis, Goal, Variation};
 pub use self::attempt::Attempt;
 pub use self::findings::{Findings, OwnGame};
 pub use self::finish::Finish;

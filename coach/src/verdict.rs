@@ -33,6 +33,8 @@ pub struct Verdict {
     pub best: Value,
     /// Clearly better moves, best first.
     pub better: Vec<Cell>,
+    /// After an error, the first of those with the play that is expected to follow.
+    pub better_line: Vec<Cell>,
     /// The other side's best answer, unless the move ends the game.
     pub reply: Option<Cell>,
     /// Its kind, if it is a mistake or a blunder.
@@ -125,6 +127,8 @@ pub(crate) fn weigh(
     } else {
         (None, approval(before, cell, value))
     };
+    let better_line = better.first().filter(|_| grade.is_error());
+    let better_line = better_line.map(|&it| weigher.line_from(before, it)).unwrap_or_default();
     let reply = sequel.first().copied();
     let (ply, advice) = (before.rules().area() - after.free_count(), advice(before, &better));
     Some(Verdict {
@@ -135,6 +139,7 @@ pub(crate) fn weigh(
         value,
         best,
         better,
+        better_line,
         reply,
         mistake,
         is_given,

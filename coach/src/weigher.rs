@@ -75,6 +75,13 @@ impl<'a> Weigher<'a> {
         self.search(position).map(|(_, line)| line.clone()).unwrap_or_default()
     }
 
+    /// A legal move, and the moves that are expected after it.
+    pub(crate) fn line_from(&mut self, before: &Position, cell: Cell) -> Vec<Cell> {
+        let after = before.after(cell).ok().filter(|_| !before.would_win(cell, before.turn()));
+        let rest = after.map(|after| self.expected_line(&after));
+        [cell].into_iter().chain(rest.unwrap_or_default()).collect()
+    }
+
     fn search(&mut self, position: &Position) -> Option<&(Weighed, Vec<Cell>)> {
         if self.known.contains_key(position) {
             return self.known[position].as_ref();

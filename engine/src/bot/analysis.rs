@@ -2,7 +2,7 @@
 
 use inarow_protocol::{Cell, Position};
 
-use super::{Engine, SMALL_BOARD, choice};
+use super::{Engine, SMALL_BOARD, choice, parallel};
 use crate::board::Spot;
 use crate::search::{Budget, Score, ScoredMove, Search};
 use crate::{Analysis, Choice, Limits};
@@ -59,20 +59,29 @@ impl Engine {
         if position.rules().has_gravity() {
             return self.with_gravity().best_lines(position, count, limits);
         }
-        let Some(mut search) = self.start(position, Budget::new(limits)).filter(|_| count > 0)
-        else {
+        if count == 0 || position.legal_cells().next().is_none() {
             return Vec::new();
-        };
+        }
+        let budget = Budget::new(limits);
+        self.prepare(position.rules(), &budget, false);
+        let (main, helpers) = self.workers.split_first_mut().expect("there is a worker");
+        let helpers = if budget.must_repeat() { &mut [] } else { helpers };
+        let mut search = main.search(position, &self.table, budget, 0);
+        search.limit_depth(self.most_plies);
         let (spots, is_exact) = (moves_to_analyze(&mut search), search.is_exhaustive());
         let choices = |search: &mut Search<'_>, scores: &[(Spot, Score)], depth| -> Vec<Choice> {
             let best = scores.iter().map(|&(spot, score)| ScoredMove { spot, score, depth });
             best.map(|best| choice(search, best, is_exact)).collect()
         };
-        let (scores, depth) =
-            search.score_best_moves(&spots, count, &mut |search, scores, depth| {
-                hear(&choices(search, scores, depth));
+        let ((scores, depth), helper_nodes) =
+            parallel::best_moves(helpers, position, &self.table, (&spots, count), || {
+                search.score_best_moves(&spots, count, &mut |search, scores, depth| {
+                    hear(&choices(search, scores, depth));
+                })
             });
-        choices(&mut search, &scores, depth)
+        let mut best = choices(&mut search, &scores, depth);
+        best.iter_mut().for_each(|choice| choice.nodes += helper_nodes);
+        best
     }
 
     /// A proven win for the side to move in which each of its moves is a four, with the forced

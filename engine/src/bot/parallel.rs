@@ -5,6 +5,7 @@ use std::thread;
 use inarow_protocol::Position;
 
 use crate::Stop;
+use crate::board::Spot;
 use crate::search::{Budget, ScoredMove, Search, Transpositions, Worker};
 
 /// The move of the thread that got furthest, and the nodes that the helpers added to the main one's.
@@ -43,6 +44,33 @@ pub(super) fn best_move<'a>(
         });
         main.remember_win(best);
         (best, nodes)
+    })
+}
+
+/// Runs the main thread's search for the best `count` of these moves, while the helpers fill the
+/// table with the same search. It gives the nodes that they added too.
+pub(super) fn best_moves<T>(
+    helpers: &mut [Box<Worker>],
+    position: &Position,
+    table: &Transpositions,
+    (spots, count): (&[Spot], usize),
+    main: impl FnOnce() -> T,
+) -> (T, u64) {
+    let done = Stop::default();
+    thread::scope(|scope| {
+        let _ends_helpers = RaiseOnDrop(&done);
+        let helpers = helpers.iter_mut().zip(1..).flat_map(|(helper, seed)| {
+            let budget = Budget::until(done.clone());
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let mut search = helper.search(position, table, budget, seed);
+                search.score_best_moves(spots, count, &mut |_, _, _| {});
+                search.nodes()
+            })
+        });
+        let helpers: Vec<_> = helpers.collect();
+        let found = main();
+        done.raise();
+        (found, helpers.into_iter().flat_map(|helper| helper.join()).sum())
     })
 }
 
