@@ -32,6 +32,8 @@ impl Output {
             let draft =
                 tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
             let (file, draft) = draft.into_parts();
+            // A private file stays private. Some file systems have no permissions to set.
+            let _ = fs::metadata(path).and_then(|old| file.set_permissions(old.permissions()));
             io::Result::Ok((file, Some(draft)))
         };
         let (file, draft) = open().with_context(|| cannot_write(path))?;
@@ -44,7 +46,7 @@ impl Output {
     }
 
     /// Finishes a file that must outlive a power cut, since it replaces games.
-    pub(crate) fn finish_durably(mut self) -> anyhow::Result<()> {
+    pub fn finish_durably(mut self) -> anyhow::Result<()> {
         let path = self.path.clone();
         let synced = self.file.flush().and_then(|()| durable::sync(self.file.get_ref()));
         synced.with_context(|| cannot_write(&path))?;

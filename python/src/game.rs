@@ -1,12 +1,13 @@
 //! `inarow.Game`.
 
 use inarow_protocol::{Cell, Illegal, Outcome, Rules, Side};
+use inarow_study::{Study, picture};
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 
-use crate::{IllegalMove, names, picture, value_error};
+use crate::{IllegalMove, names, value_error};
 
 /// A game under some rules, after some moves. A move is a cell such as "b2".
 #[pyclass(module = "inarow")]
@@ -232,6 +233,6 @@ impl Game {
     }
 
     fn _repr_svg_(&self) -> String {
-        picture::of(self.inner())
+        picture::svg(&Study::at_end_of(self.inner(), None).view())
     }
 }

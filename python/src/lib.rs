@@ -3,7 +3,6 @@
 mod batch;
 mod game;
 mod names;
-mod picture;
 mod search;
 mod seat;
 

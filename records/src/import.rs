@@ -13,6 +13,13 @@ pub(crate) fn side_length(text: &str) -> Option<u8> {
     text.trim().parse::<u64>().ok().map(|length| length.try_into().unwrap_or(u8::MAX))
 }
 
+pub(crate) fn note_on_guess(rules: Rules) -> String {
+    format!(
+        "the file names no rules that inarow knows, so they are taken to be freestyle, {rules}; \
+         --rules names others"
+    )
+}
+
 impl SavedGame {
     /// A game of which only the rules are known so far.
     pub(crate) fn imported(rules: Rules) -> Self {
@@ -38,13 +45,7 @@ impl SavedGame {
 
     /// What to tell of rules that had to be guessed.
     pub fn note_on_guess(&self) -> Option<String> {
-        self.rules_are_guessed.then(|| {
-            format!(
-                "the file names no rules that inarow knows, so they are taken to be freestyle, \
-                 {}; --rules names others",
-                self.record.rules
-            )
-        })
+        self.rules_are_guessed.then(|| note_on_guess(self.record.rules))
     }
 
     /// Notes any bytes of these texts, or of the names, that could not be decoded.

@@ -12,12 +12,15 @@ mod eval;
 mod import;
 mod move_list;
 mod open;
+mod pos;
 mod position_line;
 mod psq;
 mod reader;
 mod reading;
 mod record_line;
 mod remarks;
+mod renjunet;
+mod renlib;
 mod rows;
 mod rule_names;
 mod saved_game;
@@ -29,15 +32,17 @@ mod text_file;
 pub use appender::Appender;
 pub use error::Error;
 pub use eval::{Eval, Score};
-pub use open::{open, open_source};
+pub use open::{MAX_WHOLE_FILE, open, open_source};
 pub use position_line::parse as parse_position;
 pub use psq::write as to_psq;
-pub use reader::{Reader, newest_first, read};
-pub use reading::Reading;
+pub use reader::{Entry, Reader, newest_first, read};
+pub use reading::{Reading, encoding};
 pub use record_line::can_end;
 pub use rows::Rows;
 pub use saved_game::{Duel, Missing, SavedGame, Swap2, TimeUsed};
-pub use sgf::write as to_sgf;
+pub use sgf::{
+    Change, Checkpoint, NodeId, Source, Tree, is_unfinished as is_unfinished_sgf, write as to_sgf,
+};
 pub use splitter::{Line, Splitter};
 pub use text_file::{Lines, lines};
 

@@ -9,6 +9,7 @@ use inarow_protocol::text::quoted;
 use crate::error::Error;
 use crate::record_line;
 use crate::saved_game::SavedGame;
+use crate::sgf::Source;
 use crate::splitter::Line;
 use crate::tail::Tail;
 use crate::text_file::{self, Lines};
@@ -26,9 +27,37 @@ pub(crate) enum Place {
     Game(u64),
 }
 
+/// What stands in a file where a game may.
+#[derive(Debug)]
+pub enum Entry {
+    /// A game, with any variations in its `source`.
+    Game(Box<SavedGame>),
+    /// A tree whose main line no game could have, such as a composed problem.
+    Study {
+        /// The tree.
+        source: Source,
+        /// Why it is no game.
+        cause: String,
+    },
+}
+
+impl Entry {
+    pub(crate) fn into_game(self) -> Result<SavedGame, String> {
+        match self {
+            Self::Game(saved) => Ok(*saved),
+            Self::Study { cause, .. } => Err(cause),
+        }
+    }
+}
+
+impl From<SavedGame> for Entry {
+    fn from(saved: SavedGame) -> Self {
+        Self::Game(Box::new(saved))
+    }
+}
+
 /// Each game of a file, or what is wrong with it, until the file ends or cannot be read.
-pub(crate) type Attempts =
-    Box<dyn Iterator<Item = Result<(Place, Result<SavedGame, String>), Error>>>;
+pub(crate) type Attempts = Box<dyn Iterator<Item = Result<(Place, Result<Entry, String>), Error>>>;
 
 /// The games of a file, each replayed under its rules. An error ends the file.
 pub struct Reader {
@@ -50,7 +79,8 @@ pub fn read(path: &Path, warn: impl FnMut(String) + 'static) -> Result<Reader, E
 }
 
 pub(crate) fn records(lines: Lines) -> Attempts {
-    let parse = |line: Line| (Place::Line(line.number), record_line::parse(&line.text));
+    let parse =
+        |line: Line| (Place::Line(line.number), record_line::parse(&line.text).map(Entry::from));
     Box::new(lines.map(move |line| line.map(parse)))
 }
 
@@ -115,11 +145,21 @@ impl Reader {
         self.held.drain(..).for_each(&mut self.warn);
     }
 
-    fn next_game(&mut self) -> Result<Option<SavedGame>, Error> {
+    /// The next game or study. As an iterator, the reader skips a study as it does a damaged game.
+    pub fn next_entry(&mut self) -> Option<Result<Entry, Error>> {
+        self.next_as(Ok).transpose()
+    }
+
+    /// Whether any game has been skipped so far.
+    pub fn has_skipped(&self) -> bool {
+        self.damaged > 0
+    }
+
+    fn next_as<T>(&mut self, take: fn(Entry) -> Result<T, String>) -> Result<Option<T>, Error> {
         let Some(mut attempts) = self.attempts.take() else { return Ok(None) };
         while let Some((place, attempt)) = attempts.next().transpose()? {
             self.place = place;
-            match attempt {
+            match attempt.and_then(take) {
                 Ok(saved) => {
                     (self.attempts, self.has_games) = (Some(attempts), true);
                     self.release_warnings();
@@ -144,7 +184,7 @@ impl Iterator for Reader {
     type Item = Result<SavedGame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_game().transpose()
+        self.next_as(Entry::into_game).transpose()
     }
 }
 

@@ -21,7 +21,8 @@ pub struct Reading {
     pub rows: Option<Rows>,
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, String> {
+/// The encoding that has this WHATWG label.
+pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         format!("{} is no encoding: try latin1, windows-1251, gbk or shift_jis", quoted(label))
     })

@@ -7,6 +7,7 @@ use inarow_protocol::{BySide, Clock, Game, Level, MovesError, Outcome, Reason, R
 use serde::{Deserialize, Serialize};
 
 use crate::eval::Eval;
+use crate::sgf::Source;
 
 /// A [`Record`], with whatever a match, the history, a server or another program adds to it.
 /// What is absent is not written, so each writer fills in only its own fields:
@@ -110,6 +111,9 @@ pub struct SavedGame {
     /// Where the game as read differs from its file, for whoever looks at it.
     #[serde(skip)]
     pub notes: Vec<String>,
+    /// The tree that its file held, with the variations and comments. See [`Self::to_source`].
+    #[serde(skip)]
+    pub source: Option<Box<Source>>,
 }
 
 /// The part of a game's end that its file does not give. The record holds a stand-in for it.
@@ -187,6 +191,7 @@ impl From<Record> for SavedGame {
             missing: Missing::Nothing,
             rules_are_guessed: false,
             notes: Vec::new(),
+            source: None,
         }
     }
 }

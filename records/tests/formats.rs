@@ -74,7 +74,9 @@ proptest! {
         let board = Rules::new(width, height, run).unwrap();
         let mut saved = random_game(board.with_variant(variant).unwrap_or(board), seed, plies);
         for text in [serde_json::to_string(&saved).unwrap(), to_sgf(&saved, rows)] {
-            prop_assert_eq!(opened(text, rows).0.unwrap(), [saved.clone()]);
+            let games = opened(text, rows).0.unwrap().into_iter();
+            let games = Vec::from_iter(games.map(|game| SavedGame { source: None, ..game }));
+            prop_assert_eq!(games, [saved.clone()]);
         }
         prop_assert_eq!(to_psq(&saved).is_ok(), run == 5 && variant != Variant::Gravity);
         if let Ok(text) = to_psq(&saved) {
@@ -153,10 +155,13 @@ fn every_format_opens_however_it_was_saved() {
 
 #[test]
 fn a_file_without_a_game_gets_one_line_and_no_warnings() {
-    let unknown = "file is in no format that inarow reads: its own records, SGF, PSQ, PlayOK's text, or a list of moves";
+    let unknown = "file is in no format that inarow reads: its own records, SGF, PSQ, RenLib's, RenjuNet's, PlayOK's text, or a list of moves";
     for (bytes, error) in [
-        (&b"<?xml version=\"1.0\"?>\n<database>\n<move>h8 i9</move>"[..], unknown),
-        (b"\xffRenLib\xff\x03\x00\x78\x00", unknown),
+        (
+            &b"<?xml version=\"1.0\"?>\n<database>\n<move>h8 i9</move>"[..],
+            "file: the file ends before its database does",
+        ),
+        (b"<html><body>h8 i9</body></html>", unknown),
         (b"{\n  \"size\": 15\n}", unknown),
         (b"[White \"a\"]\n[Black \"b\"]\n[Result \"1-0\"]\n\n1. d4 d5 1-0", unknown),
         (b"(print 1)", unknown),

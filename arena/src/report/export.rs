@@ -25,7 +25,7 @@ pub(super) struct Exports {
     /// Write each player's lost games, forfeits too, to an SGF file of their own in this folder
     #[arg(long, value_name = "DIR")]
     losses: Option<PathBuf>,
-    /// Write the games to one SGF file
+    /// Write the games to one SGF file, with their comments and variations, finished or not
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
     /// Write each game to a Piskvork file in this folder
@@ -54,6 +54,8 @@ pub(super) struct Exporter {
     lost_by: Option<String>,
     rows: Option<Rows>,
     exported: u64,
+    /// Trees in the SGF file that are no finished games.
+    uncounted: u64,
 }
 
 impl Exporter {
@@ -86,6 +88,7 @@ impl Exporter {
             lost_by: lost_by.map(|name| name.nfc().collect()),
             rows,
             exported: 0,
+            uncounted: 0,
         })
     }
 
@@ -110,6 +113,25 @@ impl Exporter {
         Ok(())
     }
 
+    /// Whether there is an SGF file that is to have all that was read, finished games or not.
+    pub(super) fn keeps_all(&self) -> bool {
+        self.sgf.is_some() && self.lost_by.is_none()
+    }
+
+    pub(super) fn add_uncounted(&mut self, sgf: &str) -> anyhow::Result<()> {
+        self.uncounted += 1;
+        self.sgf.iter_mut().try_for_each(|file| file.write(sgf))
+    }
+
+    /// Whether that file has something, and no other export was asked for.
+    pub(super) fn has_only_uncounted(&self) -> bool {
+        let has_files = self.pgn.is_some()
+            || self.samples.is_some()
+            || self.csv.is_some()
+            || self.html.is_some();
+        self.uncounted > 0 && !has_files && self.psq.is_none() && self.losses.is_none()
+    }
+
     /// Refuses a `lost_by` that names nobody.
     pub(super) fn check_loser(&self, tally: &Tally, control: &Control) -> anyhow::Result<()> {
         match &self.lost_by {
@@ -127,19 +149,25 @@ impl Exporter {
         Ok(())
     }
 
-    pub(super) fn finish(self, summary: &Summary) -> anyhow::Result<()> {
-        if let Some((folder, losses)) = self.losses {
+    pub(super) fn finish(mut self, summary: &Summary) -> anyhow::Result<()> {
+        if let Some((folder, losses)) = self.losses.take() {
             let mut stems = Stems::default();
             for (name, games) in losses {
                 write_in(&folder, &(stems.unique(&file_stem(&name)) + ".sgf"), &games)?;
             }
         }
-        let page = self.html.map(|(file, page)| (file, page.finish(summary)));
-        for (mut file, text) in page.into_iter().chain(self.csv.map(|file| (file, summary.csv()))) {
+        let page = self.html.take().map(|(file, page)| (file, page.finish(summary)));
+        for (mut file, text) in
+            page.into_iter().chain(self.csv.take().map(|file| (file, summary.csv())))
+        {
             file.write(text)?;
             file.finish()?;
         }
+        self.finish_games()
+    }
+
+    pub(super) fn finish_games(self) -> anyhow::Result<()> {
         let of_games = [self.sgf, self.pgn, self.samples].into_iter().flatten();
-        of_games.filter(|_| self.exported > 0).try_for_each(Output::finish)
+        of_games.filter(|_| self.exported + self.uncounted > 0).try_for_each(Output::finish)
     }
 }

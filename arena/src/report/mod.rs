@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use inarow_protocol::Record;
 use inarow_protocol::text::printable;
-use inarow_records::{Error, Reading, Rows};
+use inarow_records::{Entry, Error, Reading, Rows, to_sgf};
 
 use self::export::{Exporter, Exports};
 use self::notes::Notes;
@@ -24,7 +24,7 @@ use crate::{Control, Sprt, Summary, bad_input};
 /// What to read, and what to write.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Record, SGF, PSQ or PlayOK files, or - for standard input. A game in several counts once
+    /// Files of games in any format that inarow reads, or - for standard input. A game in several counts once
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Test whether the first of two players is ELO0 or ELO1 ahead
@@ -40,7 +40,12 @@ pub struct Options {
 }
 
 /// Sums the games up, and writes the exports. A game that is in several files counts once.
-pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::Result<Summary> {
+/// There is no summary if the files have no finished game, and were read only for `--sgf`.
+pub fn run(
+    options: Options,
+    board: BoardSource,
+    control: &Control,
+) -> anyhow::Result<Option<Summary>> {
     let Options { files, sprt, rows, reading, exports } = options;
     let reading = Reading { rows, ..reading };
     let mut exporter = Exporter::new(exports, board, rows, &files)?;
@@ -51,14 +56,28 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
         let place = printable(&path.display().to_string());
         let listener = control.clone();
         let mut games = inarow_records::open(path, reading, move |message| listener.warn(message))?;
-        while let Some(saved) = games.next() {
-            let mut saved = match saved {
+        let keeps_all = exporter.keeps_all();
+        while let Some(entry) =
+            if keeps_all { games.next_entry() } else { games.next().map(|it| it.map(Entry::from)) }
+        {
+            let mut saved = match entry {
                 // A shard that has only just started has no games yet.
                 Err(Error::NoGame(why)) if files.len() > 1 => {
                     control.warn(why);
                     continue;
                 }
-                saved => saved?,
+                entry => match entry? {
+                    Entry::Game(saved) => *saved,
+                    Entry::Study { source, cause } => {
+                        notes.add(
+                            &format!("it is written as SGF, and counts as no game: {cause}"),
+                            &games.place(),
+                            control,
+                        );
+                        exporter.add_uncounted(&source.tree().to_sgf())?;
+                        continue;
+                    }
+                },
             };
             sources.tell_apart(&mut saved, control);
             let Record { game, rules, x, o, moves, result, reason } = &saved.record;
@@ -66,6 +85,9 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
             let identity = (&saved.match_id, game, rules, x, o, moves, result, reason);
             if saved.result().is_none() {
                 unfinished += 1;
+                if keeps_all {
+                    exporter.add_uncounted(&to_sgf(&saved, rows))?;
+                }
             } else if seen.insert(hasher.hash_one(identity)) {
                 sources.add(&saved, &place);
                 tally.add(&saved);
@@ -78,14 +100,17 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
     }
     notes.finish(control);
     if unfinished > 0 {
-        control.warn(format!("games with no result are left out: {unfinished}"));
+        let of = if exporter.keeps_all() { " of all but the SGF file" } else { "" };
+        control.warn(format!("games with no result are left out{of}: {unfinished}"));
     }
     if copies > 0 {
         control.warn(format!(
             "games that were given more than once count once; {copies} copies are left out"
         ));
     }
-    if tally.games() == 0 {
+    if tally.games() == 0 && sprt.is_none() && exporter.has_only_uncounted() {
+        return exporter.finish_games().map(|()| None);
+    } else if tally.games() == 0 {
         return Err(bad_input("there are no finished games to report on"));
     }
     sprt.map(|_| sources.check_is_one_test()).transpose()?;
@@ -98,5 +123,5 @@ pub fn run(options: Options, board: BoardSource, control: &Control) -> anyhow::R
     exporter.check_loser(&tally, control)?;
     let summary = Summary::new(tally, sprt).joining(sources.sentence());
     exporter.finish(&summary)?;
-    Ok(summary)
+    Ok(Some(summary))
 }

@@ -22,5 +22,6 @@ pub(crate) struct Flags {
 
 pub(super) fn run(Flags { options, json }: Flags) -> anyhow::Result<()> {
     let board = BoardSource { script: BOARD_SCRIPT, style: BOARD_STYLE };
-    job::print_summary(&job::run("games", |control| report::run(options, board, control))?, json)
+    let summary = job::run("games", |control| report::run(options, board, control))?;
+    summary.map_or(Ok(()), |summary| job::print_summary(&summary, json))
 }

@@ -6,9 +6,15 @@ use encoding_rs::UTF_8;
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Outcome, Reason, Rules, Side, Variant};
 
-use super::stones::{Coordinates, Moves, Stones};
-use super::{IN_A_ROW, USUAL_RUN, WITH_GRAVITY, charset, syntax};
+use super::points::Coordinates;
+use super::source::Source;
+use super::stones::{Moves, Stones};
+use super::syntax::{self, Token};
+use super::{
+    FORMERLY, IN_A_ROW, MAX_NODES, TOO_MANY_NODES, USUAL_RUN, WITH_GRAVITY, charset, write,
+};
 use crate::import::side_length;
+use crate::reader::Entry;
 use crate::reading::Reading;
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
@@ -20,15 +26,66 @@ const MAX_FACT: usize = 8 * 1024;
 pub(crate) fn read(
     bytes: &[u8],
     reading: Reading,
-) -> impl Iterator<Item = Result<SavedGame, String>> + use<> {
-    let (text, mut at) = (charset::decoded(bytes, reading.encoding.unwrap_or(UTF_8)), 0);
+) -> impl Iterator<Item = Result<Entry, String>> + use<> {
+    read_text(charset::decoded(bytes, reading.encoding.unwrap_or(UTF_8)), reading)
+}
+
+pub(crate) fn read_text(
+    text: String,
+    reading: Reading,
+) -> impl Iterator<Item = Result<Entry, String>> {
+    let mut at = 0;
     std::iter::from_fn(move || {
         let (mut facts, mut stones) = (Facts::default(), Stones::default());
-        let tree = syntax::main_line(&text, &mut at, |name, value| match facts.slot(name) {
-            Some(slot) => _ = slot.get_or_insert(value),
-            None => stones.add(name, value),
+        let (mut nodes, mut root_end) = (0, None);
+        let place = syntax::next_tree(&text, &mut at, |token| match token {
+            // The main line takes every first branch, so it ends at the first `)`.
+            Token::Close => facts.has_variations = true,
+            Token::Node(at) => {
+                nodes += 1;
+                root_end = root_end.or(Some(at).filter(|_| nodes > 1));
+            }
+            Token::Value(name, value) if !facts.has_variations => match facts.slot(name) {
+                Some(slot) => _ = slot.get_or_insert(value),
+                None => stones.add(name, value),
+            },
+            _ => {}
         })?;
-        Some(tree.and_then(|()| game(&facts, &stones, reading)))
+        Some(place.and_then(|place| {
+            if nodes > MAX_NODES {
+                return Err(TOO_MANY_NODES.into());
+            }
+            let root = root_end.unwrap_or(place.end) - place.start;
+            entry(&text[place], root, &facts, &stones, reading)
+        }))
+    })
+}
+
+/// `root` is the length of the first node, with all that stands before it.
+fn entry(
+    sgf: &str,
+    root: usize,
+    facts: &Facts,
+    stones: &Stones,
+    reading: Reading,
+) -> Result<Entry, String> {
+    let (rules, is_named) = rules(facts, stones, reading.rules)?;
+    let board = Coordinates { rules, rows: Rows::chosen_or_usual(reading.rows, rules) };
+    let mut source = Source::new(sgf, root, board);
+    source.rules_are_guessed = !is_named && reading.rules.is_none();
+    if !is_named && reading.rules.is_some() {
+        let former = facts.rule_set.map(|_| format!("{FORMERLY}{}", text(facts.rule_set)));
+        source.learned.push(("RU", write::rule_set(rules) + &former.unwrap_or_default()));
+    }
+    Ok(match game(facts, stones, board, source.rules_are_guessed) {
+        Ok((saved, first)) => {
+            // How a library's first line ends is no result.
+            if facts.result.is_none() && !facts.has_variations && saved.result().is_some() {
+                source.learned.push(("RE", write::result(&saved, first)));
+            }
+            Entry::Game(Box::new(SavedGame { source: Some(Box::new(source)), ..saved }))
+        }
+        Err(cause) => Entry::Study { source, cause },
     })
 }
 
@@ -45,6 +102,7 @@ struct Facts<'a> {
     white: Option<&'a str>,
     result: Option<&'a str>,
     remarks: Option<&'a str>,
+    has_variations: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -70,16 +128,26 @@ fn text(fact: Option<&str>) -> String {
         .unwrap_or_default()
 }
 
-fn game(facts: &Facts, stones: &Stones, reading: Reading) -> Result<SavedGame, String> {
-    let (rules, rules_are_guessed) = rules(facts, stones, reading.rules)?;
-    let Moves { first, set_up, moves } =
-        stones.moves(Coordinates { rules, rows: Rows::chosen_or_usual(reading.rows, rules) })?;
+/// The main line as a game, and the colour that moves first in it.
+fn game(
+    facts: &Facts,
+    stones: &Stones,
+    board: Coordinates,
+    rules_are_guessed: bool,
+) -> Result<(SavedGame, Side), String> {
+    let Moves { first, set_up, moves, goes_on_after_pass } = stones.moves(board)?;
     let (result, reason) = result(&text(facts.result));
     // A game can be forfeited before its first move.
     if moves.is_empty() && result.is_none() {
         return Err("the game has no moves".into());
     }
-    let mut saved = SavedGame { rules_are_guessed, ..SavedGame::imported(rules) };
+    let mut saved = SavedGame { rules_are_guessed, ..SavedGame::imported(board.rules) };
+    if goes_on_after_pass {
+        let pass = moves.len() + 1;
+        saved
+            .notes
+            .push(format!("move {pass} is a pass, and only `explore` shows the moves after it"));
+    }
     saved.check_text([facts.rule_set, facts.title, facts.result].into_iter().flatten());
     moves.into_iter().for_each(|(cell, eval)| saved.add_move(cell, eval));
     saved.opening = (set_up > 0).then_some(set_up);
@@ -97,10 +165,10 @@ fn game(facts: &Facts, stones: &Stones, reading: Reading) -> Result<SavedGame, S
     if text(facts.kind) != "4" && text(facts.komi).parse::<f64>().is_ok_and(|komi| komi != 0.0) {
         saved.notes.push("the file gives a komi, so it may be a game of Go".into());
     }
-    saved.refereed()
+    Ok((saved.refereed()?, first))
 }
 
-/// The rules, and whether they are a guess.
+/// The rules, and whether the file names them.
 fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules, bool), String> {
     let (size, rule_set, usual) =
         (text(facts.size), text(facts.rule_set), given.unwrap_or(Rules::GOMOKU));
@@ -110,6 +178,7 @@ fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules,
             .zip(side_length(height))
             .ok_or_else(|| format!("{} is not the size of a board", quoted(&size)))?,
     };
+    let rule_set = rule_set.split(FORMERLY).next().unwrap_or_default();
     let words = rule_set.to_lowercase();
     let (words, variant) = match words.strip_suffix(WITH_GRAVITY) {
         Some(words) => (words, Variant::Gravity),
@@ -125,10 +194,10 @@ fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules,
         rule_names::in_title(&players.fold(text(title), |title, name| title.replace(name, "")))
     };
     let named = (run.map(|_| variant))
-        .or_else(|| rule_names::in_field(&rule_set))
+        .or_else(|| rule_names::in_field(rule_set))
         .or_else(|| in_title(facts.title).or(in_title(facts.event)))
         .or(stones.is_from_quest.then_some(Variant::Renju));
-    Ok((rule_names::rules_of(board, named, given)?, named.is_none() && given.is_none()))
+    Ok((rule_names::rules_of(board, named, given)?, named.is_some()))
 }
 
 /// The result with Black as X.
@@ -164,6 +233,10 @@ mod tests {
     use inarow_protocol::format_moves;
 
     use super::*;
+
+    fn read(bytes: &[u8], reading: Reading) -> impl Iterator<Item = Result<SavedGame, String>> {
+        super::read(bytes, reading).map(|entry| entry?.into_game())
+    }
 
     fn game(text: &str) -> Result<SavedGame, String> {
         read(text.as_bytes(), Reading::default()).next().unwrap()
@@ -263,6 +336,13 @@ mod tests {
     }
 
     #[test]
+    fn a_game_that_goes_on_after_a_pass_keeps_its_result() {
+        let saved = game("(;RU[Renju]RE[B+R];B[aa];W[];B[bb];W[cc])").unwrap();
+        assert_eq!((saved.record.moves.len(), saved.result()), (1, Some(Outcome::X)));
+        assert_eq!(saved.notes, ["move 2 is a pass, and only `explore` shows the moves after it"]);
+    }
+
+    #[test]
     fn a_forfeit_before_the_first_move_is_a_game() {
         assert_eq!(game("(;SZ[15]RE[W+F])").unwrap().result(), Some(Outcome::O));
     }
@@ -271,7 +351,7 @@ mod tests {
     fn what_is_no_game_of_ours_gets_its_reason() {
         for (text, error) in [
             ("(;SZ[21];B[aa])", "a board's sides are 3 to 20 cells long"),
-            ("(;B[aa];W[];B[bb])", "move 2: one side moves twice in a row"),
+            ("(;B[aa];B[bb])", "move 2: one side moves twice in a row"),
             ("(;AB[aa:cc];W[dd])", "the stones that are set up could not have been played in turn"),
             ("(;B[aa];AW[bb])", "the board is edited after move 1"),
             ("(;B[a?])", "'a?' is not a move"),

@@ -1,16 +1,14 @@
 //! From the stones that an SGF game sets up and plays to a list of moves.
 
-use inarow_protocol::text::quoted;
-use inarow_protocol::{BySide, Cell, Rules, Side};
+use std::collections::HashSet;
 
-use super::syntax::unescaped;
+use inarow_protocol::{BySide, Cell, Side};
+
+use super::points::{Coordinates, MAX_VALUE};
 use crate::eval::Eval;
-use crate::rows::Rows;
 
 /// The most moves and values of `AB`, `AW` and `AE` in one game.
 const MAX_VALUES: usize = 10_000;
-/// The longest value that is read as a move or as a player's thoughts.
-const MAX_VALUE: usize = 200;
 
 /// The values that place stones. They are kept as text until the board is known, since its size
 /// may come after them.
@@ -37,13 +35,8 @@ pub(super) struct Moves {
     pub(super) first: Side,
     pub(super) set_up: usize,
     pub(super) moves: Vec<(Cell, Option<Eval>)>,
-}
-
-/// How a game's points become cells.
-#[derive(Clone, Copy)]
-pub(super) struct Coordinates {
-    pub(super) rules: Rules,
-    pub(super) rows: Rows,
+    /// Whether play went on after a pass, at which `moves` end.
+    pub(super) goes_on_after_pass: bool,
 }
 
 impl<'a> Stones<'a> {
@@ -89,9 +82,12 @@ impl<'a> Stones<'a> {
         if self.is_over_limit {
             return Err("the game is over the limit of 10,000 moves and edits".into());
         }
-        let mut played = Vec::new();
+        let (mut played, mut passes) = (Vec::new(), HashSet::new());
         for (index, &Played { colour, point, comment }) in self.played.iter().enumerate() {
-            played.extend(board.cell(point)?.map(|cell| (colour, cell, eval(comment))));
+            match board.cell(point)? {
+                Some(cell) => played.push((colour, cell, eval(comment))),
+                None => _ = passes.insert(played.len()),
+            }
             if index + 1 == self.played_before_last_edit && !played.is_empty() {
                 return Err(format!("the board is edited after move {}", played.len()));
             }
@@ -110,11 +106,14 @@ impl<'a> Stones<'a> {
             (0..set_up).map(|index| (stones[colour_at(index)][index / 2], None)).collect();
         for (colour, cell, eval) in played {
             if colour != colour_at(moves.len()) {
+                if passes.contains(&(moves.len() - set_up)) {
+                    return Ok(Moves { first, set_up, moves, goes_on_after_pass: true });
+                }
                 return Err(format!("move {}: one side moves twice in a row", moves.len() + 1));
             }
             moves.push((cell, eval));
         }
-        Ok(Moves { first, set_up, moves })
+        Ok(Moves { first, set_up, moves, goes_on_after_pass: false })
     }
 
     /// Each colour's stones, in the order of the edits that placed them.
@@ -136,41 +135,6 @@ impl<'a> Stones<'a> {
         }
         Side::BOTH.into_iter().for_each(|colour| stones[colour].reverse());
         Ok(stones)
-    }
-}
-
-impl Coordinates {
-    /// A cell, or none for a pass or a word that some servers write in a move's place.
-    fn cell(self, value: &str) -> Result<Option<Cell>, String> {
-        let text = if value.len() < MAX_VALUE {
-            unescaped(value).to_ascii_lowercase()
-        } else {
-            "?".into()
-        };
-        let cell = match text.as_bytes() {
-            b"" | b"pass" | b"resign" | b"swap" | b"draw" => return Ok(None),
-            b"tt" if self.rules.width().max(self.rules.height()) < 20 => return Ok(None),
-            &[column @ b'a'..=b'z', row @ b'a'..=b'z'] => {
-                Cell::new(column - b'a', self.rows.from_top(row - b'a', self.rules))
-            }
-            _ => text.parse().ok(),
-        };
-        cell.map(Some).ok_or_else(|| format!("{} is not a move", quoted(value)))
-    }
-
-    /// One cell, or those on the board between two: a bit for each column, and the rows.
-    fn rectangle(self, value: &str) -> Result<Option<(u32, std::ops::Range<u8>)>, String> {
-        let Some((from, to)) = value.split_once(':') else {
-            return Ok(self
-                .cell(value)?
-                .map(|cell| (1 << cell.column(), cell.row()..cell.row() + 1)));
-        };
-        Ok(self.cell(from)?.zip(self.cell(to)?).map(|(from, to)| {
-            let span = |a: u8, b: u8, length: u8| a.min(b)..(a.max(b) + 1).min(length);
-            let columns = span(from.column(), to.column(), self.rules.width());
-            let bits = ((1 << columns.end) - 1) & (u32::MAX << columns.start);
-            (bits, span(from.row(), to.row(), self.rules.height()))
-        }))
     }
 }
 

@@ -1,6 +1,8 @@
-//! SGF's grammar: a file of game trees, of which only the main lines are read.
+//! SGF's grammar: a file of game trees.
 
-use inarow_protocol::text::printable;
+use std::ops::Range;
+
+use inarow_protocol::text::{is_control, printable};
 
 use crate::decoding::ends_in_hex;
 use crate::splitter::is_padding;
@@ -12,38 +14,55 @@ pub(crate) fn has_start(line: &str) -> bool {
         .any(|rest| rest.contains('[') && goes_on(rest) && !rest.starts_with([';', ')']))
 }
 
-/// Moves `at` past the next tree, and shows `visit` each value on its main line, still escaped,
-/// with its property's name in capitals. Text around the trees is ignored.
-pub(super) fn main_line<'a>(
+/// A part of a game tree.
+#[derive(Clone, Copy)]
+pub(super) enum Token<'n, 'a> {
+    /// A variation begins.
+    Open,
+    /// A variation ends.
+    Close,
+    /// A node begins, at this byte.
+    Node(usize),
+    /// A property's name in capitals, and one of its values, still escaped.
+    Value(&'n str, &'a str),
+}
+
+/// Moves `at` past the next tree, shows `visit` all that is inside it, and says where it stands.
+/// Text around the trees is ignored.
+pub(super) fn next_tree<'a>(
     text: &'a str,
     at: &mut usize,
-    mut visit: impl FnMut(&str, &'a str),
-) -> Option<Result<(), String>> {
+    mut visit: impl FnMut(Token<'_, 'a>),
+) -> Option<Result<Range<usize>, String>> {
     let rest = &text[*at..];
     let opens_tree = |&(start, _): &(usize, &str)| rest[start + 1..].trim_start().starts_with(';');
-    *at += rest.match_indices('(').find(opens_tree)?.0;
-    let bytes = text.as_bytes();
-    // The main line takes every first branch, so it ends at the first `)`.
-    let (mut depth, mut is_main) = (0_usize, true);
+    let start = *at + rest.match_indices('(').find(opens_tree)?.0;
+    *at = start + 1;
+    let (bytes, mut depth) = (text.as_bytes(), 0_usize);
     let (mut name, mut name_start) = (String::new(), *at);
     while *at < bytes.len() {
         *at += 1;
         match bytes[*at - 1] {
-            b'(' => depth += 1,
-            b')' if depth == 1 => return Some(Ok(())),
-            b')' => (depth, is_main) = (depth - 1, false),
+            b'(' => {
+                depth += 1;
+                visit(Token::Open);
+            }
+            b')' if depth == 0 => return Some(Ok(start..*at)),
+            b')' => {
+                depth -= 1;
+                visit(Token::Close);
+            }
             b';' => {
                 name.clear();
                 name_start = *at;
+                visit(Token::Node(*at - 1));
             }
             b'[' => {
                 if name_start + 1 < *at {
                     take_name(&bytes[name_start..*at], &mut name);
                 }
                 let end = value_end(text, *at);
-                if is_main {
-                    visit(&name, &text[*at..end]);
-                }
+                visit(Token::Value(&name, &text[*at..end]));
                 *at = bytes.len().min(end + 1);
                 name_start = *at;
             }
@@ -51,6 +70,13 @@ pub(super) fn main_line<'a>(
         }
     }
     Some(Err("the file ends in the middle of a game".into()))
+}
+
+/// Whether the text has begun a game tree, and has yet to close it.
+pub fn is_unfinished(text: &str) -> bool {
+    let mut at = 0;
+    text.trim() == "("
+        || std::iter::from_fn(|| next_tree(text, &mut at, |_| ())).any(|it| it.is_err())
 }
 
 /// Old files spell names out, as in `AddBlack`, and only the capitals count. With no letters, the
@@ -75,7 +101,9 @@ fn value_end(text: &str, mut at: usize) -> usize {
     let bytes = text.as_bytes();
     while at < bytes.len() {
         match bytes[at] {
-            b']' if matches!(bytes.get(at + 1), Some(b'[' | b';')) || goes_on(&text[at + 1..]) => {
+            b']' if matches!(bytes.get(at + 1), Some(b'[' | b';' | b'(' | b')'))
+                || goes_on(&text[at + 1..]) =>
+            {
                 return at;
             }
             b'\\' if !ends_in_hex(&bytes[..at]) => at += 2,
@@ -92,7 +120,7 @@ fn goes_on(text: &str) -> bool {
 }
 
 /// A value's text, without its escapes or the space around it.
-pub(super) fn unescaped(value: &str) -> String {
+pub(crate) fn unescaped(value: &str) -> String {
     let (mut text, mut characters) = (String::new(), value.trim().chars().peekable());
     while let Some(character) = characters.next() {
         if character != '\\' || ends_in_hex(text.as_bytes()) {
@@ -106,9 +134,47 @@ pub(super) fn unescaped(value: &str) -> String {
     text
 }
 
-/// The text as a value, brackets included.
-pub(super) fn bracketed(text: &str) -> String {
-    let plain = printable(text).replace('\\', "\\\\").replace(']', "\\]");
+/// One line of text as a value, brackets included.
+pub(crate) fn bracketed(text: &str) -> String {
+    format!("[{}]", escaped(&printable(text)))
+}
+
+/// Text of any number of lines, as it stands between a value's brackets.
+pub(crate) fn escaped(text: &str) -> String {
+    let mut value = String::new();
+    for character in text.replace("\r\n", "\n").chars() {
+        match character {
+            '\\' | ']' => push_escaped(character, &mut value),
+            '\n' | '\r' => value.push('\n'),
+            '\t' => value.push(' '),
+            _ if is_control(character) => {}
+            _ => value.push(character),
+        }
+    }
+    value
+}
+
+/// Appends a value as it was read, with the escapes that its writer left out.
+pub(super) fn push_mended(value: &str, text: &mut String) {
+    if !value.contains(['\\', ']']) {
+        return text.push_str(value);
+    }
+    let mut characters = value.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\\' if !ends_in_hex(&value.as_bytes()[..at]) => {
+                push_escaped(characters.next().map_or('\\', |(_, escaped)| escaped), text);
+            }
+            '\\' | ']' => push_escaped(character, text),
+            _ => text.push(character),
+        }
+    }
+}
+
+fn push_escaped(character: char, text: &mut String) {
     // After a byte in hex, a backslash would not be read as an escape.
-    format!("[{}]", plain.replace("›\\", "› \\"))
+    if ends_in_hex(text.as_bytes()) {
+        text.push(' ');
+    }
+    text.extend(['\\', character]);
 }

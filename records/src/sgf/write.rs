@@ -2,34 +2,59 @@
 
 use std::fmt::Write;
 
-use inarow_protocol::{Reason, Record, Side};
+use inarow_protocol::{Reason, Record, Rules, Side};
 
+use super::points::Coordinates;
+use super::source::Source;
 use super::syntax::bracketed;
 use super::{IN_A_ROW, USUAL_RUN, WITH_GRAVITY};
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
 use crate::{remarks, rule_names};
 
-/// The game as one SGF tree on one line. A file of several is a collection.
+/// The game as one SGF tree, with all that its file had. A file of several is a collection.
 ///
 /// `rows` is how they are counted, if not as is usual for the game's rules.
 pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
-    let Record { game, rules, x, o, moves, .. } = &saved.record;
-    let rows = Rows::chosen_or_usual(rows, *rules);
-    let size = match (rules.width(), rules.height()) {
+    match &saved.source {
+        Some(source) => source.tree().to_sgf(),
+        None => source(saved, rows).text().to_owned() + "\n",
+    }
+}
+
+impl SavedGame {
+    /// The tree whose main line is this game. `rows` is as in [`to_sgf`](crate::to_sgf).
+    pub fn to_source(&self, rows: Option<Rows>) -> Source {
+        self.source.as_deref().cloned().unwrap_or_else(|| source(self, rows))
+    }
+}
+
+/// The first properties of a root.
+pub(super) fn preamble(rules: Rules) -> String {
+    let (version, size, rule_set) = (env!("CARGO_PKG_VERSION"), size(rules), rule_set(rules));
+    format!("FF[4]GM[4]CA[UTF-8]AP[inarow:{version}]SZ[{size}]RU[{rule_set}]")
+}
+
+pub(super) fn size(rules: Rules) -> String {
+    match (rules.width(), rules.height()) {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
-    };
-    let rule_set = match rules.run() {
+    }
+}
+
+pub(super) fn rule_set(rules: Rules) -> String {
+    match rules.run() {
         run if rules.has_gravity() => format!("{run}{IN_A_ROW}{WITH_GRAVITY}"),
         USUAL_RUN => rule_names::written(rules.variant()).into(),
         run => format!("{run}{IN_A_ROW}"),
-    };
-    let (version, black, white) = (env!("CARGO_PKG_VERSION"), bracketed(x), bracketed(o));
-    let mut text = format!(
-        "(;FF[4]GM[4]CA[UTF-8]AP[inarow:{version}]SZ[{size}]RU[{rule_set}]GN[{game}]PB{black}PW{white}RE[{}]",
-        result(saved)
-    );
+    }
+}
+
+fn source(saved: &SavedGame, rows: Option<Rows>) -> Source {
+    let Record { game, rules, x, o, moves, .. } = &saved.record;
+    let board = Coordinates { rules: *rules, rows: Rows::chosen_or_usual(rows, *rules) };
+    let (black, white, result) = (bracketed(x), bracketed(o), result(saved, Side::X));
+    let mut text = format!("(;{}GN[{game}]PB{black}PW{white}RE[{result}]", preamble(*rules));
     if let Some(name) = &saved.tournament_name {
         let _ = write!(text, "EV{}", bracketed(name));
     }
@@ -37,21 +62,22 @@ pub fn write(saved: &SavedGame, rows: Option<Rows>) -> String {
     if !remarks.is_empty() {
         let _ = write!(text, "GC{}", bracketed(&remarks));
     }
-    for (index, cell) in moves.iter().enumerate() {
-        let row = char::from(b'a' + rows.from_top(cell.row(), *rules));
-        let _ = write!(text, ";{}[{}{row}]", colour(Side::after(index)), cell.letter());
+    let root = text.len();
+    for (index, &cell) in moves.iter().enumerate() {
+        let _ = write!(text, ";{}[{}]", colour(Side::after(index)), board.point(cell));
         if let Some(eval) = saved.eval(index) {
             let _ = write!(text, "C[{eval}]");
         }
     }
-    text + ")\n"
+    Source::new(&(text + ")"), root, board)
 }
 
-fn colour(side: Side) -> char {
-    if side == Side::X { 'B' } else { 'W' }
+pub(super) fn colour(side: Side) -> &'static str {
+    if side == Side::X { "B" } else { "W" }
 }
 
-fn result(saved: &SavedGame) -> String {
+/// `first` is the colour of whoever moved first, with Black as X.
+pub(super) fn result(saved: &SavedGame, first: Side) -> String {
     let how = match saved.reason() {
         Some(Reason::Resign) => "R",
         Some(Reason::Time) => "T",
@@ -59,7 +85,9 @@ fn result(saved: &SavedGame) -> String {
         _ => "",
     };
     match saved.result().map(|result| result.winner()) {
-        Some(Some(winner)) => format!("{}+{how}", colour(winner)),
+        Some(Some(winner)) => {
+            format!("{}+{how}", colour(if winner == Side::X { first } else { !first }))
+        }
         Some(None) => "0".into(),
         None if saved.annulled => "Void".into(),
         None => "?".into(),

@@ -82,10 +82,9 @@ fn a_list_of_moves_is_reviewed() {
 
 #[test]
 fn another_format_gets_one_line_that_lists_ours() {
-    let home =
-        home_with(&[("games.rif", "<database>\n<game><move>h8 i9</move></game>\n</database>")]);
+    let home = home_with(&[("games.xml", "<games>\n<game><move>h8 i9</move></game>\n</games>")]);
     for command in ["review", "report"] {
-        let (out, errors) = run(&home, &format!("{command} games.rif"), 2);
+        let (out, errors) = run(&home, &format!("{command} games.xml"), 2);
         assert!(out.is_empty() && errors.lines().count() == 1, "{errors}");
         assert!(errors.contains("SGF, PSQ") && !errors.contains("JSON"), "{errors}");
     }
