@@ -10,6 +10,7 @@ use inarow_records::durable;
 use crate::default_database;
 use crate::hub::House;
 use crate::identity::Identity;
+use crate::study::Personal;
 
 /// The settings beside a [`Config`](crate::Config). The default has no house game and no page, and
 /// an organiser's key that lasts as long as the server.
@@ -21,6 +22,7 @@ pub struct Club {
     pub(crate) certificate: Option<[PathBuf; 2]>,
     pub(crate) web: bool,
     pub(crate) web_names: Vec<String>,
+    pub(crate) personal: Option<Personal>,
 }
 
 impl Club {
@@ -80,6 +82,14 @@ impl Club {
     #[must_use]
     pub fn web_names(mut self, names: Vec<String>) -> Self {
         self.web_names = names;
+        self
+    }
+
+    /// Makes it one person's analysis board, for `inarow explore --web`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn personal(mut self, personal: Personal) -> Self {
+        self.personal = Some(personal);
         self
     }
 

@@ -34,6 +34,7 @@ mod rate;
 mod server;
 mod signal;
 mod store;
+mod study;
 mod transport;
 
 pub use club::{Club, default_identity, default_organiser_key};
@@ -43,4 +44,6 @@ pub use page::{BOARD_SCRIPT, BOARD_STYLE, PageAddress, terminal_qr};
 pub use server::{Server, StartError};
 pub use signal::stop_signal;
 pub use store::{Archive, Selection, StoreError};
+#[doc(hidden)]
+pub use study::Personal;
 pub use transport::LocalLink;

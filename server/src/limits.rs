@@ -115,6 +115,36 @@ pub(crate) const MAX_COACH_JOBS: Share = Share { all: 100, one_address: 64 };
 /// Reviews that are under way or wait for their turn.
 pub(crate) const MAX_REVIEWS: Share = Share { all: 600, one_address: 500 };
 
+/// Analyses that go on, each for another connection.
+pub(crate) const MAX_ANALYSES: Share = Share { all: 200, one_address: 100 };
+
+/// How long the engine thinks about one position of an analysis board.
+pub(crate) const ANALYSIS_TIME: Duration = Duration::from_secs(5 * 60);
+
+/// The bytes in a file that an analysis board opens.
+pub(crate) const MAX_STUDY_FILE: usize = 8 << 20;
+
+/// The memory of one analysis board.
+pub(crate) const MAX_BOARD_BYTES: usize = 128 << 20;
+
+/// The memory of all of them, with their uploads and downloads. Whichever was used longest ago
+/// makes room, and its page sends it again.
+pub(crate) const ALL_BOARDS_BYTES: usize = 256 << 20;
+
+/// How long an analysis board that nobody uses is held.
+pub(crate) const BOARD_KEPT: Duration = Duration::from_secs(3600);
+
+/// One connection's parts of an upload that may await their answers. Its other requests to an
+/// analysis board count for [`STUDY_COST`] parts each.
+pub(crate) const MAX_STUDY_BACKLOG: u32 = 64;
+pub(crate) const STUDY_COST: u32 = 16;
+
+/// How long the orders of one upload may take.
+pub(crate) const REPLAY_TIME: Duration = Duration::from_secs(5);
+
+/// The latest public games, which an analysis board looks through.
+pub(crate) const MAX_COLLECTED: usize = 200_000;
+
 /// Rule sets whose levels `progress` gives, beside the one that it is asked about.
 pub(crate) const MAX_RULE_SETS_REACHED: usize = 20;
 

@@ -10,7 +10,7 @@ use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 
-use crate::bots::Bots;
+use crate::bots::{Bots, Effort};
 use crate::certificate::Certificate;
 use crate::driver::Driver;
 use crate::hub::{Hub, Kept, KeyHash, Secret, Settings};
@@ -20,6 +20,7 @@ use crate::limits::MAX_KEPT;
 use crate::message::{Control, Message, report};
 use crate::page::Site;
 use crate::store::{Store, StoreError};
+use crate::study::Studies;
 use crate::transport::Handshakes;
 use crate::transport::tcp::{self, Port};
 use crate::{Club, Config, LocalLink, PageAddress, Storage, metrics};
@@ -141,19 +142,23 @@ impl Server {
         };
         let mut hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
         let site = players.as_ref().filter(|_| club.web);
-        let site =
+        let mut site =
             site.map(|&(_, address)| Site::new(address, &club.web_names, certificate.as_ref()));
+        site.iter_mut().for_each(|site| site.is_personal = club.personal.is_some());
         let page = site.as_ref().map(Site::address);
         hub.page = page.as_ref().map(PageAddress::to_string);
 
         let (inbox, from_sockets) = mpsc::channel(INBOX_SIZE);
         let (control, from_within) = mpsc::unbounded_channel();
         let answers = control.clone();
-        let bots = Bots::new(config.bot_threads, config.bot_time, move |answer| {
+        let deliver = move |answer| {
             // An answer that comes after the end is of no use to anyone.
             let _ = answers.send(Message::Input(answer));
-        });
-        let driver = Driver::new(hub, bots);
+        };
+        let effort =
+            club.personal.as_ref().map_or(Effort::SHARED, |it| Effort::personal(it.engine));
+        let bots = Bots::new(config.bot_threads, config.bot_time, effort, deliver.clone());
+        let driver = Driver::new(hub, bots, Studies::new(club.personal, deliver));
         let mut server = Self {
             address: None,
             metrics_address: None,

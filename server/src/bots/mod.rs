@@ -1,5 +1,6 @@
 //! The bot's side of the server: which thread answers a question, and with what engine.
 
+mod analyses;
 mod job_queue;
 mod pool;
 mod schedule;
@@ -8,9 +9,11 @@ mod tests;
 
 use std::time::Duration;
 
+use inarow_coach::Analysis;
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::{GameId, Rules};
 
+pub(crate) use self::analyses::Effort;
 use self::pool::Pool;
 use crate::coach::Job;
 use crate::hub::{ConnId, Decision, Input, JobId, Question, Task};
@@ -35,11 +38,12 @@ impl Bots {
     pub(crate) fn new(
         threads: usize,
         bot_time: Duration,
+        effort: Effort,
         deliver: impl Fn(Input) + Clone + Send + Sync + 'static,
     ) -> Self {
         Self {
-            deep: Pool::new(threads.max(1), bot_time, search, deliver.clone()),
-            instant: Pool::new(1, bot_time, unhurried_search, deliver),
+            deep: Pool::new(threads.max(1), bot_time, effort, search, deliver.clone()),
+            instant: Pool::new(1, bot_time, effort, unhurried_search, deliver),
         }
     }
 
@@ -59,6 +63,14 @@ impl Bots {
 
     pub(crate) fn stop_job(&self, conn: ConnId) {
         self.deep.stop_job(conn);
+    }
+
+    pub(crate) fn think(&self, job_id: JobId, analysis: Box<Analysis>) {
+        self.deep.think(job_id, analysis);
+    }
+
+    pub(crate) fn stop_thinking(&self, conn: ConnId) {
+        self.deep.stop_thinking(conn);
     }
 
     pub(crate) fn load(&self) -> Load {

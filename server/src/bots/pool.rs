@@ -5,15 +5,20 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow_coach::Coach;
+use inarow_coach::{Analysis, Coach};
 use inarow_engine::{Engine, Limits, Stop};
 use inarow_protocol::GameId;
+use inarow_protocol::v2::Thoughts;
 
 use super::Load;
+use super::analyses::{Analyses, Effort};
 use super::job_queue::JobQueue;
 use super::schedule::Schedule;
-use crate::coach::{Job, remark};
+use crate::coach::{Job, remark, thoughts};
 use crate::hub::{Answer, ConnId, Decision, Input, JobId, Question};
+
+/// How long a thread has been free before it analyses. A review's next step comes sooner.
+const LULL: Duration = Duration::from_millis(20);
 
 /// How a thread answers a question with its engine.
 pub(super) type Search = fn(&mut Engine, &Question, &Limits) -> Option<Decision>;
@@ -26,6 +31,7 @@ struct Shared {
     work: Condvar,
     crowding: Condvar,
     threads: usize,
+    effort: Effort,
     search: Search,
     deliver: Box<dyn Fn(Input) + Send + Sync>,
 }
@@ -33,6 +39,7 @@ struct Shared {
 struct State {
     schedule: Schedule,
     jobs: JobQueue,
+    analyses: Analyses,
     workers: usize,
     has_timekeeper: bool,
     closed: bool,
@@ -43,18 +50,27 @@ impl Pool {
     pub(super) fn new(
         threads: usize,
         bot_time: Duration,
+        effort: Effort,
         search: Search,
         deliver: impl Fn(Input) + Send + Sync + 'static,
     ) -> Self {
         let (schedule, load) = (Schedule::new(threads, bot_time), Load::default());
-        let jobs = JobQueue::default();
-        let state =
-            State { schedule, jobs, workers: 0, has_timekeeper: false, closed: false, load };
+        let (jobs, analyses) = Default::default();
+        let state = State {
+            schedule,
+            jobs,
+            analyses,
+            workers: 0,
+            has_timekeeper: false,
+            closed: false,
+            load,
+        };
         Self(Arc::new(Shared {
             state: Mutex::new(state),
             work: Condvar::new(),
             crowding: Condvar::new(),
             threads,
+            effort,
             search,
             deliver: Box::new(deliver),
         }))
@@ -96,11 +112,32 @@ impl Pool {
         self.0.lock().jobs.withdraw(conn);
     }
 
-    /// Starts a thread if there is work for one more, and says whether there is any.
+    pub(super) fn think(&self, job_id: JobId, analysis: Box<Analysis>) {
+        let mut state = self.0.lock();
+        let failed = given_up(&analysis, NO_ANSWER);
+        state.analyses.add(job_id, analysis);
+        if !self.staff(&mut state) {
+            state.analyses.withdraw(job_id.conn);
+            (self.0.deliver)(Input::Thought(job_id, failed));
+        }
+        let spare = self.0.spare_threads(&state);
+        state.analyses.shrink_to(spare.saturating_sub(1));
+        self.0.work.notify_one();
+    }
+
+    pub(super) fn stop_thinking(&self, conn: ConnId) {
+        self.0.lock().analyses.withdraw(conn);
+    }
+
+    /// Finds a thread for new work, by starting one or by ending an analysis's turn. It says
+    /// whether there is any thread.
     fn staff(&self, state: &mut State) -> bool {
-        if state.workers < (state.schedule.len() + state.jobs.len()).min(self.0.threads) {
+        let tasks = state.schedule.len() + state.jobs.len() + state.analyses.len();
+        if state.workers < tasks.min(self.0.threads) {
             state.workers += usize::from(self.spawn("bot", Shared::work));
         }
+        let spare = self.0.spare_threads(state);
+        state.analyses.shrink_to(spare);
         state.workers > 0
     }
 
@@ -122,6 +159,7 @@ impl Drop for Pool {
         state.closed = true;
         state.schedule.withdraw_all();
         state.jobs.withdraw_all();
+        state.analyses.withdraw_all();
         self.0.work.notify_all();
         self.0.crowding.notify_all();
     }
@@ -132,8 +170,13 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Those that neither a game nor the coach wants.
+    fn spare_threads(&self, state: &State) -> usize {
+        state.workers.saturating_sub(state.schedule.len() + state.jobs.len())
+    }
+
     fn work(&self) {
-        let mut coach = None;
+        let (mut coach, mut analyst, mut was_busy) = (None, None, false);
         let mut state = self.lock();
         while !state.closed {
             let (games_wait, started) = (state.schedule.waiting() > 0, Instant::now());
@@ -144,10 +187,17 @@ impl Shared {
                 state = self.lock();
                 state.jobs.finish(job_id, started.elapsed(), Instant::now());
                 (self.deliver)(Input::JobStepped(job_id, output.map(Box::new)));
+                was_busy = true;
                 continue;
             }
             let Some((question, limits)) = state.schedule.start_next(Instant::now()) else {
-                state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
+                state = if !state.analyses.is_waiting() {
+                    self.work.wait(state).unwrap_or_else(PoisonError::into_inner)
+                } else if std::mem::take(&mut was_busy) {
+                    self.work.wait_timeout(state, LULL).unwrap_or_else(PoisonError::into_inner).0
+                } else {
+                    self.analyse(state, &mut analyst)
+                };
                 continue;
             };
             if state.schedule.is_crowded() {
@@ -162,6 +212,42 @@ impl Shared {
             state.load.time += answer.took;
             (self.deliver)(Input::Answered(answer));
         }
+    }
+
+    /// Gives the next analysis a turn, on an engine whose table no game or review empties.
+    fn analyse<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, State>,
+        engine: &mut Option<Engine>,
+    ) -> MutexGuard<'a, State> {
+        let Some((job_id, mut analysis, limits)) = state.analyses.start_next(self.effort) else {
+            return state;
+        };
+        drop(state);
+        let (tell, mut told) =
+            (|thoughts| (self.deliver)(Input::Thought(job_id, thoughts)), thoughts(&analysis));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let engine = engine.get_or_insert_with(|| Engine::new(self.effort.engine));
+            analysis.run(engine, &limits, &mut |so_far| {
+                let news = thoughts(so_far);
+                if news != told || so_far.lines().is_empty() && !limits.stop.is_raised() {
+                    tell(Box::new(news.clone()));
+                    told = news;
+                }
+            });
+        }));
+        let is_spent = self.effort.is_spent(&analysis);
+        if outcome.is_err() {
+            tracing::error!("the engine panicked, and ends an analysis");
+            *engine = None;
+            tell(given_up(&analysis, NO_ANSWER));
+        } else if is_spent && !analysis.is_done() {
+            tell(given_up(&analysis, OUT_OF_TIME));
+        }
+        let goes_on = outcome.is_ok() && !is_spent && !analysis.is_done();
+        let mut state = self.lock();
+        state.analyses.finish(job_id, goes_on.then_some(analysis));
+        state
     }
 
     fn think(&self, coach: &mut Option<Coach>, question: &Question, limits: &Limits) -> Answer {
@@ -192,6 +278,13 @@ impl Shared {
             };
         }
     }
+}
+
+const NO_ANSWER: &str = "The engine has failed.";
+const OUT_OF_TIME: &str = "That is as long as this server thinks about one position.";
+
+fn given_up(analysis: &Analysis, why: &str) -> Box<Thoughts> {
+    Box::new(thoughts(analysis).done(true).note(why.to_owned()))
 }
 
 /// A panic costs this one answer, and the thread gets a new engine. The bot shares the coach's.

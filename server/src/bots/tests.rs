@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use inarow_engine::Value;
+use inarow_coach::Goal;
+use inarow_engine::{Options, Value};
 use inarow_protocol::{Level, Position};
 
 use super::*;
@@ -36,7 +37,12 @@ fn obedient(_: &mut Engine, question: &Question, limits: &Limits) -> Option<Deci
 
 fn pool(bot_time: Duration) -> (Pool, Receiver<Input>) {
     let (deliver, answers) = mpsc::channel();
-    (Pool::new(1, bot_time, obedient, move |answer| deliver.send(answer).unwrap_or(())), answers)
+    (
+        Pool::new(1, bot_time, Effort::SHARED, obedient, move |answer| {
+            deliver.send(answer).unwrap_or(())
+        }),
+        answers,
+    )
 }
 
 fn next(answers: &Receiver<Input>) -> (u64, bool) {
@@ -79,8 +85,8 @@ fn three_by_three_does_not_wait_for_a_long_search() {
     let (deliver, answers) = mpsc::channel();
     let hour = Duration::from_secs(3600);
     let bots = Bots {
-        deep: Pool::new(1, hour, obedient, drop),
-        ..Bots::new(1, hour, move |answer| deliver.send(answer).unwrap_or(()))
+        deep: Pool::new(1, hour, Effort::SHARED, obedient, drop),
+        ..Bots::new(1, hour, Effort::SHARED, move |answer| deliver.send(answer).unwrap_or(()))
     };
     bots.ask(Question { position: Position::new(Rules::GOMOKU), ..question(RUNS_UNTIL_STOPPED) });
     bots.ask(question(100));
@@ -95,4 +101,50 @@ fn three_by_three_is_solved_with_no_time_left() {
         unhurried_search(&mut Engine::new(Default::default()), &question(1), &limits),
         Some(Decision::Move(_, Value::Draw))
     ));
+}
+
+/// Starts an analysis that has no end of its own.
+fn think(pool: &Pool, conn: u64) {
+    let analysis = Analysis::new(Position::new(Rules::RENJU), Goal::Best(2), None);
+    pool.think(JobId { conn: ConnId(conn), serial: 1 }, Box::new(analysis));
+}
+
+fn wait_for(answers: &Receiver<Input>, is_it: impl Fn(&Input) -> bool) {
+    while !is_it(&answers.recv_timeout(Duration::from_secs(60)).unwrap()) {}
+}
+
+fn is_thought_of(conn: u64) -> impl Fn(&Input) -> bool {
+    move |input| matches!(input, Input::Thought(job_id, _) if job_id.conn == ConnId(conn))
+}
+
+#[test]
+fn an_endless_analysis_makes_way_for_a_game_a_hint_and_a_newer_analysis() {
+    let ((deliver, answers), effort) = (mpsc::channel(), Effort::personal(Options::default()));
+    let pool = Pool::new(1, Duration::from_secs(1), effort, obedient, move |it| {
+        deliver.send(it).unwrap_or(())
+    });
+    think(&pool, 1);
+    wait_for(&answers, is_thought_of(1));
+    pool.ask(question(14));
+    wait_for(&answers, |input| matches!(input, Input::Answered(_)));
+    wait_for(&answers, is_thought_of(1));
+    let hint = Job::Hint(GameId(1), inarow_protocol::Game::new(Rules::TICTACTOE));
+    pool.start_job(JobId { conn: ConnId(3), serial: 1 }, Box::new(hint));
+    wait_for(&answers, |input| matches!(input, Input::JobStepped(_, Some(_))));
+    think(&pool, 2);
+    wait_for(&answers, is_thought_of(2));
+}
+
+#[test]
+fn an_analysis_ends_at_the_servers_limit_and_says_so() {
+    let (deliver, answers) = mpsc::channel();
+    let effort = Effort { time: Some(Duration::from_millis(50)), ..Effort::SHARED };
+    let pool = Pool::new(1, Duration::from_secs(1), effort, obedient, move |it| {
+        deliver.send(it).unwrap_or(())
+    });
+    think(&pool, 1);
+    wait_for(
+        &answers,
+        |input| matches!(input, Input::Thought(_, it) if it.done && it.lines.len() == 2 && it.note.is_some()),
+    );
 }

@@ -10,8 +10,9 @@ use inarow_coach::{Coach, Note, Notebook, Supply, best_moves, hint, judge, line}
 use inarow_protocol::v2::{Analysis, Event, Hint};
 use inarow_protocol::{Cell, Game, GameId, Referee};
 
+pub(crate) use self::messages::thoughts;
 pub(crate) use self::puzzle::Sitting;
-pub(crate) use self::review::{ReviewJob, own_game};
+pub(crate) use self::review::{ReviewJob, own_game, saved_game};
 
 /// The moves in a hint or an analysis.
 const CANDIDATES: usize = 4;

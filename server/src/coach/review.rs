@@ -2,7 +2,9 @@
 
 use inarow_coach::{Coach, Findings, Finish, Note, OwnGame, Review, Summary};
 use inarow_protocol::v2::{self, PastGame};
-use inarow_protocol::{Game, GameId, MovesError};
+use inarow_protocol::{Game, GameId, MovesError, Record};
+use inarow_records::{SavedGame, Tree};
+use inarow_study::{annotated, tree_of};
 
 use super::{Job, Output, messages};
 
@@ -13,6 +15,8 @@ pub(crate) struct ReviewJob {
     own: Option<OwnGame>,
     finish: Finish,
     review: Review,
+    /// The game, to which the verdicts are added in the end.
+    tree: Tree,
 }
 
 /// The game as the coach takes it, if the one who is shown it played in it.
@@ -26,12 +30,27 @@ pub(crate) fn own_game(past: &PastGame) -> Option<OwnGame> {
     })
 }
 
+/// A finished game as a file has it.
+pub(crate) fn saved_game(past: PastGame) -> SavedGame {
+    let PastGame { game, rules, x, o, moves, result, reason, clock, annulled, .. } = past;
+    SavedGame {
+        clock,
+        opening: Some(past.opening.into()),
+        ended_at: Some(past.ended_at),
+        tournament_name: past.tournament_name,
+        corrected: past.corrected_from.is_some(),
+        annulled,
+        ..Record { game: game.0, rules, x, o, moves, result, reason }.into()
+    }
+}
+
 impl ReviewJob {
     pub(crate) fn new(past: PastGame) -> Result<Self, MovesError> {
         let review = Review::new(&Game::from_moves(past.rules, &past.moves)?, past.opening.into());
         let (own, finish) = (own_game(&past), Finish::new(past.played(), past.reason));
+        let tree = saved_game(past.clone()).to_source(None).tree();
         let head = v2::Review::new(past.game, past.rules, past.x, past.o, past.moves);
-        Ok(Self { head: head.you(past.you).line(past.line), own, finish, review })
+        Ok(Self { head: head.you(past.you).line(past.line), own, finish, review, tree })
     }
 
     /// Of a game that is nobody's here, and may be unfinished.
@@ -43,6 +62,7 @@ impl ReviewJob {
             own: None,
             finish: finish.unwrap_or_default(),
             review: Review::new(game, 0),
+            tree: tree_of(game, None),
         }
     }
 
@@ -61,7 +81,8 @@ impl ReviewJob {
         let summary = Summary::of(verdicts, part.you, self.finish);
         let turning_ply =
             summary.turning_ply.filter(|_| !summary.has_other_cause).map(|ply| ply as u16);
-        let last = part.done(true).summary(summary.text).turning_ply(turning_ply);
+        let sgf = annotated(self.tree, verdicts, &summary.text).to_sgf();
+        let last = part.done(true).summary(summary.text).turning_ply(turning_ply).content(sgf);
         Some(Output { note, ..Output::of(last) })
     }
 }

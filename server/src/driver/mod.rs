@@ -20,6 +20,7 @@ use crate::bots::Bots;
 use crate::figures::Figures;
 use crate::hub::{ConnId, Departure, Effect, Hub, Input, Origin, Secret};
 use crate::message::Message;
+use crate::study::Studies;
 
 /// The most messages from each channel between two transactions.
 const MAX_BATCH: usize = 512;
@@ -39,6 +40,7 @@ const STALLED: &str = "the server cannot write to its disk, so games and clocks 
 pub(crate) struct Driver {
     hub: Hub,
     bots: Bots,
+    studies: Studies,
     outlets: Outlets,
     /// Time stands still while changes wait for a database that cannot be written.
     timeline: Timeline,
@@ -48,9 +50,9 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(crate) fn new(hub: Hub, bots: Bots) -> Self {
+    pub(crate) fn new(hub: Hub, bots: Bots, studies: Studies) -> Self {
         let (outlets, timeline, next_retry) = (Outlets::default(), Timeline::new(), Instant::now());
-        Self { hub, bots, outlets, timeline, next_retry, faults: 0, stopping: false }
+        Self { hub, bots, studies, outlets, timeline, next_retry, faults: 0, stopping: false }
     }
 
     pub(crate) async fn run(
@@ -155,7 +157,11 @@ impl Driver {
                 self.outlets.close(conn);
                 self.handle(input);
             }
-            Input::Opened(..) | Input::Answered(_) | Input::JobStepped(..) => self.handle(input),
+            Input::Opened(..)
+            | Input::Answered(_)
+            | Input::JobStepped(..)
+            | Input::Thought(..)
+            | Input::Studied(..) => self.handle(input),
         }
     }
 
@@ -172,6 +178,9 @@ impl Driver {
                         Effect::Withdraw(game) => self.bots.withdraw(game),
                         Effect::StartJob(job_id, job) => self.bots.start_job(job_id, job),
                         Effect::StopJob(conn) => self.bots.stop_job(conn),
+                        Effect::Think(job_id, analysis) => self.bots.think(job_id, analysis),
+                        Effect::StopThinking(conn) => self.bots.stop_thinking(conn),
+                        Effect::Study(task) => self.studies.add(*task),
                     }
                 }
             }

@@ -5,6 +5,7 @@ use inarow_protocol::{Cell, Opponent, Side};
 use tokio::sync::mpsc::{self, error::TryRecvError};
 
 use super::*;
+use crate::bots::Effort;
 use crate::hub::{House, Kept, KeyHash, Settings};
 use crate::message::next_conn;
 use crate::store::Store;
@@ -42,7 +43,8 @@ fn a_panic_in_the_hub_costs_one_connection() {
         organiser,
     };
     let hub = Hub::new(settings, 1, Box::new(Store::in_memory().unwrap()), Kept::default());
-    let mut driver = Driver::new(hub, Bots::new(1, minute, drop));
+    let mut driver =
+        Driver::new(hub, Bots::new(1, minute, Effort::SHARED, drop), Studies::new(None, drop));
     let [mut culprit, mut opponent, bystander, mut other] =
         [Side::X, Side::O, Side::X, Side::O].map(|side| seat(&mut driver, side));
 

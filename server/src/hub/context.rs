@@ -8,6 +8,7 @@ use inarow_protocol::v2::{Event, Knows, RequestId, TournamentId};
 
 use super::addresses::Addresses;
 use super::asker::Asker;
+use super::collecting;
 use super::ids::Seat;
 use super::io::GameEnd;
 use super::readers::{Readers, readable};
@@ -65,6 +66,8 @@ pub(super) struct Context {
     running_clocks: usize,
     /// Games that have just ended, of which the rest of the hub has yet to hear.
     pub(super) ended: Vec<GameEnd>,
+    /// Once games are collected for the analysis boards, those that may have changed since.
+    pub(super) touched: Option<Vec<GameId>>,
     pub(super) addresses: Addresses,
     pub(super) tally: Tally,
     changes: Vec<Change>,
@@ -89,6 +92,7 @@ impl Context {
             tournament_names: HashMap::new(),
             running_clocks: 0,
             ended: Vec::new(),
+            touched: None,
             addresses: Addresses::default(),
             tally: Tally::default(),
             changes: Vec::new(),
@@ -156,6 +160,10 @@ impl Context {
     }
 
     pub(super) fn keep(&mut self, change: Change) {
+        if let Some((touched, game)) = self.touched.as_mut().zip(collecting::game_in(&change)) {
+            touched.push(game);
+            self.timers.set_by(Timer::Collect, self.now + collecting::DELAY);
+        }
         self.changes.push(change);
     }
 

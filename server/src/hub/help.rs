@@ -29,6 +29,11 @@ impl Hub {
         if table.is_some_and(|it| it.has_bot()) { self.check_may_be_helped(conn) } else { Ok(()) }
     }
 
+    /// For whatever says something of a position that the asker has set up.
+    pub(super) fn check_may_analyse(&self, conn: ConnId) -> Handled {
+        self.check_may_set_position(conn).and_then(|()| self.check_may_be_helped(conn))
+    }
+
     /// During a round, any position that is set up may be one from a player's board.
     pub(super) fn check_may_set_position(&self, conn: ConnId) -> Handled {
         let in_round = self.tournaments.values().find(|it| it.is_in_a_round(&self.context));

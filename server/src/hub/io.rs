@@ -3,8 +3,9 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use inarow_coach::Analysis;
 use inarow_engine::{TimeLeft, Value};
-use inarow_protocol::v2::{ErrorCode, Event, Request, RequestId, TournamentId};
+use inarow_protocol::v2::{ErrorCode, Event, Request, RequestId, Thoughts, TournamentId};
 use inarow_protocol::{
     BySide, Cell, Game, GameId, Level, Outcome, Position, Swap2Choice, Swap2Step,
 };
@@ -13,6 +14,7 @@ use super::connection::Origin;
 use super::ids::{ConnId, MemberId};
 use super::secrets::Secret;
 use crate::coach::{Job, Output};
+use crate::study::{self, Ask};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -25,6 +27,10 @@ pub(crate) enum Input {
     Answered(Answer),
     /// One step of a job is done. It has no output if it failed.
     JobStepped(JobId, Option<Box<Output>>),
+    /// An analysis has come further.
+    Thought(JobId, Box<Thoughts>),
+    /// The answer to a request to an analysis board.
+    Studied(Ask, Box<Event>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +55,10 @@ pub(crate) enum Effect {
     /// Has the next step of a job taken, in place of any that the connection had.
     StartJob(JobId, Box<Job>),
     StopJob(ConnId),
+    /// Has a position analysed in spare time, in place of any that the connection had.
+    Think(JobId, Box<Analysis>),
+    StopThinking(ConnId),
+    Study(Box<study::Task>),
 }
 
 /// Whose job it is, and which of theirs.

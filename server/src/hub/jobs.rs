@@ -68,6 +68,7 @@ impl Hub {
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         self.learners.entry(conn).and_modify(|learner| learner.sitting = None);
         self.drop_job(conn);
+        self.stop_thinking(conn);
     }
 
     pub(super) fn drop_job(&mut self, conn: ConnId) {

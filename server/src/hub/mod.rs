@@ -13,6 +13,7 @@ mod chat;
 mod clocks;
 mod coach;
 mod codes;
+mod collecting;
 mod connection;
 mod context;
 mod corrections;
@@ -42,9 +43,11 @@ mod sanctions;
 mod saved;
 mod secrets;
 mod seeks;
+mod study;
 mod table;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod timers;
 mod tournament;
 mod wanted;
@@ -83,6 +86,7 @@ use self::tournament::Tournament;
 pub(crate) use self::tournament::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 use self::wanted::Wanted;
 use crate::rate::Moment;
+use crate::study::Wish;
 
 pub(crate) struct Hub {
     strangers: HashMap<ConnId, Stranger>,
@@ -109,6 +113,11 @@ pub(crate) struct Hub {
     /// The connections whose jobs wait or are being worked on.
     coached: HashSet<ConnId>,
     reviews: reviews::Reviews,
+    thinkers: thinking::Thinkers,
+    /// Each connection that has used an analysis board, with the cost of its unanswered requests.
+    students: HashMap<ConnId, u32>,
+    /// The public games below this number have yet to be sent to the analysis boards.
+    uncollected: Option<collecting::Rest>,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
     tables: foldhash::HashMap<GameId, Box<Table>>,
     /// The tournaments that are not finished, and the latest that are.
@@ -148,6 +157,9 @@ impl Hub {
             puzzles: HashMap::new(),
             coached: HashSet::new(),
             reviews: Default::default(),
+            thinkers: Default::default(),
+            students: HashMap::new(),
+            uncollected: None,
             tables: Default::default(),
             tournaments: BTreeMap::new(),
             last: kept.last,
@@ -199,6 +211,7 @@ impl Hub {
                 Timer::Standings(tournament) => self.send_standings(tournament),
                 Timer::Lobby => self.refresh_lobby(),
                 Timer::Recount => self.recount(now),
+                Timer::Collect => self.collect(now),
                 Timer::Heard(conn) => self.note_hearing(conn),
             }
             self.settle_ended_games();
@@ -225,6 +238,8 @@ impl Hub {
             }
             Input::Closed(conn, departure) => self.part(conn, departure),
             Input::JobStepped(job_id, output) => self.hear_job(job_id, output),
+            Input::Thought(job_id, thoughts) => self.hear_thoughts(job_id, *thoughts),
+            Input::Studied(ask, event) => self.hear_study(ask, *event),
             Input::Answered(answer) => {
                 if let Some(table) = self.tables.get_mut(&answer.game) {
                     table.hear_bot(answer, &mut self.context);
@@ -330,6 +345,14 @@ impl Hub {
             Request::Analyze(asked) => self.analyze(conn, &asked),
             Request::Referee(asked) => self.referee(conn, &asked),
             Request::ReviewMoves(asked) => self.review_moves(conn, &asked),
+            Request::Study(asked) => self.study(conn, Wish::Study(asked)),
+            Request::Upload(part) => self.study(conn, Wish::Upload(part)),
+            Request::Download(asked) => self.study(conn, Wish::Download(asked)),
+            Request::Think(asked) => self.think(conn, &asked),
+            Request::StopThinking => {
+                self.stop_thinking(conn);
+                self.answer(conn, Event::Done)
+            }
             Request::Puzzle(asked) => self.pose_puzzle(conn, &asked),
             Request::Attempt(attempt) => self.attempt(conn, attempt.cell),
             Request::Progress(asked) => self.progress(conn, asked.rules),

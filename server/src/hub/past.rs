@@ -3,11 +3,11 @@
 use inarow_protocol::v2::{
     AskHistory, Ended, ErrorCode, Event, History, Knows, PastGame, Ratings, Sgf, Standings, Started,
 };
-use inarow_protocol::{GameId, Outcome, Record, Rules, Side};
-use inarow_records::SavedGame;
+use inarow_protocol::{GameId, Outcome, Rules, Side};
 
 use super::refusal::{Handled, Refusal};
 use super::{Change, ConnId, Hub, MemberId, PastEntry, Person, Unheard};
+use crate::coach::saved_game;
 use crate::limits::{HISTORY_PAGE, HISTORY_SEARCH};
 
 impl PastEntry {
@@ -73,17 +73,7 @@ impl Hub {
     }
 
     pub(super) fn sgf(&mut self, conn: ConnId, game: GameId) -> Handled {
-        let past = self.finished_game(conn, game)?;
-        let PastGame { rules, x, o, moves, result, reason, clock, annulled, .. } = past;
-        let saved = SavedGame {
-            clock,
-            opening: Some(past.opening.into()),
-            ended_at: Some(past.ended_at),
-            tournament_name: past.tournament_name,
-            corrected: past.corrected_from.is_some(),
-            annulled,
-            ..Record { game: game.0, rules, x, o, moves, result, reason }.into()
-        };
+        let saved = saved_game(self.finished_game(conn, game)?);
         self.answer(conn, Sgf::new(game, inarow_records::to_sgf(&saved, None)))
     }
 

@@ -42,6 +42,7 @@ impl Hub {
             self.followers.remove(conn);
             self.stop_job(conn);
             self.learners.remove(&conn);
+            self.forget_student(conn);
             self.guests.remove(conn);
             self.context.readers.remove(conn);
             origin

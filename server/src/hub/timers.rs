@@ -44,6 +44,8 @@ pub(super) enum Timer {
     Recount,
     /// The connection has outlasted the news of a correction.
     Heard(ConnId),
+    /// Some finished games have yet to reach the analysis boards.
+    Collect,
 }
 
 #[derive(Debug)]

@@ -26,6 +26,8 @@ pub(crate) struct Site {
     names: Vec<String>,
     /// Its address, if it has a certificate.
     secure: Option<PageAddress>,
+    /// Whether `/board` is one person's analysis board.
+    pub(crate) is_personal: bool,
 }
 
 impl Site {
@@ -37,7 +39,7 @@ impl Site {
         let mut names = Vec::from_iter(names.iter().flat_map(|name| site::bare_name(name)));
         names.extend(certificate.into_iter().flat_map(Certificate::names));
         let secure = certificate.map(|_| PageAddress::secure(listening, names.first()));
-        Self { listening, names, secure }
+        Self { listening, names, secure, is_personal: false }
     }
 
     pub(crate) fn address(&self) -> PageAddress {
@@ -60,6 +62,7 @@ impl Site {
         let response = match request.uri().path() {
             "/ws" => handshake(request, &host),
             "/invitation.json" => self.invitation(request, &host),
+            "/board" if self.is_personal => file("/", request.headers()),
             path => file(path, request.headers()),
         };
         with_policy(response, &host)

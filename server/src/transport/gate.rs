@@ -117,6 +117,7 @@ fn cost(request: &Request) -> u32 {
         Tournament(_) | Follow(_) | History(_) | Puzzle(_) | Progress(_) => CROSS_TABLE_COST,
         Hint | Review(_) | Analyze(_) | Attempt(_) | Code(_) => CROSS_TABLE_COST,
         Export(_) | SetResult(_) | SetEntry(_) => LISTING_COST,
+        Study(_) | Download(_) | Think(_) => LISTING_COST,
         List | Top | Who | Ratings(_) | Sgf(_) | Tournaments | Enter(_) | Withdraw(_) => {
             LISTING_COST
         }

@@ -55,8 +55,12 @@ fn random_frames_after_hello_are_each_answered() {
             }
             peer.stream().write_all(&frame).unwrap();
             peer.send(Request::Ping);
-            assert_ne!(peer.recv(), Event::Pong);
-            peer.until(|event| (event == Event::Pong).then_some(()));
+            if peer.recv() == Event::Pong {
+                // The analysis board answers from a thread of its own.
+                assert!((53..=55).contains(&frame[4]) && peer.recv() != Event::Pong, "{frame:?}");
+            } else {
+                peer.until(|event| (event == Event::Pong).then_some(()));
+            }
         }
     });
 }

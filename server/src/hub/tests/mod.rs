@@ -20,6 +20,7 @@ mod presence;
 mod returns;
 mod school;
 mod simulation;
+mod study;
 mod table;
 mod tournaments;
 
@@ -65,6 +66,9 @@ struct Rig {
     mail: BTreeMap<ConnId, VecDeque<Option<Envelope<Event>>>>,
     questions: BTreeMap<GameId, Question>,
     jobs: BTreeMap<ConnId, (JobId, Box<crate::coach::Job>)>,
+    analyses: BTreeMap<ConnId, (JobId, Box<inarow_coach::Analysis>)>,
+    /// What the analysis boards have been sent.
+    tasks: Vec<crate::study::Task>,
     /// Every change since the start.
     changes: Vec<Change>,
     folder: TempDir,
@@ -86,6 +90,8 @@ impl Rig {
             mail: BTreeMap::new(),
             questions: BTreeMap::new(),
             jobs: BTreeMap::new(),
+            analyses: BTreeMap::new(),
+            tasks: Vec::new(),
             changes: Vec::new(),
             folder,
         }
@@ -112,6 +118,9 @@ impl Rig {
                 }),
                 Effect::StartJob(job_id, job) => drop(self.jobs.insert(job_id.conn, (job_id, job))),
                 Effect::StopJob(conn) => drop(self.jobs.remove(&conn)),
+                Effect::Think(job_id, it) => drop(self.analyses.insert(job_id.conn, (job_id, it))),
+                Effect::StopThinking(conn) => drop(self.analyses.remove(&conn)),
+                Effect::Study(task) => self.tasks.push(*task),
                 Effect::Close(conn) => self.mail.entry(conn).or_default().push_back(None),
                 Effect::Ask(question) => {
                     assert!(self.questions.insert(question.game, *question).is_none())
