@@ -10,7 +10,7 @@ use inarow_protocol::Rules;
 use tracing_subscriber::EnvFilter;
 
 use crate::words::for_shell;
-use crate::{arena, failure, keys, solving, sparring, stack, terminal};
+use crate::{arena, exploring, failure, keys, solving, sparring, stack, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
@@ -48,6 +48,9 @@ enum Command {
     Arena(arena::Command),
     #[command(flatten)]
     Solving(solving::Command),
+    /// Study a game, a library or a position on the analysis board
+    #[command(after_help = exploring::EXAMPLES)]
+    Explore(exploring::Flags),
     /// Show the key that owns your name on a server, or take over another device's
     #[command(after_help = keys::EXAMPLES)]
     Key(keys::Flags),
@@ -85,6 +88,7 @@ fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
         Some(Command::Sparring(command)) => sparring::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solving(command)) => solving::run(command),
+        Some(Command::Explore(flags)) => flags.run(),
         Some(Command::Key(flags)) => flags.run(),
         Some(Command::Completions { shell }) => print_completions(shell),
     }

@@ -1,11 +1,12 @@
 //! The one board drawing. Its colours are escape codes, which `anstream` strips where unwanted,
 //! so every mark also shows without them.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 use inarow_engine::Value;
-use inarow_protocol::{Cell, Game, Side};
+use inarow_protocol::{Cell, Game, Rules, Side, v2};
 use inarow_records::Rows;
 use unicode_width::UnicodeWidthStr;
 
@@ -43,14 +44,17 @@ impl RowsFlag {
 /// A board with its coordinates, the last move in `( )`, a winning line in `[ ]`, and a star on
 /// each cell that the side to move may not take.
 pub(crate) struct Drawing<'a> {
-    game: &'a Game,
+    rules: Rules,
+    stones: HashMap<Cell, Side>,
+    last: Option<Cell>,
+    line: &'a [Cell],
     values: &'a [(Cell, Value)],
     notes: &'a [Note],
     rows: Rows,
     forbidden: Vec<Cell>,
 }
 
-/// Up to three ASCII characters to show in a cell, in place of whatever is there.
+/// Up to three columns of text to show in a cell, in place of whatever is there.
 pub(crate) struct Note {
     pub(crate) cell: Cell,
     pub(crate) text: String,
@@ -59,17 +63,39 @@ pub(crate) struct Note {
 
 impl<'a> Drawing<'a> {
     pub(crate) fn of(game: &'a Game) -> Self {
-        let forbidden = game.forbidden();
-        let rows = Rows::chosen_or_usual(None, game.rules());
-        Self { game, values: &[], notes: &[], rows, forbidden }
+        Self {
+            rules: game.rules(),
+            stones: game.position().stones().collect(),
+            last: game.moves().last().copied(),
+            line: game.ending().and_then(|ending| ending.line.as_deref()).unwrap_or_default(),
+            values: &[],
+            notes: &[],
+            rows: Rows::chosen_or_usual(None, game.rules()),
+            forbidden: game.forbidden(),
+        }
+    }
+
+    /// What an analysis board shows, which need not be a position that a game can reach.
+    pub(crate) fn of_study(view: &'a v2::Study) -> Self {
+        Self {
+            rules: view.rules,
+            stones: view.stones.iter().map(|stone| (stone.cell, stone.side)).collect(),
+            last: view.last,
+            line: view.line.as_deref().unwrap_or_default(),
+            values: &[],
+            notes: &[],
+            rows: if view.rows_up { Rows::Up } else { Rows::Down },
+            forbidden: view.forbidden.clone(),
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// Counts the rows this way, if one was chosen.
     pub(crate) fn with_rows(self, rows: impl Into<Option<Rows>>) -> Self {
-        Self {
-            rows: Rows::chosen_or_usual(rows.into().or(Some(self.rows)), self.game.rules()),
-            ..self
-        }
+        Self { rows: Rows::chosen_or_usual(rows.into().or(Some(self.rows)), self.rules), ..self }
     }
 
     /// What the labels of [`Drawing::with_values`] mean.
@@ -90,11 +116,10 @@ impl<'a> Drawing<'a> {
         if let Some(note) = self.notes.iter().find(|note| note.cell == cell) {
             return (note.text.clone(), note.style);
         }
-        if let Some(side) = self.game.position().at(cell) {
-            let line = self.game.ending().and_then(|ending| ending.line.as_deref());
-            return if line.is_some_and(|line| line.contains(&cell)) {
+        if let Some(&side) = self.stones.get(&cell) {
+            return if self.line.contains(&cell) {
                 (format!("[{side}]"), side_style(side).invert())
-            } else if self.game.moves().last() == Some(&cell) {
+            } else if self.last == Some(cell) {
                 (format!("({side})"), side_style(side))
             } else {
                 (side.to_string(), side_style(side))
@@ -129,7 +154,7 @@ pub(crate) fn label(value: Value) -> (String, Style) {
 
 impl fmt::Display for Drawing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rules = self.game.rules();
+        let rules = self.rules;
         let longest_label = self.values.iter().map(|&(_, value)| label(value).0.len()).max();
         let width = longest_label.unwrap_or(0).max(2) + 1;
         let cells: Vec<Cell> = rules.cells().collect();
@@ -147,9 +172,9 @@ impl fmt::Display for Drawing<'_> {
             let mut owed = 0;
             for &cell in row {
                 let (text, style) = self.content(cell);
-                let before = (width - text.len()) / 2;
+                let before = (width - text.width()) / 2;
                 write!(out, "{:1$}{style}{text}{style:#}", "", owed + before)?;
-                owed = width - text.len() - before;
+                owed = width - text.width() - before;
             }
             writeln!(out)?;
         }

@@ -13,10 +13,11 @@ mod wording;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Show the value of every move in a position
+    /// Show the value of every move in a position, or its best lines
     #[command(after_help = "Examples:\n  \
         inarow analyze --moves 'b1 b2' --exact\n  \
         inarow analyze --rules gomoku --moves h8i9g7 --movetime 3000\n  \
+        inarow analyze problem.sgf --lines 3\n  \
         inarow analyze --positions positions.jsonl --json")]
     Analyze(analyze::Flags),
     /// Prove who wins a position, and count the nodes that it takes

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_protocol::{Game, Outcome};
+use inarow_protocol::{Game, Outcome, Rules, Side};
 
 /// `549,946`.
 pub(super) fn grouped(number: u64) -> String {
@@ -33,8 +33,13 @@ pub(super) fn outcome(outcome: Outcome) -> String {
 
 /// `3,3,3, O to move`, or how the game ended.
 pub(super) fn situation(game: &Game) -> String {
-    match game.ending() {
-        Some(ending) => format!("{}, game over: {}", game.rules(), outcome(ending.result)),
-        None => format!("{}, {} to move", game.rules(), game.position().turn()),
+    situation_in(game.rules(), game.ending().map(|ending| ending.result), game.position().turn())
+}
+
+/// The same for a position that may be of no game.
+pub(super) fn situation_in(rules: Rules, result: Option<Outcome>, turn: Side) -> String {
+    match result {
+        Some(result) => format!("{rules}, game over: {}", outcome(result)),
+        None => format!("{rules}, {turn} to move"),
     }
 }

@@ -5,9 +5,9 @@ use inarow_engine::Stop;
 use inarow_protocol::Game;
 use inarow_records::{Rows, SavedGame};
 
-use super::screen::{Diagram, ranks};
 use super::walk::{self, Order, Walk};
 use crate::drawing::BOLD;
+use crate::screen::{Diagram, ranks};
 
 const RANKED: usize = 5;
 
@@ -58,7 +58,7 @@ impl Question {
                 Answer::Text(format!("{BOLD}Coach:{BOLD:#} {}", verdict.text))
             }),
             Self::Why(game, rows) => {
-                Answer::Text(format!("\n{}", Walk::explore(game, rows).why(coach)))
+                Answer::Text(format!("\n{}", Walk::unreviewed(game, rows).why(coach)))
             }
             Self::Review(game, rows) => {
                 let progress = |verdicts: &[Verdict]| {

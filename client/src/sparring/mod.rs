@@ -6,16 +6,13 @@ pub(crate) mod history;
 mod ladder;
 mod notebook;
 mod progress;
-mod prompt;
 mod puzzle;
 mod review;
-mod screen;
 mod walk;
 mod which;
 
 pub(crate) use self::advice::{Answer, Question};
 pub(crate) use self::ladder::{Ladder, LevelChoice};
-pub(crate) use self::prompt::Prompt;
 pub(crate) use self::review::{Leaving, position_to_replay, walk_through};
 pub(crate) use self::walk::{Order, Walk};
 pub(crate) use self::which::Which;
@@ -33,9 +30,6 @@ pub(crate) enum Command {
     #[command(after_help = "Examples:\n  inarow puzzle\n  \
         inarow puzzle --rules renju --theme trap\n  inarow puzzle --seed 1 --count 10 --json")]
     Puzzle(puzzle::Flags),
-    /// Try moves on an analysis board, and see the best answers
-    #[command(after_help = "Example:\n  inarow explore --rules gomoku --moves h8i9g7")]
-    Explore(review::ExploreFlags),
 }
 
 pub(crate) fn run(command: Command) -> anyhow::Result<()> {
@@ -43,6 +37,5 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
         Command::Review(flags) => flags.run(),
         Command::Games(flags) => flags.run(),
         Command::Puzzle(flags) => flags.run(),
-        Command::Explore(flags) => flags.run(),
     }
 }

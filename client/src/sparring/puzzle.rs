@@ -9,10 +9,10 @@ use inarow_records::Rows;
 
 use super::history;
 use super::notebook::{NotebookFile, own_game};
-use super::prompt::Prompt;
-use super::screen::{Diagram, paragraph};
 use crate::drawing::{BOLD, GOOD, RowsFlag};
 use crate::failure::{bad_input, warn};
+use crate::prompt::Prompt;
+use crate::screen::{Diagram, paragraph};
 
 const ORDERS: &str = "Type a cell. Or: hint, answer (gives up), skip, board, quit.";
 

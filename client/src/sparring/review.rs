@@ -1,6 +1,7 @@
-//! `inarow review` and `inarow explore`, and the position that `inarow replay` starts from.
+//! `inarow review`, and the position that `inarow replay` starts from.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use inarow_coach::{Coach, Grade, Review, Verdict};
 use inarow_protocol::text::{folded, quoted};
@@ -9,12 +10,12 @@ use inarow_records::{Eval, Rows, SavedGame};
 use serde::Serialize;
 
 use super::Which;
-use super::prompt::Prompt;
 use super::walk::{Order, Walk, found_so_far};
 use crate::drawing::{BOLD, RowsFlag};
 use crate::failure::bad_input;
-use crate::position::PositionFlags;
-use crate::progress;
+use crate::prompt::Prompt;
+use crate::words::for_shell;
+use crate::{progress, saving};
 
 #[derive(clap::Args)]
 pub(crate) struct ReviewFlags {
@@ -31,12 +32,9 @@ pub(crate) struct ReviewFlags {
     /// Print a verdict for each move, one JSON object a line
     #[arg(long)]
     json: bool,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct ExploreFlags {
-    #[command(flatten)]
-    position: PositionFlags,
+    /// Write the game as SGF, with the verdicts as comments and the better lines as variations
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "all", "walk"])]
+    sgf: Option<PathBuf>,
 }
 
 /// A line of `review --json`.
@@ -60,6 +58,9 @@ struct JsonLine<'a> {
 impl ReviewFlags {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         let (saved, number) = self.which.load(self.rows.chosen())?;
+        if let Some(path) = &self.sgf {
+            saving::check_export(path, self.which.file())?;
+        }
         let coach = &mut Coach::default();
         if self.json {
             let mut review = Review::new(&saved.replay()?, saved.opening.unwrap_or(0));
@@ -71,6 +72,14 @@ impl ReviewFlags {
         }
         let rows = Rows::chosen_or_usual(self.rows.chosen(), saved.record.rules);
         let mut walk = with_progress(&saved, number, rows, coach)?;
+        if let Some((path, sgf)) = self.sgf.as_ref().zip(walk.to_sgf()) {
+            saving::write(path, &sgf)?;
+            let file = for_shell(&path.to_string_lossy());
+            return Ok(writeln!(
+                anstream::stdout(),
+                "To study it: {BOLD}inarow explore {file}{BOLD:#}"
+            )?);
+        }
         let is_walked = self.walk || Prompt::is_attended() && !self.all;
         let game = self.which.arguments(number, self.rows.chosen());
         let footer = match self.which.ply.or(walk.turning_ply()) {
@@ -94,15 +103,6 @@ impl ReviewFlags {
         } else {
             Ok(write!(anstream::stdout(), "{screen}")?)
         }
-    }
-}
-
-impl ExploreFlags {
-    pub(super) fn run(self) -> anyhow::Result<()> {
-        let (game, coach) = (self.position.game()?, &mut Coach::default());
-        let mut walk = Walk::explore(game, self.position.rows());
-        let screen = walk.first_screen(coach, "Type a cell, back, why, or help.");
-        take_orders(walk, screen, coach, &mut Prompt::new(), "").map(drop)
     }
 }
 

@@ -62,7 +62,7 @@ impl Which {
         self.source.as_deref()?.to_str()?.parse().ok()
     }
 
-    fn file(&self) -> Option<&Path> {
+    pub(super) fn file(&self) -> Option<&Path> {
         self.source.as_deref().filter(|_| self.number().is_none())
     }
 

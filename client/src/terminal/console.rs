@@ -23,7 +23,7 @@ pub(super) enum Input {
     Pipe,
 }
 
-pub(super) struct Console {
+pub(crate) struct Console {
     device: Device,
     has_colour: bool,
     prompt: String,
@@ -38,11 +38,15 @@ pub(super) fn input() -> Input {
     if io::stdin().is_terminal() { Input::Terminal } else { Input::Pipe }
 }
 
+/// Whether a person is at a terminal that can move its cursor.
+pub(crate) fn can_edit() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb
+}
+
 impl Console {
-    pub(super) fn open() -> Self {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let can_edit = input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb;
-        let device = match can_edit.then(Editor::open) {
+    pub(crate) fn open() -> Self {
+        let device = match can_edit().then(Editor::open) {
             Some(Ok(editor)) => Device::Editor(editor),
             _ => Device::Plain(read_in_background()),
         };
@@ -53,10 +57,7 @@ impl Console {
     /// Prints whole lines, and then the prompt. Without an editor a prompt takes a line of its
     /// own, so there it is shown only when `is_asking`, and once.
     pub(super) fn show(&mut self, text: &str, prompt: &str, is_asking: bool) -> io::Result<()> {
-        let styled = |text: &str| {
-            if self.has_colour { text.to_owned() } else { strip_str(text).to_string() }
-        };
-        let (mut text, prompt) = (styled(text), styled(prompt));
+        let (mut text, prompt) = (self.styled(text), self.styled(prompt));
         match &mut self.device {
             Device::Editor(editor) => editor.show(&wrapped(&text, window().columns), prompt),
             Device::Plain(_) => {
@@ -69,8 +70,21 @@ impl Console {
         }
     }
 
+    /// Shows a whole screen in place of the last, where there is an editor.
+    pub(crate) fn repaint(&mut self, text: &str, prompt: &str) -> io::Result<()> {
+        let (screen, styled_prompt) = (self.styled(text), self.styled(prompt));
+        match &mut self.device {
+            Device::Editor(editor) => editor.repaint(&screen, styled_prompt),
+            Device::Plain(_) => self.show(text, prompt, true),
+        }
+    }
+
+    fn styled(&self, text: &str) -> String {
+        if self.has_colour { text.to_owned() } else { strip_str(text).to_string() }
+    }
+
     /// The next thing typed; cancel-safe.
-    pub(super) async fn next(&mut self) -> Entry {
+    pub(crate) async fn next(&mut self) -> Entry {
         match &mut self.device {
             Device::Editor(editor) => editor.next().await.unwrap_or(Entry::End),
             Device::Plain(lines) => {

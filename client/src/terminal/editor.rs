@@ -19,7 +19,7 @@ const LEAST_ROOM: usize = 6;
 const MAX_HISTORY: usize = 1000;
 
 /// What the player has typed.
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Line(String),
     /// Ctrl-C or Ctrl-D in the editor, after which more may be typed.
     Interrupt,
@@ -48,6 +48,13 @@ impl Editor {
             return Ok(());
         }
         self.prompt = prompt;
+        self.draw(text)
+    }
+
+    /// Prints whole lines from the top of the window, in place of all that was there.
+    pub(super) fn repaint(&mut self, text: &str, prompt: String) -> io::Result<()> {
+        self.prompt = prompt;
+        queue!(io::stdout(), MoveTo(0, 0))?;
         self.draw(text)
     }
 

@@ -2,10 +2,10 @@
 
 mod alarms;
 mod background;
-mod console;
+pub(crate) mod console;
 mod discovery;
 mod earlier_keys;
-mod editor;
+pub(crate) mod editor;
 mod flags;
 mod game_loop;
 mod held_file;
@@ -19,7 +19,7 @@ mod sitting;
 mod start;
 mod two_players;
 mod typed;
-mod window;
+pub(crate) mod window;
 mod wording;
 
 use std::io::{self, Write};
@@ -205,7 +205,7 @@ async fn join_or_play(game: &GameFlags) -> anyhow::Result<()> {
     }
 }
 
-fn block_on(visit: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+pub(crate) fn block_on(visit: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     // A hosted server runs on the worker, so a terminal that blocks does not stall the guests.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;

@@ -16,7 +16,8 @@ use super::wording;
 use crate::data;
 use crate::drawing::{Drawing, stone};
 use crate::failure::{bad_input, warn};
-use crate::sparring::{Leaving, Prompt, history, walk_through};
+use crate::prompt::Prompt;
+use crate::sparring::{Leaving, history, walk_through};
 
 const HELP: &str = "\
   b2             a move for whoever's turn it is (3x3: 1 to 9; connect4: b)

@@ -6,9 +6,9 @@ use textwrap::WordSplitter;
 
 /// The size of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Window {
-    pub(super) columns: usize,
-    pub(super) rows: usize,
+pub(crate) struct Window {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
 }
 
 impl Window {
@@ -16,7 +16,7 @@ impl Window {
     pub(super) const USUAL: Self = Self { columns: 80, rows: 24 };
 }
 
-pub(super) fn window() -> Window {
+pub(crate) fn window() -> Window {
     terminal_size().map_or(Window::USUAL, |(width, height)| Window {
         columns: width.0.into(),
         rows: height.0.into(),

@@ -15,5 +15,6 @@ mod rust_bot;
 #[cfg(unix)]
 mod screen;
 mod sparring;
+mod study;
 mod trust;
 mod two_players;

@@ -7,9 +7,11 @@ use crate::client::{assert_in_order, run};
 const README: &str = include_str!("../../../README.md");
 const PLAYING: &str = include_str!("../../../docs/playing.md");
 const SPARRING: &str = include_str!("../../../docs/sparring.md");
+const STUDY: &str = include_str!("../../../docs/study.md");
 pub const LAN: &str = include_str!("../../../docs/lan.md");
 const CLUB: &str = include_str!("../../../docs/club.md");
-const COMMANDS: &[&str] = &["play", "join", "host", "watch", "key", "games", "review", "replay"];
+const COMMANDS: &[&str] =
+    &["play", "join", "host", "watch", "key", "games", "review", "replay", "explore"];
 
 /// A command in a `console` block, with what is printed under it.
 pub struct Example {
@@ -80,7 +82,7 @@ fn each_commands_help_has_an_example_whose_flags_it_takes() {
 
 #[test]
 fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
-    let (home, manual) = (Home::new(), [PLAYING, SPARRING, LAN, CLUB].concat());
+    let (home, manual) = (Home::new(), [PLAYING, SPARRING, STUDY, LAN, CLUB].concat());
     for &command in COMMANDS {
         let help = run(&home, &["help", command], "");
         let own = help.split("Server options").next().unwrap();

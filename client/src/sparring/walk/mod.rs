@@ -1,4 +1,4 @@
-//! A game to step through and to try moves in: a review, or the analysis board.
+//! A game to step through and to try moves in, with its review if it has had one.
 
 mod order;
 mod views;
@@ -18,7 +18,7 @@ use crate::failure::bad_input;
 pub(crate) struct Walk {
     /// The game's own moves.
     moves: Vec<Cell>,
-    /// `None` on the analysis board.
+    /// `None` for a game in progress.
     reviewed: Option<Reviewed>,
     /// The first of the game's moves, and then those that were tried.
     shown: Game,
@@ -27,8 +27,8 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// The analysis board, at the end of these moves.
-    pub(super) fn explore(game: Game, rows: Rows) -> Self {
+    /// A game with no review, at its last move.
+    pub(super) fn unreviewed(game: Game, rows: Rows) -> Self {
         Self { moves: game.moves().to_vec(), reviewed: None, shown: game, tried: Vec::new(), rows }
     }
 
@@ -55,7 +55,20 @@ impl Walk {
         }
         let summary = Summary::of(&verdicts, saved.you, finish(saved));
         let reviewed = Reviewed { saved: saved.clone(), number, verdicts, summary };
-        Ok(Self { reviewed: Some(reviewed), ..Self::explore(game, rows) })
+        Ok(Self { reviewed: Some(reviewed), ..Self::unreviewed(game, rows) })
+    }
+
+    /// The game with its review, as a file.
+    pub(super) fn to_sgf(&self) -> Option<String> {
+        let Reviewed { saved, verdicts, summary, .. } = self.reviewed.as_ref()?;
+        Some(
+            inarow_study::annotated(
+                saved.to_source(Some(self.rows)).tree(),
+                verdicts,
+                &summary.text,
+            )
+            .to_sgf(),
+        )
     }
 
     /// The number of the last of the game's own moves that is on the board.

@@ -1,4 +1,4 @@
-//! What a line typed in a review or on the analysis board means.
+//! What a line typed in a review means.
 
 use inarow_protocol::text::folded;
 use inarow_protocol::{Cell, Rules};

@@ -1,16 +1,16 @@
-//! The screens of a review and of the analysis board.
+//! The screens of a review.
 
 use inarow_coach::words::{count, outlook};
-use inarow_coach::{Coach, Grade, Step, Summary, Verdict, best_moves, judge, line};
+use inarow_coach::{Coach, Step, Summary, Verdict, best_moves, judge, line};
 use inarow_engine::Value;
 use inarow_protocol::text::printable;
 use inarow_protocol::{BySide, Outcome, Side};
 use inarow_records::SavedGame;
 
 use super::Walk;
-use crate::drawing::{BOLD, columns};
-use crate::sparring::screen::{
-    Diagram, better_mark, faint, fits, graph, paragraph, ranks, wrapped,
+use crate::drawing::columns;
+use crate::screen::{
+    Diagram, better_mark, faint, fits, graph, paragraph, ranks, sequel_title, story, wrapped,
 };
 use crate::words;
 
@@ -212,14 +212,6 @@ pub(in crate::sparring) fn found_so_far(verdicts: &[Verdict], you: Option<Side>)
     latest.map(|error| format!(" {} {}: {}.", error.ply, error.cell, error.grade.name())).collect()
 }
 
-fn sequel_title(verdict: &Verdict) -> String {
-    if verdict.is_fatal() {
-        format!("How {} punishes {}:", !verdict.side, verdict.cell)
-    } else {
-        "How play may go on:".into()
-    }
-}
-
 /// What an error did to its side's chances, in up to 12 characters.
 fn fall(best: Value, value: Value) -> String {
     match (best, value) {
@@ -227,14 +219,4 @@ fn fall(best: Value, value: Value) -> String {
         (Value::Loss { .. }, _) => "loses sooner".into(),
         _ => format!("{:>4} to {}", outlook(best), outlook(value)),
     }
-}
-
-fn story(verdict: &Verdict) -> String {
-    let Verdict { ply, side, text, advice, .. } = verdict;
-    let grade = match verdict.grade {
-        _ if verdict.is_given => String::new(),
-        Grade::Best | Grade::Good => format!(", {}", verdict.grade.name()),
-        grade => format!(", a {} ({})", grade.name(), verdict.basis()),
-    };
-    paragraph(&format!("{BOLD}Move {ply}, {side}{grade}:{BOLD:#} {text} {advice}"))
 }

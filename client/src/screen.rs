@@ -1,15 +1,15 @@
 //! Screens of 80 by 24: a board, a panel beside it, and sentences under both.
 
 use anstream::adapter::strip_str;
-use inarow_coach::{Candidate, Step};
-use inarow_protocol::{Cell, Game, Side};
+use inarow_coach::{Analysis, Candidate, Grade, Step, Verdict};
+use inarow_protocol::{Cell, Game, Side, format_moves};
 use inarow_records::Rows;
 use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
-use crate::drawing::{Drawing, FAINT, GOOD, Note, side_style};
+use crate::drawing::{BOLD, Drawing, FAINT, GOOD, Note, side_style};
 
-const WIDTH: usize = 80;
+pub(crate) const WIDTH: usize = 80;
 /// The lines that a screen may take above its prompt.
 const HEIGHT: usize = 23;
 /// What is left beside a board of 15 columns. Beside a wider one, the panel goes below.
@@ -18,27 +18,30 @@ const GRAPH_ROWS: usize = 3;
 const GRAPH_COLUMNS: usize = 25;
 
 /// A drawn board, to which a panel can be added.
-pub(super) struct Diagram {
+pub(crate) struct Diagram {
     lines: Vec<String>,
     width: usize,
 }
 
 impl Diagram {
-    pub(super) fn new(game: &Game, rows: Rows, notes: &[Note]) -> Self {
-        let board = Drawing::of(game).with_rows(rows).with_notes(notes).to_string();
-        let lines: Vec<String> = board.lines().map(String::from).collect();
+    pub(crate) fn new(game: &Game, rows: Rows, notes: &[Note]) -> Self {
+        Self::of(&Drawing::of(game).with_rows(rows).with_notes(notes))
+    }
+
+    pub(crate) fn of(board: &Drawing<'_>) -> Self {
+        let lines: Vec<String> = board.to_string().lines().map(String::from).collect();
         // The rows' numbers, three characters a cell, and a gap.
-        let width = 5 + 3 * usize::from(game.rules().width());
+        let width = 5 + 3 * usize::from(board.rules().width());
         Self { lines, width }
     }
 
     /// No board, for a panel on its own.
-    pub(super) fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self { lines: Vec::new(), width: 0 }
     }
 
     /// Each stone shows the number of its move.
-    pub(super) fn numbered(game: &Game, rows: Rows, more: Vec<Note>) -> Self {
+    pub(crate) fn numbered(game: &Game, rows: Rows, more: Vec<Note>) -> Self {
         let last = game.moves().len();
         let notes = (1..).zip(game.moves()).map(|(ply, &cell)| {
             let style = side_style(Side::after(ply - 1));
@@ -49,21 +52,16 @@ impl Diagram {
     }
 
     /// The moves of a line are numbered from 1, and a better move has a `!`.
-    pub(super) fn of_line(game: &Game, rows: Rows, line: &[Step], better: Option<Cell>) -> Self {
-        let numbered = (1..).zip(line).map(|(number, step)| Note {
-            cell: step.cell,
-            text: format!("{number}{}", if Some(step.cell) == better { "!" } else { "" }),
-            style: side_style(step.side),
-        });
-        Self::new(game, rows, &numbered.chain(better.map(better_mark)).collect::<Vec<_>>())
+    pub(crate) fn of_line(game: &Game, rows: Rows, line: &[Step], better: Option<Cell>) -> Self {
+        Self::new(game, rows, &line_notes(line, better))
     }
 
     /// The columns that a panel has.
-    pub(super) fn room(&self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         if self.has_room() { WIDTH - self.width } else { WIDTH - 2 }
     }
 
-    pub(super) fn has_board(&self) -> bool {
+    pub(crate) fn has_board(&self) -> bool {
         !self.lines.is_empty()
     }
 
@@ -71,7 +69,7 @@ impl Diagram {
         self.has_board() && self.width + NARROWEST_PANEL <= WIDTH
     }
 
-    pub(super) fn beside(&self, panel: &[String]) -> String {
+    pub(crate) fn beside(&self, panel: &[String]) -> String {
         if !self.has_room() {
             let below = panel.iter().map(|line| format!("  {line}").trim_end().to_owned());
             return self.lines.iter().cloned().chain(below).map(|line| line + "\n").collect();
@@ -86,7 +84,7 @@ impl Diagram {
     }
 
     /// A line's moves as a panel, each with as much of what it does as there is room for.
-    pub(super) fn narration(&self, title: &str, line: &[Step]) -> Vec<String> {
+    pub(crate) fn narration(&self, title: &str, line: &[Step]) -> Vec<String> {
         let told = (1..).zip(line).map(|(number, Step { side, cell, text })| {
             self.fitted(&format!("{number:>2} {side} {cell:<3} "), text)
         });
@@ -94,7 +92,7 @@ impl Diagram {
     }
 
     /// A ranking as a panel, with each move's purpose on a line of its own.
-    pub(super) fn ranking(&self, side: Side, moves: &[Candidate]) -> Vec<String> {
+    pub(crate) fn ranking(&self, side: Side, moves: &[Candidate]) -> Vec<String> {
         let mut panel = vec![faint(&format!("The best moves for {side}"))];
         for (rank, Candidate { cell, text, .. }) in ('A'..).zip(moves) {
             let (worth, does) = text.split_once(", ").unzip();
@@ -118,37 +116,94 @@ impl Diagram {
     }
 }
 
-pub(super) fn better_mark(cell: Cell) -> Note {
+/// The notes of [`Diagram::of_line`].
+pub(crate) fn line_notes(line: &[Step], better: Option<Cell>) -> Vec<Note> {
+    let numbered = (1..).zip(line).map(|(number, step)| Note {
+        cell: step.cell,
+        text: format!("{number}{}", if Some(step.cell) == better { "!" } else { "" }),
+        style: side_style(step.side),
+    });
+    numbered.chain(better.map(better_mark)).collect()
+}
+
+pub(crate) fn better_mark(cell: Cell) -> Note {
     Note { cell, text: "!".into(), style: GOOD }
 }
 
 /// Letters on the cells of a ranking, A for the best.
-pub(super) fn ranks(moves: &[Candidate]) -> Vec<Note> {
+pub(crate) fn ranks(moves: &[Candidate]) -> Vec<Note> {
     let note =
         |(rank, it): (char, &Candidate)| Note { cell: it.cell, text: rank.into(), style: GOOD };
     ('A'..).zip(moves).map(note).collect()
 }
 
-pub(super) fn faint(text: &str) -> String {
+/// What stands over the play that follows a move.
+pub(crate) fn sequel_title(verdict: &Verdict) -> String {
+    if verdict.is_fatal() {
+        format!("How {} punishes {}:", !verdict.side, verdict.cell)
+    } else {
+        "How play may go on:".into()
+    }
+}
+
+/// A verdict as a paragraph.
+pub(crate) fn story(verdict: &Verdict) -> String {
+    let Verdict { ply, side, text, advice, .. } = verdict;
+    let grade = match verdict.grade {
+        _ if verdict.is_given => String::new(),
+        Grade::Best | Grade::Good => format!(", {}", verdict.grade.name()),
+        grade => format!(", a {} ({})", grade.name(), verdict.basis()),
+    };
+    paragraph(&format!("{BOLD}Move {ply}, {side}{grade}:{BOLD:#} {text} {advice}"))
+}
+
+/// An analysis as a heading and a row for each line. With a `width` it fits a screen that is
+/// redrawn, and what does not fit is left out.
+pub(crate) fn variations(analysis: &Analysis, width: Option<usize>) -> String {
+    const MOST_ON_A_SCREEN: usize = 20;
+    let mut heading = analysis.heading();
+    heading.extend(analysis.depth().map(|depth| format!(", {depth} plies deep")));
+    let threat = Some(analysis.threat()).filter(|it| !it.is_empty());
+    let threat = threat.map(|moves| format!("The threat: {}", format_moves(moves)));
+    let worth = |text: &'_ str| text.split(", ").next().unwrap_or_default().to_owned();
+    let lines = analysis.lines();
+    let shown = &lines[..width.map_or(lines.len(), |_| lines.len().min(MOST_ON_A_SCREEN))];
+    let widest = shown.iter().map(|it| worth(&it.text).len()).max().unwrap_or(0);
+    let rows = shown.iter().enumerate().map(|(index, it)| {
+        let (cell, rest) = (it.moves[0], format_moves(&it.moves[1..]));
+        format!("{GOOD}{}{GOOD:#} {cell:<3}  {:widest$}  {rest}", rank(index), worth(&it.text))
+    });
+    let more =
+        (shown.len() < lines.len()).then(|| format!("and {} more", lines.len() - shown.len()));
+    let cut = |row: String| wrapped(&row, width.unwrap_or(usize::MAX)).swap_remove(0) + "\n";
+    threat.into_iter().chain([faint(&heading)]).chain(rows).chain(more).map(cut).collect()
+}
+
+/// The letter of a place in a ranking, from 0. After the alphabet there is only a sign.
+pub(crate) fn rank(index: usize) -> char {
+    ('A'..='Z').nth(index).unwrap_or('!')
+}
+
+pub(crate) fn faint(text: &str) -> String {
     format!("{FAINT}{text}{FAINT:#}")
 }
 
-pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<String> {
     let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
     textwrap::wrap(text.trim_end(), options).into_iter().map(String::from).collect()
 }
 
 /// Sentences as lines of a screen.
-pub(super) fn paragraph(text: &str) -> String {
+pub(crate) fn paragraph(text: &str) -> String {
     wrapped(text, WIDTH).into_iter().map(|line| line + "\n").collect()
 }
 
-pub(super) fn fits(screen: &str) -> bool {
+pub(crate) fn fits(screen: &str) -> bool {
     strip_str(screen).to_string().lines().count() <= HEIGHT
 }
 
 /// Scores from 0 to 1 as bars, with a mark under the one at `index`.
-pub(super) fn graph(scores: &[f64], index: Option<usize>) -> Vec<String> {
+pub(crate) fn graph(scores: &[f64], index: Option<usize>) -> Vec<String> {
     const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let per_column = scores.len().div_ceil(GRAPH_COLUMNS).max(1);
     let mean = |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64;

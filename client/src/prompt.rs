@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use inarow_protocol::text::folded;
 use inarow_records::{Line, Splitter};
 
-/// More than any order needs.
-const LONGEST_LINE: usize = 4096;
+/// More than any order needs, an SGF text that is pasted included.
+pub(crate) const LONGEST_LINE: usize = 1 << 20;
 
 pub(crate) struct Prompt(Box<dyn Iterator<Item = io::Result<Line>>>);
 
