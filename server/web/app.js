@@ -44,10 +44,13 @@ link.listen({
 
 export const houseRules = () => app.me?.rules ?? TICTACTOE;
 
+/** Whether this is `inarow explore --web`, which has only the analysis board. */
+export const isPersonal = location.pathname === "/board";
+
 /** The part of the address after `#`, like `review/12`. */
 export function route() {
   const [name, id] = location.hash.slice(1).split("/");
-  return { name: name || "play", id: Number(id) || 0 };
+  return { name: isPersonal ? "analysis" : name || "play", id: Number(id) || 0 };
 }
 
 /** @param {string} to */

@@ -6,12 +6,16 @@
  *
  * @typedef {object} Mark A badge on a cell.
  * @property {string} cell
- * @property {"hint" | "good" | "bad"} kind
- * @property {string} [label] One or two characters inside it.
+ * @property {"hint" | "good" | "bad" | "note" | "branch"} kind
+ * @property {string} [label] A few characters inside it.
+ *
+ * @typedef {{ cell: string, side: Side, number?: number }} Stone
  *
  * @typedef {object} View
  * @property {string} rules As the wire writes them, like `15,15,5,renju`.
  * @property {string[]} moves X's first.
+ * @property {{ stones: Stone[], turn: Side, last?: string }} [position] In place of the moves, for
+ *   one that no game need reach.
  * @property {string[]} [line] The winning cells.
  * @property {string[]} [forbidden]
  * @property {Mark[]} [marks]
@@ -206,6 +210,12 @@ export class Board {
     this.view = { rules: "", moves: [] };
     this.layout = new Layout({ rules: "3,3,3", moves: [] });
     this.drawn = "";
+    /** @type {Stone[]} */
+    this.stones = [];
+    /** @type {Side} */
+    this.turn = "x";
+    /** @type {string | undefined} */
+    this.last = undefined;
   }
 
   /** @param {View} view */
@@ -218,25 +228,35 @@ export class Board {
     if (view.rules !== before.rules || view.rowsUp !== before.rowsUp) this.layOut();
 
     const { moves, preview = [], forbidden = [], marks = [], line = [], pending } = view;
-    const pieces = moves.map((cell, n) => this.piece(cell, n, view.numbered ? `${n + 1}` : ""));
-    pieces.at(-1)?.classList.add("board-last");
-    if (moves.length === before.moves.length + 1) pieces.at(-1)?.classList.add("board-fresh");
+    const { stones, turn, last } = view.position ?? {
+      stones: moves.map((cell, n) => ({ cell, side: sideAfter(n), number: n + 1 })),
+      turn: sideAfter(moves.length),
+      last: moves.at(-1),
+    };
+    const isFresh = stones.length === this.stones.length + 1;
+    Object.assign(this, { stones, turn, last });
+    const pieces = stones.map(({ cell, side, number }) => {
+      const piece = this.piece(cell, side, view.numbered ? `${number ?? ""}` : "");
+      if (cell === last) piece.classList.add("board-last", ...(isFresh ? ["board-fresh"] : []));
+      return piece;
+    });
+    const inTurn = (/** @type {number} */ plies) => sideAfter(plies + Number(turn === "o"));
     const faint = (/** @type {SVGElement[]} */ nodes) =>
       svg("g", { class: "board-faint" }, ...nodes);
     this.pieces.replaceChildren(
-      ...(pending ? [this.crosshair(pending), faint([this.piece(pending, moves.length, "")])] : []),
+      ...(pending ? [this.crosshair(pending), faint([this.piece(pending, turn, "")])] : []),
       ...forbidden.map((cell) =>
         this.at(cell, "board-forbidden", svg("path", { d: "M-.2-.2l.4.4m0-.4l-.4.4" })),
       ),
       ...pieces,
-      faint(preview.map((cell, n) => this.piece(cell, moves.length + n, `${n + 1}`))),
+      faint(preview.map((cell, n) => this.piece(cell, inTurn(n), `${n + 1}`))),
       ...(line.length ? this.winningLine(line) : []),
-      ...marks.map(({ cell, kind, label = "" }) =>
+      ...marks.map(({ cell, kind, label = "" }, index) =>
         this.at(
           cell,
-          `board-mark board-${kind}`,
+          `board-mark board-${kind}${marks.findIndex((it) => it.cell === cell) < index ? " board-second" : ""}`,
           svg("rect", { x: -0.36, y: -0.36, width: 0.72, height: 0.72, rx: 0.14 }),
-          boardText(label, "board-label", 0.5),
+          boardText(label, "board-label", Math.min(0.5, 1.2 / label.length)),
         ),
       ),
     );
@@ -324,36 +344,51 @@ export class Board {
 
   /** In a rack that is the column's lowest free cell. @param {number} x @param {number} y */
   aimedAt(x, y) {
-    const { layout, view } = this;
+    const { layout } = this;
     const column = upTo(layout.discs ? layout.height : 0).map((row) => layout.cellAt(x, row));
-    return column.filter((cell) => !view.moves.includes(cell)).at(-1) ?? layout.cellAt(x, y);
+    return column.filter((cell) => !this.stoneAt(cell)).at(-1) ?? layout.cellAt(x, y);
+  }
+
+  /** @param {string} cell */
+  stoneAt(cell) {
+    return this.stones.find((stone) => stone.cell === cell);
   }
 
   /** Draws faintly the stone that a pick would place. @param {string} cell */
   showNext(cell) {
-    const { playable, moves, legal } = this.view;
-    const open = playable && (legal?.includes(cell) ?? !moves.includes(cell));
-    this.hover.replaceChildren(open ? this.piece(cell, moves.length, "") : "");
+    const { playable, legal } = this.view;
+    const open = playable && (legal?.includes(cell) ?? !this.stoneAt(cell));
+    this.hover.replaceChildren(open ? this.piece(cell, this.turn, "") : "");
   }
 
   /** Says in words what the picture shows. */
   describe() {
     const { rules, moves, line = [], forbidden = [], marks = [], pending } = this.view;
-    const last = moves.at(-1);
+    const { last } = this;
     if (!this.onPick) {
       const label = last ? `Board after move ${moves.length}, ${last}` : "Empty board";
       this.element.setAttribute("aria-label", label);
     }
     for (const [cell, element] of this.cells) {
-      const played = moves.indexOf(cell);
-      const mark = marks.find((each) => each.cell === cell);
+      const stone = this.stoneAt(cell);
       const words = [
         cell,
-        played >= 0 && sideName(rules, sideAfter(played)),
+        stone && sideName(rules, stone.side),
         cell === last && "last move",
         line.includes(cell) && "winning line",
         forbidden.includes(cell) && "forbidden",
-        mark && { hint: "suggested", good: "good move", bad: "mistake" }[mark.kind],
+        ...marks
+          .filter((mark) => mark.cell === cell)
+          .map(
+            (mark) =>
+              ({
+                hint: "suggested",
+                good: "good move",
+                bad: "mistake",
+                note: `label ${mark.label}`,
+                branch: "played next",
+              })[mark.kind],
+          ),
         cell === pending && "tap again to play",
       ];
       const label = words.filter(Boolean).join(", ");
@@ -367,9 +402,8 @@ export class Board {
     return svg("g", { class: names, transform: `translate(${x} ${y})` }, svg("g", {}, ...children));
   }
 
-  /** @param {string} cell @param {number} plies The moves before it. @param {string} number */
-  piece(cell, plies, number) {
-    const side = sideAfter(plies);
+  /** @param {string} cell @param {Side} side @param {string} number */
+  piece(cell, side, number) {
     const { look } = this.layout;
     const shapes = SHAPES[look](side, Boolean(number), `url(#${this.id}-${side})`);
     const [size, x, y] = look === "squares" ? [0.17, 0, -0.39] : [number.length > 2 ? 0.4 : 0.52];

@@ -1,9 +1,9 @@
 // Handing the player a file.
 
-/** @param {string} name @param {string} type @param {string} content */
-export function download(name, type, content) {
+/** @param {string} name @param {string} type @param {string[]} parts */
+export function download(name, type, ...parts) {
   const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(new Blob([content], { type }));
+  anchor.href = URL.createObjectURL(new Blob(parts, { type }));
   anchor.download = name;
   anchor.click();
   // Some browsers read it only after the player has answered a question.

@@ -1,6 +1,6 @@
 // Getting in: the name, and what is shown to a player whom the server does not let in.
 
-import { app, link, notify, sentence, update } from "./app.js";
+import { app, isPersonal, link, notify, sentence, update } from "./app.js";
 import { closeDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { credentials, endTrial, trial } from "./identity.js";
@@ -13,6 +13,9 @@ import { button, field, form } from "./widgets.js";
 const PASSING = ["busy", "storage", "stopping", "too_fast"];
 
 const ASK_NAME = "That code makes you an organiser. Now give your name.";
+
+// Nobody else is there to tell apart.
+if (isPersonal && !credentials().name) trial.name = "me";
 
 const renaming = kept("renaming", { isOn: false });
 
@@ -160,7 +163,7 @@ export function entryView() {
         { role: "status" },
         entry.problem,
         link.retryMs > 1000
-          ? " The server does not answer yet. Check that you are on its network; this page keeps trying."
+          ? ` The server does not answer yet. Check that ${isPersonal ? "inarow explore --web is running" : "you are on its network"}; this page keeps trying.`
           : " Connecting…",
       ),
     stopped: () => [

@@ -94,8 +94,8 @@ export class Link {
       this.retryMs = FIRST_RETRY_MS;
     }
     const asker = this.askers.get(id);
-    // A review answers in parts.
-    if (type !== "review" || event.done) this.askers.delete(id);
+    // These answer in parts.
+    if (!["review", "thoughts"].includes(type) || event.done) this.askers.delete(id);
     const everyone = type === "error" && id ? [] : this.listeners;
     for (const listeners of [...everyone, asker]) listeners?.[type]?.(/** @type {never} */ (event));
     if (type !== "error") asker?.granted?.();

@@ -1,6 +1,6 @@
 // The page's frame: the bars, and the screen that the address names.
 
-import { app, link, redraw, route } from "./app.js";
+import { app, isPersonal, link, redraw, route } from "./app.js";
 import { bannersView } from "./banners.js";
 import { takeCode } from "./codes.js";
 import { resultsScreen } from "./corrections.js";
@@ -15,10 +15,11 @@ import { lobbyScreen } from "./lobby.js";
 import { peopleScreen } from "./people.js";
 import { puzzleScreen } from "./puzzle.js";
 import { ratingsScreen } from "./ratings.js";
-import { analysisScreen, reviewScreen } from "./review.js";
+import { reviewScreen } from "./review.js";
 import { followLobby, own, room } from "./room.js";
 import { settingsScreen } from "./settings.js";
 import { sheetScreen } from "./sheets.js";
+import { studyScreen } from "./study.js";
 import { tableScreen } from "./table.js";
 import { noteChanges } from "./taps.js";
 import { togetherScreen } from "./together.js";
@@ -43,7 +44,7 @@ const ROUTES = new Map([
   ["ratings", [ratingsScreen, "ratings"]],
   ["learn", [learnScreen, "learn"]],
   ["review", [reviewScreen, "learn"]],
-  ["analysis", [analysisScreen, "learn"]],
+  ["analysis", [studyScreen, "learn"]],
   ["puzzles", [puzzleScreen, "learn"]],
   ["settings", [settingsScreen, "settings"]],
 ]);
@@ -87,7 +88,12 @@ function frame() {
       "header",
       title
         ? [
-            linkButton("Back", screen.back?.(route().id) ?? tab, { class: "bare", icon: "back" }),
+            isPersonal
+              ? h("img.mark", { src: "/icon.svg", alt: "" })
+              : linkButton("Back", screen.back?.(route().id) ?? tab, {
+                  class: "bare",
+                  icon: "back",
+                }),
             h("h1.grow", title),
           ]
         : [

@@ -1,19 +1,18 @@
-// A review to step through, and the analysis board, which is a review of no game. A move tried on
-// either goes to the server, which says whether it is legal and what follows.
+// A review to step through. A move tried in it goes to the server, which says whether it is legal
+// and what follows.
 
 import { ask, houseRules, route, send, update } from "./app.js";
-import { Board, lookOf, sideAfter, sideName } from "./board.js";
+import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seat } from "./game.js";
 import { graph } from "./graph.js";
 import { kept } from "./kept.js";
 import { downloadButton } from "./learn.js";
-import { rulesOptions } from "./setup.js";
-import { stage } from "./stage.js";
+import { stage, verdictPrompt } from "./stage.js";
+import { openText } from "./study-files.js";
 import { shared } from "./together.js";
-import { textInput, typedMoves } from "./typed.js";
-import { button, chips, empty, field, form, linkButton, list, row } from "./widgets.js";
-import { capital, dotted, inColours, rulesName } from "./words.js";
+import { button, empty, linkButton, list, row } from "./widgets.js";
+import { capital, dotted, inColours } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
 /** @import { Mark } from "./board.js" */
@@ -33,61 +32,56 @@ const emptyDesk = () => ({
   asked: undefined,
   /** The place among its best moves of the one whose line is drawn, or -1. */
   previewed: -1,
-  /** The analysis board's. */
-  rules: "",
   problem: "",
 });
 
-const desks = kept("desks", { review: emptyDesk(), analysis: emptyDesk() });
+const desk = kept("review", emptyDesk());
 
 const isReview = () => route().name === "review";
-const desk = () => (isReview() ? desks.review : desks.analysis);
-const rules = () => desk().review?.rules || desk().rules || houseRules();
+const rules = () => desk.review?.rules ?? houseRules();
 const shownMoves = () =>
-  desk().asked ?? desk().analysis?.moves ?? desk().review?.moves.slice(0, desk().ply) ?? [];
+  desk.asked ?? desk.analysis?.moves ?? desk.review?.moves.slice(0, desk.ply) ?? [];
 
-/** Says whether the request left. @param {string[]} moves @param {{ rules?: string, previewed?: number }} [how] */
-function analyze(moves, { previewed = -1, ...terms } = {}) {
-  const at = desk();
+/** @param {string[]} moves @param {number} [previewed] */
+function analyze(moves, previewed = -1) {
   const settle = (/** @type {Analysis | undefined} */ analysis) =>
-    at.asked === moves && update(at, { analysis, asked: undefined });
-  const asker = { analysis: settle, error: () => settle(at.analysis) };
-  const isSent = ask({ type: "analyze", rules: rules(), ...terms, moves }, asker);
-  if (isSent) update(at, { asked: moves, previewed, rules: rules() });
-  return isSent;
+    desk.asked === moves && update(desk, { analysis, asked: undefined });
+  const asker = { analysis: settle, error: () => settle(desk.analysis) };
+  if (ask({ type: "analyze", rules: rules(), moves }, asker))
+    update(desk, { asked: moves, previewed });
 }
 
 /** Asks again for an analysis that a lost link cut short. */
 function resume() {
-  const { asked, previewed } = desk();
-  if (asked) analyze(asked, { previewed });
+  const { asked, previewed } = desk;
+  if (asked) analyze(asked, previewed);
 }
 
 const board = new Board((cell) => {
   const moves = shownMoves();
-  if (!moves.includes(cell) && !desk().analysis?.result) analyze([...moves, cell]);
+  if (!moves.includes(cell) && !desk.analysis?.result) analyze([...moves, cell]);
 });
 
 /** @param {number} ply */
 function show(ply) {
-  const last = desk().review?.moves.length ?? 0;
-  update(desk(), { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
+  const last = desk.review?.moves.length ?? 0;
+  update(desk, { ply: Math.max(0, Math.min(ply, last)), analysis: undefined, asked: undefined });
 }
 
 function back() {
   const moves = shownMoves();
-  if (isReview() && moves.length <= desk().ply + 1) show(moves.length - 1);
+  if (moves.length <= desk.ply + 1) show(moves.length - 1);
   else analyze(moves.slice(0, -1));
 }
 
 /** @param {Review} part */
 function addPart(part) {
   if (!isReview() || part.game !== route().id) return;
-  const before = desk().review?.game === part.game ? desk().review : undefined;
+  const before = desk.review?.game === part.game ? desk.review : undefined;
   const known = new Map(
     [...(before?.verdicts ?? []), ...part.verdicts].map((each) => [each.ply, each]),
   );
-  desk().review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
+  desk.review = { ...part, verdicts: [...known.values()].sort((a, b) => a.ply - b.ply) };
   if (!before) show(part.moves.length);
 }
 
@@ -95,7 +89,7 @@ addEventListener("keydown", ({ key, target }) => {
   const isTaken = target instanceof Element && target.closest("input, [role=grid], dialog");
   if (!isReview() || isTaken) return;
   if (key === "ArrowLeft") back();
-  if (key === "ArrowRight") show(desk().ply + 1);
+  if (key === "ArrowRight") show(desk.ply + 1);
 });
 
 /** The reader's own, or everyone's for one who did not play. @param {Review} review */
@@ -112,22 +106,15 @@ function verdictMarks(verdict, moves) {
   ];
 }
 
-/** @param {Verdict} verdict @returns {Prompt} */
-const verdictPrompt = ({ ply, grade, error, text, advice }) => ({
-  title: `Move ${ply}, ${grade}:`,
-  text: inColours(rules(), `${text} ${advice}`),
-  mood: error && "bad",
-});
-
 /** Draws the position that is being tried. @returns {Prompt} */
 function tried() {
   const moves = shownMoves();
-  const analysis = desk().asked ? undefined : desk().analysis;
+  const analysis = desk.asked ? undefined : desk.analysis;
   const { best = [], forbidden, legal, line, verdict, result } = analysis ?? {};
   const marks = best.map(
     ({ cell }, index) => /** @type {Mark} */ ({ cell, kind: "hint", label: `${index + 1}` }),
   );
-  const preview = best[desk().previewed]?.line;
+  const preview = best[desk.previewed]?.line;
   board.draw({
     rules: rules(),
     moves,
@@ -143,7 +130,7 @@ function tried() {
   if (result)
     return { title: result === "draw" ? "A draw." : `${sideName(rules(), result)} has won.` };
   return verdict
-    ? verdictPrompt(verdict)
+    ? verdictPrompt(rules(), verdict)
     : {
         title: `${sideName(rules(), sideAfter(moves.length))} to move.`,
         text: "Tap a cell to try it.",
@@ -151,21 +138,17 @@ function tried() {
 }
 
 function candidates() {
-  const { moves = [], best = [] } = (!desk().asked && desk().analysis) || {};
+  const { moves = [], best = [] } = (!desk.asked && desk.analysis) || {};
   const rows = best.map(({ cell, outlook, text, line }, index) =>
     row(
       index,
       `${index + 1}. ${cell} · ${outlook}`,
       capital(inColours(rules(), text)),
       line &&
-        button(
-          "Line",
-          () => update(desk(), { previewed: desk().previewed === index ? -1 : index }),
-          {
-            "aria-label": `Line after ${cell}`,
-            "aria-pressed": `${desk().previewed === index}`,
-          },
-        ),
+        button("Line", () => update(desk, { previewed: desk.previewed === index ? -1 : index }), {
+          "aria-label": `Line after ${cell}`,
+          "aria-pressed": `${desk.previewed === index}`,
+        }),
       button("Try", () => analyze([...moves, cell]), { "aria-label": `Try ${cell}` }),
     ),
   );
@@ -179,7 +162,7 @@ function candidates() {
 
 /** Draws the game as far as it is shown. @param {Review} review @returns {Prompt} */
 function played(review) {
-  const { ply } = desk();
+  const { ply } = desk;
   const moves = review.moves.slice(0, ply);
   const atEnd = ply === review.moves.length;
   const verdict = review.verdicts.find((each) => each.ply === ply);
@@ -202,15 +185,15 @@ function played(review) {
   if (verdict?.error) {
     const better = () => {
       show(ply - 1);
-      analyze(moves.slice(0, -1), { previewed: 0 });
+      analyze(moves.slice(0, -1), 0);
     };
-    const prompt = verdictPrompt(verdict);
+    const prompt = verdictPrompt(rules(), verdict);
     return {
       ...prompt,
       text: [prompt.text, " ", button("Show the line", better, { class: "inline" })],
     };
   }
-  if (verdict) return verdictPrompt(verdict);
+  if (verdict) return verdictPrompt(rules(), verdict);
   return ply
     ? { title: `${ply}. ${moves.at(-1)}` }
     : { title: "The start.", text: "Step on, or tap a cell to try it." };
@@ -218,13 +201,13 @@ function played(review) {
 
 /** @param {Review} review */
 function steps(review) {
-  const { ply } = desk();
+  const { ply } = desk;
   const mistakes = errors(review);
   const next = mistakes.find((verdict) => verdict.ply > ply) ?? mistakes[0];
   return [
     button("Start", () => show(0), { class: "bare", icon: "first" }),
     button("Previous move", back, { ...STEP, icon: "back" }),
-    desk().analysis || desk().asked
+    desk.analysis || desk.asked
       ? button("To the game", () => show(ply), { key: "jump", class: "primary" })
       : button("Next mistake", () => show(next.ply), {
           key: "jump",
@@ -246,11 +229,17 @@ function overview(review) {
       button("Show", () => show(ply), { "aria-label": `Show move ${ply}` }),
     ),
   );
+  const { content } = review;
   const judged = `${review.verdicts.length} of ${review.moves.length} moves judged.`;
   return [
     h(
       "div.row",
       h("h2.grow", review.you ? "Your mistakes" : "Mistakes"),
+      content &&
+        button("Study", () => openText(`review-${review.game}.sgf`, content), {
+          icon: "search",
+          title: "Open it on the analysis board, with the verdicts and the better lines",
+        }),
       review.game > 0 && downloadButton(review.game),
     ),
     list(rows, review.done ? "None found." : judged),
@@ -260,7 +249,7 @@ function overview(review) {
 /** With no number, it is the game of the two at this device. @type {Screen} */
 export const reviewScreen = {
   title(game) {
-    const { review } = desks.review;
+    const { review } = desk;
     return game && review?.game === game ? `${review.x} v ${review.o}` : "Review";
   },
 
@@ -268,27 +257,27 @@ export const reviewScreen = {
 
   load(game, isBack) {
     // Taking a move back from the bot carries a game on under its old number, so none is kept.
-    if (!isBack || desks.review.review?.game !== game) update(desks.review, emptyDesk());
+    if (!isBack || desk.review?.game !== game) update(desk, emptyDesk());
     const error = (/** @type {{ message: string }} */ { message }) =>
-      update(desks.review, { problem: capital(message) });
+      update(desk, { problem: capital(message) });
     const { rules, moves } = (!game && shared.game) || {};
     const request = rules ? { type: "review_moves", rules, moves } : { type: "review", game };
-    if (!desks.review.review?.done) send(request, { review: addPart, error });
+    if (!desk.review?.done) send(request, { review: addPart, error });
     resume();
   },
 
   view(game) {
-    const { review } = desk();
+    const { review } = desk;
     if (review?.game !== game) {
       return h(
         "div.card.narrow",
-        empty(desk().problem || "Fetching the game…"),
+        empty(desk.problem || "Fetching the game…"),
         linkButton("Your games", "learn"),
       );
     }
-    const prompt = desk().analysis || desk().asked ? tried() : played(review);
+    const prompt = desk.analysis || desk.asked ? tried() : played(review);
     return stage(board, {
-      bottom: graph(review, desk().ply, show),
+      bottom: graph(review, desk.ply, show),
       prompt: { ...prompt, actions: steps(review) },
       rest: h(
         "div.notes",
@@ -300,40 +289,6 @@ export const reviewScreen = {
             "table",
           ),
       ),
-    });
-  },
-};
-
-/** @type {Screen} */
-export const analysisScreen = {
-  title: () => dotted("Analysis", rulesName(rules())),
-
-  load() {
-    const { asked, analysis } = desk();
-    if (asked || analysis) resume();
-    else analyze([]);
-  },
-
-  view() {
-    const disabled = shownMoves().length === 0;
-    const choose = (/** @type {string} */ rules) =>
-      analyze([], { rules }) && update(desk(), { rules, analysis: undefined });
-    const actions = [
-      button("Clear", () => analyze([]), { icon: "first", disabled }),
-      button("Take back", back, { icon: "undo", disabled, "data-repeats": true }),
-    ];
-    const example = lookOf(rules()) === "discs" ? "4 4 5 3" : "h8 i9 g7";
-    const setUp = form(
-      "form.stack",
-      ({ moves }) => analyze(typedMoves(rules(), moves)),
-      field(
-        "Start from these moves",
-        textInput("moves", { name: "moves", placeholder: example, enterkeyhint: "go" }),
-      ),
-    );
-    return stage(board, {
-      prompt: { ...tried(), actions },
-      rest: h("div.notes", candidates(), chips("Game", rulesOptions(), rules(), choose), setUp),
     });
   },
 };

@@ -3,6 +3,7 @@
 import { sideName } from "./board.js";
 import { h } from "./dom.js";
 import { button } from "./widgets.js";
+import { inColours } from "./words.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Child } from "./dom.js" */
@@ -17,9 +18,8 @@ import { button } from "./widgets.js";
 
 /** @param {Board} board @param {{ top?: Child, bottom?: Child, prompt: Prompt, rest?: Child }} parts */
 export function stage(board, { top, bottom, prompt, rest }) {
-  const { rules, moves } = board.view;
-  const last =
-    moves.length > 0 && `${sideName(rules, moves.length % 2 ? "x" : "o")} played ${moves.at(-1)}. `;
+  const played = board.stones.find(({ cell }) => cell === board.last);
+  const last = played && `${sideName(board.view.rules, played.side)} played ${played.cell}. `;
   return h(
     "div.stage",
     h("div.top", top),
@@ -50,4 +50,11 @@ export const confirmation = (cell, play, cancel) => ({
     button("Cancel", cancel),
     button(`Play ${cell}`, play, { class: "primary", icon: "tick" }),
   ],
+});
+
+/** @param {string} rules @param {import("./wire.js").Verdict} verdict @returns {Prompt} */
+export const verdictPrompt = (rules, { ply, grade, error, text, advice }) => ({
+  title: `Move ${ply}, ${grade}:`,
+  text: inColours(rules, `${text} ${advice}`),
+  mood: error && "bad",
 });

@@ -34,7 +34,7 @@ test("the analysis board takes typed moves, and the server refuses an illegal on
   const ada = await Guest.join(t, await Server.start(t), "ada", PHONE, "/#analysis");
   await ada.pick("Renju");
   // White has an open four, so every search is short.
-  await ada.fill("Start from these moves", "F8 a2, g8 a3 h7a4 h6 a5");
+  await ada.fill("Moves, SGF or a gomocalc link", "F8 a2, g8 a3 h7a4 h6 a5");
   await ada.page.keyboard.press("Enter");
   await ada.seesCell("h8, forbidden");
   await ada.touch(ada.cell("h8"));

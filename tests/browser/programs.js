@@ -55,6 +55,13 @@ function run(t, home, program, flags) {
   return Object.assign(child, { lines: new Lines(child.stdout) });
 }
 
+/** `inarow explore --web`, with the port and the path of its page. */
+export async function exploreOnTheWeb(t, ...flags) {
+  const child = run(t, folder(t), "inarow", ["explore", "--web", "--port", "0", ...flags]);
+  const { port, pathname, search } = new URL((await child.lines.find(/^Open/)).split(" ")[1]);
+  return { port: Number(port), path: pathname + search };
+}
+
 export class Server {
   port = 0;
   log = "";

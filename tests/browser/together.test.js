@@ -82,7 +82,7 @@ test("the analysis board takes a rack's columns", async (t) => {
     ["445566", "f2, Yellow, last move"],
     ["D, d e", "e1, Red, last move"],
   ]) {
-    await ada.fill("Start from these moves", typed);
+    await ada.fill("Moves, SGF or a gomocalc link", typed);
     await ada.page.keyboard.press("Enter");
     await ada.seesCell(last);
   }

@@ -111,10 +111,10 @@ async function analysis(step, pick) {
   await step(tab("Learn"), "Practise");
   await step("Open the analysis board", "Best for X");
   await step(tap(cell), "Best for O");
-  await step(fill("Start from these moves", "a1 b2 b1"), "Best for O");
-  await step(({ ada }) => ada.page.getByLabel("Start from").press("Enter"), control("Try c1"));
+  await step(fill("Moves, SGF or a gomocalc link", "a1 b2 b1"), "Best for O");
+  await step(({ ada }) => ada.page.getByLabel("gomocalc").press("Enter"), control("Try c1"));
   await step("Try c1", control("Try a3"));
-  await step(once("Take back"), control("Try c1"));
+  await step(once("Previous move"), control("Try c1"));
   await step("Back", "Practise");
 }
 
