@@ -13,7 +13,8 @@ const PART_BYTES = 2880;
 const PARTS_AT_ONCE = 32;
 const ORDERS_AT_ONCE = 400;
 const UNKEPT = "This browser cannot keep your work. Download it before you leave.";
-const GIVEN = new URLSearchParams(location.search).get("given") ?? "";
+/** The name of the file that `inarow explore --web` has open. */
+const GIVEN = new URLSearchParams(location.search).get("given");
 
 export const study = {
   /** @type {Study | undefined} */
@@ -185,6 +186,31 @@ async function give(work, order) {
   const view = await onBoard(work, (board) => obey(board, [at, order]));
   if (view.changed) work.orders.push(at, view.instead ?? order);
   show(work, view, order.startsWith("play "));
+  await copyGiven(work);
+}
+
+/** Work on a file that only the server has would be lost when that file changes. @param {Work} work */
+async function copyGiven(work) {
+  if (!work.unsaved || !work.origin.file || work.origin.stored) return;
+  const { board, place } = await call("study", { type: "study", file: work.origin.file });
+  const bytes = new Uint8Array(await new Blob(await downloaded(board, place, "sgf")).arrayBuffer());
+  const stored = newId();
+  held = { key: stored, bytes };
+  if (!(await keepFile(stored, bytes))) notify(UNKEPT);
+  keep(Object.assign(work, { origin: { file: "study.sgf", stored } }));
+}
+
+/** @param {string} board @param {string | undefined} place @param {string} what */
+async function downloaded(board, place, what) {
+  const parts = [];
+  for (let offset = /** @type {number | undefined} */ (0); offset !== undefined; ) {
+    /** @type {Events["download"]} */
+    const part = await call("download", { type: "download", board, place, what, offset });
+    parts.push(part.content);
+    offset = part.next;
+    if (offset) report(`Fetching… ${Math.round(offset / 2 ** 20)} MB`);
+  }
+  return parts;
 }
 
 /** @param {Work} work */
@@ -223,36 +249,26 @@ export const order = (order) =>
 /** Fetches one of the board's texts. @param {string} what @param {(parts: string[]) => unknown} use */
 export const fetchText = (what, use) =>
   onWork(async (work) => {
-    const parts = await onBoard(work, async (board) => {
-      const parts = [];
-      for (let offset = /** @type {number | undefined} */ (0); offset !== undefined; ) {
-        /** @type {Events["download"]} */
-        const part = await call("download", {
-          type: "download",
-          board,
-          place: work.place,
-          what,
-          offset,
-        });
-        parts.push(part.content);
-        offset = part.next;
-        if (offset) report(`Fetching… ${Math.round(offset / 2 ** 20)} MB`);
-      }
-      return parts;
-    });
-    use(parts);
+    use(await onBoard(work, (board) => downloaded(board, work.place, what)));
     if (what === "sgf" && work.unsaved) await give(work, "saved");
   });
 
 /** @param {Origin} origin @returns {Work} */
-const newWork = (origin) => ({ version: 1, id: "", origin, orders: [], under: GIVEN, changed: 0 });
+const newWork = (origin) => ({
+  version: 1,
+  id: "",
+  origin,
+  orders: [],
+  under: location.search,
+  changed: 0,
+});
 
 /** The work that was shown stays in the browser only if it is unsaved. @param {Work} work */
 async function turnTo(work) {
-  const [before, view] = [study.work, await build(work)];
+  const [before, view] = [study.work ?? workToShow(), await build(work)];
   study.notes = view.notes;
   show(work, view);
-  if (before && !before.unsaved) discardWork(before);
+  if (!before.unsaved) discardWork(before);
 }
 
 /** @param {Work} work */
@@ -275,7 +291,7 @@ export const openFile = (origin, bytes) =>
 
 /** This tab's work, or else the latest, or else a new one. */
 function workToShow() {
-  const works = allWorks().filter(({ under }) => under === GIVEN);
+  const works = allWorks().filter(({ under }) => under === location.search);
   const work = works.find(({ id }) => id === tab.id) ?? works[0];
   return work ?? newWork(GIVEN ? { file: GIVEN } : { rules: houseRules() });
 }
@@ -288,4 +304,5 @@ export const refresh = () =>
       work,
       await onBoard(work, (board) => call("study", { type: "study", board, place: work.place })),
     );
+    await copyGiven(work);
   });

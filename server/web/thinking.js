@@ -22,9 +22,12 @@ export const thinking = {
 
 /** The request that `thinking` is about, as text. */
 let subject = "";
-let needsVerdict = false;
+/** The position that the player's own last move made, which gets a verdict. */
+const judged = kept("judged", { position: "" });
 /** Counts starts and stops. What an earlier request still sends is not heard. */
 let turn = 0;
+
+const position = () => JSON.stringify([study.view?.stones, study.view?.turn]);
 
 function request() {
   const { view } = study;
@@ -60,7 +63,7 @@ function think() {
     turn += 1;
   } else if (isNew || !(thinking.isRunning || thinking.thoughts?.done)) {
     const own = ++turn;
-    const last = needsVerdict && !thinking.verdict ? study.view?.last : undefined;
+    const last = judged.position === position() && !thinking.verdict ? study.view?.last : undefined;
     const error = (/** @type {Events["error"]} */ { code, message }) => {
       if (code !== "superseded" && own === turn)
         update(thinking, { problem: sentence(message), isRunning: false });
@@ -74,7 +77,7 @@ function think() {
 
 /** @param {boolean} hasPlayed Whether the last move is the player's own, and so gets a verdict. */
 export function followBoard(hasPlayed) {
-  if (JSON.stringify(request()) !== subject) needsVerdict = hasPlayed;
+  if (judged.position !== position()) judged.position = hasPlayed ? position() : "";
   think();
 }
 

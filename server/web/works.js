@@ -13,7 +13,7 @@
  * @property {string} id
  * @property {Origin} origin
  * @property {string[]} orders
- * @property {string} under The file that `inarow explore --web` was given, if any.
+ * @property {string} under The page's query, which says what `inarow explore --web` was started on.
  * @property {number} changed In milliseconds since 1970.
  * @property {string} [board] The server's name for it, as it last was.
  * @property {string} [place]

@@ -123,6 +123,20 @@ test("a tournament is opened, entered, played and won", async (t) => {
   for (const guest of [ada, olga]) await guest.sees("ada won");
 });
 
+test("a review is studied as a tree, which the browser keeps for a server that has lost it", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Guest.join(t, server, "ada");
+  await play([ada, await seatAgainstScript(ada, server)], "a1 b2 b1 c1 c3 a3");
+  await ada.press("Review", "Study", "Next move");
+  await ada.move("c3");
+  await server.stop("SIGKILL");
+  await server.start();
+  await ada.reload();
+  await ada.seesCell("c3, O, last move");
+  await ada.press("Undo", "End", "Previous move");
+  await ada.sees(/blunder: c3 throws away/);
+});
+
 test("a review leads to the mistake, where a better move can be tried", async (t) => {
   const server = await Server.start(t);
   const ada = await Guest.join(t, server, "ada");

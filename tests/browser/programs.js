@@ -57,9 +57,13 @@ function run(t, home, program, flags) {
 
 /** `inarow explore --web`, with the port and the path of its page. */
 export async function exploreOnTheWeb(t, ...flags) {
-  const child = run(t, folder(t), "inarow", ["explore", "--web", "--port", "0", ...flags]);
+  const child = run(t, folder(t), "inarow", ["explore", "--web", ...flags]);
   const { port, pathname, search } = new URL((await child.lines.find(/^Open/)).split(" ")[1]);
-  return { port: Number(port), path: pathname + search };
+  return {
+    port: Number(port),
+    path: pathname + search,
+    stop: () => child.kill() && once(child, "exit"),
+  };
 }
 
 export class Server {

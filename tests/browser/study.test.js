@@ -160,12 +160,22 @@ test("two tabs that go different ways each keep their own work", async (t) => {
 test("explore --web opens its file for one person, who needs no name", async (t) => {
   const file = join(folder(t), "cup.sgf");
   writeFileSync(file, STUDY);
-  const served = await exploreOnTheWeb(t, file, "--move", "2", "--games", file);
+  const served = await exploreOnTheWeb(t, file, "--port", 0, "--move", "2", "--games", file);
   const ada = await Guest.open(t, served, LAPTOP, served.path);
   await ada.seesCell("h9, White, last move");
   await ada.press("Play i9 as they did");
   await ada.move("a1");
   await ada.reload();
   await ada.seesCell("a1, White, last move");
-  assert.match(await downloaded(ada), /;B\[ig\];W\[ao\]/);
+  await until("a copy of the file", () =>
+    ada.evaluate(() => JSON.stringify(localStorage).includes("stored")),
+  );
+
+  await served.stop();
+  const again = await exploreOnTheWeb(t, "--rules", "gomoku", "--port", served.port);
+  await ada.visit(again.path);
+  await ada.sees("Analysis · Gomoku");
+  await ada.press("Open…", "Open Spring cup");
+  await ada.seesCell("a1, White, last move");
+  assert.match(await downloaded(ada), /XX\[unknown\].*;B\[ig\];W\[ao\]/);
 });

@@ -43,7 +43,7 @@ pub(crate) struct Flags {
     #[arg(value_parser = clap::value_parser!(u8).range(1..=Goal::MAX_LINES as i64))]
     lines: u8,
     /// Show the board in a browser, on this machine alone
-    #[arg(long)]
+    #[arg(long, conflicts_with = "rows")]
     web: bool,
     /// The port of that page, under which the browser keeps your work; 0 picks a free one [default: 7334]
     #[arg(long, requires = "web")]

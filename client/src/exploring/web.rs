@@ -20,7 +20,8 @@ pub(super) async fn serve(
 ) -> anyhow::Result<()> {
     let (stopped, rules) = (stop_signal()?, study.rules());
     let given = (!study.is_blank()).then(|| (Personal::name_for(&study), Arc::new(study)));
-    let query = given.as_ref().map(|(name, _)| format!("?given={name}")).unwrap_or_default();
+    let query =
+        given.as_ref().map_or(format!("?rules={rules}"), |(name, _)| format!("?given={name}"));
     let club = Club::default().web(true).rules(rules).personal(Personal {
         engine,
         given,
