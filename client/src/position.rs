@@ -94,7 +94,7 @@ pub(crate) fn open_file(path: &Path, reading: Reading) -> anyhow::Result<Opened>
     let mut reader =
         inarow_records::open(path, reading, move |warning| drop(sender.send(warning)))?;
     let (mut notes, mut is_decoded) = (Vec::new(), true);
-    let study = Study::open(&mut reader, reading.rows, |source| {
+    let study = Study::open(&mut reader, reading.rows, Study::MAX_BYTES, |source| {
         is_decoded &= !source.has_undecodable_text();
         let fresh = Vec::from_iter(source.notes().into_iter().filter(|note| !notes.contains(note)));
         notes.extend(fresh);

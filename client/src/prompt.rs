@@ -6,7 +6,7 @@ use inarow_protocol::text::folded;
 use inarow_records::{Line, Splitter};
 
 /// More than any order needs, an SGF text that is pasted included.
-pub(crate) const LONGEST_LINE: usize = 1 << 20;
+const LONGEST_LINE: usize = 2 * inarow_study::MAX_PASTE;
 
 pub(crate) struct Prompt(Box<dyn Iterator<Item = io::Result<Line>>>);
 

@@ -12,7 +12,7 @@ use inarow_study::{Collection, Study, picture};
 fn open(name: &str, bytes: &[u8]) -> Option<Study> {
     let reader =
         open_source(Path::new(name), Cursor::new(bytes.to_vec()), Default::default(), drop);
-    Study::open(&mut reader.ok()?, None, |_| {}).ok()
+    Study::open(&mut reader.ok()?, None, Study::MAX_BYTES, |_| {}).ok()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -114,6 +114,7 @@ fn loose_sgf_is_written_strictly() {
         (&b"(;Black[hh]C[a [b] c];w[i7])"[..], r"(;B[hh]C[a [b\] c];W[i7])"),
         (b"(;CA[gbk]C[\xd5\xc5];B[aa])", "(;C[张];B[aa])"),
         (b"(;C[\x95\\];B[aa])", r"(;C[‹95› \\];B[aa])"),
+        (b"\xef\xbb\xbf(;C[(;CA[gbk];B[aa])", r"(;C[(;CA\[gbk];B[aa])"),
         (b"(;B[aa](;W[bb])C[stray])", "(;B[aa](;W[bb])(;C[stray]))"),
     ] {
         assert_eq!(bare(&tree(loose)), strict);

@@ -5,6 +5,7 @@ import { closeDialog, dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { download } from "./download.js";
 import { fetchText, openFile, resume, startAnew, study } from "./study-link.js";
+import { transfer } from "./study-transfer.js";
 import { button, field, list, row } from "./widgets.js";
 import { dotted, moment, RULE_SETS } from "./words.js";
 import { allWorks, discardWork } from "./works.js";
@@ -104,7 +105,7 @@ export const askToOpen = dialog("open a study", () => {
       h(
         "p.empty",
         { role: "status" },
-        study.progress || "Work that you have not downloaded is kept, and listed here.",
+        transfer.progress || "Work that you have not downloaded is kept, and listed here.",
       ),
       button("Begin with an empty board", async () => (await startAnew()) && closeDialog()),
       earlier.length > 0 && [h("h2", "Earlier work"), list(earlier.map(earlierRow), "")],

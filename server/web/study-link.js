@@ -1,16 +1,14 @@
 // The analysis board's talk with the server, which holds the tree. Tasks go one at a time, and each
 // finds the board there, or builds it again from the work that this browser keeps.
 
-import { houseRules, link, notify, redraw, sentence } from "./app.js";
+import { houseRules, notify, redraw } from "./app.js";
 import { kept } from "./kept.js";
+import { call, downloaded, Failure, obey, report, upload } from "./study-transfer.js";
 import { allWorks, discardWork, keepFile, keepWork, keptFile, newId } from "./works.js";
 
-/** @import { Events, Request, Study } from "./wire.js" */
+/** @import { Study } from "./wire.js" */
 /** @import { Origin, Work } from "./works.js" */
 
-/** With base64 and the rest of its request, a part stays under the wire's 4 KiB. */
-const PART_BYTES = 2880;
-const PARTS_AT_ONCE = 32;
 const ORDERS_AT_ONCE = 400;
 const UNKEPT = "This browser cannot keep your work. Download it before you leave.";
 /** The name of the file that `inarow explore --web` has open. */
@@ -21,8 +19,6 @@ export const study = {
   view: undefined,
   /** @type {Work | undefined} */
   work: undefined,
-  /** What is taking a while. */
-  progress: "",
   /** Why there is no board. */
   problem: "",
   /** What was assumed in opening its file. @type {string[]} */
@@ -36,79 +32,6 @@ const tab = kept("study", { id: "" });
 let ownId;
 /** The file of the work, in case the browser has not kept it. @type {{ key?: string, bytes?: Uint8Array }} */
 let held = {};
-
-/** A refusal, or with no code a lost link. */
-class Failure extends Error {
-  /** @param {string} message @param {string} [code] */
-  constructor(message, code) {
-    super(message);
-    this.code = code;
-  }
-}
-
-const lost = () => new Failure("There is no connection just now. Try again when it is back.");
-
-/** @type {Set<(failure: Failure) => void>} */
-const unanswered = new Set();
-
-link.listen({
-  welcome() {
-    for (const reject of unanswered) reject(lost());
-    unanswered.clear();
-  },
-});
-
-/** @template {"study" | "download" | "done"} Type @param {Type} type The answer's. @param {Request} request @returns {Promise<Events[Type]>} */
-function call(type, request) {
-  return new Promise((resolve, reject) => {
-    const error = (/** @type {Events["error"]} */ { code, message }) => {
-      unanswered.delete(reject);
-      reject(new Failure(sentence(message), code));
-    };
-    const answer = (/** @type {Events[Type]} */ event) => {
-      unanswered.delete(reject);
-      resolve(event);
-    };
-    if (link.send(request, { [type]: answer, error })) unanswered.add(reject);
-    else reject(lost());
-  });
-}
-
-/** @param {string} progress */
-function report(progress) {
-  if (progress !== study.progress) redraw();
-  study.progress = progress;
-}
-
-/** @param {Uint8Array} bytes */
-async function upload(bytes) {
-  const step = PART_BYTES * PARTS_AT_ONCE;
-  for (let start = 0; start === 0 || start < bytes.length; start += step) {
-    const parts = [];
-    for (
-      let offset = start;
-      offset === 0 || offset < Math.min(start + step, bytes.length);
-      offset += PART_BYTES
-    ) {
-      const data = btoa(String.fromCharCode(...bytes.subarray(offset, offset + PART_BYTES)));
-      parts.push(call("done", { type: "upload", offset, data }));
-    }
-    // The rest are waited for, so that a refusal does not leave a backlog for the next task.
-    const refused = (await Promise.allSettled(parts)).find((part) => part.status === "rejected");
-    if (refused) throw refused.reason;
-    if (start > 0) report(`Opening… ${Math.floor((100 * start) / bytes.length)}%`);
-  }
-}
-
-/** @param {string | undefined} board @param {string[]} orders */
-async function obey(board, orders) {
-  const bytes = new TextEncoder().encode(JSON.stringify(orders));
-  const [first, order] = orders;
-  if (orders.length === 2 && first.startsWith("at ") && bytes.length <= PART_BYTES)
-    return call("study", { type: "study", board, place: first.slice(3), order });
-  await upload(bytes);
-  return call("study", { type: "study", board, uploaded: true });
-}
 
 /** Makes a new board on the server, as a work was last seen. @param {Work} work */
 async function build({ origin: { stored, ...origin }, orders, place }) {
@@ -198,19 +121,6 @@ async function copyGiven(work) {
   held = { key: stored, bytes };
   if (!(await keepFile(stored, bytes))) notify(UNKEPT);
   keep(Object.assign(work, { origin: { file: "study.sgf", stored } }));
-}
-
-/** @param {string} board @param {string | undefined} place @param {string} what */
-async function downloaded(board, place, what) {
-  const parts = [];
-  for (let offset = /** @type {number | undefined} */ (0); offset !== undefined; ) {
-    /** @type {Events["download"]} */
-    const part = await call("download", { type: "download", board, place, what, offset });
-    parts.push(part.content);
-    offset = part.next;
-    if (offset) report(`Fetching… ${Math.round(offset / 2 ** 20)} MB`);
-  }
-  return parts;
 }
 
 /** @param {Work} work */

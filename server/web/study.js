@@ -9,6 +9,7 @@ import { stage, verdictPrompt } from "./stage.js";
 import { askToOpen, openPicked } from "./study-files.js";
 import { order, refresh, study } from "./study-link.js";
 import { analysisPanel, boardPanel, playedPanel, treePanel } from "./study-panels.js";
+import { transfer } from "./study-transfer.js";
 import { followBoard, thinking } from "./thinking.js";
 import { textInput, typed } from "./typed.js";
 import { button, chips, empty, field, form } from "./widgets.js";
@@ -143,7 +144,7 @@ function words({ rules, turn, result, flaw, comment, depth, length, is_variation
   const { preview, verdict } = thinking;
   const toMove = `${sideName(rules, turn)} to move.`;
   const inline = { class: "inline" };
-  if (study.progress) return { title: study.progress };
+  if (transfer.progress) return { title: transfer.progress };
   if (preview) {
     const follow = button("Play it out", () => order(preview.join(" ")), inline);
     return { title: `After ${preview[0]}:`, text: [follow, ` ${preview.slice(1).join(" ")}`] };
@@ -202,7 +203,7 @@ export const studyScreen = {
   title: () => dotted("Analysis", study.view && rulesName(study.view.rules), study.view?.title),
   load: refresh,
   view() {
-    const { view, problem, progress } = study;
+    const [{ view, problem }, { progress }] = [study, transfer];
     if (!view) {
       const open = problem && button("Open…", () => askToOpen(undefined));
       return h("div.card.narrow", empty(progress || problem || "Opening the board…"), open);

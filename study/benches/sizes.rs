@@ -25,7 +25,8 @@ fn library(nodes: usize) -> Vec<u8> {
 
 fn open(bytes: Vec<u8>) -> Study {
     let reader = open_source(Path::new("a.lib"), Cursor::new(bytes), Reading::default(), drop);
-    Study::open(&mut reader.expect("it is a library"), None, |_| {}).expect("it has a tree")
+    Study::open(&mut reader.expect("it is a library"), None, Study::MAX_BYTES, |_| {})
+        .expect("it has a tree")
 }
 
 /// Its first moves are near the centre, so that many games share them.

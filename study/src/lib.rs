@@ -29,5 +29,6 @@ mod view;
 
 pub use self::collection::Collection;
 pub use self::order::is_paste;
+pub use self::paste::MAX_PASTE;
 pub use self::review::{annotated, tree_of};
 pub use self::study::{Obeyed, Study};

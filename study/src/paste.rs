@@ -9,8 +9,14 @@ use inarow_records::{Entry, Reading, Rows, Source};
 
 use crate::edits;
 
+/// The most bytes in a text that is pasted.
+pub const MAX_PASTE: usize = 1 << 20;
+
 /// Every tree of an SGF text. One that cannot be read refuses them all, so that none is lost unseen.
 pub(crate) fn trees(sgf: &str, reading: Reading) -> Result<Vec<Source>, String> {
+    if sgf.len() > MAX_PASTE {
+        return Err("at most 1 MiB can be pasted: open it as a file".into());
+    }
     // Its mark says that the text is decoded already, whatever its `CA` says.
     let (bytes, (skip, skipped)) = (Cursor::new(format!("\u{feff}{sgf}")), mpsc::channel());
     let warn = move |warning| drop(skip.send(warning));

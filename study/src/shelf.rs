@@ -72,11 +72,12 @@ impl Game {
         }
     }
 
-    fn bytes(&self) -> usize {
-        match &self.form {
-            Form::Folded(source) => source.bytes(),
-            Form::Open(tree) => tree.bytes(),
-        }
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match &self.form {
+                Form::Folded(source) => source.bytes(),
+                Form::Open(tree) => tree.bytes(),
+            }
     }
 }
 

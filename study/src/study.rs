@@ -32,6 +32,9 @@ pub struct Obeyed {
 }
 
 impl Study {
+    /// The most memory for a board that has a machine to itself. A tree counts its text in 32 bits.
+    pub const MAX_BYTES: usize = 1 << 30;
+
     /// An empty board. `rows` is how they are counted, if not as is usual for the rules.
     pub fn new(rules: Rules, rows: Option<Rows>) -> Self {
         Self::of(Tree::new(rules, rows), rows)
@@ -52,12 +55,14 @@ impl Study {
     }
 
     /// A board at the start of a file's first game. `look` is shown each game as it is read.
+    /// It is refused as soon as its games take more than `most_bytes` of memory.
     pub fn open(
         reader: &mut Reader,
         rows: Option<Rows>,
+        most_bytes: usize,
         mut look: impl FnMut(&Source),
     ) -> Result<Self, Error> {
-        let (mut games, mut own) = (Vec::new(), Collection::default());
+        let (mut games, mut own, mut bytes) = (Vec::new(), Collection::default(), 0);
         while let Some(entry) = reader.next_entry() {
             let source = match entry? {
                 Entry::Game(mut saved) => {
@@ -70,6 +75,13 @@ impl Study {
             };
             look(&source);
             games.push(Game::own(Form::Folded(source)));
+            bytes += games[games.len() - 1].bytes();
+            if bytes + own.bytes() > most_bytes {
+                let (place, limit) = (reader.place(), most_bytes >> 20);
+                return Err(Error::BadInput(format!(
+                    "{place}: the games so far are over a board's limit of {limit} MiB of memory"
+                )));
+            }
         }
         let own = Arc::new(if own.len() > 1 { own } else { Collection::default() });
         Ok(Self { shelf: Shelf::new(games), own, rows })

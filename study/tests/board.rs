@@ -22,7 +22,7 @@ fn after(rules: &str, orders: &str) -> Study {
 fn opened(text: &str) -> Study {
     let reader =
         open_source(Path::new("file"), Cursor::new(text.to_owned()), Reading::default(), drop);
-    Study::open(&mut reader.unwrap(), None, |_| {}).unwrap()
+    Study::open(&mut reader.unwrap(), None, Study::MAX_BYTES, |_| {}).unwrap()
 }
 
 /// The SGF of one game, from the end of its rules on.
@@ -264,4 +264,13 @@ fn a_file_of_several_games_is_its_own_collection_and_is_saved_whole() {
     obey(&mut study, "next|see game 3|comment seen").unwrap();
     assert_eq!((stones(&study), study.view().game), ("Xh8 Oh9 X".into(), 3));
     assert!(study.to_sgf().contains("AB[aa][bb]") && study.to_sgf().ends_with(";W[gh]C[seen])\n"));
+}
+
+#[test]
+fn a_file_of_very_many_games_is_refused_before_it_is_all_held() {
+    let text = Cursor::new("(;)".repeat(1_000_000));
+    let mut reader = open_source(Path::new("file"), text, Reading::default(), drop).unwrap();
+    let mut read = 0;
+    let error = Study::open(&mut reader, None, 1 << 20, |_| read += 1).unwrap_err().to_string();
+    assert!(error.ends_with("a board's limit of 1 MiB of memory") && read < 20_000, "{error}");
 }

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use inarow_coach::{Analysis, Goal};
+use inarow_coach::Goal;
+use inarow_protocol::format_moves;
 use inarow_protocol::text::{folded, printable};
-use inarow_protocol::{Cell, Position, format_moves};
 use inarow_records::is_unfinished_sgf;
-use inarow_study::{Collection, Study, is_paste, picture};
+use inarow_study::{Collection, MAX_PASTE, Study, is_paste, picture};
 
 use super::files::{self, Files, typed_path};
 use super::screens::{self, Board};
-use crate::prompt::LONGEST_LINE;
+use super::thinking::Thinking;
+use crate::failure::warn;
 use crate::saving;
-use crate::screen::paragraph;
 
 const WELCOME: &str = "Type a cell, next, back, or help.";
 
@@ -34,14 +34,7 @@ pub(super) struct Explorer {
     study: Study,
     games: Collection,
     files: Files,
-    lines: usize,
-    goal: Goal,
-    is_thinking: bool,
-    /// What the latest analysis was begun for, and what it has found.
-    asked: Option<(Position, Goal)>,
-    analysis: Option<Analysis>,
-    /// A move that has just been played, to have its verdict.
-    to_judge: Option<Cell>,
+    pub(super) thinking: Thinking,
     /// Under the board.
     message: String,
     /// In place of the board, until the next order.
@@ -61,15 +54,10 @@ impl Explorer {
         notes: &[String],
     ) -> Self {
         Self {
+            thinking: Thinking::new(study.open_position(), lines),
             study,
             games,
             files,
-            lines,
-            goal: Goal::Best(lines),
-            is_thinking: true,
-            asked: None,
-            analysis: None,
-            to_judge: None,
             message: if notes.is_empty() { WELCOME.into() } else { sentences(notes) },
             page: None,
             question: None,
@@ -86,7 +74,7 @@ impl Explorer {
             None if was_on_a_page && line.trim().is_empty() => Ok(Reply::Stay),
             None => self.obey(line),
         };
-        self.drop_stale_analysis();
+        self.thinking.turn_to(self.study.open_position(), None);
         outcome.unwrap_or_else(|why| {
             self.message = sentences(&[format!("{why:#}")]);
             Reply::Stay
@@ -122,24 +110,23 @@ impl Explorer {
                 return self.act_or_ask(Question::Picture(path));
             }
             ("stop", "") => {
-                (self.is_thinking, self.message) = (false, "Stopped. Type think to go on.".into())
+                self.thinking.switch(false);
+                self.message = "Stopped. Type think to go on.".into();
             }
-            ("think" | "go", "") => self.think(self.goal),
-            ("best" | "hint", "") => self.think(Goal::Best(self.lines)),
-            ("defences" | "defenses" | "defend", "") => self.think(Goal::Defences),
-            ("lines", count) => {
-                let count = count.parse().ok().filter(|it| (1..=Goal::MAX_LINES).contains(it));
-                self.lines = count.ok_or_else(|| {
-                    anyhow::anyhow!("lines takes a number from 1 to {}", Goal::MAX_LINES)
-                })?;
-                self.think(Goal::Best(self.lines));
-            }
+            ("think" | "go", "") => self.thinking.switch(true),
+            ("best" | "hint", "") => self.thinking.look_for_best(),
+            ("defences" | "defenses" | "defend", "") => self.thinking.look_for(Goal::Defences),
+            ("lines", count) => match count.parse() {
+                Ok(count @ 1..=Goal::MAX_LINES) => self.thinking.look_for(Goal::Best(count)),
+                _ => anyhow::bail!("lines takes a number from 1 to {}", Goal::MAX_LINES),
+            },
             ("why" | "line", "") => self.page = Some(screens::why(&self.study.view())?),
             ("line", letter) => {
-                self.page = Some(screens::preview(&self.study.view(), self.line(letter)?))
+                self.page = Some(screens::preview(&self.study.view(), self.thinking.line(letter)?))
             }
             ("follow", letter) => {
-                self.pass_on(&format_moves(self.line(letter)?)).map(|()| self.to_judge = None)?
+                let moves = format_moves(self.thinking.line(letter)?);
+                self.study.obey(&moves, &self.games).map_err(anyhow::Error::msg)?;
             }
             ("copy", what) => self.page = Some(self.copy(what)?),
             ("comment", "") => self.page = Some(screens::comment(&self.study.view())),
@@ -152,9 +139,9 @@ impl Explorer {
             ("help" | "?", "") => self.page = Some(screens::HELP.into()),
             ("board" | "summary", "") => {}
             ("" | "next" | "n", "")
-                if self.study.view().branches.is_empty() && self.line("a").is_ok() =>
+                if self.study.view().branches.is_empty() && self.thinking.line("a").is_ok() =>
             {
-                self.pass_on(&self.line("a")?[0].to_string())?;
+                self.pass_on(&self.thinking.line("a")?[0].to_string())?;
             }
             _ => self.pass_on(line)?,
         }
@@ -163,20 +150,21 @@ impl Explorer {
 
     fn pass_on(&mut self, order: &str) -> anyhow::Result<()> {
         let obeyed = self.study.obey(order, &self.games).map_err(anyhow::Error::msg)?;
-        self.to_judge = if obeyed.has_played { self.study.view().last } else { None };
+        if obeyed.has_played {
+            self.thinking.turn_to(self.study.open_position(), self.study.view().last);
+        }
         Ok(())
     }
 
     fn paste(&mut self, line: &str) -> anyhow::Result<()> {
         self.pasted.extend([line, "\n"]);
-        let is_too_long = self.pasted.len() > LONGEST_LINE;
+        let is_too_long = self.pasted.len() > MAX_PASTE;
         // Only a line with a `)` can end it, so a long text is not read again for each of its lines.
         let may_end = self.pasted.len() == line.len() + 1 || line.contains(')');
         if !is_too_long && (!may_end || is_unfinished_sgf(&self.pasted)) {
             return Ok(());
         }
         let text = std::mem::take(&mut self.pasted);
-        anyhow::ensure!(!is_too_long, "at most 1 MiB can be pasted: open it as a file");
         self.pass_on(&text)
     }
 
@@ -190,14 +178,6 @@ impl Explorer {
                 .map_or_else(|| self.study.position_sgf(), |it| it + "\n")),
             _ => anyhow::bail!("type copy for the moves, copy sgf, or picture FILE"),
         }
-    }
-
-    /// The moves of the line that has this letter.
-    fn line(&self, letter: &str) -> anyhow::Result<&[Cell]> {
-        let index = ('a'..='z').position(|it| folded(letter) == it.to_string());
-        let line = self.analysis.as_ref().zip(index).and_then(|(it, index)| it.lines().get(index));
-        line.map(|it| &it.moves[..])
-            .ok_or_else(|| anyhow::anyhow!("name a line of the analysis by its letter"))
     }
 
     fn save(&mut self, name: &str) -> anyhow::Result<Reply> {
@@ -255,37 +235,8 @@ impl Explorer {
         Ok(Reply::Stay)
     }
 
-    fn think(&mut self, goal: Goal) {
-        (self.goal, self.is_thinking) = (goal, true);
-    }
-
-    fn drop_stale_analysis(&mut self) {
-        if self.asked != self.study.open_position().map(|position| (position, self.goal)) {
-            (self.asked, self.analysis) = (None, None);
-        }
-    }
-
-    /// The analysis to begin, if the position or the goal has changed.
-    pub(super) fn new_analysis(&mut self) -> Option<Analysis> {
-        let position =
-            self.study.open_position().filter(|_| self.is_thinking && self.asked.is_none())?;
-        self.asked = Some((position, self.goal));
-        self.analysis = Some(Analysis::new(position, self.goal, self.to_judge.take()));
-        self.analysis.clone()
-    }
-
-    /// The analysis as it stands, if it should be going on.
-    pub(super) fn unfinished_analysis(&self) -> Option<&Analysis> {
-        self.analysis.as_ref().filter(|it| self.is_thinking && !it.is_done())
-    }
-
     fn is_searching(&self) -> bool {
-        self.unfinished_analysis().is_some()
-    }
-
-    /// Takes what the latest analysis has found.
-    pub(super) fn hear(&mut self, analysis: Analysis) {
-        self.analysis = Some(analysis);
+        self.thinking.unfinished().is_some()
     }
 
     pub(super) fn is_pasting(&self) -> bool {
@@ -304,7 +255,7 @@ impl Explorer {
             let board = Board {
                 view: &self.study.view(),
                 played: played.as_ref(),
-                analysis: self.analysis.as_ref(),
+                analysis: self.thinking.analysis(),
             };
             board.screen(&self.message, width, width.is_some() && self.is_searching())
         })
@@ -323,18 +274,12 @@ impl Explorer {
         self.has_failed_to_save
     }
 
-    /// For input that has ended with a paste still open.
-    pub(super) fn last_words(&self) -> String {
-        if self.is_pasting() {
-            paragraph("The SGF text ended early, and was not taken.")
-        } else {
-            String::new()
+    /// For a person who can no longer be asked: saves any unsaved work, and says where.
+    pub(super) fn rescue(&self) -> anyhow::Result<()> {
+        if self.study.is_unsaved() {
+            warn(format!("your unsaved work is in {}", files::rescue(&self.study)?.display()));
         }
-    }
-
-    /// For a terminal that has gone: where the unsaved work now is, if there was any.
-    pub(super) fn rescue(&self) -> anyhow::Result<Option<PathBuf>> {
-        self.study.is_unsaved().then(|| files::rescue(&self.study)).transpose()
+        Ok(())
     }
 }
 

@@ -11,7 +11,6 @@ use inarow_engine::{Engine, Limits, Options, Stop};
 use tokio::sync::watch;
 
 use super::explorer::{Explorer, Reply};
-use crate::failure::warn;
 use crate::terminal::console::Console;
 use crate::terminal::editor::Entry;
 use crate::terminal::window::window;
@@ -53,9 +52,7 @@ pub(super) async fn run(mut explorer: Explorer, options: Options) -> anyhow::Res
     if has_left.as_ref().is_ok_and(|&has_left| has_left) {
         return Ok(write!(anstream::stdout(), "{}", explorer.screen(None))?);
     }
-    if let Some(path) = explorer.rescue()? {
-        warn(format!("your unsaved work is in {}", path.display()));
-    }
+    explorer.rescue()?;
     has_left.map(drop)
 }
 
@@ -66,8 +63,8 @@ async fn converse(explorer: &mut Explorer, jobs: &mpsc::Sender<Job>) -> anyhow::
     let (_screen, mut console) = (OwnScreen, Console::open());
     let (mut running, mut is_stale) = (None::<Running>, true);
     loop {
-        let is_new = explorer.new_analysis().is_some();
-        match explorer.unfinished_analysis() {
+        let is_new = explorer.thinking.begin();
+        match explorer.thinking.unfinished() {
             Some(analysis) if is_new || running.is_none() => {
                 let ((tell, found), stop) = (watch::channel(analysis.clone()), Stop::default());
                 running = Some(Running { stop: stop.clone(), found });
@@ -96,7 +93,7 @@ async fn converse(explorer: &mut Explorer, jobs: &mpsc::Sender<Job>) -> anyhow::
                 Entry::End => return Ok(false),
             },
             news = news => {
-                explorer.hear(news.map_err(|_| anyhow::anyhow!("the engine has failed"))?);
+                explorer.thinking.hear(news.map_err(|_| anyhow::anyhow!("the engine has failed"))?);
                 // Text that is being copied must stay still.
                 is_stale = explorer.shows_board();
                 continue;

@@ -4,9 +4,9 @@ mod explorer;
 mod files;
 mod live;
 mod screens;
+mod thinking;
 mod web;
 
-use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -95,17 +95,24 @@ impl Flags {
 fn take_lines(mut explorer: Explorer) -> anyhow::Result<()> {
     let (mut prompt, mut engine) = (Prompt::new(), Engine::new(Options::default()));
     loop {
-        if let Some(mut analysis) = explorer.new_analysis() {
+        if explorer.thinking.begin()
+            && let Some(mut analysis) = explorer.thinking.unfinished().cloned()
+        {
             analysis.run(&mut engine, &Limits::nodes(NODES), &mut |_| {});
-            explorer.hear(analysis);
+            explorer.thinking.hear(analysis);
         }
         let screen = if explorer.is_pasting() { String::new() } else { explorer.screen(None) };
-        let Some(line) = prompt.ask(&screen, &explorer.prompt())? else { break };
+        let Some(line) = prompt.ask(&screen, &explorer.prompt())? else {
+            if Prompt::is_attended() {
+                explorer.rescue()?;
+            }
+            break;
+        };
         if explorer.take(&line) == Reply::Leave {
             break;
         }
     }
-    write!(anstream::stdout(), "{}", explorer.last_words())?;
+    anyhow::ensure!(!explorer.is_pasting(), "the SGF text ends early, and was not taken");
     // Nobody may be reading, so the status must say that the work is in no file.
     anyhow::ensure!(!explorer.has_failed_to_save(), "the last `save` wrote nothing");
     Ok(())

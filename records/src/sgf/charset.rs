@@ -24,7 +24,11 @@ pub(super) fn decoded(bytes: &[u8], usual: &'static Encoding) -> String {
     let (mut encoding, mut start) = (usual, 0);
     for end in ends {
         let part = &bytes[std::mem::replace(&mut start, end)..end];
-        if let Some(named) = find_iter(part, b"CA[").find_map(|at| named(&part[at + 3..])) {
+        // The letters may also end another property's name, or stand in a comment.
+        let is_property =
+            |&at: &usize| matches!(part[..at].trim_ascii_end().last(), Some(b']' | b';'));
+        let mut properties = find_iter(part, b"CA[").filter(is_property);
+        if let Some(named) = properties.find_map(|at| named(&part[at + 3..])) {
             encoding = named;
         } else if encoding != usual && part.windows(3).any(|it| AT_THE_ROOT.contains(&it)) {
             encoding = usual;

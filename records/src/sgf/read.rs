@@ -37,19 +37,23 @@ pub(crate) fn read_text(
     let mut at = 0;
     std::iter::from_fn(move || {
         let (mut facts, mut stones) = (Facts::default(), Stones::default());
-        let (mut nodes, mut root_end) = (0, None);
+        let (mut nodes, mut root_end, mut depth, mut node_depth) = (0, None, 0, 0);
         let place = syntax::next_tree(&text, &mut at, |token| match token {
-            // The main line takes every first branch, so it ends at the first `)`.
-            Token::Close => facts.has_variations = true,
+            Token::Open => depth += 1,
+            // The main line takes every first branch, so it ends with the first that has a node.
+            Token::Close => {
+                facts.has_variations |= node_depth == depth;
+                depth -= 1;
+            }
             Token::Node(at) => {
-                nodes += 1;
+                (nodes, node_depth) = (nodes + 1, depth);
                 root_end = root_end.or(Some(at).filter(|_| nodes > 1));
             }
             Token::Value(name, value) if !facts.has_variations => match facts.slot(name) {
                 Some(slot) => _ = slot.get_or_insert(value),
                 None => stones.add(name, value),
             },
-            _ => {}
+            Token::Value(..) => {}
         })?;
         Some(place.and_then(|place| {
             if nodes > MAX_NODES {
@@ -248,6 +252,7 @@ mod tests {
             "(;FF[4]GM[4]SZ[15];B[hh];W[ig];B[ah])",
             "From a mail (see below)\n(\n ;GM[1]SZ[15]LB[hh:A]\n ;B[hh] C[a :) [b] c]\n ;W [ig]\n;B[ah];W[tt])",
             "(;GM[5]B[hh](;W[ig](;B[ah];)(;B[aa]))(;W[bb];B[cc]))",
+            "(;B[hh]();W[ig];B[ah])",
             "(;GaMe[4]SiZe[15]AddBlack[hh]AW[ig][aa]AE[aa];Black[ah];W[resign])",
             "(;b[HH]C[\\] \\\\];w[i7]C[‹95›\\];b[a8]C[‹95›]‹95›])",
             "(;B[hh]\u{a0};W[ig]\u{3000}\r\n;B[ah]\n\u{feff})",
@@ -407,6 +412,7 @@ mod tests {
             "\u{feff}(;CA[gbk]PB[张三];B[aa])",
             "(;CA[UTF-16]PB[张三];B[aa])",
             "(;CA[?]PB[张三];B[aa])",
+            "(;XCA[gbk]C[not CA[gbk]PB[张三];B[aa])",
         ] {
             assert_eq!(game(text).unwrap().record.x, "张三");
         }

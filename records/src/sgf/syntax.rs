@@ -14,6 +14,9 @@ pub(crate) fn has_start(line: &str) -> bool {
         .any(|rest| rest.contains('[') && goes_on(rest) && !rest.starts_with([';', ')']))
 }
 
+/// An encoding is looked for before a file is parsed, so no text that we write may seem to name one.
+const CHARSET: &str = "CA";
+
 /// A part of a game tree.
 #[derive(Clone, Copy)]
 pub(super) enum Token<'n, 'a> {
@@ -145,6 +148,7 @@ pub(crate) fn escaped(text: &str) -> String {
     for character in text.replace("\r\n", "\n").chars() {
         match character {
             '\\' | ']' => push_escaped(character, &mut value),
+            '[' if value.ends_with(CHARSET) => push_escaped(character, &mut value),
             '\n' | '\r' => value.push('\n'),
             '\t' => value.push(' '),
             _ if is_control(character) => {}
@@ -156,7 +160,7 @@ pub(crate) fn escaped(text: &str) -> String {
 
 /// Appends a value as it was read, with the escapes that its writer left out.
 pub(super) fn push_mended(value: &str, text: &mut String) {
-    if !value.contains(['\\', ']']) {
+    if !value.contains(['\\', '[', ']']) {
         return text.push_str(value);
     }
     let mut characters = value.char_indices();
@@ -166,6 +170,7 @@ pub(super) fn push_mended(value: &str, text: &mut String) {
                 push_escaped(characters.next().map_or('\\', |(_, escaped)| escaped), text);
             }
             '\\' | ']' => push_escaped(character, text),
+            '[' if text.ends_with(CHARSET) => push_escaped(character, text),
             _ => text.push(character),
         }
     }

@@ -33,8 +33,9 @@ files! {
     "page.css" "people.js" "pictures.js" "print.css" "progress.js" "projector.css" "projector.html"
     "projector.js" "puzzle.js" "ratings.js" "review.js" "room.js" "saved.js" "seal.js" "settings.js"
     "setup.js" "sheets.js" "signal.js" "stage.css" "stage.js" "standings.js" "study.css" "study.js"
-    "study-files.js" "study-link.js" "study-panels.js" "table.js" "taps.js" "thinking.js" "time.js"
-    "together.js" "tournament.css" "tournaments.js" "typed.js" "widgets.js" "words.js" "works.js"
+    "study-files.js" "study-link.js" "study-panels.js" "study-transfer.js" "table.js" "taps.js"
+    "thinking.js" "time.js" "together.js" "tournament.css" "tournaments.js" "typed.js" "widgets.js"
+    "words.js" "works.js"
 }
 
 pub(super) struct File {

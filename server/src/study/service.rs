@@ -22,8 +22,6 @@ use crate::limits::{
 
 /// The bytes in one part of a download. JSON may write one as six, and an event has 256 KiB.
 const PART: usize = 32 << 10;
-/// One person's board has its machine to itself. A tree counts its text in 32 bits.
-const PERSONAL_BOARD_BYTES: usize = 1 << 30;
 const GUESSED: &str =
     "The file names no rules, so they are taken to be freestyle. To choose others, open it again.";
 const UNDECODABLE: &str = "Some of its text is shown in hex. Open it again with its encoding.";
@@ -77,9 +75,9 @@ impl Service {
         };
         let Some(Personal { given, games, .. }) = personal else { return shared };
         Self {
-            held: Held::new(2 * PERSONAL_BOARD_BYTES),
+            held: Held::new(2 * Study::MAX_BYTES),
             most_in_a_file: MAX_WHOLE_FILE,
-            most_in_a_board: PERSONAL_BOARD_BYTES,
+            most_in_a_board: Study::MAX_BYTES,
             replay_time: Duration::MAX,
             given,
             games,
@@ -275,7 +273,7 @@ impl Service {
             inarow_records::open_source(Path::new(&printable(file)), bytes, reading, warn)
                 .map_err(bad)?;
         let (mut is_guessed, mut is_undecodable) = (false, false);
-        let study = Study::open(&mut reader, None, |source| {
+        let study = Study::open(&mut reader, None, self.most_in_a_board, |source| {
             is_guessed |= source.rules_are_guessed();
             is_undecodable |= source.has_undecodable_text();
         });
