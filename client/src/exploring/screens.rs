@@ -15,8 +15,8 @@ use crate::screen::{
 
 pub(super) const HELP: &str = "\
 Moving     next or Enter, back, start, end, 12, mistake
-           branch 2    take the second branch      fork     back to the last choice
-Playing    h8, or several, or pass. Another move than the game's adds a variation
+           branch 2    take the second branch      fork     to the last choice
+Playing    h8, or several, or pass. A new move adds a variation
 The tree   comment TEXT, uncomment, label h8 A, promote, delete, undo
            comment     alone shows a long one      label h8 takes its label away
 Setting up x h8 i9, o g7, clear h8, turn o, rotate, mirror, new [RULES]

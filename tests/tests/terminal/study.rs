@@ -34,6 +34,15 @@ fn a_study_is_edited_and_saved_with_all_that_it_had() {
 }
 
 #[test]
+fn the_board_and_its_help_fit_eighty_columns() {
+    let output = run(&home_with(&[("a.sgf", STUDY)]), &["explore", "a.sgf"], "next\na1\nhelp\n");
+    assert!(
+        output.contains("Leaving") && output.lines().all(|it| it.chars().count() <= 80),
+        "{output}"
+    );
+}
+
+#[test]
 fn saving_costs_no_file_that_the_board_does_not_hold() {
     let damaged = format!("{STUDY}(;SZ[30];B[aa])");
     let files = [("a.sgf", &*damaged), ("b.sgf", PROBLEM), ("c.txt", "h8 i9")];
