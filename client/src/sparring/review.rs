@@ -72,7 +72,9 @@ impl ReviewFlags {
         }
         let rows = Rows::chosen_or_usual(self.rows.chosen(), saved.record.rules);
         let mut walk = with_progress(&saved, number, rows, coach)?;
-        if let Some((path, sgf)) = self.sgf.as_ref().zip(walk.to_sgf()) {
+        if let Some(path) = &self.sgf
+            && let Some(sgf) = walk.to_sgf()
+        {
             saving::write(path, &sgf)?;
             let file = for_shell(&path.to_string_lossy());
             return Ok(writeln!(
