@@ -1,4 +1,4 @@
-//! Plain words for results, and for a shell.
+//! Small jobs with words: splitting a typed line, quoting for a shell, and naming a result.
 
 pub(crate) use inarow_coach::words::count;
 use inarow_protocol::Reason;
@@ -11,6 +11,12 @@ pub(crate) fn for_shell(text: &str) -> String {
         return text;
     }
     if cfg!(windows) { format!("\"{text}\"") } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// A line's first word, and the rest without the space around it.
+pub(crate) fn first_word(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()))
 }
 
 /// What follows "X wins" or "A draw".

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use inarow_coach::Goal;
 use inarow_protocol::format_moves;
 use inarow_protocol::text::{folded, printable};
+use inarow_protocol::v2::Played;
 use inarow_records::is_unfinished_sgf;
 use inarow_study::{Collection, MAX_PASTE, Study, is_paste, picture};
 
@@ -13,6 +14,7 @@ use super::screens::{self, Board};
 use super::thinking::Thinking;
 use crate::failure::warn;
 use crate::saving;
+use crate::words::first_word;
 
 const WELCOME: &str = "Type a cell, next, back, or help.";
 
@@ -33,6 +35,8 @@ enum Question {
 pub(super) struct Explorer {
     study: Study,
     games: Collection,
+    /// What those games played here. Only an order changes it, and the screen is redrawn far more often.
+    played: Option<Played>,
     files: Files,
     pub(super) thinking: Thinking,
     /// Under the board.
@@ -55,6 +59,7 @@ impl Explorer {
     ) -> Self {
         Self {
             thinking: Thinking::new(study.open_position(), lines),
+            played: study.played(&games),
             study,
             games,
             files,
@@ -75,6 +80,9 @@ impl Explorer {
             None => self.obey(line),
         };
         self.thinking.turn_to(self.study.open_position(), None);
+        if !self.is_pasting() {
+            self.played = self.study.played(&self.games);
+        }
         outcome.unwrap_or_else(|why| {
             self.message = sentences(&[format!("{why:#}")]);
             Reply::Stay
@@ -91,8 +99,8 @@ impl Explorer {
     }
 
     fn obey(&mut self, line: &str) -> anyhow::Result<Reply> {
-        let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-        let (word, rest) = (folded(word), rest.trim());
+        let (word, rest) = first_word(line);
+        let word = folded(word);
         if self.is_pasting() || is_paste(line) || word == "paste" {
             return self.paste(line).map(|()| Reply::Stay);
         }
@@ -133,9 +141,7 @@ impl Explorer {
             ("games", first) => {
                 self.page = Some(screens::games(&self.study, first.parse().unwrap_or(1)))
             }
-            ("played", "") => {
-                self.page = Some(screens::played(self.study.played(&self.games).as_ref()))
-            }
+            ("played", "") => self.page = Some(screens::played(self.played.as_ref())),
             ("help" | "?", "") => self.page = Some(screens::HELP.into()),
             ("board" | "summary", "") => {}
             ("" | "next" | "n", "")
@@ -251,10 +257,9 @@ impl Explorer {
     /// With a `width`, for a screen that is redrawn as the analysis goes on.
     pub(super) fn screen(&self, width: Option<usize>) -> String {
         self.page.clone().unwrap_or_else(|| {
-            let played = self.study.played(&self.games);
             let board = Board {
                 view: &self.study.view(),
-                played: played.as_ref(),
+                played: self.played.as_ref(),
                 analysis: self.thinking.analysis(),
             };
             board.screen(&self.message, width, width.is_some() && self.is_searching())
@@ -262,11 +267,14 @@ impl Explorer {
     }
 
     pub(super) fn prompt(&self) -> String {
-        match () {
-            _ if self.is_pasting() => "[SGF goes on]".into(),
-            _ if self.question.is_some() => "y or n".into(),
-            _ if self.page.is_some() => "[Enter shows the board]".into(),
-            _ => screens::prompt(&self.study.view()),
+        if self.is_pasting() {
+            "[SGF goes on]".into()
+        } else if self.question.is_some() {
+            "y or n".into()
+        } else if self.page.is_some() {
+            "[Enter shows the board]".into()
+        } else {
+            screens::prompt(&self.study.view())
         }
     }
 

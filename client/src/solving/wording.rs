@@ -36,7 +36,7 @@ pub(super) fn situation(game: &Game) -> String {
     situation_in(game.rules(), game.ending().map(|ending| ending.result), game.position().turn())
 }
 
-/// The same for a position that may be of no game.
+/// `3,3,3, O to move`, or the result, for a position that need not come from a game.
 pub(super) fn situation_in(rules: Rules, result: Option<Outcome>, turn: Side) -> String {
     match result {
         Some(result) => format!("{rules}, game over: {}", outcome(result)),

@@ -1,6 +1,6 @@
 //! What the engine is asked during a sitting, off the game loop's thread, and how it answers.
 
-use inarow_coach::{Coach, Hint, Verdict, best_moves, hint, remark};
+use inarow_coach::{Coach, Hint, Verdict, best_moves, hint, judge, remark};
 use inarow_engine::Stop;
 use inarow_protocol::Game;
 use inarow_records::{Rows, SavedGame};
@@ -58,7 +58,11 @@ impl Question {
                 Answer::Text(format!("{BOLD}Coach:{BOLD:#} {}", verdict.text))
             }),
             Self::Why(game, rows) => {
-                Answer::Text(format!("\n{}", Walk::unreviewed(game, rows).why(coach)))
+                let mut before = game.clone();
+                let verdict = before.undo().and_then(|cell| judge(coach, before.position(), cell));
+                verdict.map_or(Answer::Nothing, |verdict| {
+                    Answer::Text(format!("\n{}", walk::explanation(&game, &verdict, rows, coach)))
+                })
             }
             Self::Review(game, rows) => {
                 let progress = |verdicts: &[Verdict]| {

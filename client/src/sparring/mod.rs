@@ -11,6 +11,8 @@ mod review;
 mod walk;
 mod which;
 
+use inarow_protocol::{Cell, Rules};
+
 pub(crate) use self::advice::{Answer, Question};
 pub(crate) use self::ladder::{Ladder, LevelChoice};
 pub(crate) use self::review::{Leaving, position_to_replay, walk_through};
@@ -38,4 +40,11 @@ pub(crate) fn run(command: Command) -> anyhow::Result<()> {
         Command::Games(flags) => flags.run(),
         Command::Puzzle(flags) => flags.run(),
     }
+}
+
+/// The moves that `--balanced` starts from: a book's, or else ones that are made on the spot.
+pub(crate) fn even_opening(rules: Rules, seed: Option<u64>) -> Vec<Cell> {
+    let seed = seed.unwrap_or_else(|| fastrand::u64(..));
+    inarow_engine::book_opening(rules, seed)
+        .unwrap_or_else(|| inarow_engine::opening(rules, seed, 0))
 }

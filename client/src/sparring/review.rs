@@ -72,10 +72,8 @@ impl ReviewFlags {
         }
         let rows = Rows::chosen_or_usual(self.rows.chosen(), saved.record.rules);
         let mut walk = with_progress(&saved, number, rows, coach)?;
-        if let Some(path) = &self.sgf
-            && let Some(sgf) = walk.to_sgf()
-        {
-            saving::write(path, &sgf)?;
+        if let Some(path) = &self.sgf {
+            saving::write(path, &walk.to_sgf())?;
             let file = for_shell(&path.to_string_lossy());
             return Ok(writeln!(
                 anstream::stdout(),

@@ -105,11 +105,13 @@ impl GameFlags {
     ) -> anyhow::Result<Settings> {
         let opening = self.opening()?;
         let to_move = Side::after(opening.len());
-        let start = match () {
-            _ if self.swap2 => Some(Start::Swap2),
-            _ if self.balanced => Some(Start::Balanced),
+        let start = if self.swap2 {
+            Some(Start::Swap2)
+        } else if self.balanced {
+            Some(Start::Balanced)
+        } else {
             // The house's swap2 does not apply to a position that is given.
-            _ => (!opening.is_empty()).then_some(Start::Plain),
+            (!opening.is_empty()).then_some(Start::Plain)
         };
         let side = self.side.or((opponent == Opponent::Bot && !self.balanced).then_some(to_move));
         let seek = Seek::new().rules(self.rules).opponent(opponent).side(side).room(room);

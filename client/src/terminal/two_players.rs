@@ -15,9 +15,10 @@ use super::settings::Settings;
 use super::wording;
 use crate::data;
 use crate::drawing::{Drawing, stone};
-use crate::failure::{bad_input, warn};
+use crate::failure::warn;
 use crate::prompt::Prompt;
-use crate::sparring::{Leaving, history, walk_through};
+use crate::sparring::{Leaving, even_opening, history, walk_through};
+use crate::words::first_word;
 
 const HELP: &str = "\
   b2             a move for whoever's turn it is (3x3: 1 to 9; connect4: b)
@@ -58,8 +59,7 @@ pub(super) fn run(settings: &Settings) -> anyhow::Result<()> {
     let mut screen = table.first_screen();
     while let Some(line) = prompt.ask(&screen, &table.prompt())? {
         let line = folded(&line);
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-        screen = match (word, rest.trim()) {
+        screen = match first_word(&line) {
             ("quit" | "exit" | "q", "") => break,
             ("" | "board", "") => table.board(),
             ("help" | "?", _) => HELP.into(),
@@ -84,10 +84,7 @@ pub(super) fn run(settings: &Settings) -> anyhow::Result<()> {
 fn opened(seek: &Seek, rules: Rules) -> anyhow::Result<Referee> {
     let moves = match seek.start {
         _ if rules != seek.rules.unwrap_or_default() => Vec::new(),
-        Some(Start::Balanced) => {
-            inarow_engine::book_opening(rules, seek.seed.unwrap_or_else(|| fastrand::u64(..)))
-                .ok_or_else(|| bad_input(format!("there are no even openings for {rules}")))?
-        }
+        Some(Start::Balanced) => even_opening(rules, seek.seed),
         _ => seek.opening.clone().unwrap_or_default(),
     };
     Ok(Referee::new(Game::from_moves(rules, &moves)?, Start::Plain))

@@ -115,11 +115,11 @@ impl Lecture {
                 children.peek().is_none() && spot.node.skipped.is_empty() && spot.score().is_some();
             let value = so_far.filter(|_| !is_done).unwrap_or_else(|| spot.value());
             text += if is_done { " No move is left to try." } else { "" };
-            self.add_step(card, text, written(spot, window), value, false);
+            self.add_step(card, text, spot.written(window), value, false);
         }
         if spot.cut_off().is_some() {
             let text = self.cut_off(spot, card, window, depth);
-            self.add_step(card, text, written(spot, window), spot.value(), true);
+            self.add_step(card, text, spot.written(window), spot.value(), true);
         }
     }
 
@@ -162,15 +162,15 @@ impl Lecture {
                 self.add_card(Some(card), Some(cell), "skipped".into(), true);
             }
         }
-        let (bound, win, rival) = match spot.is_max() {
-            true => (window.beta, S::WIN, "MIN"),
-            false => (window.alpha, S::LOSS, "MAX"),
+        let (bound, win, rival) = if spot.is_max() {
+            (window.beta, S::WIN, "MIN")
+        } else {
+            (window.alpha, S::LOSS, "MAX")
         };
-        let why = match bound == win {
-            true => "nothing is better than a win".into(),
-            false => {
-                format!("{rival} is sure of {bound} higher up, and gains nothing by coming here")
-            }
+        let why = if bound == win {
+            "nothing is better than a win".into()
+        } else {
+            format!("{rival} is sure of {bound} higher up, and gains nothing by coming here")
         };
         let [reason, skipped] = spot.cut_off().unwrap_or_default();
         let saving = wording::nodes(self.saved - before);
@@ -215,8 +215,4 @@ fn narrow<S: Scale>(window: &mut Window<S>, score: S, is_max: bool) -> String {
     } else {
         String::new()
     }
-}
-
-fn written<S: Scale>(spot: Spot<S>, Window { alpha, beta }: Window<S>) -> Option<String> {
-    spot.setting.has_windows.then(|| format!("[{alpha}, {beta}]"))
 }

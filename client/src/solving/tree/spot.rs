@@ -1,6 +1,6 @@
 //! A node of the tree, in the words that all drawings share.
 
-use inarow_engine::textbook::{Bound, Exit, Node, Scale};
+use inarow_engine::textbook::{Bound, Exit, Node, Scale, Window};
 use inarow_protocol::{Position, Side, format_moves};
 use inarow_records::Rows;
 
@@ -88,8 +88,12 @@ impl<S: Scale> Spot<'_, S> {
     }
 
     pub(super) fn window(self) -> Option<String> {
-        let window = self.node.window;
-        self.setting.has_windows.then(|| format!("[{}, {}]", window.alpha, window.beta))
+        self.written(self.node.window)
+    }
+
+    /// `[α, β]`, unless the search is minimax.
+    pub(super) fn written(self, Window { alpha, beta }: Window<S>) -> Option<String> {
+        self.setting.has_windows.then(|| format!("[{alpha}, {beta}]"))
     }
 
     pub(super) fn value(self) -> String {

@@ -1,4 +1,4 @@
-//! A game to step through and to try moves in, with its review if it has had one.
+//! A reviewed game, to step through and to try moves in.
 
 mod order;
 mod views;
@@ -10,7 +10,7 @@ use inarow_records::{Rows, SavedGame};
 
 pub(crate) use self::order::Order;
 use self::views::Reviewed;
-pub(super) use self::views::found_so_far;
+pub(super) use self::views::{explanation, found_so_far};
 use super::notebook::{NotebookFile, finish, own_game};
 use crate::failure::bad_input;
 
@@ -18,8 +18,7 @@ use crate::failure::bad_input;
 pub(crate) struct Walk {
     /// The game's own moves.
     moves: Vec<Cell>,
-    /// `None` for a game in progress.
-    reviewed: Option<Reviewed>,
+    reviewed: Reviewed,
     /// The first of the game's moves, and then those that were tried.
     shown: Game,
     tried: Vec<Verdict>,
@@ -27,11 +26,6 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// A game with no review, at its last move.
-    pub(super) fn unreviewed(game: Game, rows: Rows) -> Self {
-        Self { moves: game.moves().to_vec(), reviewed: None, shown: game, tried: Vec::new(), rows }
-    }
-
     /// Judges every move, telling `progress` the verdicts so far. If the game is the player's,
     /// its mistakes are kept for puzzles.
     pub(super) fn review_and_save(
@@ -55,20 +49,14 @@ impl Walk {
         }
         let summary = Summary::of(&verdicts, saved.you, finish(saved));
         let reviewed = Reviewed { saved: saved.clone(), number, verdicts, summary };
-        Ok(Self { reviewed: Some(reviewed), ..Self::unreviewed(game, rows) })
+        Ok(Self { moves: game.moves().to_vec(), reviewed, shown: game, tried: Vec::new(), rows })
     }
 
     /// The game with its review, as a file.
-    pub(super) fn to_sgf(&self) -> Option<String> {
-        let Reviewed { saved, verdicts, summary, .. } = self.reviewed.as_ref()?;
-        Some(
-            inarow_study::annotated(
-                saved.to_source(Some(self.rows)).tree(),
-                verdicts,
-                &summary.text,
-            )
-            .to_sgf(),
-        )
+    pub(super) fn to_sgf(&self) -> String {
+        let Reviewed { saved, verdicts, summary, .. } = &self.reviewed;
+        let source = saved.to_source(Some(self.rows));
+        inarow_study::annotated(source.tree(), verdicts, &summary.text).to_sgf()
     }
 
     /// The number of the last of the game's own moves that is on the board.
@@ -88,7 +76,7 @@ impl Walk {
     }
 
     pub(super) fn turning_ply(&self) -> Option<usize> {
-        self.reviewed.as_ref()?.summary.turning_ply
+        self.reviewed.summary.turning_ply
     }
 
     pub(crate) fn prompt(&self) -> String {
@@ -149,8 +137,7 @@ impl Walk {
 
     /// After the last mistake comes the first again.
     fn next_mistake(&mut self) -> Result<(), String> {
-        let reviewed = self.reviewed.as_ref().ok_or("Only a review lists mistakes.")?;
-        let (errors, after) = (&reviewed.summary.errors, self.ply() + self.tried.len().min(1));
+        let (errors, after) = (&self.reviewed.summary.errors, self.ply() + self.tried.len().min(1));
         let next = errors.iter().find(|&&ply| ply > after).or(errors.first());
         self.go(*next.ok_or("The review found no mistake.")?)
     }
@@ -177,14 +164,14 @@ impl Walk {
 
     /// Whether a cell is tried in place of the move that is shown: the player's own, or a mistake.
     fn replaces_last(&self) -> bool {
-        let you = self.reviewed.as_ref().and_then(|reviewed| reviewed.saved.you);
+        let you = self.reviewed.saved.you;
         let is_open = |it: &Verdict| you.map_or(it.grade.is_error(), |you| you == it.side);
         self.tried.is_empty() && self.verdict().is_some_and(is_open)
     }
 
     /// The verdict on the last move of the board, if it has been judged.
     fn verdict(&self) -> Option<&Verdict> {
-        let own = || self.reviewed.as_ref()?.verdicts.get(self.ply().checked_sub(1)?);
+        let own = || self.reviewed.verdicts.get(self.ply().checked_sub(1)?);
         self.tried.last().or_else(own)
     }
 }

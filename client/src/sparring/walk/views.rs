@@ -1,11 +1,11 @@
 //! The screens of a review.
 
 use inarow_coach::words::{count, outlook};
-use inarow_coach::{Coach, Step, Summary, Verdict, best_moves, judge, line};
+use inarow_coach::{Coach, Step, Summary, Verdict, best_moves, line};
 use inarow_engine::Value;
 use inarow_protocol::text::printable;
-use inarow_protocol::{BySide, Outcome, Side};
-use inarow_records::SavedGame;
+use inarow_protocol::{BySide, Game, Outcome, Side};
+use inarow_records::{Rows, SavedGame};
 
 use super::Walk;
 use crate::drawing::columns;
@@ -102,11 +102,9 @@ impl Walk {
     /// The summary and the turning point, with as much of their detail as 24 lines hold.
     pub(in crate::sparring) fn first_screen(&mut self, coach: &mut Coach, footer: &str) -> String {
         let _ = self.go(self.turning_ply().unwrap_or(self.moves.len()));
-        let Some(reviewed) = &self.reviewed else {
-            return self.step_screen(coach) + footer;
-        };
+        let reviewed = &self.reviewed;
         let turn = self.verdict().filter(|_| self.turning_ply().is_some());
-        let sequel = turn.map(|turn| self.sequel(turn, coach)).unwrap_or_default();
+        let sequel = turn.map(|turn| sequel(&self.shown, turn, coach)).unwrap_or_default();
         let better = turn.and_then(|turn| turn.better.first().copied());
         let board = Diagram::of_line(&self.shown, self.rows, &sequel, better);
         let mut story = turn.map(story).unwrap_or_default();
@@ -130,15 +128,15 @@ impl Walk {
     /// The numbered stones, and what the last of them did.
     pub(super) fn step_screen(&self, coach: &mut Coach) -> String {
         let mut text = self.verdict().map(story).unwrap_or_default();
-        let Some(reviewed) = self.reviewed.as_ref().filter(|_| self.tried.is_empty()) else {
+        if self.is_trying() {
             return self.best(coach) + &text;
-        };
-        text += &reviewed.recorded(self.ply());
+        }
+        text += &self.reviewed.recorded(self.ply());
         let better =
             self.verdict().and_then(|verdict| verdict.better.first()).map(|&it| better_mark(it));
         let diagram = Diagram::numbered(&self.shown, self.rows, better.into_iter().collect());
         let key = vec![faint("X has the odd numbers."), String::new()];
-        diagram.beside(&reviewed.panel(key, self.ply())) + &text
+        diagram.beside(&self.reviewed.panel(key, self.ply())) + &text
     }
 
     /// The numbered stones, and the best moves after them.
@@ -159,30 +157,19 @@ impl Walk {
 
     /// The explanation of the last move on the board.
     pub(in crate::sparring) fn why(&self, coach: &mut Coach) -> String {
-        let mut before = self.shown.clone();
-        let fresh = || before.undo().and_then(|it| judge(coach, before.position(), it));
-        let Some(verdict) = self.verdict().cloned().or_else(fresh) else {
-            return "There is no move on the board.".into();
-        };
-        let sequel = self.sequel(&verdict, coach);
-        let own = self.reviewed.as_ref().filter(|_| self.tried.is_empty());
-        let recorded = own.map(|reviewed| reviewed.recorded(self.ply())).unwrap_or_default();
-        let better = verdict.better.first().copied();
-        let diagram = Diagram::of_line(&self.shown, self.rows, &sequel, better);
-        let panel = diagram.narration(&sequel_title(&verdict), &sequel);
-        diagram.beside(&panel) + &story(&verdict) + &recorded
+        let Some(verdict) = self.verdict() else { return "There is no move on the board.".into() };
+        let recorded = (!self.is_trying()).then(|| self.reviewed.recorded(self.ply()));
+        explanation(&self.shown, verdict, self.rows, coach) + &recorded.unwrap_or_default()
     }
 
     /// Whose game it is, and how it ended.
     pub(in crate::sparring) fn heading(&self) -> String {
-        self.reviewed.as_ref().map(Reviewed::heading).unwrap_or_default()
+        self.reviewed.heading()
     }
 
     /// Every move with its verdict, and with what its player reported.
     pub(in crate::sparring) fn table(&self) -> String {
-        let Some(Reviewed { verdicts, saved, summary, .. }) = &self.reviewed else {
-            return String::new();
-        };
+        let Reviewed { verdicts, saved, summary, .. } = &self.reviewed;
         let row = |verdict: &Verdict| {
             [
                 verdict.ply.to_string(),
@@ -197,11 +184,23 @@ impl Walk {
         let header = ["Move", "Played", "Verdict", "Worth", "Better", reported];
         columns(header, &verdicts.iter().map(row).collect::<Vec<_>>()) + &paragraph(&summary.text)
     }
+}
 
-    fn sequel(&self, verdict: &Verdict, coach: &mut Coach) -> Vec<Step> {
-        let after = self.shown.position();
-        verdict.reply.map(|reply| line(coach, after, reply)).unwrap_or_default()
-    }
+/// The verdict on a game's last move, with the better move and how play goes on.
+pub(in crate::sparring) fn explanation(
+    game: &Game,
+    verdict: &Verdict,
+    rows: Rows,
+    coach: &mut Coach,
+) -> String {
+    let sequel = sequel(game, verdict, coach);
+    let diagram = Diagram::of_line(game, rows, &sequel, verdict.better.first().copied());
+    diagram.beside(&diagram.narration(&sequel_title(verdict), &sequel)) + &story(verdict)
+}
+
+/// How play goes on after a game's last move.
+fn sequel(game: &Game, verdict: &Verdict, coach: &mut Coach) -> Vec<Step> {
+    verdict.reply.map(|reply| line(coach, game.position(), reply)).unwrap_or_default()
 }
 
 /// The latest mistakes of a review that is under way, as the end of a line.

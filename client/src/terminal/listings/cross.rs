@@ -1,9 +1,9 @@
-//! A tournament's cross table, and a knockout's bracket.
+//! A tournament's cross table.
 
-use inarow_protocol::v2::{Entrant, Mark, Pairing, Tie, Tournament, WonBy};
+use inarow_protocol::v2::{Entrant, Mark, Pairing, Tournament};
 use inarow_protocol::{Outcome, Side};
 
-use super::tournament::{heading, is_swap2, name_at, points};
+use super::tournament::{heading, is_swap2, points};
 use crate::drawing::{FAINT, columns};
 
 /// The cross table of an arena or a long round robin shows each player's latest games.
@@ -56,39 +56,4 @@ fn result(pairing: &Pairing, player: u32) -> String {
         _ => "",
     };
     format!("{sign}{}{letter}{mark}", u64::from(opponent) + 1)
-}
-
-/// A row for each tie of which a player is known.
-pub(super) fn bracket(it: &Tournament) -> String {
-    let last = it.ties.last().map_or(0, |tie| tie.round);
-    let row = |tie: &Tie| {
-        let round = match last.saturating_sub(tie.round) {
-            0 => "final".into(),
-            1 => "semi-final".into(),
-            2 => "quarter-final".into(),
-            _ => format!("round {}", tie.round),
-        };
-        let [upper, lower] =
-            [tie.upper, tie.lower].map(|at| at.map_or(String::new(), |at| name_at(it, at)));
-        let has_begun = tie.round <= it.round && tie.upper.and(tie.lower).is_some();
-        let score = format!("{}-{}", points(tie.upper_points), points(tie.lower_points));
-        let how = match tie.by {
-            Some(WonBy::Bye) => "has a bye",
-            Some(WonBy::Walkover) => "wins by walkover",
-            Some(WonBy::Seed) => "wins as the higher seed",
-            Some(WonBy::EarlierResult) => "went on before a correction",
-            _ => "wins",
-        };
-        let winner = tie.winner.map(|at| format!("{} {how}", name_at(it, at)));
-        [
-            round,
-            upper,
-            if has_begun { score } else { String::new() },
-            lower,
-            winner.unwrap_or_default(),
-        ]
-    };
-    let rows: Vec<_> =
-        it.ties.iter().filter(|tie| tie.upper.or(tie.lower).is_some()).map(row).collect();
-    columns(["Round", "Tie", "", "", ""], &rows)
 }

@@ -2,10 +2,11 @@
 
 use inarow_protocol::text::quoted;
 use inarow_protocol::v2::{
-    Absence, Entrant, Format, Mark, Pairing, Stage, Start, TieBreak, Tournament, TournamentId,
+    Absence, Entrant, Format, Mark, Pairing, Stage, Start, Tie, TieBreak, Tournament, TournamentId,
+    WonBy,
 };
 
-use super::{cross, mark, marks, score};
+use super::{mark, marks, score};
 use crate::drawing::{BOLD, FAINT, columns};
 use crate::terminal::wording;
 use crate::words;
@@ -79,7 +80,7 @@ pub(super) fn is_swap2(it: &Tournament) -> bool {
     it.start == Some(Start::Swap2)
 }
 
-pub(super) fn name_at(it: &Tournament, row: u32) -> String {
+fn name_at(it: &Tournament, row: u32) -> String {
     it.players.get(row as usize).map_or("?", |it| &it.name).to_owned()
 }
 
@@ -93,7 +94,7 @@ pub(in crate::terminal) fn standings(it: &Tournament) -> String {
     if it.players.is_empty() {
         return heading(it);
     }
-    let body = if it.ties.is_empty() || it.round == 0 { table(it) } else { cross::bracket(it) };
+    let body = if it.ties.is_empty() || it.round == 0 { table(it) } else { bracket(it) };
     let winners = match &it.winners[..] {
         [] => String::new(),
         [winner] => format!("{BOLD}{winner} wins.{BOLD:#}"),
@@ -178,4 +179,39 @@ pub(in crate::terminal) fn pairings(it: &Tournament) -> Option<String> {
     let (x, o) = if is_swap2(it) { ("Opens", "Chooses") } else { ("X", "O") };
     (it.state == Stage::Running && !rows.is_empty())
         .then(|| columns(["Game", x, o, "", ""], &rows).trim_end().into())
+}
+
+/// A row for each tie of which a player is known.
+fn bracket(it: &Tournament) -> String {
+    let last = it.ties.last().map_or(0, |tie| tie.round);
+    let row = |tie: &Tie| {
+        let round = match last.saturating_sub(tie.round) {
+            0 => "final".into(),
+            1 => "semi-final".into(),
+            2 => "quarter-final".into(),
+            _ => format!("round {}", tie.round),
+        };
+        let [upper, lower] =
+            [tie.upper, tie.lower].map(|at| at.map_or(String::new(), |at| name_at(it, at)));
+        let has_begun = tie.round <= it.round && tie.upper.and(tie.lower).is_some();
+        let score = format!("{}-{}", points(tie.upper_points), points(tie.lower_points));
+        let how = match tie.by {
+            Some(WonBy::Bye) => "has a bye",
+            Some(WonBy::Walkover) => "wins by walkover",
+            Some(WonBy::Seed) => "wins as the higher seed",
+            Some(WonBy::EarlierResult) => "went on before a correction",
+            _ => "wins",
+        };
+        let winner = tie.winner.map(|at| format!("{} {how}", name_at(it, at)));
+        [
+            round,
+            upper,
+            if has_begun { score } else { String::new() },
+            lower,
+            winner.unwrap_or_default(),
+        ]
+    };
+    let rows: Vec<_> =
+        it.ties.iter().filter(|tie| tie.upper.or(tie.lower).is_some()).map(row).collect();
+    columns(["Round", "Tie", "", "", ""], &rows)
 }

@@ -7,20 +7,11 @@ use inarow_protocol::v2::{
 };
 use inarow_protocol::{GameId, Outcome, Side};
 
-use super::output::{Output, Purpose};
+use super::output::{Deed, Output, Purpose};
 use crate::drawing::BOLD;
 use crate::terminal::listings::tournament::{subject, title};
 use crate::terminal::typed::{Entry, Ruling, Typed};
 use crate::words;
-
-/// A command that is worded from what the server says just now.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Deed {
-    Start,
-    Stop,
-    Entry(Entry, String),
-    Result(GameId, Ruling),
-}
 
 #[derive(Default)]
 pub(super) struct Desk {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use inarow_protocol::v2::{Request, RequestId};
-use inarow_protocol::{Game, Offer, Rules};
+use inarow_protocol::{Game, GameId, Offer, Rules};
 use inarow_records::{Rows, SavedGame};
 
-use super::desk::Deed;
 use crate::drawing::Drawing;
 use crate::sparring::Question;
 use crate::terminal::console::Input;
+use crate::terminal::typed::{Entry, Ruling};
 use crate::terminal::window::{Window, wrapped};
 
 /// A countdown is cut to this, so that no number from a server overflows the time.
@@ -55,6 +55,15 @@ pub(super) enum Purpose {
     /// A list to show. The same lists also come unasked.
     List,
     CrossTable,
+}
+
+/// An organiser's command whose warning needs the tournament or the game as it now stands.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Deed {
+    Start,
+    Stop,
+    Entry(Entry, String),
+    Result(GameId, Ruling),
 }
 
 impl Purpose {

@@ -11,7 +11,7 @@ use super::output::{Output, Purpose};
 use super::place::Place;
 use super::player::Player;
 use super::table::{Practice, Table, taken_back};
-use crate::sparring::{Ladder, LevelChoice};
+use crate::sparring::{Ladder, LevelChoice, even_opening};
 
 pub(super) struct Sparring {
     pub(super) ladder: Ladder,
@@ -46,9 +46,7 @@ impl Sparring {
         }
         // Chosen here, an opening can be had on any board and at any server, and had again.
         let is_first = seek.opening.is_none();
-        let seed = seek.seed.unwrap_or_else(|| fastrand::u64(..));
-        let moves = seek.opening.take().or_else(|| inarow_engine::book_opening(rules, seed));
-        let moves = moves.unwrap_or_else(|| inarow_engine::opening(rules, seed, 0));
+        let moves = seek.opening.take().unwrap_or_else(|| even_opening(rules, seek.seed));
         seek.side = seek.side.or(Some(Side::after(moves.len())));
         (seek.rules, seek.start) = (Some(rules), Some(Start::Plain));
         seek.opening = Some(moves.clone()).filter(|moves| !moves.is_empty());

@@ -8,6 +8,7 @@ use inarow_protocol::{GameId, Outcome};
 
 use super::terms::{GameTerms, game, words};
 use super::{Typed, number};
+use crate::words::first_word;
 
 const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»'];
 
@@ -79,10 +80,6 @@ fn take<T: FromStr>(words: &mut Vec<String>, name: &str) -> Result<Option<T>, St
         }
     }
     Err(format!("Put a number after {name}, as in {name} 5."))
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(first, rest)| (first, rest.trim()))
 }
 
 /// `[N] NAME`, if there is a name.

@@ -13,6 +13,7 @@ pub(super) use self::desk::{Entry, Ruling};
 pub(super) use self::terms::GameTerms;
 use super::help::Topic;
 use crate::sparring::LevelChoice;
+use crate::words::first_word;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Typed {
@@ -85,8 +86,8 @@ const COMMANDS: &str = "help board moves hint undo draw resign rematch say level
 /// The error is a sentence for the player.
 pub(super) fn parse(line: &str, position: Option<&Position>) -> Result<Typed, String> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let (word, rest) = (folded(word), rest.trim());
+    let (word, rest) = first_word(line);
+    let word = folded(word);
     let word = word.strip_prefix('/').unwrap_or(&word);
     if let Some(typed) = with_arguments(word, rest)? {
         return Ok(typed);

@@ -110,9 +110,10 @@ impl Table {
             Some(_) => "hint, undo, level 1 (easier), help",
             None => "say TEXT, draw, resign, help",
         };
-        let what = match rules.has_gravity() {
-            true => format!("a column, like {} or {}", centre.letter(), centre.column() + 1),
-            false => format!("a cell, like {centre}"),
+        let what = if rules.has_gravity() {
+            format!("a column, like {} or {}", centre.letter(), centre.column() + 1)
+        } else {
+            format!("a cell, like {centre}")
         };
         Some(format!("Type {what}. Or: {commands}, quit."))
     }

@@ -11,8 +11,8 @@ use inarow_protocol::v2::{
 };
 
 use self::news::Reader;
-use super::desk::{Deed, look_up_tournament};
-use super::output::{LONGEST_COUNTDOWN, Output, Purpose};
+use super::desk::look_up_tournament;
+use super::output::{Deed, LONGEST_COUNTDOWN, Output, Purpose};
 use super::place::Place;
 use super::player::point_out_slip;
 use crate::drawing::BOLD;

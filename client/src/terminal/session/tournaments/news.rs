@@ -52,9 +52,10 @@ impl Reader<'_> {
         let round =
             self.line(it)?.missed.filter(|_| it.state != Stage::Finished && !it.stopping)?;
         let what = if round == 0 { "a game".into() } else { format!("round {round}") };
-        let remedy = match it.closed {
-            true => "To play on, ask the organiser.".into(),
-            false => format!("To play on with your points: {}", command("enter", it)),
+        let remedy = if it.closed {
+            "To play on, ask the organiser.".into()
+        } else {
+            format!("To play on with your points: {}", command("enter", it))
         };
         Some(format!("You missed {what} of {}, and are no longer paired.\n{remedy}", title(it)))
     }
