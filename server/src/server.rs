@@ -109,6 +109,12 @@ impl Server {
 
     /// Starts a server that has a house game, an organiser or a page.
     pub async fn start_club(config: Config, club: Club) -> Result<Self, StartError> {
+        Self::spawn_tasks(config, club)
+    }
+
+    /// An `async fn` is compiled again in each crate that awaits it, with every task that it
+    /// spawns. As a plain function, the whole server is compiled once.
+    fn spawn_tasks(config: Config, club: Club) -> Result<Self, StartError> {
         club.house.check().map_err(|why| StartError::House { why })?;
         let certificate = club.certificate.clone().map(Certificate::open).transpose();
         let certificate = certificate.map_err(|why| StartError::Tls { why })?;

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use futures_util::{SinkExt, StreamExt, future};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -42,9 +43,14 @@ pub(super) struct Tcp {
 
 impl Tcp {
     /// Connects to whichever address answers first. The error is the first address's.
-    pub(super) async fn connect(first: &Address, others: &[Address]) -> Result<Self, LinkError> {
+    ///
+    /// The future is boxed so that it is compiled here, and not again in each crate that awaits it.
+    pub(super) fn connect<'a>(
+        first: &'a Address,
+        others: &'a [Address],
+    ) -> BoxFuture<'a, Result<Self, LinkError>> {
         let attempts: Vec<_> = [first].into_iter().chain(others).map(Self::connect_to).collect();
-        first_success(attempts).await
+        Box::pin(first_success(attempts))
     }
 
     async fn connect_to(address: &Address) -> Result<Self, LinkError> {
