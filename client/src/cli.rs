@@ -2,31 +2,33 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use inarow_protocol::Rules;
+use inarow_server::console;
 use tracing_subscriber::EnvFilter;
 
 use crate::words::for_shell;
-use crate::{arena, exploring, failure, keys, solving, sparring, stack, terminal};
+use crate::{arena, exploring, failure, keys, menu, solving, sparring, stack, terminal};
 
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
 const FIRST_FLAGS: [(&str, &str); 3] = [
-    ("rules", "tictactoe, gomoku, renju, or a board like 7,6,4"),
+    ("rules", "tictactoe, connect4, gomoku, renju, or a board like 7,6,4"),
     ("level", "The bot's level, from 1, the easiest"),
     ("name", "What other players see"),
 ];
 
-const ABOUT: &str = "K-in-a-row in a terminal, from tic-tac-toe to gomoku and renju.";
+const ABOUT: &str = "K-in-a-row in a terminal: tic-tac-toe, Connect Four, gomoku and renju.";
 const USAGE: &str = "inarow COMMAND [OPTIONS]
        inarow [OPTIONS]    joins this machine's server, or else plays the bot";
 const MORE: &str = "\
 More commands, each with its page, as in `inarow help match`:
   Programs: new, match, check, report, bot, bench.  Servers: watch, key.
-  Study: games, replay, explore, analyze, solve, tree.  Shells: completions.";
+  Study: games, replay, explore, analyze, solve, tree.  Also: menu, completions.";
 
 #[derive(Parser)]
 #[command(name = "inarow", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
@@ -54,6 +56,8 @@ enum Command {
     /// Show the key that owns your name on a server, or take over another device's
     #[command(after_help = keys::EXAMPLES)]
     Key(keys::Flags),
+    /// Pick what to do from a list, as after a double click on Windows
+    Menu,
     /// Print the script that makes a shell complete inarow's commands
     #[command(after_help = "Example:\n  source <(inarow completions bash)")]
     Completions {
@@ -65,11 +69,26 @@ enum Command {
 /// Runs `inarow` with the process's arguments.
 pub fn main() -> ExitCode {
     // A Windows shell leaves `shard-*.jsonl` for the program to expand.
-    main_with(wild::args_os().collect()).into()
+    let mut arguments: Vec<OsString> = wild::args_os().collect();
+    // A double click gives no argument, and a file that is dropped on the program gives its path.
+    let implied = match &arguments[..] {
+        _ if !console::closes_with_us() => None,
+        [_] => Some("menu"),
+        [_, file] if Path::new(file).is_file() => Some("explore"),
+        _ => None,
+    };
+    let Some(command) = implied else { return main_with(arguments).into() };
+    arguments.insert(1, command.into());
+    let status = main_with(arguments);
+    console::wait_before_closing();
+    status.into()
 }
 
-/// The same with these, of which the first is the program's name. It gives the exit status.
+/// Runs `inarow` with these arguments, of which the first is its name, and gives the exit status.
 pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    if !console::obeys_escape_codes() {
+        anstream::ColorChoice::Never.write_global();
+    }
     failure::exit_status(stack::run(|| run(arguments)))
 }
 
@@ -79,7 +98,9 @@ fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
         .and_then(|matches| Cli::from_arg_matches(&matches))
         .unwrap_or_else(|error| with_tip(error).exit());
     // Logs would land in the middle of the board, so there are none unless RUST_LOG asks.
-    if let Ok(filter) = EnvFilter::try_from_default_env() {
+    if let Ok(filter) = EnvFilter::try_from_default_env()
+        && !matches!(command, Some(Command::Menu))
+    {
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
     }
     match command {
@@ -90,6 +111,10 @@ fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
         Some(Command::Solving(command)) => solving::run(command),
         Some(Command::Explore(flags)) => flags.run(),
         Some(Command::Key(flags)) => flags.run(),
+        Some(Command::Menu) => match menu::ask()? {
+            Some(line) => run(line.split(' ').map(OsString::from).collect()),
+            None => Ok(()),
+        },
         Some(Command::Completions { shell }) => print_completions(shell),
     }
 }

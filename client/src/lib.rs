@@ -8,6 +8,7 @@ mod exploring;
 mod failure;
 mod keys;
 mod memory;
+mod menu;
 mod position;
 mod progress;
 mod prompt;

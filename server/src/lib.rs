@@ -21,6 +21,8 @@ mod certificate;
 mod club;
 mod coach;
 mod config;
+#[doc(hidden)]
+pub mod console;
 mod driver;
 mod figures;
 mod hub;

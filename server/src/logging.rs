@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use inarow_server::console;
 use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
@@ -34,8 +35,9 @@ impl Log {
             NonBlockingBuilder::default().buffered_lines_limit(BACKLOG).finish(io::stderr());
         let dropped = lines.error_counter();
         let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-        let colour =
-            io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
+        let colour = io::stderr().is_terminal()
+            && console::obeys_escape_codes()
+            && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
         let log = tracing_subscriber::fmt()
             .with_env_filter(filter.from_env_lossy())
             .with_writer(lines)

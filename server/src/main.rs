@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use inarow_protocol::text::printable;
-use inarow_server::{Archive, Config, Server, StartError, StoreError, stop_signal};
+use inarow_server::{Archive, Config, Server, StartError, StoreError, console, stop_signal};
 
 use self::announce::announce;
 use self::cli::{ClubFlags, Command, Export};
@@ -23,8 +23,12 @@ fn main() -> ExitCode {
     let Some(command) = cli.command else {
         let log = Log::start(cli.log_format);
         let outcome = serve(cli.flags.config(), cli.club, &log);
-        let status = status(&outcome);
+        let (status, has_failed) = (status(&outcome), outcome.is_err());
         log.finish(move || complain(&outcome));
+        // With arguments it may be a script's, which must not be kept waiting.
+        if has_failed && std::env::args_os().len() == 1 && console::closes_with_us() {
+            console::wait_before_closing();
+        }
         return status;
     };
     let outcome = match command {

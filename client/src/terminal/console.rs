@@ -1,11 +1,13 @@
 //! The player's end of the game loop: a line editor on a terminal, plain lines anywhere else.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
 use inarow_protocol::text::folded;
 use inarow_records::Splitter;
+use inarow_server::console::obeys_escape_codes;
 use tokio::sync::mpsc;
 
 use super::editor::{Editor, Entry};
@@ -41,7 +43,7 @@ pub(super) fn input() -> Input {
 /// Whether a person is at a terminal that can move its cursor.
 pub(crate) fn can_edit() -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb
+    input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb && obeys_escape_codes()
 }
 
 impl Console {
@@ -97,22 +99,29 @@ impl Console {
 }
 
 /// Choices on numbered lines, each after a line break.
-pub(super) fn numbered(choices: &[String]) -> String {
+pub(super) fn numbered(choices: &[impl Display]) -> String {
     (1..).zip(choices).map(|(number, choice)| format!("\n{number:>3}  {choice}")).collect()
 }
 
-/// Asks for one of the choices before a console is open, and gives its index. Enter takes the first.
-pub(super) fn pick(question: &str, choices: &[String]) -> anyhow::Result<usize> {
+/// Asks for one of the choices before a console is open, and gives its index unless the person
+/// quits. Enter takes the first.
+pub(crate) fn pick(question: &str, choices: &[impl Display]) -> io::Result<Option<usize>> {
     let mut out = io::stdout();
     writeln!(out, "{question}{}", numbered(choices))?;
     loop {
         write!(out, "Which? 1 to {} [1] > ", choices.len())?;
         out.flush()?;
-        let typed = lines(io::stdin()).next().map(|line| folded(&line));
-        match (typed.as_deref(), typed.as_ref().and_then(|typed| typed.parse().ok())) {
-            (Some(""), _) => return Ok(0),
-            (None | Some("q" | "quit"), _) => anyhow::bail!("no server was chosen"),
-            (_, Some(number)) if (1..=choices.len()).contains(&number) => return Ok(number - 1),
+        // Only this line is taken, since those after it are the next reader's.
+        let mut line = Vec::new();
+        io::stdin().lock().take(MAX_LINE as u64).read_until(b'\n', &mut line)?;
+        let typed = folded(&String::from_utf8_lossy(&line));
+        match (typed.as_str(), typed.parse()) {
+            _ if line.is_empty() => return Ok(None),
+            ("q" | "quit", _) => return Ok(None),
+            ("", _) => return Ok(Some(0)),
+            (_, Ok(number)) if (1..=choices.len()).contains(&number) => {
+                return Ok(Some(number - 1));
+            }
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
-use anyhow::{anyhow, bail};
+use anyhow::{Context, anyhow, bail};
 use inarow_protocol::MDNS_SERVICE;
 use inarow_protocol::client::{Address, Fingerprint, Link};
 use inarow_protocol::text::printable;
@@ -138,5 +138,5 @@ fn choose(servers: &[Found]) -> anyhow::Result<usize> {
     if console::input() == Input::Pipe {
         bail!("there are several servers; give the address of one:{}", console::numbered(&labels));
     }
-    console::pick("There are several servers:", &labels)
+    console::pick("There are several servers:", &labels)?.context("no server was chosen")
 }

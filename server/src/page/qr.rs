@@ -3,11 +3,16 @@
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
+use crate::console;
+
 /// A link as a QR code of about 17 lines, in colours that scan on any terminal.
 pub fn terminal_qr(link: &str) -> String {
     let Some(code) = code(link) else { return String::new() };
     // The light modules are the ones drawn, which is right on a dark terminal without colour too.
     let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    if !console::obeys_escape_codes() {
+        return picture + "\n";
+    }
     picture.lines().map(|line| format!("\x1b[97;40m{line}\x1b[0m\n")).collect()
 }
 

@@ -7,6 +7,7 @@ mod club;
 #[cfg(target_os = "linux")]
 mod lan;
 mod manual;
+mod menu;
 mod people;
 mod pipes;
 mod puzzles;
