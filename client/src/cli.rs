@@ -132,14 +132,27 @@ fn with_short_help() -> clap::Command {
     })
 }
 
-/// The prompt takes `new gomoku`, so people try `inarow play gomoku`.
+/// Adds the command line that a stray word probably meant.
 fn with_tip(mut error: clap::Error) -> clap::Error {
-    let stray = error.get(ContextKind::InvalidArg).or(error.get(ContextKind::InvalidSubcommand));
-    if let Some(word) = stray.map(ToString::to_string).filter(|word| word.parse::<Rules>().is_ok())
-    {
-        let tip = format!("for that game, write --rules {}", for_shell(&word));
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
+    let command = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+    let Some(word) =
+        error.get(ContextKind::InvalidArg).map(ToString::to_string).or(command.clone())
+    else {
+        return error;
+    };
+    let tip = if word.parse::<Rules>().is_ok() {
+        format!("for that game, write --rules {}", for_shell(&word))
+    } else if command.is_none() {
+        return error;
+    } else if ["export", "backup", "restore"].contains(&word.as_str()) {
+        format!("that is the server's command: inarow-server {word}")
+    } else if Path::new(&word).is_file() {
+        format!("to open that file: inarow explore {}", for_shell(&word))
+    } else {
+        return error;
+    };
+    error.remove(ContextKind::SuggestedSubcommand);
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     error
 }
 

@@ -13,6 +13,7 @@ use crate::drawing::{BOLD, GOOD, RowsFlag};
 use crate::failure::{bad_input, warn};
 use crate::prompt::Prompt;
 use crate::screen::{Diagram, paragraph};
+use crate::words::rules_name;
 
 const ORDERS: &str = "Type a cell. Or: hint, answer (gives up), skip, board, quit.";
 
@@ -111,8 +112,11 @@ impl Sitting {
             drop(spinner);
             let puzzle = attempt.puzzle.clone();
             let again = if attempt.is_repeat { ", which you missed before" } else { "" };
-            let title =
-                format!("Puzzle {number}{again}: {}, rated {}.", puzzle.rules, puzzle.rating);
+            let title = format!(
+                "Puzzle {number}{again}: {}, rated {}.",
+                rules_name(puzzle.rules),
+                puzzle.rating
+            );
             let task = paragraph(&format!("{BOLD}{}{BOLD:#}", puzzle.task()));
             let mut screen = format!("\n{title}\n{}{task}", self.board(&attempt));
             screen += if number == 1 { ORDERS } else { "" };

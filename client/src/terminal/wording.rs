@@ -5,7 +5,7 @@ use std::time::Duration;
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Clock, Rules};
 
-use crate::words::count;
+use crate::words::{count, rules_name};
 
 /// The line that states the rules, and what is special about them.
 pub(super) fn rules(rules: Rules) -> String {
@@ -16,7 +16,7 @@ pub(super) fn rules(rules: Rules) -> String {
     if rules.is_freestyle() { line } else { format!("{line}\n{}", rules.variant().description()) }
 }
 
-/// The terms as `new` and `challenge` read them: `15,15,5,exact 5m+3 swap2`.
+/// The terms as `new` and `challenge` read them: `standard 5m+3 swap2`.
 pub(super) fn terms(rules: Option<Rules>, clock: Option<Clock>, start: Option<Start>) -> String {
     let clock = clock.map(|clock| match clock.initial().as_millis() {
         ms if ms % 60_000 == 0 => format!("{}m+{}", ms / 60_000, clock.increment().as_secs_f64()),
@@ -27,11 +27,7 @@ pub(super) fn terms(rules: Option<Rules>, clock: Option<Clock>, start: Option<St
         Some(Start::Balanced) => Some("balanced".into()),
         _ => None,
     };
-    [rules.map(|rules| rules.to_string()), clock, start]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
+    [rules.map(rules_name), clock, start].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// A note for one who typed `5+3`, and on a chess site would have got minutes.

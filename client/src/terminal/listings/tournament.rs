@@ -25,7 +25,7 @@ pub(in crate::terminal) fn subject(it: &Tournament) -> String {
     it.name.as_deref().map_or_else(|| format!("Tournament {}", it.tournament), quoted)
 }
 
-/// `Swiss, 15,15,5,renju 5m+3, 5 rounds`.
+/// `Swiss, renju 5m+3, 5 rounds`.
 pub(in crate::terminal) fn terms(it: &Tournament) -> String {
     let format = match it.format {
         Format::Swiss => "Swiss",

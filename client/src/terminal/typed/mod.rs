@@ -194,6 +194,11 @@ fn with_arguments(word: &str, rest: &str) -> Result<Option<Typed>, String> {
         "code" => Typed::Code(AskCode::new(code_use(rest)?)),
         "recover" | "free" => Typed::Code(AskCode::new(CodeUse::Recovery).name(name()?)),
         "kick" | "ban" => Typed::Organise(Kick::new(name()?).keep_out(word == "ban").into()),
+        "export" | "print" | "backup" => {
+            return Err("For paper or a spreadsheet, type code organiser and go on in a browser. \
+                        For files, see: inarow-server --help"
+                .into());
+        }
         "end" => Typed::Organise(desk::end_game(rest)?.into()),
         _ => return Ok(None),
     }))
