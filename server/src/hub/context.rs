@@ -138,11 +138,12 @@ impl Context {
         self.asker.take_if(|asker| asker.conn == conn).map(|asker| asker.id)
     }
 
-    /// Counts a clock that has started.
+    /// Counts a clock that has started, and starts the pulse if that has stopped. The time is stored
+    /// at once, because the stored one may be from the server's last run, and far too late.
     pub(super) fn clock_started(&mut self) {
         self.running_clocks += 1;
-        if self.register.is_durable() {
-            self.timers.set_by(Timer::Pulse, self.now + PULSE);
+        if self.register.is_durable() && self.timers.due(Timer::Pulse).is_none() {
+            self.pulse();
         }
     }
 

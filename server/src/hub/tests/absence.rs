@@ -120,6 +120,19 @@ fn a_killed_server_gives_back_at_most_half_a_second_however_often() {
 }
 
 #[test]
+fn a_kill_just_after_a_clock_starts_charges_nothing_for_the_servers_earlier_run() {
+    let mut rig = Rig::new();
+    rig.wait(500.0);
+    rig.challenge(json!({"clock": "60+0"}));
+    rig.wait(10.0);
+    for _ in 0..2 {
+        rig.restart();
+        let ada = rig.member("ada");
+        rig.hear(ada, "started", json!({"left_ms": {"x": 50_000, "o": 60_000}}));
+    }
+}
+
+#[test]
 fn a_game_that_ends_before_both_have_moved_is_not_rated() {
     for (moves, is_rated) in [("b2", false), ("b2 a1", true)] {
         for resigns in [true, false] {
