@@ -6,7 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 use inarow_protocol::v2::{Knows, Seek, Start};
 use inarow_protocol::{Cell, Clock, Rules, Side};
 
+use super::house::opened;
 use super::ids::{ConnId, Ticket};
+
+/// The most seeks on one shelf that are looked at, so that a search stays short.
+const MAX_LOOKED_AT: usize = 64;
 
 /// What two seeks must have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +77,17 @@ impl OpenSeek {
     fn needs(&self) -> Needs {
         let needed = Knows::needed_for(self.alone.0, Some(self.alone.1));
         Needs { start: self.asked.start, knows: self.knows, needed }
+    }
+
+    /// Whether the two leave a game that can be played. One may name a start, such as swap2, that
+    /// the other's rules do not allow.
+    fn can_open_with(&self, other: &Self) -> bool {
+        match (self.asked.rules.or(other.asked.rules), self.asked.start.or(other.asked.start)) {
+            (Some(rules), Some(start)) if start != Start::Plain => {
+                opened(rules, start, &[], 0).is_ok()
+            }
+            _ => true,
+        }
     }
 
     fn shelves(&self) -> impl Iterator<Item = Shelf> {
@@ -161,9 +176,9 @@ impl Seeks {
             seek.partners_shelves().filter_map(|shelf| shelves.get(&shelf))
         });
         let firsts = shelves.filter_map(|tickets| {
-            let mut waiting =
-                tickets.iter().filter_map(|&ticket| Some((ticket, self.get(ticket)?)));
-            waiting.find(|(_, other)| other.conn != seek.conn)
+            let tickets = tickets.iter().take(MAX_LOOKED_AT);
+            let mut waiting = tickets.filter_map(|&ticket| Some((ticket, self.get(ticket)?)));
+            waiting.find(|(_, other)| other.conn != seek.conn && seek.can_open_with(other))
         });
         firsts.min_by_key(|&(ticket, _)| ticket).map(|(_, other)| other)
     }
@@ -192,6 +207,7 @@ mod tests {
         one.conn != other.conn
             && one.queue == other.queue
             && one.needs().meet(other.needs())
+            && one.can_open_with(other)
             && one.asked.rules.zip(other.asked.rules).is_none_or(|(one, other)| one == other)
             && one.asked.clock.zip(other.asked.clock).is_none_or(|(one, other)| one == other)
             && one.asked.side.zip(other.asked.side).is_none_or(|(one, other)| one != other)
@@ -207,7 +223,7 @@ mod tests {
                 conn: ConnId(rng.u64(0..6)),
                 queue: Queue { room, opening: Cell::new(rng.u8(25..30), 0).into_iter().collect() },
                 asked: Seek::new()
-                    .rules(Rules::new(rng.u8(2..6), 3, 3).ok())
+                    .rules(Rules::new(rng.u8(2..7), 5, rng.u8(4..6)).ok())
                     .clock(Clock::from_millis(rng.u32(0..4), 0).ok())
                     .side(Side::BOTH.get(rng.usize(0..3)).copied())
                     .start([Start::Plain, Start::Swap2].get(rng.usize(0..4)).copied())

@@ -51,6 +51,27 @@ fn the_longest_waiting_seek_that_fits_is_taken_and_wishes_are_merged() {
 }
 
 #[test]
+fn a_start_is_not_paired_with_rules_that_do_not_allow_it() {
+    for start in ["swap2", "balanced"] {
+        let [start, small, large] =
+            [json!({"start": start}), json!({"rules": "3,3,3"}), json!({"rules": "renju"})];
+        for (seeks, paired) in
+            [([&start, &small, &large], [0, 2]), ([&small, &large, &start], [1, 2])]
+        {
+            let house = House { rules: "gomoku".parse().ok(), ..House::default() };
+            let mut rig = Rig::with(Settings { house, ..settings() });
+            let conns = ["ada", "bob", "cy"].map(|name| rig.player(name));
+            for (conn, seek) in conns.into_iter().zip(seeks) {
+                rig.say(conn, "seek", seek.clone());
+            }
+            rig.all_hear([conns[0], conns[1]], "waiting", json!({}));
+            let game = json!({"rules": "15,15,5,renju", "start": start["start"]});
+            rig.all_hear(paired.map(|at| conns[at]), "started", game);
+        }
+    }
+}
+
+#[test]
 fn a_new_seek_replaces_the_old_and_a_refused_one_does_not() {
     let mut rig = Rig::new();
     let [ada, bob] = ["ada", "bob"].map(|name| rig.player(name));
