@@ -110,14 +110,14 @@ impl Gate {
     }
 }
 
-/// Requests with long answers count for more.
+/// Requests that take work, or have long answers, count for more.
 fn cost(request: &Request) -> u32 {
     use Request::*;
     match request {
         Tournament(_) | Follow(_) | History(_) | Puzzle(_) | Progress(_) => CROSS_TABLE_COST,
-        Hint | Review(_) | Analyze(_) | Attempt(_) | Code(_) => CROSS_TABLE_COST,
+        Hint | Review(_) | ReviewMoves(_) | Analyze(_) | Attempt(_) | Code(_) => CROSS_TABLE_COST,
         Export(_) | SetResult(_) | SetEntry(_) => LISTING_COST,
-        Study(_) | Download(_) | Think(_) => LISTING_COST,
+        Study(_) | Download(_) | Think(_) | Referee(_) => LISTING_COST,
         List | Top | Who | Ratings(_) | Sgf(_) | Tournaments | Enter(_) | Withdraw(_) => {
             LISTING_COST
         }
@@ -128,6 +128,14 @@ fn cost(request: &Request) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_request_that_replays_a_game_counts_for_more_than_a_move() {
+        let game = inarow_protocol::v2::Analyze::new(inarow_protocol::Rules::RENJU, []);
+        let costs = [Request::Analyze, Request::ReviewMoves, Request::Referee]
+            .map(|ask| cost(&ask(game.clone())));
+        assert_eq!(costs, [CROSS_TABLE_COST, CROSS_TABLE_COST, LISTING_COST]);
+    }
 
     #[tokio::test(start_paused = true)]
     async fn many_connections_of_one_address_share_a_rate_that_no_other_pays_for() {
