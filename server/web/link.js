@@ -26,8 +26,8 @@ export class Link {
   lastId = 0;
   /** Who hears the answer to each request that has had none. @type {Map<number, Asker>} */
   askers = new Map();
-  /** The latest request but for pings. */
-  latest = { id: 0, text: "" };
+  /** The latest request but for pings, until any part of its answer has come. @type {{ id: number, text: string } | undefined} */
+  latest;
 
   /**
    * @param {() => Record<string, unknown>} hello The fields of each `hello`.
@@ -65,6 +65,7 @@ export class Link {
     this.retry = 0;
     this.up = false;
     this.askers.clear();
+    this.latest = undefined;
   }
 
   /**
@@ -75,7 +76,7 @@ export class Link {
   send(request, asker = {}) {
     if (!this.up) return false;
     const text = JSON.stringify(request);
-    if (text === this.latest.text && this.askers.has(this.latest.id)) {
+    if (text === this.latest?.text) {
       this.askers.set(this.latest.id, asker);
       return true;
     }
@@ -93,6 +94,7 @@ export class Link {
       this.up = true;
       this.retryMs = FIRST_RETRY_MS;
     }
+    if (id === this.latest?.id) this.latest = undefined;
     const asker = this.askers.get(id);
     // These answer in parts.
     if (!["review", "thoughts"].includes(type) || event.done) this.askers.delete(id);

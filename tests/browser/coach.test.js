@@ -30,6 +30,27 @@ test("a finished game is saved as SGF", async (t) => {
   assert.match(readFileSync(await (await download).path(), "utf8"), /^\(;.*PB\[ada\].*;B\[aa\]/s);
 });
 
+test("a review that is opened again before its end is asked for anew", async (t) => {
+  const ada = await Guest.open(t, await Server.start(t), PHONE);
+  let firstId;
+  await tapInto(ada.page, (near) =>
+    near.connectToServer().onMessage((message) => {
+      const { type, id, done } = JSON.parse(message);
+      if (type === "review") firstId ??= id;
+      const endsTheFirst = type === "review" && id === firstId && done;
+      if (!endsTheFirst) near.send(message);
+    }),
+  );
+  await ada.reload();
+  await ada.fill("Your name", "ada");
+  await ada.press("Join", "Two at this device");
+  await play([ada], "a1 a2 b1 b2 c1");
+  await ada.press("Review");
+  await ada.sees("Reviewing…");
+  await ada.press("Back", "Review");
+  await ada.sees("The end.");
+});
+
 test("the analysis board takes typed moves, and the server refuses an illegal one", async (t) => {
   const ada = await Guest.join(t, await Server.start(t), "ada", PHONE, "/#analysis");
   await ada.pick("Renju");
