@@ -50,7 +50,10 @@ export function keepWork(work) {
 
 /** Its file goes too, unless another study began with it. @param {Work} work */
 export function discardWork({ id, origin: { stored } }) {
-  localStorage.removeItem(PREFIX + id);
+  // Where storage is turned off, nothing was kept.
+  try {
+    localStorage.removeItem(PREFIX + id);
+  } catch {}
   if (stored && !allWorks().some((other) => other.origin.stored === stored))
     withFiles((files) => files.delete(stored)).catch(() => {});
 }

@@ -63,6 +63,21 @@ test("the analysis board takes typed moves, and the server refuses an illegal on
   await ada.seesCell("h8, forbidden");
 });
 
+test("the analysis board begins anew in a browser whose storage is turned off", async (t) => {
+  const ada = await Guest.open(t, await Server.start(t), PHONE, "/#analysis");
+  await ada.page.addInitScript(() =>
+    Object.defineProperty(globalThis, "localStorage", {
+      get() {
+        throw new DOMException("Access is denied.", "SecurityError");
+      },
+    }),
+  );
+  await ada.reload();
+  await ada.fill("Your name", "ada");
+  await ada.press("Join", "Open…", "Begin with an empty board");
+  await ada.seesNo("Begin with an empty board");
+});
+
 test("one puzzle is given up, and one is solved with the moves that analysis finds", async (t) => {
   const server = await Server.start(t);
   const ada = await Guest.open(t, server, PHONE, "/#puzzles");
