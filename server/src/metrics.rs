@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use hyper::StatusCode;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -20,9 +21,9 @@ pub(crate) async fn serve(listener: TcpListener, control: Control) {
         while scrapes.len() >= MAX_SCRAPES {
             scrapes.join_next().await;
         }
-        let (stream, control) = (tcp::accept(&listener).await, control.clone());
-        let answer = move |request| scrape(request, control.clone());
-        scrapes.spawn(timeout(SCRAPE_TIME, http::serve(stream, answer, 1)));
+        let (mut stream, control) = (tcp::accept(&listener).await, control.clone());
+        let answer = move |request| scrape(request, control.clone()).boxed();
+        scrapes.spawn(timeout(SCRAPE_TIME, async move { http::serve(&mut stream, &answer, 1).await }));
     }
 }
 

@@ -147,10 +147,9 @@ impl Server {
             code_seed: Secret::random().map_err(|it| StartError::Tls { why: it.to_string() })?,
         };
         let mut hub = Hub::new(settings, fastrand::u64(..), Box::new(store), kept);
-        let site = players.as_ref().filter(|_| club.web);
-        let mut site =
-            site.map(|&(_, address)| Site::new(address, &club.web_names, certificate.as_ref()));
-        site.iter_mut().for_each(|site| site.is_personal = club.personal.is_some());
+        let site = players.as_ref().filter(|_| club.web).map(|&(_, address)| {
+            Site::new(address, &club.web_names, certificate.as_ref(), club.personal.is_some())
+        });
         let page = site.as_ref().map(Site::address);
         hub.page = page.as_ref().map(PageAddress::to_string);
 

@@ -27,7 +27,7 @@ pub(crate) struct Site {
     /// Its address, if it has a certificate.
     secure: Option<PageAddress>,
     /// Whether `/board` is one person's analysis board.
-    pub(crate) is_personal: bool,
+    is_personal: bool,
 }
 
 impl Site {
@@ -35,11 +35,12 @@ impl Site {
         listening: SocketAddr,
         names: &[String],
         certificate: Option<&Certificate>,
+        is_personal: bool,
     ) -> Self {
         let mut names = Vec::from_iter(names.iter().flat_map(|name| site::bare_name(name)));
         names.extend(certificate.into_iter().flat_map(Certificate::names));
         let secure = certificate.map(|_| PageAddress::secure(listening, names.first()));
-        Self { listening, names, secure, is_personal: false }
+        Self { listening, names, secure, is_personal }
     }
 
     pub(crate) fn address(&self) -> PageAddress {

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
+use futures_util::future::BoxFuture;
 use http_body_util::Full;
 use hyper::body::Incoming;
 use hyper::header::{ALLOW, CONNECTION, CONTENT_TYPE, HeaderValue};
@@ -22,6 +23,11 @@ pub(crate) type Response = hyper::Response<Full<Bytes>>;
 
 /// What the players' port answers over HTTP.
 pub(crate) type Routes = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
+
+/// Any kind of connection, as one type, so that hyper's server is compiled only once.
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
 
 pub(crate) fn found(media_type: &'static str, body: impl Into<Bytes>) -> Response {
     let mut response = Response::new(Full::new(body.into()));
@@ -46,9 +52,9 @@ pub(super) fn may_open_a_request(first: &[u8]) -> bool {
 /// Answers requests, whose bodies nothing reads, until the connection ends or switches protocols.
 /// After a switch it returns the last request's query, and the bytes that were read beyond it. The
 /// caller bounds the time in all, which a client that does not read would stretch.
-pub(crate) async fn serve<Answer: Future<Output = Response>>(
-    stream: impl AsyncRead + AsyncWrite + Unpin,
-    answer: impl Fn(Request) -> Answer,
+pub(crate) async fn serve(
+    stream: &mut dyn Stream,
+    answer: &(dyn Fn(Request) -> BoxFuture<'static, Response> + Sync),
     most_requests: u32,
 ) -> Option<(String, Vec<u8>)> {
     let (answered, switched) = (&AtomicU32::new(0), &OnceLock::new());

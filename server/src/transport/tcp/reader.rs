@@ -27,7 +27,7 @@ const FOREIGN: &str = r#"this is an inarow server: use `inarow join`, or send a 
 /// Reads until the other end stops. A panic closes this connection and no other.
 pub(super) async fn read(
     conn: ConnId,
-    stream: impl AsyncRead + Unpin,
+    stream: impl AsyncRead + Unpin + Send,
     inbox: Inbox,
     rate: Option<AddressRate>,
     port: &Port,
@@ -50,7 +50,7 @@ struct Reader<Stream> {
     gate: Gate,
 }
 
-impl<Stream: AsyncRead + Unpin> Reader<Stream> {
+impl<Stream: AsyncRead + Unpin + Send> Reader<Stream> {
     fn new(conn: ConnId, stream: Stream, inbox: Inbox, gate: Gate) -> Self {
         Self { conn, stream, inbox, buffer: BytesMut::new(), gate }
     }
@@ -98,11 +98,12 @@ impl<Stream: AsyncRead + Unpin> Reader<Stream> {
     ) -> io::Result<()> {
         let conn = self.conn;
         let first = Cursor::new(std::mem::take(&mut self.buffer));
-        let stream = io::join(first.chain(&mut self.stream), writer);
-        let answer = move |request| std::future::ready(routes(&request));
+        let mut stream = io::join(first.chain(&mut self.stream), writer);
+        let answer = move |request| std::future::ready(routes(&request)).boxed();
         // Boxed, so that its buffers are gone while the player stays.
-        let Some((query, early)) = Box::pin(http::serve(stream, answer, MAX_HTTP_REQUESTS)).await
-        else {
+        let switched = Box::pin(http::serve(&mut stream, &answer, MAX_HTTP_REQUESTS)).await;
+        drop(stream);
+        let Some((query, early)) = switched else {
             return Box::pin(self.give_up(Input::Closed(conn, Departure::Left))).await;
         };
         let mut incoming = None;
