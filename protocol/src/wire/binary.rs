@@ -20,6 +20,11 @@ const HEADER: usize = size_of::<u32>();
 /// bincode charges a one-byte integer at its full width, so its limit must exceed the frame's.
 const WIDEST_INTEGER: usize = size_of::<u64>();
 
+/// What bincode may allocate for a request. Without a limit, ten bytes can ask for any amount.
+pub(super) const REQUEST_ROOM: usize = WIDEST_INTEGER * MAX_REQUEST;
+/// What bincode may allocate for an event.
+pub(super) const EVENT_ROOM: usize = WIDEST_INTEGER * MAX_EVENT;
+
 /// Stands where a variant's number would, and says that an id and then the message follow.
 const WITH_ID: u8 = 250;
 
@@ -43,7 +48,7 @@ fn write(value: &impl Serialize, buffer: &mut BytesMut) -> io::Result<usize> {
         .map_err(io::Error::other)
 }
 
-pub(super) fn decode<T: DeserializeOwned>(
+pub(super) fn decode<T: DeserializeOwned, const ROOM: usize>(
     buffer: &mut BytesMut,
     limit: usize,
 ) -> Result<Option<Decoded<T>>, WireError> {
@@ -53,12 +58,7 @@ pub(super) fn decode<T: DeserializeOwned>(
         return Err(WireError::TooLarge(limit));
     }
     let Some(body) = buffer.get(HEADER..HEADER + length) else { return Ok(None) };
-    // Without a limit, a ten-byte message can ask for an allocation of any size.
-    let message = if length <= MAX_REQUEST {
-        open(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_REQUEST }>())
-    } else {
-        open(body, config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>())
-    };
+    let message = open(body, config::standard().with_limit::<ROOM>());
     buffer.advance(HEADER + length);
     Ok(Some(message))
 }
@@ -110,7 +110,7 @@ pub(crate) mod rows {
         if deserializer.is_human_readable() {
             return Vec::deserialize(deserializer);
         }
-        let config = config::standard().with_limit::<{ WIDEST_INTEGER * MAX_EVENT }>();
+        let config = config::standard().with_limit::<EVENT_ROOM>();
         let rows = Vec::<&[u8]>::deserialize(deserializer)?.into_iter();
         rows.map(|row| parse(row, config).map_err(de::Error::custom)).collect()
     }

@@ -6,7 +6,6 @@ mod framed;
 mod json;
 
 use std::io;
-use std::marker::PhantomData;
 
 use bytes::BytesMut;
 use serde::Serialize;
@@ -66,25 +65,40 @@ pub enum WireError {
 /// What a frame or line held. One that is no message may still have an id, for the refusal.
 pub type Decoded<T> = Envelope<Result<T, BadMessage>>;
 
+/// Takes the next message off a buffer, unless it is longer than a limit.
+type Decode<T> = fn(&mut BytesMut, usize) -> Result<Option<Decoded<T>>, WireError>;
+
 /// Reads messages of one type, and writes any. As a codec of tokio's it leaves their ids out.
 #[derive(Debug)]
 pub struct Codec<Incoming> {
     encoding: Encoding,
     limit: usize,
-    incoming: PhantomData<fn() -> Incoming>,
+    /// Chosen where the type is known, so that only this crate compiles the decoders. That is also
+    /// why the two constructors are never inlined.
+    decode: Decode<Incoming>,
 }
 
 impl Codec<v2::Request> {
     /// The server's end of a connection.
+    #[inline(never)]
     pub fn v2_server(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_REQUEST, incoming: PhantomData }
+        let decode = match encoding {
+            Encoding::Bincode => binary::decode::<_, { binary::REQUEST_ROOM }>,
+            Encoding::Json => json::decode,
+        };
+        Self { encoding, limit: MAX_REQUEST, decode }
     }
 }
 
 impl Codec<v2::Event> {
     /// The client's end of a connection.
+    #[inline(never)]
     pub fn v2_client(encoding: Encoding) -> Self {
-        Self { encoding, limit: MAX_EVENT, incoming: PhantomData }
+        let decode = match encoding {
+            Encoding::Bincode => binary::decode::<_, { binary::EVENT_ROOM }>,
+            Encoding::Json => json::decode,
+        };
+        Self { encoding, limit: MAX_EVENT, decode }
     }
 }
 
@@ -94,10 +108,7 @@ impl<Incoming> Codec<Incoming> {
     where
         Incoming: DeserializeOwned,
     {
-        match self.encoding {
-            Encoding::Bincode => binary::decode(buffer, self.limit),
-            Encoding::Json => json::decode(buffer, self.limit),
-        }
+        (self.decode)(buffer, self.limit)
     }
 
     /// Appends a message to the buffer.
