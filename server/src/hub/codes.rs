@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 
 use inarow_protocol::v2::{Code, CodeUse, ErrorCode};
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 use super::refusal::{Handled, Refusal};
 use super::{KeyHash, MemberId, Secret};
@@ -56,9 +56,8 @@ impl Codes {
         self.remove(grant);
         let bytes = loop {
             self.made += 1;
-            let hash =
-                Sha256::new_with_prefix(seed.0).chain_update(self.made.to_be_bytes()).finalize();
-            let bytes = std::array::from_fn(|place| hash[place]);
+            let hash = digest(&SHA256, &[&seed.0[..], &self.made.to_be_bytes()].concat());
+            let bytes = std::array::from_fn(|place| hash.as_ref()[place]);
             if !self.open.contains_key(&bytes) {
                 break bytes;
             }

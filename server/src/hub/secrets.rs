@@ -2,7 +2,7 @@
 
 use inarow_protocol::Token;
 use inarow_protocol::v2::Key;
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 /// The 128 bits behind a token. `Debug` hides them, so that they reach no log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Debug)]
@@ -30,6 +30,20 @@ pub(crate) struct KeyHash(pub(crate) [u8; 32]);
 
 impl KeyHash {
     pub(crate) fn of(key: &Key) -> Self {
-        Self(Sha256::digest(key.as_str()).into())
+        let hash = digest(&SHA256, key.as_str().as_bytes());
+        Self(std::array::from_fn(|place| hash.as_ref()[place]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_stored_as_its_sha_256() {
+        assert_eq!(
+            data_encoding::HEXLOWER.encode(&KeyHash::of(&Key::new("abc")).0),
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+        );
     }
 }

@@ -20,7 +20,7 @@ use inarow_protocol::GameId;
 use inarow_protocol::v2::{AskDownload, AskStudy, ErrorCode, Refusal, RequestId, Upload};
 use inarow_records::SavedGame;
 use inarow_study::{Collection, Study};
-use sha2::{Digest, Sha256};
+use ring::digest::{Context, SHA256};
 
 use self::service::Service;
 use crate::hub::{ConnId, Input};
@@ -41,9 +41,10 @@ impl Personal {
     /// A name that only the same games have, so that a page replays its orders on no others, and
     /// that nobody can guess who does not have them.
     pub fn name_for(study: &Study) -> String {
-        let hash =
-            Sha256::new().chain_update(study.place()).chain_update(study.to_sgf()).finalize();
-        data_encoding::HEXLOWER.encode(&hash[..16])
+        let mut hash = Context::new(&SHA256);
+        hash.update(study.place().as_bytes());
+        hash.update(study.to_sgf().as_bytes());
+        data_encoding::HEXLOWER.encode(&hash.finish().as_ref()[..16])
     }
 }
 
