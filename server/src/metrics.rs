@@ -8,8 +8,8 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::message::{Control, report};
 use crate::transport::http::{self, Request, Response};
+use crate::transport::message::{Control, report};
 use crate::transport::tcp;
 
 const MAX_SCRAPES: usize = 16;
@@ -23,7 +23,8 @@ pub(crate) async fn serve(listener: TcpListener, control: Control) {
         }
         let (mut stream, control) = (tcp::accept(&listener).await, control.clone());
         let answer = move |request| scrape(request, control.clone()).boxed();
-        scrapes.spawn(timeout(SCRAPE_TIME, async move { http::serve(&mut stream, &answer, 1).await }));
+        scrapes
+            .spawn(timeout(SCRAPE_TIME, async move { http::serve(&mut stream, &answer, 1).await }));
     }
 }
 

@@ -13,15 +13,15 @@ use tokio::task::{JoinHandle, JoinSet};
 use crate::bots::{Bots, Effort};
 use crate::certificate::Certificate;
 use crate::driver::Driver;
-use crate::hub::{Hub, Kept, KeyHash, Secret, Settings};
+use crate::hub::{Hub, Input, Kept, KeyHash, Secret, Settings};
 use crate::identity::Identity;
 use crate::lan::Announcement;
 use crate::limits::MAX_KEPT;
-use crate::message::{Control, Message, report};
 use crate::page::Site;
 use crate::store::{Store, StoreError};
 use crate::study::Studies;
 use crate::transport::Handshakes;
+use crate::transport::message::{Control, Message, report};
 use crate::transport::tcp::{self, Port};
 use crate::{Club, Config, LocalLink, PageAddress, Storage, metrics};
 
@@ -163,7 +163,8 @@ impl Server {
         let effort =
             club.personal.as_ref().map_or(Effort::SHARED, |it| Effort::personal(it.engine));
         let bots = Bots::new(config.bot_threads, config.bot_time, effort, deliver.clone());
-        let driver = Driver::new(hub, bots, Studies::new(club.personal, deliver));
+        let studied = move |ask, event| deliver(Input::Studied(ask, Box::new(event)));
+        let driver = Driver::new(hub, bots, Studies::new(club.personal, studied));
         let mut server = Self {
             address: None,
             metrics_address: None,

@@ -19,7 +19,7 @@ use self::timeline::Timeline;
 use crate::bots::Bots;
 use crate::figures::Figures;
 use crate::hub::{ConnId, Departure, Effect, Hub, Input, Origin, Secret};
-use crate::message::Message;
+use crate::transport::message::Message;
 use crate::study::Studies;
 
 /// The most messages from each channel between two transactions.

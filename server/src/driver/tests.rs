@@ -6,8 +6,8 @@ use tokio::sync::mpsc::{self, error::TryRecvError};
 
 use super::*;
 use crate::bots::Effort;
+use crate::conn::next_conn;
 use crate::hub::{House, Kept, KeyHash, Settings};
-use crate::message::next_conn;
 use crate::store::Store;
 
 fn say(driver: &mut Driver, conn: ConnId, request: Request) {
@@ -44,7 +44,7 @@ fn a_panic_in_the_hub_costs_one_connection() {
     };
     let hub = Hub::new(settings, 1, Box::new(Store::in_memory().unwrap()), Kept::default());
     let mut driver =
-        Driver::new(hub, Bots::new(1, minute, Effort::SHARED, drop), Studies::new(None, drop));
+        Driver::new(hub, Bots::new(1, minute, Effort::SHARED, drop), Studies::new(None, |_, _| {}));
     let [mut culprit, mut opponent, bystander, mut other] =
         [Side::X, Side::O, Side::X, Side::O].map(|side| seat(&mut driver, side));
 

@@ -10,7 +10,7 @@ use super::refusal::{Handled, Refusal};
 use super::timers::Timer;
 use super::{Change, ConnId, Departure, Hub, KeyHash, Member};
 use crate::limits::{CODE_LIFE, MAX_KEYS, MAX_PAGE_ADDRESS};
-use crate::page::qr;
+use crate::qr;
 
 impl Hub {
     pub(super) fn give_code(&mut self, conn: ConnId, asked: AskCode) -> Handled {

@@ -1,8 +1,6 @@
 //! The numbers by which the hub's parts name connections, members, seats and seeks.
 
-/// A connection's number. None is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
-pub(crate) struct ConnId(pub(crate) u64);
+pub(crate) use crate::conn::ConnId;
 
 /// A member's number, which outlasts connections and keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

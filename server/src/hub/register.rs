@@ -10,7 +10,7 @@ use inarow_records::SavedGame;
 
 use super::ids::MemberId;
 use super::saved::{Change, Member, Person};
-use super::tournament::{Pairing, SavedTournament};
+use super::saved_tournament::{Pairing, SavedTournament};
 
 pub(crate) type Registered<T> = Result<T, Box<dyn Error + Send + Sync>>;
 

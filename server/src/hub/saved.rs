@@ -10,7 +10,7 @@ use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Refer
 use super::house::House;
 use super::ids::MemberId;
 use super::secrets::{KeyHash, Secret};
-use super::tournament::{Entry, Pairing, SavedTournament, TournamentHead};
+use super::saved_tournament::{Entry, Pairing, SavedTournament, TournamentHead};
 use crate::rate::Moment;
 
 /// A name, and the keys that own it.

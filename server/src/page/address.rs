@@ -2,8 +2,8 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use super::qr;
 use crate::lan::lan_addresses;
+use crate::qr;
 
 /// Where a browser finds a server's page. It displays like `http://192.168.1.5:7333/`.
 #[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]

@@ -2,11 +2,9 @@
 
 mod address;
 mod files;
-pub(crate) mod qr;
 mod routes;
 mod site;
 
 pub use self::address::PageAddress;
 pub use self::files::{BOARD_SCRIPT, BOARD_STYLE};
-pub use self::qr::terminal_qr;
 pub(crate) use self::routes::Site;

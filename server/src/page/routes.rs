@@ -11,8 +11,9 @@ use hyper::http::uri::Authority;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::files::File;
-use super::{PageAddress, qr, site};
+use super::{PageAddress, site};
 use crate::certificate::Certificate;
+use crate::qr;
 use crate::transport::http::{Request, Response, Routes, found, refused};
 use crate::transport::seal;
 

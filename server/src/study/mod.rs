@@ -17,13 +17,13 @@ use std::time::Instant;
 
 use inarow_engine::Options;
 use inarow_protocol::GameId;
-use inarow_protocol::v2::{AskDownload, AskStudy, ErrorCode, Refusal, RequestId, Upload};
+use inarow_protocol::v2::{AskDownload, AskStudy, ErrorCode, Event, Refusal, RequestId, Upload};
 use inarow_records::SavedGame;
 use inarow_study::{Collection, Study};
 use ring::digest::{Context, SHA256};
 
 use self::service::Service;
-use crate::hub::{ConnId, Input};
+use crate::conn::ConnId;
 use crate::limits::BOARD_KEPT;
 
 /// What a server is given that is one person's analysis board.
@@ -79,7 +79,8 @@ pub(crate) enum Task {
     Left(ConnId),
 }
 
-type Deliver = Arc<dyn Fn(Input) + Send + Sync>;
+/// Hands over the answer to a request.
+type Deliver = Arc<dyn Fn(Ask, Event) + Send + Sync>;
 
 /// Its thread starts with the first task, and ends when this is dropped.
 pub(crate) struct Studies {
@@ -91,7 +92,7 @@ pub(crate) struct Studies {
 impl Studies {
     pub(crate) fn new(
         personal: Option<Personal>,
-        deliver: impl Fn(Input) + Send + Sync + 'static,
+        deliver: impl Fn(Ask, Event) + Send + Sync + 'static,
     ) -> Self {
         Self { personal, deliver: Arc::new(deliver), tasks: None }
     }
@@ -102,17 +103,14 @@ impl Studies {
             let (service, deliver) =
                 (Service::new(self.personal.clone()), Arc::clone(&self.deliver));
             let thread = thread::Builder::new().name("study".into());
-            let spawned = thread.spawn(move || work(service, &tasks, &*deliver));
-            self.tasks = spawned
-                .inspect_err(|cause| tracing::error!(%cause, "cannot start a thread"))
-                .ok()
-                .map(|_| sender);
+            match thread.spawn(move || work(service, &tasks, &*deliver)) {
+                Ok(_) => self.tasks = Some(sender),
+                Err(cause) => tracing::error!(%cause, "cannot start a thread"),
+            }
         }
         match (&self.tasks, task) {
             (Some(tasks), task) => drop(tasks.send(task)),
-            (None, Task::Serve { ask, .. }) => {
-                (self.deliver)(Input::Studied(ask, Box::new(failure().into())))
-            }
+            (None, Task::Serve { ask, .. }) => (self.deliver)(ask, failure().into()),
             (None, _) => {}
         }
     }
@@ -122,7 +120,7 @@ fn failure() -> Refusal {
     Refusal::new(ErrorCode::NotAllowed, "the analysis board has failed at that")
 }
 
-fn work(mut service: Service, tasks: &Receiver<Task>, deliver: &dyn Fn(Input)) {
+fn work(mut service: Service, tasks: &Receiver<Task>, deliver: &dyn Fn(Ask, Event)) {
     loop {
         match tasks.recv_timeout(BOARD_KEPT) {
             Ok(Task::Serve { ask, wish, sees_games }) => {
@@ -131,7 +129,7 @@ fn work(mut service: Service, tasks: &Receiver<Task>, deliver: &dyn Fn(Input)) {
                     tracing::error!("an analysis board panicked, and is dropped");
                     Err(failure())
                 });
-                deliver(Input::Studied(ask, Box::new(answer.unwrap_or_else(Into::into))));
+                deliver(ask, answer.unwrap_or_else(Into::into));
             }
             Ok(Task::Games { games, is_partial }) => service.collect(games, is_partial),
             Ok(Task::Left(conn)) => service.forget(conn),

@@ -15,7 +15,7 @@ use inarow_study::{Collection, Obeyed, Study, picture};
 
 use super::held::Held;
 use super::{Personal, Wish};
-use crate::hub::ConnId;
+use crate::conn::ConnId;
 use crate::limits::{
     ALL_BOARDS_BYTES, BOARD_KEPT, MAX_BOARD_BYTES, MAX_COLLECTED, MAX_STUDY_FILE, REPLAY_TIME,
 };

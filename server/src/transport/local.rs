@@ -7,8 +7,9 @@ use inarow_protocol::v2::{Envelope, Event, Request};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::Outlet;
+use super::message::{Control, Message};
+use crate::conn::next_conn;
 use crate::hub::{ConnId, Departure, Input, Origin};
-use crate::message::{Control, Message, next_conn};
 
 /// A connection with no socket, no encoding and no limit on its rate. In all else it
 /// is like any other: it starts with `hello`, and dropping it hangs up.

@@ -8,6 +8,7 @@ mod gate;
 mod handshakes;
 pub(crate) mod http;
 mod local;
+pub(crate) mod message;
 pub(crate) mod seal;
 pub(crate) mod tcp;
 mod websocket;

@@ -7,7 +7,8 @@ mod entries;
 mod mending;
 mod pairing;
 mod rounds;
-mod saved;
+#[cfg(test)]
+mod samples;
 mod score;
 mod terms;
 mod view;
@@ -17,11 +18,11 @@ use std::time::Duration;
 use inarow_protocol::v2::{ErrorCode, Format, Stage, TournamentId};
 use inarow_protocol::{BySide, Outcome, Side};
 
-pub(crate) use self::saved::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 use super::context::Context;
 use super::ids::MemberId;
 use super::io::GameEnd;
 use super::refusal::{Handled, Refusal};
+use super::saved_tournament::{Entry, Pairing, SavedTournament, TournamentHead};
 use super::timers::Timer;
 use super::{Change, ConnId, Hub, names};
 use crate::limits::KEPT_PAIRINGS;

@@ -11,8 +11,8 @@ use tokio::net::{TcpListener, TcpStream};
 use super::Port;
 use super::socket::Socket as PlayerSocket;
 use crate::limits::SILENCE;
-use crate::message::Inbox;
 use crate::transport::AddressRates;
+use crate::transport::message::Inbox;
 
 /// Connections that the system holds until they are accepted, for a class that joins at once.
 const BACKLOG: i32 = 4096;

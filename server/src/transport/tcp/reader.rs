@@ -15,8 +15,8 @@ use super::tls::{self, Decrypted};
 use super::writer::Writer;
 use crate::hub::{ConnId, Departure, Input};
 use crate::limits::MAX_HTTP_REQUESTS;
-use crate::message::{Inbox, Message};
 use crate::transport::http::Routes;
+use crate::transport::message::{Inbox, Message};
 use crate::transport::{AddressRate, Dialect, Gate, Handshakes, departure, http, seal, websocket};
 
 /// Room for any usual request. The buffer grows for a long one, and shrinks again.

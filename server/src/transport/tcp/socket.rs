@@ -17,8 +17,9 @@ use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::writer::Writer;
 use super::{Port, reader};
+use crate::conn::next_conn;
 use crate::hub::{ConnId, Origin};
-use crate::message::{Inbox, Message, next_conn};
+use crate::transport::message::{Inbox, Message};
 use crate::transport::seal::{Seal, Share};
 use crate::transport::{AddressRates, Dialect, Outlet, SharedEvent, websocket};
 

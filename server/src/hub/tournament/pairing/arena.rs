@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use inarow_protocol::Side;
 
 use super::Pair;
-use crate::hub::tournament::saved::SavedTournament;
+use crate::hub::SavedTournament;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::hub::tournament) struct Waiter {

@@ -8,7 +8,7 @@ mod swiss;
 use inarow_protocol::v2::Format;
 
 use self::sides::Sides;
-use super::saved::{Pairing, SavedTournament};
+use crate::hub::{Pairing, SavedTournament};
 
 /// Two entrants, X first. One alone has a bye.
 pub(super) type Pair = (usize, Option<usize>);

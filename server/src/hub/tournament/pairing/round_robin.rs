@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use inarow_protocol::Side;
 
 use super::Pair;
-use crate::hub::tournament::saved::SavedTournament;
+use crate::hub::SavedTournament;
 
 /// A game that has yet to be paired.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use inarow_protocol::Side;
 
 use super::{Pair, Sides};
-use crate::hub::tournament::saved::SavedTournament;
+use crate::hub::SavedTournament;
 
 /// The players that a search may look at in all, which bounds its time to some milliseconds.
 const EFFORT: usize = 200_000;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use inarow_protocol::Clock;
 use inarow_protocol::v2::{Format, Stage, WonBy};
 
-use crate::hub::tournament::saved::{Pairing, SavedTournament};
+use crate::hub::{Pairing, SavedTournament};
 
 /// Pairs of games in a tie, after which the higher seed goes through.
 const MAX_PAIRS: usize = 3;

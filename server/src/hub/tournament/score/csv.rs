@@ -2,7 +2,7 @@
 
 use inarow_records::csv;
 
-use crate::hub::tournament::saved::SavedTournament;
+use crate::hub::SavedTournament;
 
 const TITLES: &str = "place,name,points,buchholz,sonneborn_berger,direct_encounter,wins,draws,losses,byes,withdrawn\n";
 

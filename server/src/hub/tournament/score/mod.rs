@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use inarow_protocol::v2::{Format, TieBreak};
 
-use super::saved::{Results, SavedTournament};
+use crate::hub::{Results, SavedTournament};
 
 /// One entrant's line of the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Line;
-use crate::hub::tournament::saved::{Pairing, SavedTournament};
+use crate::hub::{Pairing, SavedTournament};
 
 /// What a player made of a round of a Swiss.
 #[derive(Clone, Copy, Default)]

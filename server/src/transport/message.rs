@@ -1,14 +1,12 @@
 //! What the driver is told, by sockets, local links, the bot's threads and the server's owner.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use bytes::Bytes;
 use tokio::sync::{mpsc, oneshot};
 
+use super::seal::{Seal, Share};
+use super::{Dialect, Outlet};
 use crate::figures::Figures;
 use crate::hub::{ConnId, Input, Origin};
-use crate::transport::seal::{Seal, Share};
-use crate::transport::{Dialect, Outlet};
 
 #[derive(Debug)]
 pub(crate) enum Message {
@@ -32,11 +30,6 @@ pub(crate) type Inbox = mpsc::Sender<Message>;
 
 /// For senders inside the process, which are trusted and never wait.
 pub(crate) type Control = mpsc::UnboundedSender<Message>;
-
-pub(crate) fn next_conn() -> ConnId {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    ConnId(LAST.fetch_add(1, Ordering::Relaxed) + 1)
-}
 
 /// The driver's figures, unless it has stopped.
 pub(crate) async fn report(control: &Control) -> Option<Figures> {

@@ -7,7 +7,7 @@ use inarow_protocol::text::quoted;
 use inarow_protocol::v2::{Format, Kind, Stage, Start, TournamentId};
 use inarow_protocol::{Clock, GameId, Outcome, Rules, Side};
 
-use crate::hub::MemberId;
+use super::ids::MemberId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SavedTournament {
@@ -163,34 +163,5 @@ impl SavedTournament {
     /// Those who are to be paired in the next round.
     pub(super) fn available(&self) -> Vec<usize> {
         self.active().into_iter().filter(|&at| !self.entries[at].left_out).collect()
-    }
-}
-
-#[cfg(test)]
-impl SavedTournament {
-    /// A running tournament with no games yet, whose players are in the order of their ratings.
-    pub(super) fn sample(format: Format, players: usize) -> Self {
-        let terms = inarow_protocol::v2::CreateTournament::new(format).clock("60".parse().ok());
-        let head = super::terms::checked_head(TournamentId(1), &terms, Default::default()).unwrap();
-        let entry = |at: usize| Entry {
-            name: format!("p{at}"),
-            rating: 2000 - at as i32,
-            ..Entry::default()
-        };
-        let (head, entries) =
-            (TournamentHead { stage: Stage::Running, ..head }, (0..players).map(entry).collect());
-        Self { head, entries, pairings: VecDeque::new() }
-    }
-
-    /// Adds a finished game or a bye to the current round.
-    pub(super) fn add(
-        &mut self,
-        x: usize,
-        o: Option<usize>,
-        result: Option<Outcome>,
-    ) -> &mut Pairing {
-        let (round, result) = (self.head.round, result.filter(|_| o.is_some()));
-        self.pairings.push_back(Pairing { round, x, o, result, over: true, ..Pairing::default() });
-        self.pairings.back_mut().unwrap()
     }
 }
