@@ -39,7 +39,6 @@ mod cell;
 #[cfg(feature = "client")]
 pub mod client;
 mod clock;
-mod columns;
 mod game;
 mod level;
 mod move_list;
@@ -54,6 +53,7 @@ mod start;
 mod swap2;
 mod symmetry;
 pub mod text;
+mod typed_moves;
 pub mod v2;
 mod variant;
 pub mod wire;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::renju::Grid;
-use crate::{BySide, Cell, CellError, Foul, Rules, Side, Variant, columns};
+use crate::{BySide, Cell, Foul, Rules, Side, Variant};
 
 const WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
 
@@ -153,14 +153,6 @@ impl Position {
     pub fn landing(&self, column: u8) -> Option<Cell> {
         let cells = (0..self.rules.height()).filter_map(|row| Cell::new(column, row));
         cells.filter(|&cell| self.rules.contains(cell)).find(|&cell| self.at(cell).is_none())
-    }
-
-    /// Reads a typed move, as [`Rules::parse_cell`] does; with gravity also a column, as `d` or `4`.
-    pub fn parse_cell(&self, text: &str) -> Result<Cell, CellError> {
-        match columns::parse(self.rules, text).transpose()?.as_deref() {
-            Some(column @ [_]) => Ok(columns::dropped(*self, column)?[0]),
-            _ => self.rules.parse_cell(text),
-        }
     }
 
     /// Whether a stone of `side` could go on the cell now, and would win.

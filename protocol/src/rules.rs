@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cell::is_separator;
 use crate::text::{folded, quoted};
-use crate::{Cell, CellError, Position, Variant, columns, parse_moves, spelling};
+use crate::{Cell, Variant, spelling};
 
 /// Columns, rows, and the stones in a row that win. Written `WIDTH,HEIGHT,RUN`, or with a
 /// [`Variant`] other than freestyle `WIDTH,HEIGHT,RUN,VARIANT`.
@@ -179,35 +179,6 @@ impl Rules {
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.area()).filter_map(move |index| self.cell_at(index))
     }
-
-    /// Reads a typed cell; on 3×3 also a digit, 1 to 9 in reading order. The cell may be off the
-    /// board, which is for the referee to say.
-    pub fn parse_cell(self, text: &str) -> Result<Cell, CellError> {
-        match self.parse_digits(text).as_deref() {
-            Some(&[cell]) => Ok(cell),
-            _ => text.parse(),
-        }
-    }
-
-    /// Reads a typed list of moves, as [`parse_moves`] does; on 3×3 also a list of digits, and with
-    /// gravity one of columns, such as `4453` or `d d e c`.
-    pub fn parse_moves(self, text: &str) -> Result<Vec<Cell>, CellError> {
-        if let Some(columns) = columns::parse(self, text) {
-            return columns::dropped(Position::new(self), &columns?);
-        }
-        self.parse_digits(text).map_or_else(|| parse_moves(text), Ok)
-    }
-
-    fn parse_digits(self, text: &str) -> Option<Vec<Cell>> {
-        if self != Self::TICTACTOE {
-            return None;
-        }
-        folded(text)
-            .chars()
-            .filter(|&character| !is_separator(character))
-            .map(|digit| self.cell_at(digit.to_digit(10)?.checked_sub(1)? as usize))
-            .collect()
-    }
 }
 
 impl Default for Rules {
@@ -292,7 +263,6 @@ impl<'de> Deserialize<'de> for Rules {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format_moves;
 
     #[test]
     fn rules_are_read_generously_and_written_one_way() {
@@ -330,14 +300,5 @@ mod tests {
         ] {
             assert_eq!(typed.parse::<Rules>(), Err(error));
         }
-    }
-
-    #[test]
-    fn digits_are_cells_on_three_by_three_alone() {
-        assert_eq!(Rules::TICTACTOE.parse_cell("６").unwrap().to_string(), "c2");
-        assert_eq!(format_moves(&Rules::TICTACTOE.parse_moves("5, 19").unwrap()), "b2 a1 c3");
-        assert!(Rules::TICTACTOE.parse_cell("0").is_err());
-        assert!(Rules::TICTACTOE.parse_cell("12").is_err());
-        assert!(Rules::GOMOKU.parse_cell("6").is_err());
     }
 }

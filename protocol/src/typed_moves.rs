@@ -1,12 +1,57 @@
-//! Moves that name only their columns, as people write them where there is gravity.
+//! The short ways to type a move that some rules allow: a digit on 3×3, and a column with gravity.
 
+use crate::cell::is_separator;
 use crate::move_list::parse_list;
 use crate::text::{folded, quoted};
-use crate::{Cell, CellError, Position, Rules};
+use crate::{Cell, CellError, Position, Rules, parse_moves};
+
+impl Rules {
+    /// Reads a typed cell; on 3×3 also a digit, 1 to 9 in reading order. The cell may be off the
+    /// board, which is for the referee to say.
+    pub fn parse_cell(self, text: &str) -> Result<Cell, CellError> {
+        match self.parse_digits(text).as_deref() {
+            Some(&[cell]) => Ok(cell),
+            _ => text.parse(),
+        }
+    }
+
+    /// Reads a typed list of moves, as [`parse_moves`] does; on 3×3 also a list of digits, and with
+    /// gravity one of columns, such as `4453` or `d d e c`.
+    pub fn parse_moves(self, text: &str) -> Result<Vec<Cell>, CellError> {
+        if let Some(columns) = parse_columns(self, text) {
+            return dropped(Position::new(self), &columns?);
+        }
+        self.parse_digits(text).map_or_else(|| parse_moves(text), Ok)
+    }
+
+    fn parse_digits(self, text: &str) -> Option<Vec<Cell>> {
+        if self != Self::TICTACTOE {
+            return None;
+        }
+        folded(text)
+            .chars()
+            .filter(|&character| !is_separator(character))
+            .map(|digit| self.cell_at(digit.to_digit(10)?.checked_sub(1)? as usize))
+            .collect()
+    }
+}
+
+impl Position {
+    /// Reads a typed move, as [`Rules::parse_cell`] does; with gravity also a column, as `d` or `4`.
+    pub fn parse_cell(&self, text: &str) -> Result<Cell, CellError> {
+        match parse_columns(self.rules(), text).transpose()?.as_deref() {
+            Some(column @ [_]) => Ok(dropped(*self, column)?[0]),
+            _ => self.rules().parse_cell(text),
+        }
+    }
+}
 
 /// The columns, from 0, if the rules have gravity and the moves are all letters or all numbers.
-pub(crate) fn parse(rules: Rules, text: &str) -> Option<Result<Vec<u8>, CellError>> {
-    let (text, width) = (folded(Some(text).filter(|_| rules.has_gravity())?), rules.width());
+fn parse_columns(rules: Rules, text: &str) -> Option<Result<Vec<u8>, CellError>> {
+    if !rules.has_gravity() {
+        return None;
+    }
+    let (text, width) = (folded(text), rules.width());
     let names = |is_part: fn(&u8) -> bool, longest: usize| {
         let length = |rest: &str| rest.bytes().take(longest).take_while(is_part).count();
         parse_list(&text, |rest| Some(rest.split_at(length(rest))).filter(|it| !it.0.is_empty()))
@@ -32,7 +77,7 @@ pub(crate) fn parse(rules: Rules, text: &str) -> Option<Result<Vec<u8>, CellErro
 }
 
 /// The cells on which stones land, one after another.
-pub(crate) fn dropped(mut position: Position, columns: &[u8]) -> Result<Vec<Cell>, CellError> {
+fn dropped(mut position: Position, columns: &[u8]) -> Result<Vec<Cell>, CellError> {
     let drop = |&column: &u8| {
         let full = || CellError(format!("column {} is full", char::from(b'a' + column)));
         let cell = position.landing(column).ok_or_else(full)?;
@@ -46,6 +91,15 @@ pub(crate) fn dropped(mut position: Position, columns: &[u8]) -> Result<Vec<Cell
 mod tests {
     use super::*;
     use crate::{Game, format_moves};
+
+    #[test]
+    fn digits_are_cells_on_three_by_three_alone() {
+        assert_eq!(Rules::TICTACTOE.parse_cell("６").unwrap().to_string(), "c2");
+        assert_eq!(format_moves(&Rules::TICTACTOE.parse_moves("5, 19").unwrap()), "b2 a1 c3");
+        assert!(Rules::TICTACTOE.parse_cell("0").is_err());
+        assert!(Rules::TICTACTOE.parse_cell("12").is_err());
+        assert!(Rules::GOMOKU.parse_cell("6").is_err());
+    }
 
     #[test]
     fn a_list_names_columns_or_cells() {
