@@ -56,12 +56,14 @@ impl Analyses {
         self.waiting.push((job_id, analysis));
     }
 
-    pub(super) fn withdraw(&mut self, conn: ConnId) {
-        self.waiting.retain(|(job_id, _)| job_id.conn != conn);
+    /// Gives the connection's analysis back, if it was waiting for a turn.
+    pub(super) fn withdraw(&mut self, conn: ConnId) -> Option<Box<Analysis>> {
         for run in self.running.iter_mut().filter(|run| run.job_id.conn == conn) {
             run.is_withdrawn = true;
             run.stop.raise();
         }
+        let place = self.waiting.iter().position(|(job_id, _)| job_id.conn == conn)?;
+        Some(self.waiting.remove(place).1)
     }
 
     pub(super) fn withdraw_all(&mut self) {

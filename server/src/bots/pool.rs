@@ -114,11 +114,11 @@ impl Pool {
 
     pub(super) fn think(&self, job_id: JobId, analysis: Box<Analysis>) {
         let mut state = self.0.lock();
-        let failed = given_up(&analysis, NO_ANSWER);
         state.analyses.add(job_id, analysis);
-        if !self.staff(&mut state) {
-            state.analyses.withdraw(job_id.conn);
-            (self.0.deliver)(Input::Thought(job_id, failed));
+        if !self.staff(&mut state)
+            && let Some(analysis) = state.analyses.withdraw(job_id.conn)
+        {
+            (self.0.deliver)(Input::Thought(job_id, given_up(&analysis, NO_ANSWER)));
         }
         let spare = self.0.spare_threads(&state);
         state.analyses.shrink_to(spare.saturating_sub(1));
@@ -204,7 +204,7 @@ impl Shared {
                 self.crowding.notify_one();
             }
             drop(state);
-            let answer = self.think(&mut coach, &question, &limits);
+            let answer = self.answer(&mut coach, &question, &limits);
             state = self.lock();
             state.schedule.finish(&question);
             state.load.searches += 1;
@@ -250,7 +250,7 @@ impl Shared {
         state
     }
 
-    fn think(&self, coach: &mut Option<Coach>, question: &Question, limits: &Limits) -> Answer {
+    fn answer(&self, coach: &mut Option<Coach>, question: &Question, limits: &Limits) -> Answer {
         let coached = question.coached.as_ref();
         let remark = coached
             .and_then(|game| guarded(coach, Stop::default(), |it| remark(it, question.game, game)));

@@ -63,7 +63,7 @@ impl Tournament {
             Duration::ZERO
         } else if !self.tie_games().is_empty() {
             pause.min(TIE_PAUSE)
-        } else if self.is(Format::Arena) || self.is_between_rounds() && !head.manual {
+        } else if self.is(Format::Arena) || !self.has_games_in_progress() && !head.manual {
             pause
         } else {
             return;

@@ -29,7 +29,8 @@ impl Hub {
         if detail == Detail::Head {
             return head;
         }
-        let table = saved.table();
+        let bracket = saved.bracket();
+        let table = saved.table_with(&bracket);
         let mut row_of = vec![0; saved.entries.len()];
         table.iter().zip(0..).for_each(|(line, row)| row_of[line.entrant] = row);
         let is_at_rest = !tournament.is_finished() && !tournament.has_games_in_progress();
@@ -44,7 +45,6 @@ impl Hub {
             .filter(|&(at, it)| is_present(it) || (detail == Detail::CrossTable && at >= older))
             .map(|(_, it)| self.shown_pairing(it, &row_of));
 
-        let bracket = saved.bracket();
         let has_winner = match bracket.last() {
             Some(last) => last.winner.is_some(),
             None => table.first().is_some_and(|first| first.half_points() > 0),

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 
 use inarow_protocol::v2::{Format, TieBreak};
 
+use self::bracket::Tie;
 use crate::hub::{Results, SavedTournament};
 
 /// One entrant's line of the table.
@@ -72,13 +73,18 @@ impl SavedTournament {
 
     /// The entrants best first, without those who withdrew before they were ever paired.
     pub(super) fn table(&self) -> Vec<Line> {
+        self.table_with(&self.bracket())
+    }
+
+    /// The table, for a caller who has built the bracket already.
+    pub(super) fn table_with(&self, bracket: &[Tie]) -> Vec<Line> {
         let mut lines = self.scores();
         match self.head.format {
             Format::Arena => {}
             Format::Knockout => {
-                self.bracket().iter().filter_map(bracket::Tie::loser).for_each(|loser| {
+                for loser in bracket.iter().filter_map(Tie::loser) {
                     lines[loser].knocked_out = true;
-                });
+                }
             }
             Format::Swiss if !self.head.plain_tie_breaks => tie_breaks::add_swiss(self, &mut lines),
             _ => tie_breaks::add_plain(self, &mut lines),
