@@ -20,6 +20,8 @@ import { capital, TICTACTOE } from "./words.js";
 
 const NOTICE_MS = 5000;
 
+export const NO_LINK = "There is no connection just now. Try again when it is back.";
+
 export const app = {
   /** @type {Welcome | undefined} */
   me: undefined,
@@ -98,6 +100,6 @@ export function send(request, asker = {}) {
 /** Sends what the player asked for, or says why not. @param {Request} request @param {Asker} [asker] */
 export function ask(request, asker) {
   const sent = send(request, asker);
-  if (!sent) notify("There is no connection just now. Try again when it is back.");
+  if (!sent) notify(NO_LINK);
   return sent;
 }

@@ -8,7 +8,7 @@ import { entry } from "./entry.js";
 import { missedTournaments, waitingGame } from "./followed.js";
 import { isMyTurn, isPlaying } from "./game.js";
 import { own, room } from "./room.js";
-import { button, linkButton } from "./widgets.js";
+import { button, dots, linkButton } from "./widgets.js";
 import { dotted, termsText } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -56,7 +56,7 @@ function standing() {
     const kept = isPlaying() ? " Your seat is kept." : "";
     return h(
       "div.banner.trouble",
-      h("span.dots", h("i"), h("i"), h("i")),
+      dots(),
       `${entry.problem || "The connection is lost."} Reconnecting.${kept}`,
     );
   }

@@ -5,7 +5,7 @@ import { confirm, dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { isPlaying } from "./game.js";
 import { kept } from "./kept.js";
-import { button, card, empty, list, row } from "./widgets.js";
+import { button, card, empty, list, row, versus } from "./widgets.js";
 import { capital, dotted, moment, rulesName, verdict } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
@@ -122,7 +122,7 @@ function resultRow(past) {
   const of = tournament_name ?? (tournament ? `tournament #${tournament}` : rulesName(rules));
   return row(
     game,
-    [h("bdi", x), h("span.versus", " v "), h("bdi", o)],
+    versus(x, o),
     dotted(
       capital(verdict(past, standing(past))),
       corrected_from && "corrected",

@@ -13,7 +13,7 @@ const SVG_TAGS = ["svg", "path", "circle", "rect"];
 /** What each node was last made from. @type {WeakMap<Node, { id: string, props: Props }>} */
 const made = new WeakMap();
 
-export class Blueprint {
+class Blueprint {
   /** @param {string} selector @param {Props} props @param {Child[]} children */
   constructor(selector, props, children) {
     this.selector = selector;

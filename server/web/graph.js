@@ -5,15 +5,19 @@ import { h } from "./dom.js";
 
 /** @import { Review } from "./wire.js" */
 
+/** The reader's own errors, or everyone's for one who did not play. @param {Review} review */
+export const errors = ({ verdicts, you }) =>
+  verdicts.filter(({ error, side }) => error && (!you || side === you));
+
 /** @param {Review} review @param {number} ply @param {(ply: number) => void} show */
-export function graph({ rules, moves, verdicts, you }, ply, show) {
+export function graph(review, ply, show) {
+  const { rules, moves, verdicts } = review;
   const x = (/** @type {number} */ at) => (100 * at) / Math.max(1, moves.length);
   const y = (/** @type {number} */ score) => 100 * (1 - score);
   const start = verdicts[0]?.score ?? 0.5;
   const points = verdicts.map((verdict) => `L${x(verdict.ply)} ${y(verdict.score)}`).join("");
   const area = `M0 100V${y(start)}${points}V100z`;
-  const errors = verdicts.filter(({ error, side }) => error && (!you || side === you));
-  const dots = errors
+  const dots = errors(review)
     .map((verdict) => `M${x(verdict.ply)} ${12 + 0.76 * y(verdict.score)}h0`)
     .join("");
   const score = verdicts.find((verdict) => verdict.ply === ply)?.score;

@@ -10,7 +10,7 @@ import { setUpSeek, setUpSparring, usualLevel } from "./setup.js";
 import { countdown } from "./time.js";
 import { begin, isUnderWay } from "./together.js";
 import { tournamentRow } from "./tournaments.js";
-import { button, card, linkButton, list, row } from "./widgets.js";
+import { button, card, dots, linkButton, list, row, versus } from "./widgets.js";
 import { conditions, counted, dotted, rulesName, rulesText, termsText } from "./words.js";
 
 /** @import { Screen } from "./app.js" */
@@ -37,12 +37,7 @@ function hero() {
         : "The game starts as soon as someone takes it up.";
     return [
       h("small", request?.rules ? termsText({ ...app.me, ...request }) : "A private game"),
-      h(
-        "h1",
-        { role: "status" },
-        "Looking for an opponent",
-        h("span.dots", h("i"), h("i"), h("i")),
-      ),
+      h("h1", { role: "status" }, "Looking for an opponent", dots()),
       h("p", until),
       h(
         "div.actions",
@@ -103,7 +98,7 @@ function gamesCard() {
   const rows = room.games.map((game) =>
     row(
       game.game,
-      [h("bdi", game.x), h("span.versus", " v "), h("bdi", game.o)],
+      versus(game.x, game.o),
       dotted(termsText(game), counted(game.plies, "move")),
       !isPlaying() &&
         linkButton("Watch", `watch/${game.game}`, { "aria-label": `Watch ${game.x} v ${game.o}` }),

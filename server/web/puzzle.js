@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { kept } from "./kept.js";
 import { rulesOptions } from "./setup.js";
 import { signal } from "./signal.js";
-import { confirmation, stage } from "./stage.js";
+import { confirmation, needsSecondTap, stage } from "./stage.js";
 import { button, chips } from "./widgets.js";
 import { dotted, GOMOKU, inColours, rulesName } from "./words.js";
 
@@ -105,8 +105,10 @@ function attempt(cell) {
 }
 
 const board = new Board((cell, unsure) => {
-  if (desk.waiting || desk.puzzle?.state !== "open" || desk.puzzle.moves.includes(cell)) return;
-  if (unsure && desk.pending !== cell) update(desk, { pending: cell });
+  const { puzzle, pending, waiting } = desk;
+  if (waiting || puzzle?.state !== "open" || puzzle.moves.includes(cell)) return;
+  if (needsSecondTap(cell, unsure, { pending, legal: puzzle.legal }))
+    update(desk, { pending: cell });
   else attempt(cell);
 });
 

@@ -5,10 +5,10 @@ import { ask, houseRules, route, send, update } from "./app.js";
 import { Board, sideAfter, sideName } from "./board.js";
 import { h } from "./dom.js";
 import { seat } from "./game.js";
-import { graph } from "./graph.js";
+import { errors, graph } from "./graph.js";
 import { kept } from "./kept.js";
 import { downloadButton } from "./learn.js";
-import { stage, verdictPrompt } from "./stage.js";
+import { STEP, stage, verdictPrompt } from "./stage.js";
 import { openText } from "./study-files.js";
 import { shared } from "./together.js";
 import { button, empty, linkButton, list, row } from "./widgets.js";
@@ -18,8 +18,6 @@ import { capital, dotted, inColours } from "./words.js";
 /** @import { Mark } from "./board.js" */
 /** @import { Prompt } from "./stage.js" */
 /** @import { Analysis, Review, Verdict } from "./wire.js" */
-
-const STEP = { class: "bare", "data-repeats": true };
 
 const emptyDesk = () => ({
   /** @type {Review | undefined} */
@@ -91,10 +89,6 @@ addEventListener("keydown", ({ key, target }) => {
   if (key === "ArrowLeft") back();
   if (key === "ArrowRight") show(desk.ply + 1);
 });
-
-/** The reader's own, or everyone's for one who did not play. @param {Review} review */
-const errors = ({ verdicts, you }) =>
-  verdicts.filter(({ error, side }) => error && (!you || side === you));
 
 /** @param {Verdict | undefined} verdict @param {string[]} moves @returns {Mark[]} */
 function verdictMarks(verdict, moves) {

@@ -7,6 +7,7 @@ import { inColours } from "./words.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Legal, Verdict } from "./wire.js" */
 
 /**
  * @typedef {object} Prompt What is going on, and what the player can do about it.
@@ -15,6 +16,9 @@ import { inColours } from "./words.js";
  * @property {Child} [actions]
  * @property {"turn" | "good" | "bad" | false} [mood]
  */
+
+/** The props of a button that steps through moves, and so is tapped many times in a row. */
+export const STEP = { class: "bare", "data-repeats": true };
 
 /** @param {Board} board @param {{ top?: Child, bottom?: Child, prompt: Prompt, rest?: Child }} parts */
 export function stage(board, { top, bottom, prompt, rest }) {
@@ -42,6 +46,16 @@ export function stage(board, { top, bottom, prompt, rest }) {
   );
 }
 
+/**
+ * Whether a pick waits for a second tap. One that is not legal goes straight to the server, which
+ * says why.
+ * @param {string} cell
+ * @param {boolean} unsure
+ * @param {{ pending?: string, legal?: Legal }} state `pending` is the cell that already waits.
+ */
+export const needsSecondTap = (cell, unsure, { pending, legal }) =>
+  unsure && pending !== cell && Boolean(legal?.cells.includes(cell));
+
 /** @param {string} cell @param {() => unknown} play @param {() => unknown} cancel @returns {Prompt} */
 export const confirmation = (cell, play, cancel) => ({
   title: `Tap ${cell} again to play it.`,
@@ -52,7 +66,7 @@ export const confirmation = (cell, play, cancel) => ({
   ],
 });
 
-/** @param {string} rules @param {import("./wire.js").Verdict} verdict @returns {Prompt} */
+/** @param {string} rules @param {Verdict} verdict @returns {Prompt} */
 export const verdictPrompt = (rules, { ply, grade, error, text, advice }) => ({
   title: `Move ${ply}, ${grade}:`,
   text: inColours(rules, `${text} ${advice}`),

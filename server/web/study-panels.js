@@ -8,7 +8,7 @@ import { askToCopy, askToOpen, downloadStudy } from "./study-files.js";
 import { order, setDraft, study } from "./study-link.js";
 import { changeThinking, settings, thinking } from "./thinking.js";
 import { textInput, typed } from "./typed.js";
-import { button, chips, empty, field, form, list, row, table } from "./widgets.js";
+import { button, chips, dots, empty, field, form, list, row, table } from "./widgets.js";
 import { capital, dotted, inColours } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -62,7 +62,7 @@ export function analysisPanel({ rules, turn, result }) {
     h(
       "div.row",
       h("h2.grow", settings.defences ? "Defences" : "Best", ` for ${sideName(rules, turn)}`),
-      isRunning && h("span.dots", h("i"), h("i"), h("i")),
+      isRunning && dots(),
       button(isRunning ? "Stop" : "Think", () => changeThinking({ isOn: !isRunning }), {
         key: "think",
         disabled: Boolean(result || thoughts?.done),

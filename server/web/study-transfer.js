@@ -1,6 +1,6 @@
 // Requests to the server's analysis board as promises, and texts that are too long for one of them.
 
-import { link, redraw, sentence } from "./app.js";
+import { link, NO_LINK, redraw, sentence } from "./app.js";
 
 /** @import { Events, Request } from "./wire.js" */
 
@@ -20,7 +20,7 @@ export class Failure extends Error {
   }
 }
 
-const lost = () => new Failure("There is no connection just now. Try again when it is back.");
+const lost = () => new Failure(NO_LINK);
 
 /** @type {Set<(failure: Failure) => void>} */
 const unanswered = new Set();

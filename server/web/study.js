@@ -5,7 +5,7 @@ import { Board, lookOf, sideName } from "./board.js";
 import { closeDialog, dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { kept } from "./kept.js";
-import { stage, verdictPrompt } from "./stage.js";
+import { STEP, stage, verdictPrompt } from "./stage.js";
 import { askToOpen, openPicked } from "./study-files.js";
 import { order, refresh, study } from "./study-link.js";
 import { analysisPanel, boardPanel, playedPanel, treePanel } from "./study-panels.js";
@@ -20,7 +20,6 @@ import { capital, dotted, other, rulesName } from "./words.js";
 /** @import { Prompt } from "./stage.js" */
 /** @import { Study } from "./wire.js" */
 
-const STEP = { class: "bare", "data-repeats": true };
 /** How often a server that is still reading its games is asked again. */
 const READING_MS = 1000;
 

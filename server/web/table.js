@@ -7,7 +7,7 @@ import { dialog, submit } from "./dialog.js";
 import { h } from "./dom.js";
 import { actor, clearTable, isMyTurn, isPlaying, running, seat } from "./game.js";
 import { askedText, decline, offer, offerPrompt } from "./offers.js";
-import { confirmation, stage } from "./stage.js";
+import { confirmation, needsSecondTap, stage } from "./stage.js";
 import { clock, countdown } from "./time.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
 import { dotted, endingText, inColours, other, termsText } from "./words.js";
@@ -26,9 +26,7 @@ const takesStone = ({ legal }) => isMyTurn() && Boolean(legal?.cells.length);
 const board = new Board((cell, unsure) => {
   const { game } = seat;
   if (!game || !takesStone(game) || game.moves.includes(cell)) return;
-  // A cell that is not legal goes straight to the server, which says why.
-  if (unsure && game.pending !== cell && game.legal?.cells.includes(cell))
-    update(game, { pending: cell });
+  if (needsSecondTap(cell, unsure, game)) update(game, { pending: cell });
   else play(game, cell);
 });
 

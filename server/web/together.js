@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { kept } from "./kept.js";
 import { rulesDialog } from "./setup.js";
 import { signal } from "./signal.js";
-import { confirmation, stage } from "./stage.js";
+import { confirmation, needsSecondTap, stage } from "./stage.js";
 import { button, empty, linkButton, stone } from "./widgets.js";
 import { dotted, rulesName, rulesText } from "./words.js";
 
@@ -44,8 +44,7 @@ const play = ({ rules, moves }, cell) => ask(...refereed(rules, [...moves, cell]
 const board = new Board((cell, unsure) => {
   const { game, pending } = shared;
   if (!game || game.result || game.moves.includes(cell)) return;
-  // A cell that is not legal goes straight to the server, which says why.
-  if (unsure && pending !== cell && game.legal?.cells.includes(cell))
+  if (needsSecondTap(cell, unsure, { pending, legal: game.legal }))
     update(shared, { pending: cell });
   else play(game, cell);
 });

@@ -12,7 +12,7 @@ import { kept } from "./kept.js";
 import { room } from "./room.js";
 import { setUpTournament } from "./setup.js";
 import { currentMeetings, progress, scoreText, standingsTable, tableKey } from "./standings.js";
-import { button, card, empty, linkButton, list, row } from "./widgets.js";
+import { button, card, empty, linkButton, list, row, versus } from "./widgets.js";
 import {
   counted,
   dotted,
@@ -89,7 +89,7 @@ function meetingRow(meeting) {
     : !isPlaying() && linkButton("Watch", `watch/${game}`);
   return row(
     game ?? x,
-    [h("bdi", x), h("span.versus", ` ${scoreText(meeting)} `), h("bdi", o)],
+    versus(x, o, scoreText(meeting)),
     dotted(
       deserted && "Both are away, and the game waits",
       mark === "forfeit" && "By forfeit",

@@ -72,6 +72,16 @@ export const nameOf = ({ name, kind }) => [
   (kind === "program" || kind === "bot") && tag(kind),
 ];
 
+/** Two players' names, with a `v` or their score between them. @param {string} x @param {string} [o] */
+export const versus = (x, o, between = "v") => [
+  h("bdi", x),
+  h("span.versus", ` ${between} `),
+  h("bdi", o),
+];
+
+/** Three dots that say that something is being waited for. */
+export const dots = () => h("span.dots", h("i"), h("i"), h("i"));
+
 /** @param {string} text */
 export const tag = (text) => h("span.tag", text);
 
