@@ -101,7 +101,7 @@ impl Club {
             if *file != default_organiser_key() {
                 return Err(cause);
             }
-            // A service may have no data directory, and ran without one before it had an organiser.
+            // A service may have no data directory, and must start all the same.
             tracing::warn!(?file, %cause, "no organiser's key is kept: name a file with --organiser-key");
             Key::random()
         });
@@ -109,18 +109,15 @@ impl Club {
     }
 
     pub(crate) fn identity(&self) -> Result<Identity, String> {
-        let kept = self.identity_file.as_ref().and_then(|file| {
-            // A server that keeps no games has no need of a data directory.
-            let unkept = |cause: &_| tracing::warn!(?file, %cause, "no identity is kept");
-            let key = durable::read_or_make(file, Identity::new_key).inspect_err(unkept).ok()?;
-            Some(
-                Identity::of(key)
-                    .map_err(|cause| format!("cannot use {}: {cause}", file.display())),
-            )
-        });
-        kept.unwrap_or_else(|| {
-            Identity::new_key().and_then(Identity::of).map_err(|it| it.to_string())
-        })
+        if let Some(file) = &self.identity_file {
+            let unusable = |cause| format!("cannot use {}: {cause}", file.display());
+            match durable::read_or_make(file, Identity::new_key) {
+                Ok(key) => return Identity::of(key).map_err(unusable),
+                // A server that keeps no games must start even with no data directory.
+                Err(cause) => tracing::warn!(?file, %cause, "no identity is kept"),
+            }
+        }
+        Identity::new_key().and_then(Identity::of).map_err(|it| it.to_string())
     }
 }
 

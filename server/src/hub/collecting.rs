@@ -20,7 +20,7 @@ pub(super) const DELAY: Duration = Duration::from_secs(1);
 
 /// The part of the past that has yet to be read.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rest {
+pub(super) struct Uncollected {
     before: GameId,
     room: usize,
 }
@@ -43,7 +43,7 @@ impl Hub {
     /// Brings the boards up to date, as far as one short read can.
     pub(super) fn collect(&mut self, now: Moment) {
         let Some(touched) = self.context.touched.replace(Vec::new()) else {
-            self.uncollected = Some(Rest { before: GameId(u64::MAX), room: MAX_COLLECTED });
+            self.uncollected = Some(Uncollected { before: GameId(u64::MAX), room: MAX_COLLECTED });
             return self.collect(now);
         };
         if touched.is_empty() && self.uncollected.is_none() {
@@ -56,13 +56,13 @@ impl Hub {
         };
         let shown = |game| register.past_game(game).ok().flatten().filter(is_shown);
         let mut games = Vec::from_iter(touched.into_iter().map(|game| (game, shown(game))));
-        if let Some(Rest { before, room }) = self.uncollected {
+        if let Some(Uncollected { before, room }) = self.uncollected {
             let older = register.history(None, before, BATCH).unwrap_or_default();
             let before =
                 older.last().filter(|_| older.len() == BATCH as usize).map(|it| it.game.game);
             games.extend(older.into_iter().filter(is_shown).map(|it| (it.game.game, Some(it))));
             let room = room.checked_sub(games.len());
-            self.uncollected = before.zip(room).map(|(before, room)| Rest { before, room });
+            self.uncollected = before.zip(room).map(|(before, room)| Uncollected { before, room });
         }
         let games = games.into_iter().map(|(id, entry)| (id, entry.map(|it| saved_game(it.game))));
         let task = Task::Games { games: games.collect(), is_partial: self.uncollected.is_some() };

@@ -147,7 +147,9 @@ impl Hub {
         self.context.send(conn, welcome);
         self.holders.insert(guest.secret, Holder::Guest(conn));
         self.guests.insert(conn, guest);
-        missed.into_iter().flatten().for_each(|event| self.context.send(conn, event));
+        for event in missed.into_iter().flatten() {
+            self.context.send(conn, event);
+        }
         if let Some((game, seat)) = seat {
             self.take_seat(conn, game, seat);
         }

@@ -118,7 +118,7 @@ pub(crate) struct Hub {
     /// Each connection that has used an analysis board, with the cost of its unanswered requests.
     students: HashMap<ConnId, u32>,
     /// The public games below this number have yet to be sent to the analysis boards.
-    uncollected: Option<collecting::Rest>,
+    uncollected: Option<collecting::Uncollected>,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
     tables: foldhash::HashMap<GameId, Box<Table>>,
     /// The tournaments that are not finished, and the latest that are.

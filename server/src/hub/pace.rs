@@ -37,9 +37,9 @@ impl Pace {
     }
 }
 
-/// The server's own machine has no limit.
+/// Who is charged for a guest's game, and at what rate. On the server's own machine nobody is.
 fn payers(guest: &Guest) -> impl Iterator<Item = (Owner, Rate)> + use<> {
-    let member = guest.member.map(|member| (Owner::Member(member), MEMBER_GAME_RATE));
-    let both = |address| [Some((Owner::Address(Some(address)), ADDRESS_GAME_RATE)), member];
-    guest.origin.address().map(both).into_iter().flatten().flatten()
+    let address = guest.origin.address().map(|it| (Owner::Address(Some(it)), ADDRESS_GAME_RATE));
+    let member = guest.member.map(|it| (Owner::Member(it), MEMBER_GAME_RATE));
+    address.into_iter().chain(member.filter(|_| address.is_some()))
 }

@@ -84,7 +84,9 @@ impl Hub {
         knows: Knows,
         besides: Option<GameId>,
     ) -> Option<[Event; 2]> {
-        person.secret.map(drop).or(person.member.map(drop))?;
+        if person.secret.is_none() && person.member.is_none() {
+            return None;
+        }
         let register = self.context.last_stored();
         let Unheard { game: id, side } =
             register.unheard(person).ok()?.filter(|it| Some(it.game) != besides)?;

@@ -50,7 +50,12 @@ impl Handshakes {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<T> {
         let turn = Arc::clone(&self.turn).acquire_owned().await.map_err(io::Error::other)?;
-        Ok(tokio::task::spawn_blocking(move || (work(), drop(turn)).0).await?)
+        let worker = tokio::task::spawn_blocking(move || {
+            // The turn ends with the work, even if the connection has gone meanwhile.
+            let _turn = turn;
+            work()
+        });
+        Ok(worker.await?)
     }
 }
 

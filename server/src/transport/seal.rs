@@ -32,10 +32,12 @@ pub(crate) struct Seal {
 pub(super) fn agree(theirs: Share) -> Option<(Share, [Box<Seal>; 2])> {
     let private = EphemeralPrivateKey::generate(&X25519, &SystemRandom::new()).ok()?;
     let ours = private.compute_public_key().ok()?.as_ref().try_into().ok()?;
-    // The page has no hash, so the cipher itself turns the shared point into an even key.
+    // The shared point is not uniformly random, and the page has no hash function. So the key is
+    // the cipher's first 32 bytes under that point.
     let stretch = |shared: &[u8]| {
         let mut key = [0; 32];
-        Seal::new(shared, 0).map(|mut seal| (seal.close(&mut key), key).1)
+        let _tag = Seal::new(shared, 0)?.close(&mut key);
+        Some(key)
     };
     let key =
         agree_ephemeral(private, &UnparsedPublicKey::new(&X25519, theirs), stretch).ok()??;
