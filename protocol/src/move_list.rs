@@ -5,7 +5,8 @@ use crate::text::{folded, quoted};
 
 /// Swap2's choice, as PlayOK writes it among the moves.
 const COLOURS: [&str; 2] = ["black", "white"];
-/// A turn without a stone. Away from that choice it would be a pass, which no game here has.
+/// A turn without a stone, as PlayOK writes it beside swap2's choice. Anywhere else it would be a
+/// pass, which no game here has.
 const EMPTY_TURN: &str = "--";
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
@@ -17,7 +18,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<Cell>, CellError> {
     parse_list(&folded(text), take_cell)
 }
 
-/// The same for folded text, with moves as `take` splits them off.
+/// Reads a list as [`parse_moves`] does, from folded text. `take` splits one move off its start.
 pub(crate) fn parse_list<'a, T>(
     text: &'a str,
     take: impl Fn(&'a str) -> Option<(T, &'a str)>,

@@ -203,7 +203,8 @@ impl Position {
         self.flip(cell, self.turn);
     }
 
-    /// The stones of `side` in a row beyond the cell. Every move asks for eight, so it reads the bits.
+    /// The stones of `side` in a row beyond the cell. It reads the bits directly for speed, since
+    /// every move looks in eight directions.
     #[inline]
     fn reach(&self, cell: Cell, side: Side, columns: i8, rows: i8) -> usize {
         let (width, height) = (usize::from(self.rules.width()), usize::from(self.rules.height()));

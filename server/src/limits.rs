@@ -55,13 +55,13 @@ pub(crate) const REQUEST_RATE: Rate = Rate { each: Duration::from_micros(100), b
 pub(crate) const ADDRESS_REQUEST_RATE: Rate =
     Rate { each: Duration::from_micros(20), burst: 1_000_000 };
 
-/// What a request for a list counts for against [`REQUEST_RATE`], since its answer is long.
+/// What a request for a list counts against [`REQUEST_RATE`], since its answer is long.
 pub(crate) const LISTING_COST: u32 = 100;
 
 /// What a cross table, a history or a job for the coach counts against [`REQUEST_RATE`].
 pub(crate) const CROSS_TABLE_COST: u32 = 500;
 
-/// A socket over its rate is only slowed, unless it sends more requests than this in one breath.
+/// A socket over its rate is only slowed, unless it sends more requests than this without waiting.
 pub(crate) const MAX_UNANSWERED: u32 = 32;
 
 /// The most bytes kept for a socket that does not read, beyond what the system buffers.
@@ -109,13 +109,13 @@ pub(crate) const MAX_FOLLOWERS: Share = Share { all: 1500, one_address: 1000 };
 /// The time between two sendings of the lobby's lists.
 pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 
-/// Hints, reviews and puzzles that are being worked out, each for another connection.
+/// Hints, reviews and puzzles that are being worked out, at most one for each connection.
 pub(crate) const MAX_COACH_JOBS: Share = Share { all: 100, one_address: 64 };
 
 /// Reviews that are under way or wait for their turn.
 pub(crate) const MAX_REVIEWS: Share = Share { all: 600, one_address: 500 };
 
-/// Analyses that go on, each for another connection.
+/// Analyses that go on, at most one for each connection.
 pub(crate) const MAX_ANALYSES: Share = Share { all: 200, one_address: 100 };
 
 /// How long the engine thinks about one position of an analysis board.
@@ -127,8 +127,8 @@ pub(crate) const MAX_STUDY_FILE: usize = 8 << 20;
 /// The memory of one analysis board.
 pub(crate) const MAX_BOARD_BYTES: usize = 128 << 20;
 
-/// The memory of all of them, with their uploads and downloads. Whichever was used longest ago
-/// makes room, and its page sends it again.
+/// The memory of all analysis boards, with their uploads and downloads. Whichever was used longest
+/// ago makes room, and its page sends it again.
 pub(crate) const ALL_BOARDS_BYTES: usize = 256 << 20;
 
 /// How long an analysis board that nobody uses is held.
@@ -164,7 +164,7 @@ pub(crate) const MAX_DEVICES: usize = 8;
 /// up to six connections while it loads the page.
 pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: usize = 4000;
 
-/// Those of them that have said hello with no key.
+/// Connections from one address other than loopback that have said hello with no key.
 pub(crate) const MAX_KEYLESS_PER_ADDRESS: usize = 1000;
 
 /// Connections of one member, except from loopback.
@@ -179,7 +179,7 @@ pub(crate) const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
 /// Wrong codes from one address, loopback included.
 pub(crate) const WRONG_CODE_RATE: Rate = Rate { each: Duration::from_secs(3), burst: 20 };
 
-/// Wrong codes from everyone together. In a code's life they are 4,000 of its 2⁴⁰ values.
+/// Wrong codes from everyone together. While a code works, at most 4,000 of 2⁴⁰ can be guessed.
 pub(crate) const ALL_WRONG_CODES_RATE: Rate =
     Rate { each: Duration::from_millis(100), burst: 1000 };
 

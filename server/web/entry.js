@@ -14,7 +14,7 @@ const PASSING = ["busy", "storage", "stopping", "too_fast"];
 
 const ASK_NAME = "That code makes you an organiser. Now give your name.";
 
-// Nobody else is there to tell apart.
+// A personal analysis board has one user, who need not be asked for a name.
 if (isPersonal && !credentials().name) trial.name = "me";
 
 const renaming = kept("renaming", { isOn: false });

@@ -19,7 +19,7 @@ const past = kept("past", { games: [], more: false });
 const saveSgf = ({ game, content }) =>
   download(`inarow-${game}.sgf`, "application/x-go-sgf", content);
 
-// Otherwise the older games that are kept would show what they did before.
+// The list is emptied, or its older games would go on showing their results from before.
 link.listen({
   corrected() {
     past.games = [];

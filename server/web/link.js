@@ -96,7 +96,7 @@ export class Link {
     }
     if (id === this.latest?.id) this.latest = undefined;
     const asker = this.askers.get(id);
-    // These answer in parts.
+    // A review and an analysis come in parts, so their askers stay until the last.
     if (!["review", "thoughts"].includes(type) || event.done) this.askers.delete(id);
     const everyone = type === "error" && id ? [] : this.listeners;
     for (const listeners of [...everyone, asker]) listeners?.[type]?.(/** @type {never} */ (event));

@@ -101,7 +101,7 @@ impl Link {
                 Transport::Local(channel) => channel.recv().await.ok_or(Cause::Closed),
             };
             let Envelope { id, message } = event.map_err(|cause| self.error(cause))?;
-            // An answer is passed on even so, since someone waits for it.
+            // An unknown event that answers a request is passed on, since someone waits for it.
             if id.is_some() || !matches!(message, Event::Unknown) {
                 return Ok(Envelope::new(id, message.printable()));
             }

@@ -1,4 +1,5 @@
-//! The messages of the wire, which is at version 2. It can grow: a client skips events and fields that it does not know.
+//! The messages of the wire, which is at version 2. It can grow: a client skips events and fields
+//! that it does not know.
 //!
 //! Every message is made with `new`, given its required fields, and has a setter for each of the
 //! others.

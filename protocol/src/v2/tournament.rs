@@ -14,7 +14,8 @@ use crate::{Clock, GameId, Outcome, Rules};
 pub struct TournamentId(pub u64);
 
 /// Who meets whom.
-// Serde wants `Unknown` last and goes by the order. The numbers are what `as` gives, which is promised.
+// Serde needs `Unknown` last, and numbers the variants by their order. The explicit numbers keep
+// what `as` gives for `Unknown`, which is part of the public API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

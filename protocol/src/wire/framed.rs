@@ -26,7 +26,7 @@ impl<Incoming, Outgoing: Serialize> Encoder<Outgoing> for Codec<Incoming> {
     }
 }
 
-/// The same, with each message's id.
+/// A codec for tokio that keeps each message's id, which a bare [`Codec`] leaves out.
 pub(crate) struct EnvelopeCodec<Incoming>(pub(crate) Codec<Incoming>);
 
 impl<Incoming: DeserializeOwned> Decoder for EnvelopeCodec<Incoming> {

@@ -170,7 +170,7 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Those that neither a game nor the coach wants.
+    /// The threads that neither a game nor the coach wants.
     fn spare_threads(&self, state: &State) -> usize {
         state.workers.saturating_sub(state.schedule.len() + state.jobs.len())
     }

@@ -19,8 +19,8 @@ use self::timeline::Timeline;
 use crate::bots::Bots;
 use crate::figures::Figures;
 use crate::hub::{ConnId, Departure, Effect, Hub, Input, Origin, Secret};
-use crate::transport::message::Message;
 use crate::study::Studies;
+use crate::transport::message::Message;
 
 /// The most messages from each channel between two transactions.
 const MAX_BATCH: usize = 512;
@@ -31,7 +31,8 @@ const RETRY: Duration = Duration::from_millis(500);
 /// The sleep of a hub that has no deadline.
 const NAP: Duration = Duration::from_secs(3600);
 
-/// The longest sleep of one that has. Only by waking late can it tell that it was suspended.
+/// The longest sleep of a hub that has a deadline. It can tell that the process was suspended only
+/// by waking late, so it must wake often.
 const HEARTBEAT: Duration = Duration::from_millis(250);
 
 const STALLED: &str = "the server cannot write to its disk, so games and clocks stand still: wait, \
@@ -72,7 +73,7 @@ impl Driver {
             self.guarded(None, Hub::advance);
             remote.drain(..).chain(local.drain(..)).for_each(|message| self.take(message));
             self.settle();
-            // An alarm that rings early costs less than moving it at every move.
+            // The alarm is not put off, since one that rings early costs less than a reset each move.
             let wake = self.next_wake();
             if alarm.is_elapsed() || wake < alarm.deadline() {
                 alarm.as_mut().reset(wake);

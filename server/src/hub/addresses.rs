@@ -12,7 +12,7 @@ use crate::rate::{Bucket, Moment};
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Holdings {
     pub(super) connections: usize,
-    /// Those of them that have said hello with no key.
+    /// The connections that have said hello with no key.
     pub(super) keyless: usize,
     new_names: Bucket,
 }

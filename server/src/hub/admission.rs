@@ -22,7 +22,8 @@ impl Hub {
         }
         let surplus = self.lack_of_room(origin).is_some();
         self.strangers.insert(conn, Stranger { origin, secret, surplus });
-        // A few over the limit may be players who come back. Many are not worth a wait.
+        // A few over the address's limit may be players who come back, so their hello is awaited.
+        // Any more are refused at once.
         let most = self.most_from_one_address();
         if self.context.addresses.of(origin.address()).connections > most + most.div_ceil(8)
             && let Some(refusal) = self.lack_of_room(origin)
@@ -51,7 +52,7 @@ impl Hub {
         Some(Refusal::closing(ErrorCode::Busy, message))
     }
 
-    /// For one who has no place to come back to.
+    /// Holds a `hello` to the limits on connections. One who comes back to a place is not asked.
     pub(super) fn check_room_for(&self, stranger: Stranger, identity: &Identity) -> Handled {
         if let Some(refusal) = self.lack_of_room(stranger.origin).filter(|_| stranger.surplus) {
             return Err(refusal);

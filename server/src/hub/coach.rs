@@ -38,12 +38,12 @@ impl Hub {
         self.start_job(conn, Job::Analyze(replayed(asked)?))
     }
 
-    /// It is no help to anyone, so it is answered at any time.
+    /// The rules alone give nobody an advantage, so this is answered even during a game or a round.
     pub(super) fn referee(&mut self, conn: ConnId, asked: &Analyze) -> Handled {
         self.answer(conn, ruling(&replayed(asked)?))
     }
 
-    /// Unless it is resumed, the last puzzle is over with this, rated or not.
+    /// Sets a new puzzle and drops the last, unless the request is to resume that.
     pub(super) fn pose_puzzle(&mut self, conn: ConnId, asked: &AskPuzzle) -> Handled {
         let rules = asked.rules.unwrap_or(Rules::GOMOKU);
         self.context.readers.check(conn, rules, None)?;

@@ -38,7 +38,7 @@ pub(super) struct OpenCode {
     pub(super) grant: Grant,
     /// The token of the one who asked for it, which outlasts their reload.
     pub(super) asker: Secret,
-    /// That key may bring it again, since its welcome may have been lost.
+    /// The key that has used it, which may bring it again, since its welcome may have been lost.
     pub(super) used_by: Option<KeyHash>,
 }
 
@@ -73,7 +73,7 @@ impl Codes {
         }
     }
 
-    /// Past the limit on tries even the right code is refused, or the refusals would tell it.
+    /// Past the limit on tries even the right code is refused. Otherwise guessing could go on.
     pub(super) fn find(
         &mut self,
         code: &Code,

@@ -63,7 +63,7 @@ pub(super) struct Guest {
     pub(super) origin: Origin,
     pub(super) secret: Secret,
     pub(super) doing: Doing,
-    /// Chat and challenges.
+    /// The rate of their chat and challenges.
     pub(super) talk: Bucket,
     /// Whether a hang-up may be a reload.
     pub(super) reloads: bool,
@@ -117,7 +117,7 @@ impl Guests {
         self.all.get(&conn)
     }
 
-    /// For all but the name, which is changed by taking the guest out and putting them back.
+    /// The name must not be changed through this, since it is indexed: remove and insert the guest.
     pub(super) fn get_mut(&mut self, conn: ConnId) -> Option<&mut Guest> {
         self.all.get_mut(&conn)
     }
@@ -138,8 +138,8 @@ impl Guests {
         self.by_fold.range(range).rev().map(|&(_, conn)| (conn, &self[conn]))
     }
 
-    /// Those whom a typed name means. Where two members differ only by what folding drops, which
-    /// the last release allowed, it means the one who spells it so.
+    /// Those whom a typed name means. An older database may have two members whose names fold
+    /// alike, and then it means the one who spells it so.
     pub(super) fn called<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (ConnId, &'a Guest)> {
         let fold = names::fold(name);
         let is_exact = move |guest: &Guest| guest.member.is_some() && guest.name == name;

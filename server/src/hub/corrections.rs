@@ -85,7 +85,8 @@ impl Hub {
         }
     }
 
-    /// News counts as heard once its link has lasted longer than a dead one can.
+    /// A correction counts as heard once the link that it was sent on has stayed up for longer than
+    /// a dead link goes unnoticed.
     fn await_hearing(&mut self, conn: ConnId) {
         self.context.timers.set(Timer::Heard(conn), self.context.now + 2 * SILENCE);
     }
@@ -96,7 +97,7 @@ impl Hub {
         }
     }
 
-    /// A link that is hung up was alive.
+    /// One who hangs up had a live link, and so has heard the corrections that were sent on it.
     pub(super) fn end_hearing(&mut self, conn: ConnId, departure: Departure) {
         if departure == Departure::Left && self.context.timers.due(Timer::Heard(conn)).is_some() {
             self.note_hearing(conn);

@@ -27,7 +27,7 @@ impl Hub {
         let members = [one.player.member(), other.player.member()];
         let mut ranked = members[0].is_none() || members[0] != members[1];
         let name = names::apart_from(&other.name, [one.name.as_str()].into_iter());
-        // Two members of the last release may differ only by what folding drops.
+        // An older database may have two members whose names fold alike, and both keep theirs.
         let are_two_members = ranked && !members.contains(&None);
         if name != other.name && !are_two_members {
             // The standings go by name, and this one may be someone else's.

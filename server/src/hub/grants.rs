@@ -120,7 +120,7 @@ impl Hub {
             self.context.keep(Change::Deputy(key, under.map(Box::new)));
         }
         if is_news && !is_deputy {
-            // Nor may a code that they have made bring them back.
+            // A dismissed deputy must not come back by a code that they made.
             self.codes.remove(Grant::Organiser);
             for guest in self.guests.iter_mut().filter(|it| it.deputy && it.key == Some(key)) {
                 (guest.organiser, guest.deputy) = (false, false);

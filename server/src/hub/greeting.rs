@@ -117,7 +117,8 @@ impl Hub {
         self.tables.get(&game).is_none_or(|table| table.can_be_read_with(knows))
     }
 
-    /// A secret outlives its connection, so a welcome that is lost on the way loses nothing.
+    /// Lets a guest in, and gives them back all that was kept for them. A known token stays the
+    /// same, so a welcome that is lost on the way loses nothing.
     fn welcome(&mut self, conn: ConnId, guest: Guest, shown: Option<Secret>, had_code: bool) {
         tracing::debug!(%conn, name = guest.name, "welcomed");
         let by_token = match self.holders.get(&guest.secret) {

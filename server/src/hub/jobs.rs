@@ -64,7 +64,8 @@ impl Hub {
         self.context.effects.push(Effect::StartJob(JobId { conn, serial: learner.serial }, job));
     }
 
-    /// For one who leaves or begins a game, which their next puzzles may then come from.
+    /// Ends all the coach's work for one who leaves or begins a game. Their supply of puzzles goes
+    /// too, so that the next one can draw on that game.
     pub(super) fn stop_job(&mut self, conn: ConnId) {
         self.learners.entry(conn).and_modify(|learner| learner.sitting = None);
         self.drop_job(conn);
@@ -100,7 +101,7 @@ impl Hub {
         }
     }
 
-    /// One who waits for an id must not wait for ever.
+    /// Refuses the request whose job is dropped, if it has an id: its client waits for an answer.
     fn tell_superseded(&mut self, conn: ConnId) {
         let waiting = self.learners.get_mut(&conn).filter(|learner| learner.is_waiting);
         let id = waiting.and_then(|learner| {

@@ -133,7 +133,8 @@ impl Hub {
             self.context.timers.set_by(Timer::Lobby, self.context.now + LOBBY_REFRESH);
         }
         news.into_iter().for_each(|event| self.context.send(conn, event));
-        // This one has seen a state that the others have not, and which may not last.
+        // This follower has been sent newer lists than the others. Those may change back before the
+        // next refresh, so that must send everything.
         self.followers.lists.clear();
         self.followers.boards.clear();
         self.followers.all.insert(conn, follow);

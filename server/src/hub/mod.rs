@@ -79,12 +79,12 @@ pub(crate) use self::register::{PastEntry, Register, Registered, Unheard};
 use self::rooms::KeptRooms;
 use self::sanctions::Sanctions;
 pub(crate) use self::saved::*;
+pub(crate) use self::saved_tournament::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 pub(crate) use self::secrets::{KeyHash, Secret};
 use self::seeks::Seeks;
 use self::table::Table;
 use self::timers::Timer;
 use self::tournament::Tournament;
-pub(crate) use self::saved_tournament::{Entry, Pairing, Results, SavedTournament, TournamentHead};
 use self::wanted::Wanted;
 use crate::rate::Moment;
 use crate::study::Wish;
@@ -117,7 +117,7 @@ pub(crate) struct Hub {
     thinkers: thinking::Thinkers,
     /// Each connection that has used an analysis board, with the cost of its unanswered requests.
     students: HashMap<ConnId, u32>,
-    /// The public games below this number have yet to be sent to the analysis boards.
+    /// The past games that have yet to be sent to the analysis boards.
     uncollected: Option<collecting::Uncollected>,
     /// Every move looks here, and no client chooses a key, so a quick hash is safe.
     tables: foldhash::HashMap<GameId, Box<Table>>,
@@ -248,7 +248,7 @@ impl Hub {
             }
         }
         self.settle_ended_games();
-        // What was put off by no time at all, such as a round with no pause before it.
+        // The input may have set a timer that is due at once, such as a round with no pause.
         self.advance(now);
     }
 

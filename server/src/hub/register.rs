@@ -30,8 +30,8 @@ pub(crate) struct Unheard {
 }
 
 pub(crate) trait Register: Send {
-    /// Lets reads see the changes, without the cost of a commit. They are all that there have been
-    /// since the last `write`, and must be given to the next one again.
+    /// Lets reads see the changes, without the cost of a commit. `changes` must be all those since
+    /// the last `write`, and the next `write` must be given them again.
     fn stage(&mut self, changes: &[Change]) -> Registered<()>;
 
     /// Stores all the changes, or none.
@@ -41,7 +41,7 @@ pub(crate) trait Register: Send {
     fn is_durable(&self) -> bool;
 
     /// The members whose names fold as this one does, first any who spells it so. Only a database
-    /// of the last release can have more than one.
+    /// that began before format 4 can have more than one.
     fn members_called(&self, name: &str) -> Registered<Vec<Member>>;
 
     fn member(&self, id: MemberId) -> Registered<Member>;

@@ -9,8 +9,8 @@ use inarow_protocol::{BySide, Cell, Clock, GameId, Level, Outcome, Record, Refer
 
 use super::house::House;
 use super::ids::MemberId;
-use super::secrets::{KeyHash, Secret};
 use super::saved_tournament::{Entry, Pairing, SavedTournament, TournamentHead};
+use super::secrets::{KeyHash, Secret};
 use crate::rate::Moment;
 
 /// A name, and the keys that own it.
@@ -143,7 +143,7 @@ pub(crate) struct Correction {
 }
 
 impl Correction {
-    /// One that puts the first result back is none.
+    /// Whether the game now differs from how it ended.
     pub(crate) fn is_a_change(self) -> bool {
         self.result != Some(self.played)
     }
@@ -174,7 +174,7 @@ pub(crate) enum Change {
     Closed(bool),
     Member(Box<Member>),
     Sanction(KeyHash, Option<Box<Sanctioned>>),
-    /// A key organises for as long as this is the organiser's, or with none no longer.
+    /// The first key organises for as long as the second is the organiser's. `None` dismisses it.
     Deputy(KeyHash, Option<Box<KeyHash>>),
     Notebook(MemberId, Box<Notebook>),
     Tournament(Box<TournamentHead>),

@@ -8,7 +8,8 @@ use crate::limits::{MAX_STUDY_BACKLOG, STUDY_COST};
 use crate::study::{Ask, Task, Wish};
 
 impl Hub {
-    /// One's own tree is no help to anyone, so it is served at any time. Other people's games are.
+    /// A board holds only what its user put there, so it is served at any time. What other games
+    /// played is help, and is left out whenever analysis would be refused.
     pub(super) fn study(&mut self, conn: ConnId, wish: Wish) -> Handled {
         let cost = if matches!(wish, Wish::Upload(_)) { 1 } else { STUDY_COST };
         let backlog = self.students.entry(conn).or_default();

@@ -41,7 +41,7 @@ impl Hub {
         self.end_thinking(conn, Refusal::new(ErrorCode::Superseded, message));
     }
 
-    /// One who waits for an id must not wait for ever.
+    /// A request with an id is always told why, since its client waits for an answer.
     fn end_thinking(&mut self, conn: ConnId, why: Refusal) {
         let Some((_, id)) = self.thinkers.asked.remove(&conn) else { return };
         self.context.effects.push(Effect::StopThinking(conn));

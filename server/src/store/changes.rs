@@ -46,7 +46,7 @@ pub(super) fn apply(database: &Connection, change: &Change) -> rusqlite::Result<
 /// No restart will ask for a game in progress, and the past is kept within bounds.
 pub(super) fn apply_in_memory(database: &Connection, changes: &[Change]) -> rusqlite::Result<()> {
     let matters = |change: &&Change| match change {
-        // Only a game that is unranked can have been finished before.
+        // A finished game goes on only after a takeback from the bot, which makes it unranked.
         Change::Playing(game) => !game.stakes.ranked,
         Change::Progress(_) | Change::Pulse(_) | Change::Aborted(_) => false,
         _ => true,

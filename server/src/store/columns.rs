@@ -80,7 +80,7 @@ pub(super) fn optional_count(row: &Row, column: &str) -> Result<Option<u64>> {
     row.get::<_, Option<i64>>(column)?.map(|count| count.try_into().map_err(damaged)).transpose()
 }
 
-/// A flag that a game of format 1 lacks.
+/// A flag that is NULL in a game of an older format.
 pub(super) fn flag(row: &Row, column: &str) -> Result<Option<bool>> {
     row.get(column)
 }

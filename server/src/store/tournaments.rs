@@ -56,7 +56,7 @@ pub(super) fn write_entry(
     execute(database, insert, values)
 }
 
-/// A new one has no result.
+/// A new pairing must have no result, since the trigger that counts results sees only updates.
 pub(super) fn write_pairing(
     database: &Connection,
     id: TournamentId,

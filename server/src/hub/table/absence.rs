@@ -68,8 +68,8 @@ impl Table {
         }
     }
 
-    /// The game begins to wait, or has `waited` already, at the cost of the last to leave. A
-    /// tournament's waits until its organiser ends it.
+    /// The game begins to wait for its players, or has `waited` already. It counts against the quota
+    /// of the `last` to leave. A tournament's game waits until its organiser ends it.
     pub(super) fn desert(&self, last: Side, waited: Duration, context: &mut Context) {
         context.deserted.insert(self.id);
         if self.terms.tournament.is_none() {
@@ -95,7 +95,7 @@ impl Table {
     }
 
     /// Starts and stops the grace periods of a game in progress, and says whether it did either.
-    /// One that starts again is whole again, since its player may have been out for the same cause.
+    /// One that starts again is whole again, since the same outage may have hit both players.
     pub(super) fn time_grace(&mut self, context: &mut Context) -> bool {
         let mut has_changed = false;
         for side in Side::BOTH {

@@ -129,7 +129,8 @@ impl Table {
         self.ask_if_bots_turn(context);
     }
 
-    /// Puts the game among those in progress, and stores it. If nobody is there it has `waited`.
+    /// Puts the game among those in progress, and stores it. If no player is there it is deserted,
+    /// and has `waited` so long already.
     fn open(&mut self, waited: Duration, context: &mut Context) {
         for side in Side::BOTH.into_iter().filter(|&side| self.is_held(side)) {
             self.hold(side, context);

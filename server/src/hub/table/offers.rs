@@ -108,7 +108,7 @@ impl Table {
     }
 
     fn open_offer(&mut self, what: Offer, by: Side, context: &mut Context) -> Handled {
-        // The bot cannot be pestered.
+        // Repeated offers do not annoy the bot, so they need no pause.
         let patient = self.has_bot();
         let state = self.offers.of(what);
         if state.open.is_some() {

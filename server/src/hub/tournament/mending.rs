@@ -90,7 +90,7 @@ impl Hub {
             hub.context.timers.cancel(Timer::Pair(id));
             let Pairing { serial, round, x, o, .. } = old;
             hub.start_pairing(tournament, Pairing { serial, round, x, o, ..Pairing::default() });
-            // A knockout's other ties may have been waiting for that timer.
+            // A knockout's other ties may have been waiting for the timer that was cancelled.
             tournament.schedule(tournament.saved.head.pause, &mut hub.context);
             tournament.note_correction(&mut hub.context);
             Ok(())

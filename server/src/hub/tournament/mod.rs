@@ -39,7 +39,7 @@ pub(super) struct Tournament {
     entrants: Vec<Entrant>,
     /// When an arena stops pairing.
     ends_at: Option<Moment>,
-    /// When it was last seen whether an arena's time runs.
+    /// When an arena last checked that some of its players are here, and so that its time runs.
     timed_at: Moment,
     /// When the entrants may next be sent the standings.
     rested_at: Moment,
@@ -230,7 +230,8 @@ impl Hub {
         act: impl FnOnce(&mut Self, &mut Tournament) -> Handled<T>,
     ) -> Handled<T> {
         let Some(mut tournament) = self.tournaments.remove(&id) else {
-            // One that has left memory comes back only if it has changed, and so has news to send.
+            // A tournament that has left memory is read from the register. It stays in memory only
+            // if `act` has changed it, which shows in the standings that wait to be sent.
             let saved = self.context.store_and_read()?.tournament(id)?;
             let mut tournament =
                 Tournament::new(saved.ok_or_else(|| no_such(id))?, self.context.now);
