@@ -175,7 +175,7 @@ export function entryView() {
     "main.entry",
     h("img", { src: "/icon.svg", alt: "", width: 88, height: 88 }),
     h("h1", "inarow"),
-    h("p.empty", "Gomoku, renju and tic-tac-toe with the people around you. No sign-up."),
+    h("p.empty", "Tic-tac-toe, Connect Four and gomoku with the people around you. No sign-up."),
     h("div.card", body[entry.step]()),
   );
 }

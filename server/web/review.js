@@ -35,6 +35,9 @@ const emptyDesk = () => ({
 
 const desk = kept("review", emptyDesk());
 
+/** Counts the times that a review was opened. Every game for two is number 0, so only this tells a late part of the last one. */
+let loads = 0;
+
 const isReview = () => route().name === "review";
 const rules = () => desk.review?.rules ?? houseRules();
 const shownMoves = () =>
@@ -256,7 +259,9 @@ export const reviewScreen = {
       update(desk, { problem: capital(message) });
     const { rules, moves } = (!game && shared.game) || {};
     const request = rules ? { type: "review_moves", rules, moves } : { type: "review", game };
-    if (!desk.review?.done) send(request, { review: addPart, error });
+    const load = ++loads;
+    const review = (/** @type {Review} */ part) => load === loads && addPart(part);
+    if (!desk.review?.done) send(request, { review, error });
     resume();
   },
 

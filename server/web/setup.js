@@ -52,6 +52,14 @@ function startOptions(rules) {
   });
 }
 
+/** A form that repeats a game on an unusual board keeps that game's variant. @param {string} [variant] @returns {[string, string][]} */
+function pieceOptions(variant) {
+  const options = { "": "Go anywhere", gravity: "Fall" };
+  return Object.entries(
+    variant && !(variant in options) ? { ...options, [variant]: `As in ${variant}` } : options,
+  );
+}
+
 /** Makes the first screen and the forms open on these rules. @param {string} rules */
 export function preferRules(rules) {
   const names = ["pictures", "seek", "challenge", "bot"];
@@ -104,7 +112,7 @@ class Draft {
   terms() {
     const { rules, width, height, run, variant, clock, minutes, increment, start } = this.values;
     const size = `${width},${height},${run}`;
-    const board = rules !== "other" ? rules : variant === "gravity" ? `${size},gravity` : size;
+    const board = rules !== "other" ? rules : variant ? `${size},${variant}` : size;
     return {
       rules: board,
       clock: clock === "other" ? `${minutes}m+${increment}` : clock || undefined,
@@ -125,10 +133,7 @@ class Draft {
               this.input("Rows", "height", side),
               this.input("In a row", "run", { ...side, max: 8 }),
             ),
-            this.chips("Pieces", "variant", [
-              ["", "Go anywhere"],
-              ["gravity", "Fall"],
-            ]),
+            this.chips("Pieces", "variant", pieceOptions(this.values.variant)),
           ]
         : h("small", rulesText(this.values.rules)),
     ];

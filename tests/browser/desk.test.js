@@ -101,6 +101,27 @@ test("a league waits for its organiser through a restart, and a wrong result is 
   assert.match(await olga.text(), /^Winter <b>league\n/);
 });
 
+test("a knockout of the best keeps the variant of an unusual board", async (t) => {
+  const server = await Server.start(t, "--clock", "10m");
+  const host = await server.script("host", { organiser: server.organiserKey });
+  host.send("create_tournament", { format: "round_robin", rules: "9,9,5,renju" });
+  await host.hears("tournament");
+  const { b } = await entered(server, ["a", "b"]);
+  host.send("start_tournament", { tournament: 1 });
+  await lose(b);
+
+  const olga = await organise(t, server);
+  await olga.visit("/#tournament/1");
+  await olga.press("Knockout of the best", "Open for entries");
+  await olga.control("Start").waitFor();
+  host.send("tournaments");
+  const { tournaments } = await host.hears("tournaments");
+  assert.deepEqual(
+    tournaments.map(({ rules }) => rules),
+    ["9,9,5,renju", "9,9,5,renju"],
+  );
+});
+
 test("the room sees a whole final table, and then the knockout of its best", async (t) => {
   const server = await Server.start(t, "--clock", "10m", "--grace", "600");
   const screen = await Guest.open(t, server, PROJECTOR, "/projector");
