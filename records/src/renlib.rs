@@ -5,7 +5,7 @@ use std::fmt::Write;
 use encoding_rs::Encoding;
 
 use crate::decoding;
-use crate::sgf::{MAX_NODES, TOO_MANY_NODES, escaped, point};
+use crate::sgf::{MAX_NODES, TOO_MANY_NODES, escaped, label, point};
 
 /// How the header starts. Two bytes of version follow.
 pub(crate) const MARK: &[u8] = b"\xffRenLib\xff";
@@ -87,8 +87,8 @@ pub(crate) fn to_sgf(bytes: &[u8], encoding: &'static Encoding) -> Result<Librar
         }
         // SGF keeps a move's label in the position from which it is played.
         if !node.label.is_empty() && !node.point.is_empty() {
-            let text = escaped(&node.label).replace(':', "\\:");
-            labels.push((parent.end, format!("[{}:{text}]", node.point).into_boxed_str()));
+            let value = format!("[{}]", label(&node.point, &node.label));
+            labels.push((parent.end, value.into_boxed_str()));
         }
         let is_written = !(node.has(IS_NO_MOVE) && node.has(IS_LEAF) && node.comment.is_empty());
         let has_later_sibling = node.has(HAS_LATER_SIBLING);

@@ -3,6 +3,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use inarow_records::NodeId;
+
 #[test]
 fn no_shape_of_file_is_costly_to_hold() {
     const SIZE: usize = 400_000;
@@ -24,5 +26,25 @@ fn no_shape_of_file_is_costly_to_hold() {
             assert!(games.unwrap().count() > 0);
         });
         assert!(used.bytes_max < 6 * SIZE as u64, "{repeated:?}: {} bytes", used.bytes_max);
+    }
+}
+
+#[test]
+fn no_shape_of_node_is_costly_to_show_or_to_edit() {
+    const SIZE: usize = 400_000;
+    for (start, repeated, end) in [("C", "[]", ""), ("C[a", "\n", "a]"), ("LB", "[]", "")] {
+        let text = ["(;", start, &repeated.repeat(SIZE / repeated.len()), end, ";B[aa])"].concat();
+        let games = inarow_records::open_source(
+            Path::new("file"),
+            Cursor::new(text),
+            Default::default(),
+            drop,
+        );
+        let mut tree = games.unwrap().next().unwrap().unwrap().to_source(None).tree();
+        let used = allocation_counter::measure(|| {
+            tree.comment(NodeId::ROOT);
+            tree.set_label(NodeId::ROOT, "a1".parse().unwrap(), "A");
+        });
+        assert!(used.bytes_max < 8 * SIZE as u64, "{start}{repeated:?}: {} bytes", used.bytes_max);
     }
 }

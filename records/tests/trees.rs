@@ -169,6 +169,12 @@ fn a_library_keeps_its_branches_texts_and_passes() {
 }
 
 #[test]
+fn a_colon_after_an_undecodable_byte_stays_in_a_librarys_label() {
+    let (sgf, _) = library(b"\x78\x41\0\x01\xfc:\0\0").unwrap();
+    assert_eq!(Vec::from_iter(tree(sgf).labels(NodeId::ROOT).into_values()), ["‹FC› :"]);
+}
+
+#[test]
 fn a_damaged_library_says_where() {
     assert_eq!(library(b"\x78\x00\x68\xc0").unwrap().1, ["a.lib ends before its last variations"]);
     for (nodes, error) in [

@@ -1,11 +1,11 @@
 //! What the properties of a tree's nodes mean: stones, comments, labels and the game's title.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use inarow_protocol::text::printable;
 use inarow_protocol::{Cell, Side};
 
-use super::syntax::{escaped, unescaped};
+use super::syntax::{escaped, label, unescaped};
 use super::tree::{NodeId, Tree};
 use super::write::colour;
 
@@ -80,12 +80,18 @@ impl Tree {
 
     /// A node's comment, with no control characters but its line breaks.
     pub fn comment(&self, node: NodeId) -> String {
-        let comments = self.values(node, "C").map(|value| unescaped(value).replace("\r\n", "\n"));
-        let text = Vec::from_iter(comments).join("\n");
-        Vec::from_iter(text.split(['\n', '\r']).map(printable)).join("\n")
+        let mut text = String::new();
+        for value in self.values(node, "C") {
+            for line in unescaped(value).replace("\r\n", "\n").split(['\n', '\r']) {
+                text += &printable(line);
+                text.push('\n');
+            }
+        }
+        text.pop();
+        text
     }
 
-    /// Replaces it. An empty one takes it away.
+    /// Replaces a node's comment. An empty one takes it away.
     pub fn set_comment(&mut self, node: NodeId, text: &str) {
         self.set(node, "C", Some(escaped(text.trim())).filter(|text| !text.is_empty()));
     }
@@ -107,19 +113,18 @@ impl Tree {
     pub fn set_label(&mut self, node: NodeId, cell: Cell, text: &str) {
         for (name, _) in MARKS {
             let marked = self.values(node, name).flat_map(|value| self.cells(value));
-            let mut marked = std::collections::BTreeSet::from_iter(marked);
+            let mut marked = BTreeSet::from_iter(marked);
             if marked.remove(&cell) {
                 self.set(node, name, Vec::from_iter(marked.iter().map(|&it| self.board.point(it))));
             }
         }
-        let is_elsewhere = |value: &&str| {
-            value.split_once(':').is_none_or(|(point, _)| self.board.cell(point) != Ok(Some(cell)))
+        let board = self.board;
+        let is_elsewhere = |value: &str| {
+            value.split_once(':').is_none_or(|(point, _)| board.cell(point) != Ok(Some(cell)))
         };
-        let mut values =
-            Vec::from_iter(self.values(node, "LB").filter(is_elsewhere).map(String::from));
-        let text = escaped(printable(text).trim()).replace(':', "\\:").replace("›\\", "› \\");
-        values.extend((!text.is_empty()).then(|| format!("{}:{text}", self.board.point(cell))));
-        self.set(node, "LB", values);
+        let text = printable(text);
+        let label = (!text.trim().is_empty()).then(|| label(&board.point(cell), text.trim()));
+        self.set_keeping(node, "LB", &is_elsewhere, label);
     }
 
     /// How bad a node's move is said to be: 0 if it is not, 1 for a mistake, 2 for a blunder.
@@ -127,7 +132,7 @@ impl Tree {
         self.value(node, "BM").map_or(0, |value| if value.trim() == "2" { 2 } else { 1 })
     }
 
-    /// Says how bad it is.
+    /// Marks how bad a node's move is, on the scale of [`badness`](Self::badness).
     pub fn set_badness(&mut self, node: NodeId, badness: u8) {
         self.set(node, "BM", (badness > 0).then(|| badness.min(2).to_string()));
     }

@@ -16,7 +16,7 @@ pub(crate) use points::point;
 pub(crate) use read::{read, read_text};
 pub use source::Source;
 pub use syntax::is_unfinished;
-pub(crate) use syntax::{bracketed, escaped, has_start};
+pub(crate) use syntax::{bracketed, escaped, has_start, label};
 pub use tree::{Checkpoint, NodeId, Tree};
 pub use write::write;
 

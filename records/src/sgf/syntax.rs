@@ -158,6 +158,19 @@ pub(crate) fn escaped(text: &str) -> String {
     value
 }
 
+/// A value of `LB`. A colon parts its point from its text, so any in the text is escaped.
+pub(crate) fn label(point: &str, text: &str) -> String {
+    let mut value = format!("{point}:");
+    for character in escaped(text).chars() {
+        if character == ':' {
+            push_escaped(character, &mut value);
+        } else {
+            value.push(character);
+        }
+    }
+    value
+}
+
 /// Appends a value as it was read, with the escapes that its writer left out.
 pub(super) fn push_mended(value: &str, text: &mut String) {
     if !value.contains(['\\', '[', ']']) {

@@ -187,8 +187,20 @@ impl Tree {
         name: &str,
         values: impl IntoIterator<Item = impl AsRef<str>>,
     ) {
+        self.set_keeping(node, name, &|_| false, values);
+    }
+
+    /// As [`set`](Self::set), but the property's old values stay if `keeps` accepts them.
+    pub(super) fn set_keeping(
+        &mut self,
+        node: NodeId,
+        name: &str,
+        keeps: &dyn Fn(&str) -> bool,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
         let values = Vec::from_iter(values);
-        let own = values.iter().map(|value| (name, value.as_ref()));
+        let kept = self.values(node, name).filter(|value| keeps(value));
+        let own = kept.chain(values.iter().map(AsRef::as_ref)).map(|value| (name, value));
         let others = self.properties(node).filter(|(other, _)| *other != name);
         let (mut text, mut last_name) = (String::new(), "");
         for (name, value) in others.chain(own) {
