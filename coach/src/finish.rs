@@ -63,6 +63,8 @@ impl Finish {
             _ => "lost",
         };
         let how = match value {
+            // An organiser has overruled the board.
+            Value::Win { plies: 0 } => "after winning on the board".into(),
             Value::Win { .. } if self.reason == Some(Reason::Time) => "while winning".into(),
             Value::Win { plies: 1 } => "with a win in one".into(),
             // On the other side's turn, its move is the first of those plies.

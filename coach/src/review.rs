@@ -204,6 +204,14 @@ mod tests {
     }
 
     #[test]
+    fn a_result_may_overrule_a_line() {
+        let finish = Finish { result: Some(Outcome::O), reason: None };
+        let Summary { text, .. } =
+            Summary::of(&verdicts("3,3,3", "b2 b1 a1 c1 c3", 0), None, finish);
+        assert!(text.ends_with("X lost after winning on the board."), "{text}");
+    }
+
+    #[test]
     fn a_game_that_was_lost_in_its_opening_says_so() {
         let verdicts = verdicts("gomoku", "a1 h8 o15 i9 h9 g7 a15 j10", 3);
         let Summary { text, .. } =
