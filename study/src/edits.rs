@@ -90,8 +90,8 @@ pub(crate) fn play(
     place: &mut Place,
     moves: &[Option<Cell>],
 ) -> Result<(), String> {
+    let mut stones = Stones::after(tree, place.path(), place.symmetry);
     for &shown in moves {
-        let stones = Stones::after(tree, place.path(), place.symmetry);
         let cell = shown.map(|cell| place.symmetry.inverse().apply(cell));
         let has_cell = |&child: &_| tree.played(child).is_some_and(|(_, other)| other == cell);
         let known = tree.children(place.node()).find(has_cell);
@@ -100,6 +100,7 @@ pub(crate) fn play(
         }
         let child = known.unwrap_or_else(|| tree.play(place.node(), stones.turn, cell));
         place.enter(tree, child);
+        tree.changes(child, |change| stones.change(change, place.symmetry));
     }
     Ok(())
 }
