@@ -4,14 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::unpack::Staging;
+use super::unpack::{Staging, TOOLS_FOLDERS};
 use crate::player::language::{FirstLine, Language, ending};
 use crate::player::locate::is_executable;
 
 /// The names that tell a program from the helpers beside it.
 const MAIN_NAMES: [&str; 2] = ["bot", "main"];
-/// Folders that tools fill, with programs that are nobody's work.
-const TOOLS_FOLDERS: [&str; 3] = ["node_modules", "venv", "env"];
 /// The most folders and archives that a program may lie in, one inside another.
 const MAX_DEPTH: usize = 8;
 
@@ -62,21 +60,25 @@ pub(super) fn program(
             continue;
         }
         let subject = if path == entry { "it".into() } else { name(&path) };
-        let language = match form(&path).map_err(|why| format!("{subject} {why}"))? {
-            Form::Source(language) => Some(language),
-            Form::Executable if is_executable(&path) => None,
-            form => {
-                path = match form {
-                    Form::Zip => staging.unzip(&path),
-                    Form::Notebook => staging.code_of(&path),
-                    _ => staging.executable(&path),
-                }
-                .map_err(|why| format!("{subject} {why}"))?;
-                root.clone_from(&path);
-                continue;
+        let told = |why: String| format!("{subject} {why}");
+        match form(&path).map_err(told)? {
+            Form::Source(language) => {
+                return Ok(Found { root, program: path, language: Some(language) });
             }
-        };
-        return Ok(Found { root, program: path, language });
+            Form::Executable if is_executable(&path) => {
+                return Ok(Found { root, program: path, language: None });
+            }
+            // A download loses its right to run.
+            Form::Executable => (root, path) = staging.copy(&root, &path).map_err(told)?,
+            Form::Notebook => {
+                (root, path) = staging.copy(&root, &path).map_err(told)?;
+                path = staging.code_of(&path).map_err(told)?;
+            }
+            Form::Zip => {
+                root = staging.unzip(&path).map_err(told)?;
+                path.clone_from(&root);
+            }
+        }
     }
     Err(format!("its program lies more than {MAX_DEPTH} folders or archives deep"))
 }
@@ -219,4 +221,34 @@ fn name(path: &Path) -> String {
 
 fn unreadable(cause: io::Error) -> String {
     format!("it cannot be read: {cause}")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_program_that_is_copied_takes_its_own_files_along_and_no_others() {
+        for (file, text) in [("bot", "#!/bin/cat\n"), ("bot.ipynb", r#"{"cells":[]}"#)] {
+            let class = tempfile::tempdir().unwrap();
+            let (entry, alone) = (class.path().join("kim"), class.path().join(file));
+            fs::create_dir_all(entry.join("_data")).unwrap();
+            fs::write(entry.join("_data/book.txt"), "h8").unwrap();
+            fs::write(entry.join(file), text).unwrap();
+            fs::write(&alone, text).unwrap();
+            std::os::unix::fs::symlink(&alone, entry.join("link.txt")).unwrap();
+
+            let mut staging = Staging::default();
+            let found = program(&entry, &mut staging, true).unwrap();
+            assert!(is_executable(&found.program));
+            assert_eq!(found.program.parent(), Some(&*found.root));
+            assert_eq!(fs::read(found.root.join("_data/book.txt")).unwrap(), b"h8");
+            assert!(!found.root.join("link.txt").exists());
+
+            let found = program(&alone, &mut staging, true).unwrap();
+            assert!(found.program.is_file() && !found.program.with_file_name("kim").exists());
+        }
+    }
 }

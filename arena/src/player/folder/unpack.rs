@@ -12,6 +12,8 @@ use zip::ZipArchive;
 /// The most that one entry may unpack to, its archives within archives included.
 const MAX_BYTES: u64 = 512 << 20;
 const MAX_FILES: usize = 20_000;
+/// Folders that tools fill, with programs that are nobody's work.
+pub(super) const TOOLS_FOLDERS: [&str; 3] = ["node_modules", "venv", "env"];
 
 /// The folders that one entry has been unpacked into. They are removed when it is dropped.
 #[derive(Debug, Default)]
@@ -50,10 +52,8 @@ impl Staging {
     /// It makes no link, and nothing outside its own folder.
     fn extract(&mut self, source: impl Read + Seek) -> io::Result<PathBuf> {
         let mut archive = ZipArchive::new(source)?;
-        self.files += archive.len();
-        if self.files > MAX_FILES {
-            return Err(io::Error::other(format!("it holds more than {MAX_FILES} files")));
-        } else if archive.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
+        self.count_files(archive.len())?;
+        if archive.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
             return Err(too_large());
         }
         let folder = self.folder()?;
@@ -69,23 +69,75 @@ impl Staging {
         Ok(folder)
     }
 
-    /// A notebook's code as a Python file.
+    /// Writes a notebook's code as a Python file beside it. The notebook must be a [copy](Self::copy).
     pub(super) fn code_of(&mut self, notebook: &Path) -> Result<PathBuf, String> {
         let mut convert = || {
             let code = code_in(BufReader::new(File::open(notebook)?.take(MAX_BYTES)))?;
-            let path = self.folder()?.join("notebook.py");
+            let path = notebook.with_file_name("notebook.py");
             self.write(&path, code.as_bytes()).map(|()| path)
         };
         convert().map_err(|cause: io::Error| format!("cannot be read as a notebook: {cause}"))
     }
 
-    /// A copy of a program that has lost its right to run, as a download does.
-    pub(super) fn executable(&mut self, program: &Path) -> Result<PathBuf, String> {
+    /// Copies an entry, the file or folder `root`, to where its files may run and others may be
+    /// added. Returns the new folder, and the place in it of the entry's `program`.
+    pub(super) fn copy(
+        &mut self,
+        root: &Path,
+        program: &Path,
+    ) -> Result<(PathBuf, PathBuf), String> {
+        if self.folders.iter().any(|folder| folder.path() == root) {
+            return Ok((root.into(), program.into()));
+        }
         let mut copy = || {
-            let path = self.folder()?.join(program.file_name().unwrap_or_default());
-            self.write(&path, File::open(program)?).map(|()| path)
+            let folder = self.folder()?;
+            let inner = if root == program {
+                Path::new(program.file_name().unwrap_or_default())
+            } else {
+                self.copy_folder(root, &folder)?;
+                program.strip_prefix(root).map_err(io::Error::other)?
+            };
+            let path = folder.join(inner);
+            // It is missing if it is the whole entry, or is reached by a link.
+            if !path.exists() {
+                fs::create_dir_all(path.with_file_name(""))?;
+                self.write(&path, File::open(program)?)?;
+            }
+            Ok((folder, path))
         };
         copy().map_err(|cause: io::Error| format!("cannot be copied: {cause}"))
+    }
+
+    /// Leaves out links, what is hidden, and the folders that tools fill.
+    fn copy_folder(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        let mut waiting = vec![(from.to_owned(), to.to_owned())];
+        while let Some((from, to)) = waiting.pop() {
+            for part in from.read_dir()? {
+                let part = part?;
+                let (name, kind) = (part.file_name(), part.file_type()?);
+                let is_hidden = name.as_encoded_bytes().starts_with(b".");
+                if is_hidden || TOOLS_FOLDERS.iter().any(|tools| name == *tools) {
+                    continue;
+                }
+                self.count_files(1)?;
+                let copy = to.join(name);
+                if kind.is_dir() {
+                    fs::create_dir(&copy)?;
+                    waiting.push((part.path(), copy));
+                } else if kind.is_file() {
+                    self.write(&copy, File::open(part.path())?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count_files(&mut self, more: usize) -> io::Result<()> {
+        self.files += more;
+        if self.files > MAX_FILES {
+            return Err(io::Error::other(format!("it holds more than {MAX_FILES} files")));
+        }
+        Ok(())
     }
 
     fn folder(&mut self) -> io::Result<PathBuf> {
