@@ -57,3 +57,16 @@ impl Control {
         self.listener.progress(done, total, status);
     }
 }
+
+#[cfg(test)]
+impl Control {
+    /// The control of a job that nobody listens to.
+    pub(crate) fn unheard() -> Self {
+        struct Nobody;
+        impl Listener for Nobody {
+            fn warn(&self, _: &str) {}
+            fn progress(&self, _: u64, _: Option<u64>, _: &dyn Fn() -> String) {}
+        }
+        Self::new(Arc::new(Nobody))
+    }
+}

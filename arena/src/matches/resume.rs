@@ -103,7 +103,10 @@ impl Earlier {
                 let known = self.stages.iter().rposition(|it| it.first.match_id == saved.match_id);
                 let at = known.unwrap_or(self.stages.len());
                 self.stages.extend(known.is_none().then(new));
-                (&mut self.stages[at], saved.fixture.unwrap_or(number))
+                (
+                    &mut self.stages[at],
+                    saved.fixture.filter(|&planned| planned > 0).unwrap_or(number),
+                )
             }
         };
         stage.games.entry(planned).or_insert_with(|| Stored {
@@ -237,5 +240,18 @@ impl Done {
             previous = (number, 2 * pair - number % 2);
             Some(previous)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_in_the_plan_counts_from_one() {
+        let line = r#"{"game":3,"fixture":0,"rules":"3,3,3","x":"a","o":"b","moves":[],"result":"x","reason":"time"}"#;
+        let mut earlier = Earlier::default();
+        earlier.add(serde_json::from_str(line).unwrap(), String::new);
+        assert_eq!(Vec::from_iter(earlier.stages[0].games.keys()), [&3]);
     }
 }

@@ -66,19 +66,25 @@ impl Outdated {
         }
         let other = path(out);
         let (mut aside, mut rest) = (Appender::open(&other)?, Output::create(out)?);
+        // Damaged lines were warned of when the file was first read.
+        let mut games = inarow_records::read(out, drop)?;
+        while let Some(saved) = games.next().transpose()? {
+            if games.line().is_some_and(|line| self.lines.contains(&line)) {
+                aside.append(&saved)?;
+            }
+        }
         for line in inarow_records::lines(out)? {
             let line = line?;
-            match self.lines.contains(&line.number).then(|| serde_json::from_str(&line.text)) {
-                Some(saved) => aside.append(&saved?)?,
-                None => rest.write(line.text + "\n")?,
+            if !self.lines.contains(&line.number) {
+                rest.write(line.text + "\n")?;
             }
         }
         durable::sync(&std::fs::File::options().append(true).open(&other)?)?;
         durable::sync_name(&other)?;
         rest.finish_durably()?;
-        let fate = |name: &String| match self.hashes.contains_key(name) {
-            true => format!("{name} has changed"),
-            false => format!("{name} is gone"),
+        let fate = |name: &String| {
+            let fate = if self.hashes.contains_key(name) { "has changed" } else { "is gone" };
+            format!("{name} {fate}")
         };
         control.warn(format!(
             "{}, so {} moved to {}",
@@ -87,5 +93,26 @@ impl Outdated {
             other.display()
         ));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_that_has_been_through_a_data_frame_is_set_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let out = folder.path().join("class.jsonl");
+        let rest = r#""rules":"3,3,3","x":"a","o":"b","moves":[],"result":"x","reason":"time""#;
+        let kept = format!("{{\"game\":2,{rest}}}\n");
+        std::fs::write(&out, format!("{{\"game\":1.0,{rest},\"rated\":null}}\n{kept}")).unwrap();
+        let outdated = Outdated { lines: [1].into(), ..Outdated::default() };
+        outdated.set_aside(&out, &Control::unheard()).unwrap();
+        assert_eq!(std::fs::read_to_string(&out).unwrap(), kept);
+        assert_eq!(
+            std::fs::read_to_string(path(&out)).unwrap(),
+            format!("{{\"game\":1,{rest}}}\n")
+        );
     }
 }
