@@ -20,16 +20,20 @@ pub(crate) struct Games {
 }
 
 impl Games {
+    fn action_count(&self) -> usize {
+        if self.rules.has_gravity() { self.rules.width().into() } else { self.rules.area() }
+    }
+
     fn restart(&mut self, index: usize) {
         self.games[index] = Game::new(self.rules);
-        let (planes, actions) = (2 * self.rules.area(), self.actions());
+        let (planes, actions) = (2 * self.rules.area(), self.action_count());
         self.stones[index * planes..][..planes].fill(0);
         self.masks[index * actions..][..actions].fill(1);
     }
 
     /// Plays a legal action, and gives the mover's reward if that ends the game.
     fn play(&mut self, index: usize, action: usize) -> PyResult<Option<f32>> {
-        let (rules, area, actions) = (self.rules, self.rules.area(), self.actions());
+        let (rules, area, actions) = (self.rules, self.rules.area(), self.action_count());
         let game = &mut self.games[index];
         let (side, plane) = (game.position().turn(), game.moves().len() % 2);
         let cell = if rules.has_gravity() {
@@ -73,13 +77,8 @@ impl Games {
         let (games, stones) = (vec![Game::new(rules); size], vec![0; 2 * rules.area() * size]);
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
         let mut batch = Self { rules, games, stones, masks: Vec::new(), rng };
-        batch.masks = vec![1; batch.actions() * size];
+        batch.masks = vec![1; batch.action_count() * size];
         Ok(batch)
-    }
-
-    #[getter]
-    fn actions(&self) -> usize {
-        if self.rules.has_gravity() { self.rules.width().into() } else { self.rules.area() }
     }
 
     fn reset(&mut self) {
@@ -93,7 +92,7 @@ impl Games {
         actions: &[u8],
     ) -> PyResult<[Bound<'py, PyByteArray>; 2]> {
         let actions = actions.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
-        let masks = self.masks.chunks(self.actions());
+        let masks = self.masks.chunks(self.action_count());
         if actions.len() != self.games.len() {
             return Err(value_error(format!("{} games need as many actions", self.games.len())));
         }
@@ -136,7 +135,7 @@ impl Games {
 
     /// A legal `int64` for each game, each as likely as any other.
     fn random_actions<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyByteArray> {
-        let count = self.actions();
+        let count = self.action_count();
         // A game that is not over has a legal action.
         let pick = |mask: &[u8]| loop {
             let action = self.rng.usize(..count);

@@ -176,11 +176,10 @@ impl Game {
         let (cells, names) = match &mut self.free {
             Some(free) => free,
             none => {
-                let cells: Vec<_> = match game.rules().has_gravity() {
-                    true => {
-                        (0..game.rules().width()).filter_map(|it| position.landing(it)).collect()
-                    }
-                    false => position.free_cells().collect(),
+                let cells: Vec<_> = if game.rules().has_gravity() {
+                    (0..game.rules().width()).filter_map(|it| position.landing(it)).collect()
+                } else {
+                    position.free_cells().collect()
                 };
                 none.insert((cells.clone(), list(py, cells)?.unbind()))
             }
