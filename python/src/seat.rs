@@ -1,6 +1,7 @@
 //! A player's place at a server, for `inarow.run`.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use inarow_protocol::client::{Address, Connection, Link, LinkError, Update};
 use inarow_protocol::v2::{self, Choose, ErrorCode, Event, Hello, Kind, Request, Seek};
@@ -13,6 +14,8 @@ use crate::game::Game;
 use crate::search::SIGNALS_EVERY;
 use crate::value_error;
 
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
 /// It asks for one game after another, and comes back by itself after a lost link.
 #[pyclass(module = "inarow._native")]
 pub(crate) struct Seat {
@@ -22,6 +25,8 @@ pub(crate) struct Seat {
     seek: Seek,
     is_free: bool,
     is_in_a_game: bool,
+    /// To send again if the server cannot take it yet.
+    last_request: Request,
 }
 
 /// Waits while other threads run, until it is done or a signal comes.
@@ -50,8 +55,10 @@ impl Seat {
     }
 
     fn send(&mut self, py: Python<'_>, request: impl Into<Request>) -> PyResult<()> {
+        let request = request.into();
+        self.last_request = request.clone();
         let (runtime, server) = self.parts();
-        wait(py, runtime, server.send(request.into()))
+        wait(py, runtime, server.send(request))
     }
 }
 
@@ -66,7 +73,14 @@ impl Seat {
         let open = async { Connection::open_renaming(Link::connect(&address).await?, hello).await };
         let server = wait(py, &runtime, open)?.into();
         let seek = Seek::new().rules(rules).opponent(Opponent::Human);
-        Ok(Self { server, runtime, seek, is_free: true, is_in_a_game: false })
+        Ok(Self {
+            server,
+            runtime,
+            seek,
+            is_free: true,
+            is_in_a_game: false,
+            last_request: Request::Ping,
+        })
     }
 
     /// Waits for our turn and gives the game, or else for its end and gives that in words.
@@ -106,6 +120,15 @@ impl Seat {
                 }
                 (Update::Back, _) if !is_seated => {
                     (self.is_free, self.is_in_a_game) = (true, false)
+                }
+                // The game would wait for ever for a move that was refused only for now.
+                (Update::Event(Event::Error(refusal)), _)
+                    if self.is_in_a_game
+                        && matches!(refusal.code, ErrorCode::TooFast | ErrorCode::Storage) =>
+                {
+                    py.detach(|| std::thread::sleep(RETRY_PAUSE));
+                    py.check_signals()?;
+                    self.send(py, self.last_request.clone())?;
                 }
                 // A move that came too late is no reason to leave.
                 (Update::Event(Event::Error(refusal)), _)
