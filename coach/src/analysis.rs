@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use inarow_engine::{Choice, Engine, Limits, Value};
 use inarow_protocol::{Cell, Position};
 
+use crate::board::position_before;
 use crate::defences::Defences;
-use crate::hint::described;
+use crate::variation::Variation;
 use crate::verdict::{Verdict, weigh};
 use crate::weigher::{NODES, Weigher};
 
@@ -28,25 +29,6 @@ impl Goal {
     pub const USUAL_LINES: usize = 3;
     /// The most that a board shows.
     pub const MAX_LINES: usize = 20;
-}
-
-/// A move, and what is expected after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
-    /// The move, and then its line.
-    pub moves: Vec<Cell>,
-    /// What it is worth to its side.
-    pub value: Value,
-    /// How many plies deep it was searched, where the search goes by depth.
-    pub depth: Option<u16>,
-    /// Its value and what it does: `about 55%, makes an open three`.
-    pub text: String,
-}
-
-impl Variation {
-    pub(crate) fn new(position: &Position, moves: Vec<Cell>, value: Value) -> Self {
-        Self { text: described(position, moves[0], value), moves, value, depth: None }
-    }
 }
 
 /// The analysis of one position of a game that is not over.
@@ -102,13 +84,10 @@ impl Analysis {
         }
     }
 
-    /// Whether a verdict has been added.
+    /// Judges the last move if it awaits that, and says whether this call has settled it.
     fn judge_last(&mut self, engine: &mut Engine, limits: &Limits) -> bool {
         let Some(cell) = self.last else { return false };
-        let (rules, mover) = (self.position.rules(), !self.position.turn());
-        let before =
-            Position::set_up(rules, self.position.stones().filter(|it| it.0 != cell), mover);
-        let before = before.ok().filter(|_| self.position.at(cell) == Some(mover));
+        let before = position_before(&self.position, cell);
         let limits = Limits { stop: limits.stop.clone(), ..Limits::nodes(NODES) };
         let verdict =
             before.and_then(|it| weigh(&mut Weigher::new(engine, &limits), &it, cell, false));
@@ -151,7 +130,7 @@ impl Analysis {
         has_rounds
     }
 
-    /// Whether the solver has finished.
+    /// Asks the solver for every move's value, and says whether it has proven them all.
     fn solve(&mut self, engine: &mut Engine, limits: &Limits) -> bool {
         let Some(all) = engine.analyze(&self.position, limits) else { return false };
         self.nodes += all.nodes;
@@ -168,8 +147,8 @@ impl Analysis {
         self.is_done
     }
 
-    /// Only what is deeper or proves more is taken. A search that is taken up again starts shallow,
-    /// and one that is cut short has some moves' values from one depth and some from the next.
+    /// Keeps the lines that were found if they are deeper or prove more, and says whether they are.
+    /// A search that is taken up again starts shallow, and one that is cut short mixes two depths.
     fn take(&mut self, found: &[Choice], nodes_before: u64) -> bool {
         let Some(first) = found.first() else { return false };
         self.nodes = nodes_before + first.nodes;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use inarow_engine::{Engine, Limits};
 use inarow_protocol::{Cell, Position};
 
-use crate::analysis::Variation;
+use crate::variation::Variation;
 use crate::weigher::{Weigher, is_loss, is_win};
 
 const FIRST_NODES: u64 = 2000;

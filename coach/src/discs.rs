@@ -3,8 +3,8 @@
 use inarow_engine::{Threat, threat};
 use inarow_protocol::{Cell, Position, Side};
 
-use crate::line::with_positions;
-use crate::tactics::winning_cells;
+use crate::board::{winning_cells, with_positions};
+
 use crate::words::listed;
 
 /// A win that comes sooner than this is one of direct threats.

@@ -18,6 +18,7 @@
 
 mod analysis;
 mod attempt;
+mod board;
 mod defences;
 mod discs;
 mod findings;
@@ -34,12 +35,14 @@ mod supply;
 mod tactics;
 #[cfg(test)]
 mod testing;
+mod variation;
 mod verdict;
 mod weigher;
 pub mod words;
 
-pub use self::analysis::{Analysis, Goal, Variation};
+pub use self::analysis::{Analysis, Goal};
 pub use self::attempt::Attempt;
+pub use self::board::{position_before, winning_line};
 pub use self::findings::{Findings, OwnGame};
 pub use self::finish::Finish;
 pub use self::grade::Grade;
@@ -50,5 +53,6 @@ pub use self::notebook::{COUNTED_GAMES, Note, Notebook};
 pub use self::puzzle::{Maker, Progress, Puzzle, Response, Theme, Training};
 pub use self::review::{Review, Summary};
 pub use self::supply::{SEARCHED_GAMES, Supplied, Supply};
+pub use self::variation::Variation;
 pub use self::verdict::{Verdict, judge, remark};
 pub use self::weigher::{Coach, NODES};

@@ -4,6 +4,7 @@ use inarow_engine::Value;
 use inarow_protocol::{Cell, Position, Side};
 
 use crate::Coach;
+use crate::board::{is_forbidden, with_positions};
 use crate::tactics;
 use crate::weigher::Weigher;
 
@@ -31,7 +32,7 @@ pub(crate) fn play_out(weigher: &mut Weigher<'_>, position: &Position, first: Ce
     let (mut position, mut cell, mut cells) = (*position, first, Vec::new());
     while let Ok(after) = position.after(cell) {
         cells.push(cell);
-        if position.would_win(cell, position.turn()) || tactics::is_forbidden(&position, cell) {
+        if position.would_win(cell, position.turn()) || is_forbidden(&position, cell) {
             break;
         }
         let Some((reply, value)) = weigher.first_choice(&after) else { break };
@@ -55,15 +56,4 @@ pub(crate) fn told(position: &Position, cells: &[Cell]) -> Vec<Step> {
         text: tactics::purpose(&position, cell).unwrap_or_default(),
     };
     with_positions(position, cells).map(step).collect()
-}
-
-/// Each move of a line with the position in which it is played.
-pub(crate) fn with_positions(
-    start: &Position,
-    cells: &[Cell],
-) -> impl Iterator<Item = (Position, Cell)> {
-    cells.iter().scan(*start, |position, &cell| {
-        let after = position.after(cell).ok()?;
-        Some((std::mem::replace(position, after), cell))
-    })
 }

@@ -6,7 +6,7 @@ use inarow_engine::{Threat, Value, threat};
 use inarow_protocol::{Cell, Position};
 use serde::{Deserialize, Serialize};
 
-use crate::line::with_positions;
+use crate::board::{is_forbidden, with_positions};
 use crate::weigher::is_win;
 use crate::words::{moves_to_win, prospect, with_clause};
 use crate::{discs, tactics};
@@ -86,7 +86,7 @@ impl Lapse<'_> {
         let side = before.turn();
         let answer = before.after(cell).ok().zip(self.sequel.first().copied());
         let (kind, harm) = match (value, answer) {
-            _ if tactics::is_forbidden(before, cell) => {
+            _ if is_forbidden(before, cell) => {
                 (Mistake::ForbiddenPoint, format!("is forbidden to {side}, and loses."))
             }
             (Value::Loss { plies }, Some((after, reply))) => self.loss(&after, reply, plies - 1),

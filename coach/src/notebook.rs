@@ -78,7 +78,7 @@ impl Notebook {
         0
     }
 
-    /// Keeps them in place of their game's, unless those are of the same moves and as thorough.
+    /// Replaces a game's earlier findings, unless those are of the same moves and as thorough.
     fn add_findings(&mut self, mut findings: Findings, game: Option<GameId>) {
         // The totals have counted it already.
         if self.totals.as_ref().zip(game).is_some_and(|(it, game)| it.games.contains(&game)) {

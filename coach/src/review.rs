@@ -2,7 +2,7 @@
 
 use inarow_protocol::{Cell, Game, Position, Side};
 
-use crate::line::with_positions;
+use crate::board::with_positions;
 use crate::verdict::{Verdict, weigh};
 use crate::weigher::{Known, is_loss};
 use crate::words::count;
@@ -107,7 +107,8 @@ impl Summary {
     }
 }
 
-/// One who `is_at_fault` for the result is not told that they made no mistake.
+/// The sentence that counts the errors. A player who `is_at_fault` for the result in another way,
+/// as by the clock, is told only that their moves were sound.
 fn tally(
     verdicts: &[Verdict],
     errors: &[&Verdict],

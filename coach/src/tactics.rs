@@ -3,18 +3,9 @@
 use inarow_engine::{Threat, threat, threats};
 use inarow_protocol::{Cell, Position, Side};
 
+use crate::board::{is_forbidden, winning_cells};
 use crate::discs;
 use crate::words::listed;
-
-/// Whether the rules deny the free cell to the side to move.
-pub(crate) fn is_forbidden(position: &Position, cell: Cell) -> bool {
-    position.foul(cell).is_some()
-}
-
-pub(crate) fn winning_cells(position: &Position, side: Side) -> Vec<Cell> {
-    let wins = threats(position, side).into_iter().filter(|&(_, made)| made == Threat::Win);
-    wins.map(|(cell, _)| cell).collect()
-}
 
 /// The strongest double threat that `side` could make with one stone.
 pub(crate) fn strongest_fork(position: &Position, side: Side) -> Option<Threat> {

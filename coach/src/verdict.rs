@@ -4,6 +4,7 @@ use inarow_engine::Value;
 use inarow_protocol::{Cell, Game, Position, Side};
 
 use crate::Coach;
+use crate::board::is_forbidden;
 use crate::grade::{Grade, log_odds};
 use crate::mistake::{Lapse, Mistake};
 use crate::tactics;
@@ -33,7 +34,7 @@ pub struct Verdict {
     pub best: Value,
     /// Clearly better moves, best first.
     pub better: Vec<Cell>,
-    /// After an error, the first of those with the play that is expected to follow.
+    /// After an error, the first of the better moves with the play that is expected to follow.
     pub better_line: Vec<Cell>,
     /// The other side's best answer, unless the move ends the game.
     pub reply: Option<Cell>,
@@ -59,7 +60,7 @@ impl Verdict {
     }
 
     /// Whether it may make a [puzzle](crate::Puzzle::from_mistake).
-    pub fn may_make_a_puzzle(&self) -> bool {
+    pub(crate) fn may_make_a_puzzle(&self) -> bool {
         self.is_fatal() || self.grade.is_error() && is_win(self.best)
     }
 
@@ -110,7 +111,7 @@ pub(crate) fn weigh(
     } else {
         compare(weigher, before, cell)?
     };
-    let is_over = before.would_win(cell, side) || tactics::is_forbidden(before, cell);
+    let is_over = before.would_win(cell, side) || is_forbidden(before, cell);
     let sequel = if is_over { Vec::new() } else { weigher.expected_line(&after) };
     let grade = if is_given { Grade::Good } else { Grade::of(value, best) };
     let is_clear = value.is_proven() || log_odds(best) - log_odds(value) > NOISE;

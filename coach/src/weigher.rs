@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use inarow_engine::{Engine, Limits, Options, Value};
 use inarow_protocol::{Cell, Level, Position, Rules};
 
+use crate::board::is_forbidden;
 use crate::grade::Grade;
-use crate::tactics;
 
 /// The nodes of one search.
 pub const NODES: u64 = 75_000;
@@ -87,9 +87,10 @@ impl<'a> Weigher<'a> {
             return self.known[position].as_ref();
         }
         // With gravity the bot's own move may be a trap for a person, and not the best.
-        let choice = match position.rules().has_gravity() {
-            true => self.engine.best_lines(position, 1, &self.limits_for(position)).pop(),
-            false => self.engine.choose(position, Level::MAX, 0, self.limits),
+        let choice = if position.rules().has_gravity() {
+            self.engine.best_lines(position, 1, &self.limits_for(position)).pop()
+        } else {
+            self.engine.choose(position, Level::MAX, 0, self.limits)
         };
         let choice = choice.map(|choice| {
             // The engine plays a forced reply without searching, which would let a four hide a loss.
@@ -107,7 +108,10 @@ impl<'a> Weigher<'a> {
 
     fn limits_for(&self, position: &Position) -> Limits {
         let factor = if position.rules() == Rules::CONNECT4 { FOR_CONNECT4 } else { 1 };
-        Limits { nodes: self.limits.nodes.map(|nodes| nodes * factor), ..self.limits.clone() }
+        Limits {
+            nodes: self.limits.nodes.map(|nodes| nodes.saturating_mul(factor)),
+            ..self.limits.clone()
+        }
     }
 
     /// What a move on a free cell is worth, after a search of the position that it makes.
@@ -116,7 +120,7 @@ impl<'a> Weigher<'a> {
             return Value::Win { plies: 1 };
         }
         match before.after(cell) {
-            Ok(after) if !tactics::is_forbidden(before, cell) => {
+            Ok(after) if !is_forbidden(before, cell) => {
                 self.first_choice(&after).map_or(Value::Draw, |(_, reply)| worth_before(reply))
             }
             _ => Value::Loss { plies: 1 },

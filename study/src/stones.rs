@@ -1,5 +1,6 @@
 //! The stones at a node: whatever the nodes on the way there play and set up, legal or not.
 
+use inarow_coach::{position_before, winning_line};
 use inarow_protocol::{Cell, Ending, Outcome, Position, Reason, Rules, Side, Symmetry};
 use inarow_records::{Change, NodeId, Tree};
 
@@ -95,14 +96,10 @@ impl Stones {
     pub(crate) fn ending(&self) -> Option<Ending> {
         let position = self.position().ok()?;
         // The last move's line comes first, if play has gone on past another.
-        let stones = self.last.map(|cell| (cell, !self.turn)).into_iter().chain(position.stones());
-        let line = stones
-            .filter_map(|(cell, side)| Some((side, position.line_through(cell, side)?)))
-            .next();
-        let is_foul = |last: Cell| {
-            let before = position.stones().filter(|stone| stone.0 != last);
-            Position::set_up(self.rules, before, !self.turn).is_ok_and(|it| it.foul(last).is_some())
-        };
+        let through_last = |last| Some((!self.turn, position.line_through(last, !self.turn)?));
+        let line = self.last.and_then(through_last).or_else(|| winning_line(&position));
+        let is_foul =
+            |last| position_before(&position, last).is_some_and(|it| it.foul(last).is_some());
         let (result, reason, line) = match line {
             Some((side, line)) => (Outcome::win_for(side), Reason::Line, Some(line)),
             None if self.last.is_some_and(is_foul) => {

@@ -5,6 +5,7 @@ use inarow_protocol::{Cell, Position};
 
 use super::{Puzzle, Theme};
 use crate::Coach;
+use crate::board::winning_cells;
 use crate::grade::Grade;
 use crate::line::{Step, play_out, told};
 use crate::tactics;
@@ -97,7 +98,7 @@ fn defend(
         return Some(refute(weigher, position, cell, value));
     }
     let after = position.after(cell).ok()?;
-    let is_forcing = !tactics::winning_cells(&after, position.turn()).is_empty();
+    let is_forcing = !winning_cells(&after, position.turn()).is_empty();
     if is_forcing && !is_listed && !value.is_proven() {
         let (reply, _) = weigher.first_choice(&after)?;
         let text =

@@ -52,7 +52,7 @@ impl Puzzle {
     /// The puzzle in the move numbered `ply`, if that missed a proven win, or is proven to lose
     /// where another move holds. Where its loss is proven only some moves later, the puzzle is to
     /// punish it from there.
-    pub fn from_mistake(coach: &mut Coach, game: &Game, ply: usize) -> Option<Self> {
+    pub(crate) fn from_mistake(coach: &mut Coach, game: &Game, ply: usize) -> Option<Self> {
         let (&cell, moves) = game.moves().get(..ply)?.split_last()?;
         let before = Game::from_moves(game.rules(), moves).ok()?;
         let (position, mut weigher) = (before.position(), coach.weigher());

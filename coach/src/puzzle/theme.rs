@@ -7,7 +7,7 @@ use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Cell, Position, Rules, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::line::with_positions;
+use crate::board::with_positions;
 use crate::tactics;
 
 /// The rating of a win in one, and what each move before it adds, by how little it forces.

@@ -78,7 +78,7 @@ impl Training {
     }
 
     /// The rating to ask a new puzzle for: about one that is solved two times in three.
-    pub fn next_rating(&self, seed: u64) -> i32 {
+    pub(crate) fn next_rating(&self, seed: u64) -> i32 {
         self.rating.clamp(*RATINGS.start(), *RATINGS.end())
             + fastrand::Rng::with_seed(seed).i32(-300..=100)
     }
