@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use inarow_records::durable;
+pub use inarow_records::markup::escaped;
 use tempfile::TempPath;
 
 use crate::bad_input;
@@ -121,9 +122,4 @@ fn holds_records(path: &Path) -> bool {
     let lines = path.is_file().then(|| inarow_records::lines(path).ok()).flatten();
     let mut lines = lines.into_iter().flatten().take(LINES_LOOKED_AT).flatten();
     lines.any(|line| line.text.starts_with('{'))
-}
-
-/// Text as it can stand in a page's element, or in an attribute between double quotes.
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -22,7 +22,7 @@ pub(crate) fn note_on_guess(rules: Rules) -> String {
 
 impl SavedGame {
     /// A game of which only the rules are known so far.
-    pub(crate) fn imported(rules: Rules) -> Self {
+    pub fn imported(rules: Rules) -> Self {
         let (x, o, moves) = Default::default();
         let (result, reason) = (Outcome::Draw, Reason::Agreement);
         let record = Record { game: 1, rules, x, o, moves, result, reason };
@@ -37,7 +37,8 @@ impl SavedGame {
         }
     }
 
-    pub(crate) fn set_end(&mut self, result: Outcome, reason: Option<Reason>) {
+    /// Gives the game its result, and its reason if that is known.
+    pub fn set_end(&mut self, result: Outcome, reason: Option<Reason>) {
         let stand_in = if result == Outcome::Draw { Reason::Agreement } else { Reason::Resign };
         (self.record.result, self.record.reason) = (result, reason.unwrap_or(stand_in));
         self.missing = if reason.is_some() { Missing::Nothing } else { Missing::Reason };

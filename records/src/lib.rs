@@ -10,6 +10,7 @@ pub mod durable;
 mod error;
 mod eval;
 mod import;
+pub mod markup;
 mod move_list;
 mod open;
 mod pos;

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use inarow_protocol::v2::PlayedMove;
-use inarow_protocol::{BySide, Cell, Outcome, Position, Reason, Record, Rules, Side, Symmetry};
-use inarow_records::{Missing, Rows, SavedGame, Source};
+use inarow_protocol::{BySide, Cell, Outcome, Position, Reason, Rules, Side, Symmetry};
+use inarow_records::{Rows, SavedGame, Source};
 
 /// How many of the games that reached a position are named.
 pub(crate) const LISTED: usize = 10;
@@ -156,22 +156,14 @@ impl Collection {
             Rest::Source(source) => return Some(Source::clone(source)),
             Rest::Facts { names, reason, event } => (names, reason, event),
         };
-        let missing = match (result, reason) {
-            (None, _) => Missing::Result,
-            (_, None) => Missing::Reason,
-            _ => Missing::Nothing,
-        };
-        let record = Record {
-            game: number,
-            rules: *rules,
-            x: names.x.to_string(),
-            o: names.o.to_string(),
-            moves: moves.to_vec(),
-            result: result.unwrap_or(Outcome::Draw),
-            reason: reason.unwrap_or(Reason::Agreement),
-        };
-        let tournament_name = event.as_deref().map(String::from);
-        Some(SavedGame { missing, tournament_name, ..record.into() }.to_source(rows))
+        let mut saved = SavedGame::imported(*rules);
+        (saved.record.game, saved.record.moves) = (number, moves.to_vec());
+        (saved.record.x, saved.record.o) = (names.x.to_string(), names.o.to_string());
+        saved.tournament_name = event.as_deref().map(String::from);
+        if let Some(result) = *result {
+            saved.set_end(result, *reason);
+        }
+        Some(saved.to_source(rows))
     }
 
     pub(crate) fn to_sgf(&self, number: u64, rows: Option<Rows>) -> Option<String> {

@@ -125,7 +125,8 @@ fn cells(text: &str, rules: Rules) -> Result<Vec<Cell>, String> {
     }
 }
 
-/// A node that has a move, or that others follow, stays as it is, and the new position follows it.
+/// Makes the changes to the position. If the node has a move or children, it stays as it is, and
+/// the new position becomes its child.
 fn set_up(tree: &mut Tree, place: &mut Place, changes: Vec<Change>) -> Result<(), String> {
     let (rules, inverse) = (tree.rules(), place.symmetry.inverse());
     let now = Stones::after(tree, place.path(), place.symmetry);

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use inarow_protocol::v2::{Stone, Study};
 use inarow_protocol::{Cell, Side};
+use inarow_records::markup::escaped;
 
 /// The side of a cell. Each is drawn around its own origin.
 const CELL: u16 = 28;
@@ -94,12 +95,7 @@ fn label(view: &Study, cell: Cell) -> String {
         return String::new();
     };
     // XML has no way to write these two.
-    let text = label
-        .text
-        .replace(['\u{fffe}', '\u{ffff}'], "")
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
+    let text = escaped(&label.text.replace(['\u{fffe}', '\u{ffff}'], ""));
     format!(
         r##"<circle r="9" fill="#fff7d6"/><text y="4" font-weight="bold" fill="#8a1c12">{text}</text>"##
     )

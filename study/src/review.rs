@@ -1,14 +1,23 @@
 //! A review as a tree: its verdicts are comments, and its better lines are variations.
 
 use inarow_coach::{Grade, Verdict};
-use inarow_protocol::{Game, Side};
+use inarow_protocol::{Cell, Game, Rules, Side};
 use inarow_records::{NodeId, Rows, Tree};
 
 /// A tree that has a game's moves and nothing else.
 pub fn tree_of(game: &Game, rows: Option<Rows>) -> Tree {
-    let (mut tree, mut node) = (Tree::new(game.rules(), rows), NodeId::ROOT);
-    for (index, &cell) in game.moves().iter().enumerate() {
-        node = tree.play(node, Side::after(index), Some(cell));
+    tree_of_moves(game.rules(), rows, game.moves().iter().copied().map(Some))
+}
+
+/// A tree of moves that the sides take in turn. One with no cell is a pass.
+pub(crate) fn tree_of_moves(
+    rules: Rules,
+    rows: Option<Rows>,
+    moves: impl IntoIterator<Item = Option<Cell>>,
+) -> Tree {
+    let (mut tree, mut node) = (Tree::new(rules, rows), NodeId::ROOT);
+    for (index, cell) in moves.into_iter().enumerate() {
+        node = tree.play(node, Side::after(index), cell);
     }
     tree
 }

@@ -11,7 +11,7 @@ pub(crate) struct Game {
     pub(crate) is_borrowed: bool,
 }
 
-/// A game is unfolded when it is first shown.
+/// A game stays text until it is first shown, and only then becomes a tree.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Folded(Source),
@@ -46,7 +46,7 @@ pub(crate) struct Shelf {
     shown: usize,
     pub(crate) place: Place,
     undos: Vec<Undo>,
-    /// How many of those changes had been made when it was saved, unless one of them is undone.
+    /// The length of `undos` when it was last saved. `None` once work that was saved is undone.
     saved: Option<usize>,
     /// Counts every change and undo.
     pub(crate) revision: u64,

@@ -9,6 +9,7 @@ use inarow_records::{Entry, Error, NodeId, Reader, Reading, Rows, Source, Tree};
 use crate::collection::Collection;
 use crate::order::{Edit, Order, Way, first_word};
 use crate::place::Place;
+use crate::review::{tree_of, tree_of_moves};
 use crate::shelf::{Form, Game, Shelf};
 use crate::stones::Stones;
 use crate::{edits, paste};
@@ -42,7 +43,7 @@ impl Study {
 
     /// A board at the end of a game's moves, which do not count as unsaved work.
     pub fn at_end_of(game: &inarow_protocol::Game, rows: Option<Rows>) -> Self {
-        let mut study = Self::of(crate::tree_of(game, rows), rows);
+        let mut study = Self::of(tree_of(game, rows), rows);
         let (tree, place) = study.shelf.tree_and_place();
         place.go(tree, Way::End).expect("every line has an end");
         study
@@ -221,15 +222,11 @@ impl Study {
 
     /// The position alone as SGF, the way round that it is shown.
     pub fn position_sgf(&self) -> String {
-        let (stones, shown) = (self.stones(), self.shelf.tree());
-        let (mut tree, mut node) = (Tree::new(shown.rules(), Some(shown.rows())), NodeId::ROOT);
-        if let Some(moves) = &stones.moves {
-            for (index, &cell) in moves.iter().enumerate() {
-                node = tree.play(node, inarow_protocol::Side::after(index), cell);
-            }
-        } else {
+        let (stones, rows) = (self.stones(), Some(self.shelf.tree().rows()));
+        let mut tree = tree_of_moves(self.rules(), rows, stones.moves.iter().flatten().copied());
+        if stones.moves.is_none() {
             let cells = Vec::from_iter(stones.all().map(|(cell, side, _)| (cell, Some(side))));
-            tree.set_up(node, &cells, stones.turn);
+            tree.set_up(NodeId::ROOT, &cells, stones.turn);
         }
         tree.to_sgf()
     }
