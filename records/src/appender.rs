@@ -26,7 +26,7 @@ pub struct Appender {
     file: File,
     /// The file's length after our last write. While it holds, the file needs no second look.
     known_length: Option<u64>,
-    /// With the failure of a sync, which the next game reports.
+    /// The thread that syncs, and the channel by which a failed sync reaches the next `append`.
     syncer: Option<(Syncer, Receiver<io::Error>)>,
 }
 

@@ -39,7 +39,7 @@ impl Score {
     /// The number for a win at once. Each ply takes one off.
     pub const WIN: f64 = 1_000_000.0;
     /// Estimates are kept within this, so that none passes for a win.
-    pub const MAX_POINTS: f64 = 900_000.0;
+    const MAX_POINTS: f64 = 900_000.0;
 
     /// The value as one number, in which a quicker win is higher.
     pub fn number(self) -> f64 {

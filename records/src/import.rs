@@ -1,4 +1,4 @@
-//! What every other program's game goes through: its file is one witness, and the rules another.
+//! Builds a game from another program's file, and replays it under the rules, which overrule the file.
 
 use inarow_protocol::text::{MAX_NAME, printable};
 use inarow_protocol::{Cell, Game, Outcome, Reason, Record, Rules, Side, Variant};
@@ -6,18 +6,12 @@ use inarow_protocol::{Cell, Game, Outcome, Reason, Record, Rules, Side, Variant}
 use crate::decoding;
 use crate::eval::Eval;
 use crate::record_line::can_end;
+use crate::rule_names::note_on_guess;
 use crate::saved_game::{Missing, SavedGame};
 
 /// The length of a board's side. One that is far too long is left for the rules to refuse.
 pub(crate) fn side_length(text: &str) -> Option<u8> {
     text.trim().parse::<u64>().ok().map(|length| length.try_into().unwrap_or(u8::MAX))
-}
-
-pub(crate) fn note_on_guess(rules: Rules) -> String {
-    format!(
-        "the file names no rules that inarow knows, so they are taken to be freestyle, {rules}; \
-         --rules names others"
-    )
 }
 
 impl SavedGame {

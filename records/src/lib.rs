@@ -26,6 +26,7 @@ mod rows;
 mod rule_names;
 mod saved_game;
 mod sgf;
+mod sgf_game;
 mod splitter;
 mod tail;
 mod text_file;
@@ -41,9 +42,8 @@ pub use reading::{Reading, encoding};
 pub use record_line::can_end;
 pub use rows::Rows;
 pub use saved_game::{Duel, Missing, SavedGame, Swap2, TimeUsed};
-pub use sgf::{
-    Change, Checkpoint, NodeId, Source, Tree, is_unfinished as is_unfinished_sgf, write as to_sgf,
-};
+pub use sgf::{Change, Checkpoint, NodeId, Source, Tree, is_unfinished as is_unfinished_sgf};
+pub use sgf_game::write as to_sgf;
 pub use splitter::{Line, Splitter};
 pub use text_file::{Lines, lines};
 

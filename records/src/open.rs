@@ -13,7 +13,7 @@ use crate::reading::Reading;
 use crate::saved_game::SavedGame;
 use crate::splitter::{Line, Splitter};
 use crate::text_file::{self, Lines, MAX_LINE};
-use crate::{move_list, pos, psq, record_line, renjunet, renlib, sgf, tail};
+use crate::{move_list, pos, psq, record_line, renjunet, renlib, sgf, sgf_game, tail};
 
 /// The most bytes in a file that is held whole: SGF, RenLib's or RenjuNet's.
 pub const MAX_WHOLE_FILE: usize = 256 << 20;
@@ -66,22 +66,22 @@ pub fn open_source(
     let of_renju = Reading { rules: reading.rules.or(Some(Rules::RENJU)), ..reading };
     let attempts: Attempts = match binary.or_else(|| format(path, &lines, reading.rules)) {
         Some(Format::Records) => reader::records(text_file::lines_of(path, source, encoding)),
-        Some(Format::Sgf) => numbered(sgf::read(&whole(path, source)?, reading).map(Ok)),
+        Some(Format::Sgf) => numbered(sgf_game::read(&whole(path, source)?, reading).map(Ok)),
         Some(Format::RenLib) => {
             let library = renlib::to_sgf(&whole(path, source)?, encoding).map_err(bad)?;
             if library.is_cut_short {
                 warn(format!("{} ends before its last variations", path.display()));
             }
-            numbered(sgf::read_text(library.sgf, of_renju).map(Ok))
+            numbered(sgf_game::read_text(library.sgf, of_renju).map(Ok))
         }
         Some(Format::Pos) => {
             let game = pos::to_sgf(&whole(path, source)?).map_err(bad)?;
-            numbered(sgf::read_text(game, of_renju).map(Ok))
+            numbered(sgf_game::read_text(game, of_renju).map(Ok))
         }
         Some(Format::RenjuNet) => {
             let games = renjunet::to_sgf(&whole(path, source)?, encoding);
             numbered(games.flat_map(move |game| match game {
-                Ok(game) => sgf::read_text(game, reading).next().map(Ok),
+                Ok(game) => sgf_game::read_text(game, reading).next().map(Ok),
                 Err(cause) => Some(Ok(Err(cause))),
             }))
         }
@@ -128,7 +128,8 @@ fn binary_format(path: &Path, head: &[u8]) -> Option<Format> {
     }
 }
 
-/// By the first line where that is plain, and otherwise past a title, a mail's text or damage.
+/// The format that the first line shows, or else a later one, since a title, a mail's text or damage
+/// may come first.
 fn format(path: &Path, lines: &[String], rules: Option<Rules>) -> Option<Format> {
     let first = lines.first()?;
     let has = |is_sign: fn(&str) -> bool| lines.iter().any(|line| is_sign(line));

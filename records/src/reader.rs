@@ -69,7 +69,7 @@ pub struct Reader {
     damaged: usize,
     /// Warnings wait for the first game, since a file without one may get an error in their stead.
     held: Vec<String>,
-    /// That error, if it is to get one. The first damage makes it more exact.
+    /// The error to give if the file has no game. The first damaged game puts its own cause here.
     if_no_game: Option<String>,
 }
 

@@ -11,8 +11,8 @@ const WRITTEN: [(Variant, &str, &str); 5] = [
     (Variant::Caro, "Caro", "9"),
 ];
 
-/// The first with a word in a name is the one: `Standard Renju` is renju. Renju is often named by
-/// its federation or its opening rule, and swap2 alone means exactly five.
+/// A name means the first variant here whose word it holds, so `Standard Renju` is renju. Renju is
+/// often named by its federation or its opening rule, and swap2 alone means exactly five.
 const WORDS: [(Variant, &str); 5] = [
     (
         Variant::Renju,
@@ -68,6 +68,13 @@ pub(crate) fn rules_of(
         (None, None) => Ok(board),
     }
     .map_err(|cause| cause.to_string())
+}
+
+pub(crate) fn note_on_guess(rules: Rules) -> String {
+    format!(
+        "the file names no rules that inarow knows, so they are taken to be freestyle, {rules}; \
+         --rules names others"
+    )
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ const AT_THE_ROOT: [&[u8]; 7] = [b"GM[", b"FF[", b"SZ[", b"RU[", b"GN[", b"PB[",
 
 /// `usual` is for games that name none. A byte order mark outranks both: an editor that saves the
 /// file again leaves `CA` as it was.
-pub(super) fn decoded(bytes: &[u8], usual: &'static Encoding) -> String {
+pub(crate) fn decoded(bytes: &[u8], usual: &'static Encoding) -> String {
     let mut text = String::with_capacity(bytes.len());
     if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
         decoding::push(&bytes[mark..], encoding, &mut text);

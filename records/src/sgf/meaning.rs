@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use inarow_protocol::text::printable;
 use inarow_protocol::{Cell, Side};
 
+use super::spelling::colour;
 use super::syntax::{escaped, label, unescaped};
 use super::tree::{NodeId, Tree};
-use super::write::colour;
 
 /// SGF's marks, each with the sign that shows it as a label.
 const MARKS: [(&str, &str); 4] = [("TR", "△"), ("SQ", "□"), ("CR", "○"), ("MA", "×")];

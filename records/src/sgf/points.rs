@@ -7,13 +7,13 @@ use super::syntax::unescaped;
 use crate::rows::Rows;
 
 /// The longest value that is read as a move or as a player's thoughts.
-pub(super) const MAX_VALUE: usize = 200;
+pub(crate) const MAX_VALUE: usize = 200;
 
 /// How a game's points become cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Coordinates {
-    pub(super) rules: Rules,
-    pub(super) rows: Rows,
+pub(crate) struct Coordinates {
+    pub(crate) rules: Rules,
+    pub(crate) rows: Rows,
 }
 
 /// The point in this column and row, both counted from 0 at the top left.
@@ -22,12 +22,12 @@ pub(crate) fn point(column: u8, row: u8) -> String {
 }
 
 impl Coordinates {
-    pub(super) fn point(self, cell: Cell) -> String {
+    pub(crate) fn point(self, cell: Cell) -> String {
         point(cell.column(), self.rows.from_top(cell.row(), self.rules))
     }
 
     /// A cell, or none for a pass or a word that some servers write in a move's place.
-    pub(super) fn cell(self, value: &str) -> Result<Option<Cell>, String> {
+    pub(crate) fn cell(self, value: &str) -> Result<Option<Cell>, String> {
         let text = if value.len() < MAX_VALUE {
             unescaped(value).to_ascii_lowercase()
         } else {
@@ -45,7 +45,7 @@ impl Coordinates {
     }
 
     /// One cell, or those on the board between two: a bit for each column, and the rows.
-    pub(super) fn rectangle(
+    pub(crate) fn rectangle(
         self,
         value: &str,
     ) -> Result<Option<(u32, std::ops::Range<u8>)>, String> {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use inarow_protocol::Rules;
 
 use super::points::Coordinates;
+use super::spelling;
 use super::syntax::escaped;
 use super::tree::{NodeId, Tree};
-use super::write;
 use crate::decoding;
-use crate::import::note_on_guess;
+use crate::rule_names::note_on_guess;
 
 /// A game tree that has been checked, and can be unfolded into a [`Tree`].
 #[derive(Clone, Debug, PartialEq)]
@@ -18,17 +18,17 @@ pub struct Source {
     /// Where its first node ends.
     root: usize,
     board: Coordinates,
-    pub(super) rules_are_guessed: bool,
+    pub(crate) rules_are_guessed: bool,
     /// Properties of the root that the file lacked, and that its reader or its moves supplied.
-    pub(super) learned: Vec<(&'static str, String)>,
+    pub(crate) learned: Vec<(&'static str, String)>,
 }
 
 impl Source {
-    pub(super) fn new(text: &str, root: usize, board: Coordinates) -> Self {
+    pub(crate) fn new(text: &str, root: usize, board: Coordinates) -> Self {
         Self { text: text.into(), root, board, rules_are_guessed: false, learned: Vec::new() }
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
@@ -52,7 +52,7 @@ impl Source {
         decoding::has_hex(&self.text)
     }
 
-    /// Both of those in words, with the flags that mend them.
+    /// Warnings of guessed rules and of undecodable text, with the flags that mend them.
     pub fn notes(&self) -> Vec<String> {
         let guess = self.rules_are_guessed.then(|| note_on_guess(self.rules()));
         guess
@@ -73,7 +73,7 @@ impl Source {
 
     fn unfolded(&self, text: &str) -> Tree {
         let mut tree = Tree::parse(text, self.board);
-        let size = write::size(self.rules());
+        let size = spelling::size(self.rules());
         for (name, value) in [("SZ", size.as_str()), ("CA", "UTF-8"), ("GM", "4"), ("FF", "4")] {
             if tree.value(NodeId::ROOT, name).is_none() {
                 tree.set(NodeId::ROOT, name, [value]);

@@ -19,7 +19,7 @@ const CHARSET: &str = "CA";
 
 /// A part of a game tree.
 #[derive(Clone, Copy)]
-pub(super) enum Token<'n, 'a> {
+pub(crate) enum Token<'n, 'a> {
     /// A variation begins.
     Open,
     /// A variation ends.
@@ -32,7 +32,7 @@ pub(super) enum Token<'n, 'a> {
 
 /// Moves `at` past the next tree, shows `visit` all that is inside it, and says where it stands.
 /// Text around the trees is ignored.
-pub(super) fn next_tree<'a>(
+pub(crate) fn next_tree<'a>(
     text: &'a str,
     at: &mut usize,
     mut visit: impl FnMut(Token<'_, 'a>),

@@ -6,8 +6,8 @@ use std::num::NonZero;
 use inarow_protocol::Rules;
 
 use super::points::Coordinates;
+use super::spelling;
 use super::syntax::{self, Token};
-use super::write;
 use crate::rows::Rows;
 
 /// A node of one [`Tree`].
@@ -54,7 +54,7 @@ impl Tree {
     /// An empty board. `rows` is how they are counted, if not as is usual for the rules.
     pub fn new(rules: Rules, rows: Option<Rows>) -> Self {
         let board = Coordinates { rules, rows: Rows::chosen_or_usual(rows, rules) };
-        Self::parse(&format!("(;{})", write::preamble(rules)), board)
+        Self::parse(&format!("(;{})", spelling::preamble(rules)), board)
     }
 
     /// The first tree of a text that has one, as far as it goes.

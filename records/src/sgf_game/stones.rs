@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use inarow_protocol::{BySide, Cell, Side};
 
-use super::points::{Coordinates, MAX_VALUE};
 use crate::eval::Eval;
+use crate::sgf::points::{Coordinates, MAX_VALUE};
 
 /// The most moves and values of `AB`, `AW` and `AE` in one game.
 const MAX_VALUES: usize = 10_000;
@@ -18,7 +18,7 @@ pub(super) struct Stones<'a> {
     edits: Vec<(Option<Side>, &'a str)>,
     played: Vec<Played<'a>>,
     to_play: Option<Side>,
-    /// These may only be passes.
+    /// How many moves came before the last edit. In a game, all of them must be passes.
     played_before_last_edit: usize,
     is_over_limit: bool,
     pub(super) is_from_quest: bool,

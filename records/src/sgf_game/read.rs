@@ -6,22 +6,23 @@ use encoding_rs::UTF_8;
 use inarow_protocol::text::{folded, quoted};
 use inarow_protocol::{Outcome, Reason, Rules, Side, Variant};
 
-use super::points::Coordinates;
-use super::source::Source;
 use super::stones::{Moves, Stones};
-use super::syntax::{self, Token};
-use super::{
-    FORMERLY, IN_A_ROW, MAX_NODES, TOO_MANY_NODES, USUAL_RUN, WITH_GRAVITY, charset, write,
-};
+use super::write;
 use crate::import::side_length;
 use crate::reader::Entry;
 use crate::reading::Reading;
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
+use crate::sgf::points::Coordinates;
+use crate::sgf::spelling::{self, IN_A_ROW, USUAL_RUN, WITH_GRAVITY};
+use crate::sgf::syntax::{self, Token};
+use crate::sgf::{MAX_NODES, Source, TOO_MANY_NODES, charset};
 use crate::{remarks, rule_names};
 
 /// The most bytes that are read of a name, a result or any other fact about a game.
 const MAX_FACT: usize = 8 * 1024;
+/// In `RU`, what stands between the rules that a reader named and the file's own unknown ones.
+const FORMERLY: &str = "; was ";
 
 pub(crate) fn read(
     bytes: &[u8],
@@ -79,11 +80,11 @@ fn entry(
     source.rules_are_guessed = !is_named && reading.rules.is_none();
     if !is_named && reading.rules.is_some() {
         let former = facts.rule_set.map(|_| format!("{FORMERLY}{}", text(facts.rule_set)));
-        source.learned.push(("RU", write::rule_set(rules) + &former.unwrap_or_default()));
+        source.learned.push(("RU", spelling::rule_set(rules) + &former.unwrap_or_default()));
     }
     Ok(match game(facts, stones, board, source.rules_are_guessed) {
         Ok((saved, first)) => {
-            // How a library's first line ends is no result.
+            // A tree with variations is a study, so the end of its first line is not its result.
             if facts.result.is_none() && !facts.has_variations && saved.result().is_some() {
                 source.learned.push(("RE", write::result(&saved, first)));
             }
@@ -191,7 +192,7 @@ fn rules(facts: &Facts, stones: &Stones, given: Option<Rules>) -> Result<(Rules,
     let run = words.strip_suffix(IN_A_ROW).and_then(side_length);
     let board = Rules::new(width, height, run.unwrap_or(USUAL_RUN.min(width.max(height))));
     let board = board.map_err(|cause| cause.to_string())?;
-    // A player may be called Yamaguchi.
+    // A title may name the players, and a name such as Yamaguchi is also a rule of renju.
     let players = [facts.black, facts.white].map(text);
     let in_title = |title| {
         let players = players.iter().filter(|name| !name.is_empty());

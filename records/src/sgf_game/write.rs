@@ -2,15 +2,14 @@
 
 use std::fmt::Write;
 
-use inarow_protocol::{Reason, Record, Rules, Side};
+use inarow_protocol::{Reason, Record, Side};
 
-use super::points::Coordinates;
-use super::source::Source;
-use super::syntax::bracketed;
-use super::{IN_A_ROW, USUAL_RUN, WITH_GRAVITY};
+use crate::remarks;
 use crate::rows::Rows;
 use crate::saved_game::SavedGame;
-use crate::{remarks, rule_names};
+use crate::sgf::points::Coordinates;
+use crate::sgf::spelling::{colour, preamble};
+use crate::sgf::{Source, bracketed};
 
 /// The game as one SGF tree, with all that its file had. A file of several is a collection.
 ///
@@ -26,27 +25,6 @@ impl SavedGame {
     /// The tree whose main line is this game. `rows` is as in [`to_sgf`](crate::to_sgf).
     pub fn to_source(&self, rows: Option<Rows>) -> Source {
         self.source.as_deref().cloned().unwrap_or_else(|| source(self, rows))
-    }
-}
-
-/// The first properties of a root.
-pub(super) fn preamble(rules: Rules) -> String {
-    let (version, size, rule_set) = (env!("CARGO_PKG_VERSION"), size(rules), rule_set(rules));
-    format!("FF[4]GM[4]CA[UTF-8]AP[inarow:{version}]SZ[{size}]RU[{rule_set}]")
-}
-
-pub(super) fn size(rules: Rules) -> String {
-    match (rules.width(), rules.height()) {
-        (width, height) if width == height => width.to_string(),
-        (width, height) => format!("{width}:{height}"),
-    }
-}
-
-pub(super) fn rule_set(rules: Rules) -> String {
-    match rules.run() {
-        run if rules.has_gravity() => format!("{run}{IN_A_ROW}{WITH_GRAVITY}"),
-        USUAL_RUN => rule_names::written(rules.variant()).into(),
-        run => format!("{run}{IN_A_ROW}"),
     }
 }
 
@@ -70,10 +48,6 @@ fn source(saved: &SavedGame, rows: Option<Rows>) -> Source {
         }
     }
     Source::new(&(text + ")"), root, board)
-}
-
-pub(super) fn colour(side: Side) -> &'static str {
-    if side == Side::X { "B" } else { "W" }
 }
 
 /// `first` is the colour of whoever moved first, with Black as X.
