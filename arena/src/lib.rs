@@ -10,6 +10,7 @@ mod control;
 mod gomocup;
 mod hash;
 pub mod matches;
+mod names;
 pub mod online;
 pub mod output;
 mod player;

@@ -11,7 +11,7 @@ pub use inarow_records::markup::escaped;
 use tempfile::TempPath;
 
 use crate::bad_input;
-pub use crate::player::names::file_stem;
+pub use crate::names::file_stem;
 
 /// Until it is finished it has another name, so that a failure spoils no earlier export, and two
 /// reports at once do not mix their games.

@@ -221,7 +221,9 @@ impl Session {
         let display = Display { board: &board, detail: settings.detail.unwrap_or(0), started, say };
         let mut search = Search { engine, position, level, seed, limits, display };
         let (answer, played) = search.answer(question)?;
-        played.into_iter().for_each(|cell| board.play_own(cell));
+        if let Some(cell) = played {
+            board.play_own(cell);
+        }
         self.board = Some(board);
         settings.spend(started.elapsed());
         Ok(answer)

@@ -76,7 +76,8 @@ impl Adjudication {
         }
     }
 
-    /// Adds the rules to a match's hash. One that is not set adds what it always has.
+    /// Adds the rules to a match's hash. Record files keep that, so one that is not set must not
+    /// change it.
     pub(super) fn absorb(&self, hash: u64) -> u64 {
         let rules = (0..).zip([self.win, self.draw]).filter_map(|(kind, rule)| Some((kind, rule?)));
         rules.fold(mix(hash, self.draw_after.unwrap_or(0).into()), |hash, (kind, rule)| {

@@ -176,7 +176,9 @@ impl Earlier {
                 ));
             }
         }
-        options.out.iter().try_for_each(|out| self.outdated.set_aside(out, control))?;
+        if let Some(out) = &options.out {
+            self.outdated.set_aside(out, control)?;
+        }
         self.tally.list(plan.entrants.iter().map(|entrant| &*entrant.spec.name));
         Ok((self.tally, done))
     }

@@ -155,7 +155,8 @@ impl<'a> Agent<'a> {
     async fn decline(&mut self, what: Offer) -> anyhow::Result<()> {
         let text = "I am a program, and play on: no draws and no takebacks.";
         self.server.send(Request::Chat(Say::new(text))).await?;
-        // The id sets a refusal aside: our move may have ended the offer, or the server be older.
+        // This may be refused, if our move has ended the offer or the server is older. With an id, the
+        // refusal is not taken for that of a move.
         if self.server.welcome().ids {
             self.server.ask(RequestId(0), Request::DeclineOffer(AboutOffer::new(what))).await?;
         }

@@ -14,8 +14,8 @@ use inarow_protocol::{Clock, Rules, Side};
 use inarow_records::{Appender, SavedGame};
 
 use self::agent::Agent;
-use crate::player::{Log, Player, names};
-use crate::{Control, Patience, Spec, checked_name, millis, workers};
+use crate::player::{Log, Player};
+use crate::{Control, Patience, Spec, checked_name, millis, names, workers};
 
 /// Who plays where, and on what terms.
 #[derive(clap::Args)]

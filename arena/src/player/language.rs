@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::locate::on_path;
+use super::executable::on_path;
 
 /// Runs the file that follows it. Python would look for modules beside that file first, where a
 /// classmate's `random.py` may lie, so this puts that folder last.
@@ -58,6 +58,12 @@ impl Language {
             ["-c", LIBRARY_FIRST].into_iter().filter(|_| among_others && self == Self::PYTHON);
         self.1.into_iter().chain(launcher).map(OsString::from).collect()
     }
+}
+
+pub(super) fn is_interpreter(program: &Path) -> bool {
+    let name = program.file_stem().unwrap_or_default().to_string_lossy();
+    Language::of_interpreter(program).is_some()
+        || ["py", "pypy3", "bash", "deno", "bun", "dotnet", "wine"].contains(&&*name)
 }
 
 pub(super) fn ending(path: &Path) -> String {

@@ -9,7 +9,7 @@ use super::confine::Confiner;
 use super::file::read_players;
 use super::folder::{Class, LeftOut};
 use super::spec::MAX_MEMORY_MB;
-use super::{Spec, names};
+use super::{Spec, namesakes};
 use crate::{Control, bad_input};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Lineup {
             };
             self.specs.splice(..0, listed);
         }
-        names::tell_apart(&mut self.specs);
+        namesakes::tell_apart(&mut self.specs);
         if let Some(limit) = self.memory_limit {
             let has_none = |spec: &&mut Spec| spec.is_program() && spec.memory_limit_mb.is_none();
             for spec in self.specs.iter_mut().filter(has_none) {

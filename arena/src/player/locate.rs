@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use inarow_protocol::Rules;
 
+use super::executable::{is_executable, on_path};
 use super::language::{FirstLine, Language, ending};
 use super::{Kind, Spec};
 use crate::gomocup::variant_of;
@@ -11,12 +12,6 @@ use crate::{Control, bad_input};
 
 /// Plays a Kaggle ConnectX agent, whose file follows it.
 const KAGGLE: &str = include_str!("kaggle.py");
-
-pub(super) fn is_interpreter(program: &Path) -> bool {
-    let name = program.file_stem().unwrap_or_default().to_string_lossy();
-    Language::of_interpreter(program).is_some()
-        || ["py", "pypy3", "bash", "deno", "bun", "dotnet", "wine"].contains(&&*name)
-}
 
 impl Spec {
     /// Finds the player's program, and checks that it can play these rules.
@@ -88,19 +83,19 @@ impl Spec {
                 || pythons.into_iter().find_map(|python| first_file(on_path(python.as_ref())));
             let missing =
                 || bad_input(format!("{name} needs Python, and there is none on the PATH"));
-            // One such as `uv run` takes a file, and no code.
+            // A `#!` line may name a launcher such as `uv run`, which takes no code after `-c`.
             let is_other =
                 first_line.as_ref().is_some_and(|it| it.language() != Some(Language::PYTHON));
             let first_line = first_line.filter(|_| !(is_other && self.is_kaggle));
             let (python, argument) = first_line.map(|line| (line.program, line.argument)).unzip();
-            self.program = python.or_else(usual).ok_or_else(missing)?;
-            self.flags.extend(argument.flatten().map(Into::into));
-            self.flags.extend(match self.is_kaggle {
-                true => vec!["-c".into(), KAGGLE.into()],
-                false => Language::PYTHON.flags(self.is_among_others && !is_other),
-            });
-            self.arguments.insert(0, found.clone());
-            self.source = Some(found);
+            let python = python.or_else(usual).ok_or_else(missing)?;
+            let mut flags = Vec::from_iter(argument.flatten().map(Into::into));
+            if self.is_kaggle {
+                flags.extend(["-c".into(), KAGGLE.into()]);
+            } else {
+                flags.extend(Language::PYTHON.flags(self.is_among_others && !is_other));
+            }
+            (self.program, self.python) = (found, Some((python, flags)));
         } else if let Some(language) =
             Language::of_ending(&ending(&found)).filter(|_| first_line.is_none())
         {
@@ -174,24 +169,9 @@ fn usual_name(rules: Rules) -> String {
     }
 }
 
-pub(super) fn on_path(name: &Path) -> Vec<PathBuf> {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&folders).map(|folder| folder.join(name)).collect()
-}
-
 fn first_file(places: Vec<PathBuf>) -> Option<PathBuf> {
     let with_suffix =
         |place: PathBuf| [place.with_added_extension(std::env::consts::EXE_EXTENSION), place];
     let found = places.into_iter().flat_map(with_suffix).find(|place| place.is_file())?;
     std::path::absolute(found).ok()
-}
-
-#[cfg(unix)]
-pub(super) fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|data| std::os::unix::fs::MetadataExt::mode(&data) & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-pub(super) fn is_executable(_: &Path) -> bool {
-    true
 }

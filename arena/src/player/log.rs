@@ -10,8 +10,8 @@ use std::time::Instant;
 use anyhow::Context;
 use inarow_protocol::text::printable;
 
-use super::names::file_stem;
 use crate::Control;
+use crate::names::file_stem;
 
 /// How much of a program's output is kept between two requests, so that a flood fills no disk.
 const MAX_BURST: usize = 256 * 1024;

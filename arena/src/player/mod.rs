@@ -6,6 +6,7 @@ mod built_in;
     path = "confine/unsupported.rs"
 )]
 mod confine;
+mod executable;
 mod file;
 mod folder;
 mod group;
@@ -15,7 +16,7 @@ mod lineup;
 mod locate;
 mod log;
 mod memory;
-pub(crate) mod names;
+mod namesakes;
 mod pbrain;
 mod process;
 mod script;

@@ -62,7 +62,7 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(spec: &Spec, log: &Log) -> Result<Self, Fault> {
-        log.note(|| format!("starting {}", spec.program.display()));
+        log.note(|| format!("starting {}", spec.executable().display()));
         Self::spawn(spec, log.clone()).map_err(|cause| {
             if let Some(story) = spec.confinement.as_ref().and_then(|it| it.refusal(&cause)) {
                 return Fault::forfeit(Reason::Crash, story);
@@ -75,7 +75,7 @@ impl Process {
             {
                 return Fault::forfeit(Reason::Crash, format!("it cannot start: {cause}"));
             }
-            let message = format!("cannot start {}: {cause}", spec.program.display());
+            let message = format!("cannot start {}: {cause}", spec.executable().display());
             let is_ours = matches!(cause.kind(), ErrorKind::OutOfMemory | ErrorKind::WouldBlock);
             Fault::Fatal(if is_ours { anyhow::anyhow!(message) } else { bad_input(message) })
         })
@@ -98,8 +98,11 @@ impl Process {
                 (command, Some(scratch))
             }
             None => {
-                let mut command = Command::new(&spec.program);
-                command.args(&spec.flags).args(&spec.arguments);
+                let mut command = Command::new(spec.executable());
+                if let Some((_, flags)) = &spec.python {
+                    command.args(flags).arg(&spec.program);
+                }
+                command.args(&spec.arguments);
                 (command, None)
             }
         };

@@ -10,13 +10,14 @@ use std::time::Duration;
 use inarow_engine::Options;
 use inarow_protocol::text::{MAX_NAME, is_control, printable, quoted};
 use inarow_protocol::{Clock, Level, Rules};
+use tempfile::TempDir;
 
 use super::confine::Confinement;
-use super::folder::Entry;
-use super::language::Language;
-use super::locate;
-use super::names::{MAX_LENGTH, shortened};
+
+use super::language::{Language, is_interpreter};
+
 use super::time::{TimeControl, millis};
+use crate::names::{MAX_LENGTH, shortened};
 
 pub(crate) const MAX_THREADS: u64 = 256;
 pub(super) const MAX_MEMORY_MB: u64 = 65_536;
@@ -30,6 +31,16 @@ pub(super) enum Kind {
     Random,
     Pbrain,
     Script,
+}
+
+/// What a player was in its folder.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) path: PathBuf,
+    /// A hash of its files, which shows when it has been mended.
+    pub(crate) hash: String,
+    /// The folders that it was unpacked into, which must last as long as it does.
+    pub(super) _unpacked: Vec<TempDir>,
 }
 
 /// A player and its options.
@@ -52,11 +63,9 @@ pub struct Spec {
     pub(super) memory_limit_mb: Option<u64>,
     own_time: TimeControl,
     pub(super) program: PathBuf,
-    /// What an interpreter that was found for it is given before `arguments`.
-    pub(super) flags: Vec<OsString>,
     pub(super) arguments: Vec<PathBuf>,
-    /// The file that such an interpreter runs.
-    pub(super) source: Option<PathBuf>,
+    /// The Python that was found to run `program`, and its flags.
+    pub(super) python: Option<(PathBuf, Vec<OsString>)>,
     /// Whether it is a ConnectX agent, which plays through a script of ours.
     pub(super) is_kaggle: bool,
     /// Present if it comes from a class's folder.
@@ -190,8 +199,13 @@ impl Spec {
             word.extension().is_some() && !word.as_os_str().as_encoded_bytes().starts_with(b"-")
         };
         let source = self.arguments.iter().find(is_file);
-        let source = source.filter(|_| locate::is_interpreter(&self.program));
-        self.source.as_ref().or(source).unwrap_or(&self.program)
+        let source = source.filter(|_| self.python.is_none() && is_interpreter(&self.program));
+        source.unwrap_or(&self.program)
+    }
+
+    /// The file that the system is asked to start.
+    pub(super) fn executable(&self) -> &Path {
+        self.python.as_ref().map_or(&self.program, |(python, _)| python)
     }
 
     /// What the user has set an `INFO` key to.

@@ -106,10 +106,18 @@ impl Exporter {
         if let (Some((_, losses)), Some(loser)) = (&mut self.losses, loser) {
             *losses.entry(loser.into()).or_default() += &to_sgf(saved, self.rows);
         }
-        self.html.iter_mut().for_each(|(_, page)| page.add(saved));
-        self.sgf.as_mut().map(|file| file.write(to_sgf(saved, self.rows))).transpose()?;
-        self.pgn.as_mut().map(|file| file.write(to_pgn(&saved.record))).transpose()?;
-        self.samples.as_mut().map(|file| file.write(to_samples(saved))).transpose()?;
+        if let Some((_, page)) = &mut self.html {
+            page.add(saved);
+        }
+        if let Some(file) = &mut self.sgf {
+            file.write(to_sgf(saved, self.rows))?;
+        }
+        if let Some(file) = &mut self.pgn {
+            file.write(to_pgn(&saved.record))?;
+        }
+        if let Some(file) = &mut self.samples {
+            file.write(to_samples(saved))?;
+        }
         Ok(())
     }
 
@@ -123,7 +131,7 @@ impl Exporter {
         self.sgf.iter_mut().try_for_each(|file| file.write(sgf))
     }
 
-    /// Whether that file has something, and no other export was asked for.
+    /// Whether the SGF file has trees that are no finished games, and is the only export.
     pub(super) fn has_only_uncounted(&self) -> bool {
         let has_files = self.pgn.is_some()
             || self.samples.is_some()

@@ -27,7 +27,7 @@ pub(super) struct Sources {
 struct Part {
     order: usize,
     file: String,
-    /// The match's id, if its records are too old to have these.
+    /// The hash of its settings, or its id if its records are too old to have one.
     settings: Option<String>,
     players: BTreeSet<String>,
     games: u64,

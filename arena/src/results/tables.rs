@@ -3,7 +3,7 @@
 use super::Summary;
 use super::ratings::Rating;
 use super::tally::Totals;
-use crate::player::names::{MAX_LENGTH, shortened};
+use crate::names::{MAX_LENGTH, shortened};
 
 /// The most players that get a cross table.
 pub(super) const MAX_CROSSED: usize = 64;

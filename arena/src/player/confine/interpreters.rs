@@ -9,8 +9,8 @@ use std::process::{Command, Output};
 
 use super::readable::software_in;
 use crate::Control;
+use crate::player::executable::is_executable;
 use crate::player::last_words::with_last_words;
-use crate::player::locate::is_executable;
 
 /// It imports only what is loaded already, so no file in the current folder can stand in.
 const ASK_PYTHON: &str = "import site, sys

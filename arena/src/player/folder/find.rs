@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::unpack::{Staging, TOOLS_FOLDERS};
+use crate::player::executable::is_executable;
 use crate::player::language::{FirstLine, Language, ending};
-use crate::player::locate::is_executable;
 
 /// The names that tell a program from the helpers beside it.
 const MAIN_NAMES: [&str; 2] = ["bot", "main"];
@@ -146,23 +146,24 @@ fn this_system() -> &'static str {
 fn main_part(folder: &Path) -> Result<PathBuf, String> {
     let (folders, files): (Vec<_>, Vec<_>) =
         entries(folder)?.into_iter().partition(|it| it.is_dir());
-    let is_packed = |form| matches!(form, Form::Zip | Form::Notebook);
-    let those = |packed| {
-        Vec::from_iter(files.iter().filter(|it| form(it).is_ok_and(|it| is_packed(it) == packed)))
-    };
+    let forms = Vec::from_iter(files.iter().map(|file| (file, form(file))));
+    let (mut programs, mut packed) = (Vec::new(), Vec::new());
+    for (file, form) in &forms {
+        match form {
+            Ok(Form::Source(_) | Form::Executable) => programs.push(*file),
+            Ok(Form::Zip | Form::Notebook) => packed.push(*file),
+            Err(_) => {}
+        }
+    }
     let has_parts = |inner: &&PathBuf| {
         let parts = entries(inner).unwrap_or_default();
         parts.iter().any(|part| part.is_dir() || form(part).is_ok())
     };
     let only_folder = folders.iter().filter(|_| folders.len() == 1 && files.is_empty());
-    let choices = [
-        those(false),
-        those(true),
-        folders.iter().filter(has_parts).collect(),
-        only_folder.collect(),
-    ];
+    let choices =
+        [programs, packed, folders.iter().filter(has_parts).collect(), only_folder.collect()];
     let Some(mut parts) = choices.into_iter().find(|parts| !parts.is_empty()) else {
-        let whys = files.iter().filter_map(|file| Some((file, form(file).err()?)));
+        let whys = forms.into_iter().filter_map(|(file, form)| Some((file, form.err()?)));
         return Err(match whys.min_by_key(|(_, why)| why.contains("no program")) {
             Some((file, why)) => format!("it holds nothing to run: {} {why}", name(file)),
             None => "it holds no program".into(),
@@ -196,7 +197,8 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, String> {
     Ok(entries.iter().map(|entry| entry.path()).collect())
 }
 
-/// Of an entry's files. One that is not confined may write beside itself, so then only programs count.
+/// A hash of an entry's files. If it is not confined it may write beside itself, so then only its
+/// programs count.
 pub(super) fn hash(entry: &Path, is_confined: bool) -> Result<String, String> {
     let (mut hasher, mut waiting) = (crc32fast::Hasher::new(), vec![entry.to_owned()]);
     let mut chunk = vec![0; 1 << 16];

@@ -13,21 +13,11 @@ use inarow_protocol::text::{MAX_NAME, printable};
 use self::find::{Found, entries};
 use self::unpack::Staging;
 pub use self::unpack::unpack_bytes;
-use super::Spec;
 use super::confine::Confiner;
 use super::language::Language;
-use super::names::shortened;
+use super::spec::{Entry, Spec};
+use crate::names::shortened;
 use crate::{Control, bad_input};
-
-/// What a player was in its folder.
-#[derive(Debug)]
-pub(crate) struct Entry {
-    pub(crate) path: PathBuf,
-    /// Of all that it holds, so that a mended one is known.
-    pub(crate) hash: String,
-    /// Its program lies here if it had to be unpacked.
-    _staging: Staging,
-}
 
 /// An entry that cannot play.
 #[derive(Clone, Debug)]
@@ -103,7 +93,8 @@ impl Class<'_> {
         }
         spec.resolve(self.rules, self.control).map_err(|cause| cause.to_string())?;
         let hash = find::hash(path, is_confined)?;
-        spec.entry = Some(Arc::new(Entry { path: path.into(), hash, _staging: staging }));
+        spec.entry =
+            Some(Arc::new(Entry { path: path.into(), hash, _unpacked: staging.into_folders() }));
         Ok(spec)
     }
 }

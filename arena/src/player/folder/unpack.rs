@@ -132,6 +132,10 @@ impl Staging {
         Ok(())
     }
 
+    pub(super) fn into_folders(self) -> Vec<TempDir> {
+        self.folders
+    }
+
     fn count_files(&mut self, more: usize) -> io::Result<()> {
         self.files += more;
         if self.files > MAX_FILES {

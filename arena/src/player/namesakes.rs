@@ -1,14 +1,10 @@
-//! Gives the players of a match names that tell them apart, and truly.
+//! Gives the players of a match names that tell them apart.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use inarow_protocol::text::printable;
-
 use super::Spec;
-
-/// The most characters in a name that is made up here.
-pub(crate) const MAX_LENGTH: usize = 48;
+use crate::names::{MAX_LENGTH, shortened};
 
 /// Where players would share a name, each gets what sets it apart: its folder, or its options.
 /// Those that are alike in everything are numbered.
@@ -55,26 +51,6 @@ impl Spec {
     }
 }
 
-/// The text in at most so many characters. A cut shows, and is in the middle, since a name that
-/// loses its end may become another's.
-pub(crate) fn shortened(text: &str, most: usize) -> String {
-    let name: Vec<char> = printable(text).trim().chars().collect();
-    match name.len() {
-        0 => "engine".into(),
-        length if length <= most => name.iter().collect(),
-        length => {
-            let (start, end) = (&name[..(most - 1) / 2], &name[length - most / 2..]);
-            start.iter().chain(&['…']).chain(end).collect()
-        }
-    }
-}
-
-/// A name as part of a file's, on any system.
-pub fn file_stem(name: &str) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-    shortened(name, MAX_LENGTH + 12).chars().map(safe).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,10 +72,5 @@ mod tests {
             tell_apart(&mut specs);
             assert_eq!(specs.iter().map(|spec| &*spec.name).collect::<Vec<_>>().join(" "), names);
         }
-    }
-
-    #[test]
-    fn a_cut_shows_and_keeps_the_end() {
-        assert_eq!(shortened("bot:threads=1,nodes=100000", 24), "bot:threads…nodes=100000");
     }
 }
