@@ -7,6 +7,7 @@ mod eval;
 mod gravity;
 mod limits;
 mod openings;
+mod options;
 mod search;
 mod simd;
 pub mod solver;
@@ -14,17 +15,21 @@ pub mod solver;
 mod testing;
 pub mod textbook;
 mod threat;
+mod threats;
 #[cfg(any(test, feature = "training"))]
 #[doc(hidden)]
 pub mod training;
 mod value;
+mod watch;
 
 pub use bench::bench;
-pub use bot::{Engine, Options};
+pub use bot::Engine;
 pub use gravity::BookRecipe;
 pub use limits::{Limits, Stop, TimeLeft};
 pub use openings::{book_opening, opening};
-pub use threat::{Threat, threat, threats};
+pub use options::Options;
+pub use threat::Threat;
+pub use threats::{threat, threats};
 pub use value::{Analysis, Choice, Value};
 
 /// SplitMix64's output function: numbers that are alike give hashes and seeds that are not.

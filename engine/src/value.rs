@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use inarow_protocol::Cell;
+use inarow_protocol::{Cell, Outcome};
 
 /// What a move is worth to the side that plays it. Better values are greater: a quick win, a slow
 /// win, estimates with a draw at their zero, a slow loss, a quick loss.
@@ -97,6 +97,30 @@ pub struct Analysis {
     pub line: Vec<Cell>,
     /// The depth of the last search that finished.
     pub depth: u16,
+    /// Positions visited.
+    pub nodes: u64,
+}
+
+/// Who wins a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The result of the game.
+    pub outcome: Outcome,
+    /// A move that keeps the result. It need not be the quickest win or the slowest loss.
+    pub best: Cell,
+    /// Positions visited.
+    pub nodes: u64,
+}
+
+/// The moves that share a position's best exact value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BestMoves {
+    /// What each is worth, with its exact distance.
+    pub value: Value,
+    /// The moves, in reading order; never empty.
+    pub cells: Vec<Cell>,
     /// Positions visited.
     pub nodes: u64,
 }

@@ -19,7 +19,7 @@ impl Exact {
     }
 
     /// A best move if a quarter of the budget finds them all, or else a move that wins or draws
-    /// if another quarter finds one. A side that is lost is left to the search, which hopes.
+    /// if another quarter finds one. A lost side is left to the search, which plays on for an error.
     pub(super) fn choose(
         &mut self,
         position: &Position,

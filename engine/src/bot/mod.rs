@@ -2,6 +2,7 @@
 
 mod analysis;
 mod exact;
+mod guesser;
 mod levels;
 mod parallel;
 mod swap2;
@@ -13,31 +14,18 @@ mod variant_tests;
 use inarow_protocol::{Cell, Level, Position, Rules};
 
 use self::exact::Exact;
+pub(crate) use self::guesser::Guesser;
 use self::levels::Skill;
+pub(crate) use self::swap2::imbalance;
 use crate::board::Spot;
 use crate::eval::Model;
 use crate::search::{Budget, EXHAUSTIVE_CELLS, ScoredMove, Search, Transpositions, Worker};
-use crate::{Choice, Limits, gravity, mix};
+use crate::{Choice, Limits, Options, gravity, mix};
 
 /// Up to this many cells, a board is searched from its first move and analysed in full.
 const SMALL_BOARD: usize = 49;
 /// The bytes that hold even a short search's proof whole until it has been played out.
 const LEAST_FOR_PROOFS: usize = 1 << 18;
-
-/// What an engine may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// The most bytes for its tables. It takes less when the search is short or the board small.
-    pub memory: usize,
-    /// The threads of a search that is limited by time.
-    pub threads: usize,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { memory: 64 << 20, threads: 1 }
-    }
-}
 
 /// The bot. It keeps its table from move to move, and serves any rules.
 ///
@@ -164,7 +152,7 @@ impl Engine {
         Some(Choice { nodes: choice.nodes + helper_nodes, has_value, ..choice })
     }
 
-    /// It has a table of its own, so the others give their memory back.
+    /// The bot for gravity. It has a table of its own, so the other tables give their memory back.
     fn with_gravity(&mut self) -> &mut gravity::Bot {
         if !self.workers.is_empty() {
             let (most_plies, is_for_games) = (self.most_plies, self.is_for_games);

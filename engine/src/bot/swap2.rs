@@ -4,8 +4,8 @@ use fastrand::Rng;
 use inarow_protocol::{Cell, Level, Position, Side, Swap2Choice, Swap2Step};
 
 use super::Engine;
+use super::guesser::Guesser;
 use super::levels::Skill;
-use crate::openings::{Guesser, imbalance};
 use crate::search::Budget;
 use crate::{Limits, Value, mix};
 
@@ -78,5 +78,14 @@ impl Engine {
             Side::X => Swap2Choice::X,
             Side::O => Swap2Choice::O,
         }
+    }
+}
+
+/// How far from even a search finds the position, in points.
+pub(crate) fn imbalance(engine: &mut Engine, position: &Position, limits: &Limits) -> i32 {
+    match engine.choose(position, Level::MAX, 0, limits).map(|choice| choice.value) {
+        Some(Value::Estimate(points)) => points.abs(),
+        Some(Value::Draw) => 0,
+        _ => i32::MAX,
     }
 }

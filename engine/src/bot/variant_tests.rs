@@ -6,7 +6,7 @@ use inarow_protocol::{
 };
 
 use super::{Engine, Options};
-use crate::openings::imbalance;
+use crate::bot::imbalance;
 use crate::solver::Solver;
 use crate::testing::{clustered_game, minimax, random_endgame, variant_rules};
 use crate::{Limits, Threat, Value, opening, threat, threats};

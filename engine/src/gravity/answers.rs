@@ -10,7 +10,8 @@ use super::book::Book;
 use super::frame::{Frame, with_frame};
 use super::prover::{Halt, Prover};
 use super::table::Table;
-use crate::solver::{BestMoves, Solution, Watch};
+use crate::value::{BestMoves, Solution};
+use crate::watch::Watch;
 use crate::{Analysis, Value};
 
 /// It keeps what it has proven for as long as the rules stay the same.
@@ -50,7 +51,7 @@ impl Exact {
         )
     }
 
-    /// It is a proof, so it takes nothing from the book.
+    /// It is a proof by search, so it takes nothing from the book.
     pub(crate) fn solve(&mut self, position: &Position, watch: &Watch) -> Option<Solution> {
         with_frame!(position.rules(), frame => {
             let board = Board::of(frame, position)?;
@@ -58,7 +59,7 @@ impl Exact {
         })
     }
 
-    /// The same holds for this.
+    /// It is a proof by search, so it takes nothing from the book.
     pub(crate) fn value(&mut self, position: &Position, watch: &Watch) -> Option<Value> {
         with_frame!(position.rules(), frame => {
             let board = Board::of(frame, position)?;

@@ -14,7 +14,7 @@ use super::frame::Standard;
 use super::prover::Prover;
 use super::table::Table;
 use crate::Limits;
-use crate::solver::{Progress, Watch};
+use crate::watch::{Progress, Watch};
 
 /// Neighbours in the book share much of their search, so a thread takes so many of them at a time.
 const BATCH: usize = 500;

@@ -13,7 +13,7 @@ use super::guess::{Guesser, value_of};
 use super::levels::Skill;
 use super::prover::{Halt, Prover};
 use crate::search::Budget;
-use crate::solver::{Progress, Watch};
+use crate::watch::{Progress, Watch};
 use crate::{Choice, Limits, Options, Value, mix};
 
 /// With more free cells, the solver hardly ever finishes in the time of a move.

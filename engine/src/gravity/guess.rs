@@ -10,7 +10,7 @@ use super::zugzwang;
 use crate::Value;
 use crate::search::Budget;
 
-/// Points are an estimate's, and from here on a proven win's: this much and its score.
+/// Points up to this are an estimate. A proven win is this plus its score.
 const WON: i32 = 10_000;
 const BEYOND: i32 = 2 * WON;
 const NODES_A_LOOK: u64 = 256;
@@ -88,9 +88,10 @@ impl<'a> Guesser<'a> {
             let mut deeper: Vec<(F::Bits, i32)> = Vec::new();
             for &(cell, _) in &ranking {
                 let least = deeper.get(count - 1).map_or(-BEYOND, |last| last.1);
-                let points = match (board.wins() & cell).any() {
-                    true => Some(-proven(board.win_in(1))),
-                    false => self.search(&board.after(cell), cell, depth - 1, -BEYOND, -least),
+                let points = if (board.wins() & cell).any() {
+                    Some(-proven(board.win_in(1)))
+                } else {
+                    self.search(&board.after(cell), cell, depth - 1, -BEYOND, -least)
                 };
                 let Some(points) = points else { return ranking };
                 deeper.insert(deeper.partition_point(|it| it.1 >= -points), (cell, -points));

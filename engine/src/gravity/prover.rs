@@ -10,7 +10,7 @@ use super::book::Book;
 use super::frame::Frame;
 use super::table::Table;
 use super::worker::{Team, Worker};
-use crate::solver::Watch;
+use crate::watch::Watch;
 
 /// A shorter search is not worth starting threads for.
 const NODES_ALONE: u64 = 20_000;

@@ -8,7 +8,8 @@ use super::board::Board;
 use super::frame::{Frame, Measured, Standard};
 use super::prover::Prover;
 use super::table::Table;
-use crate::solver::{Progress, Solver, Watch};
+use crate::solver::Solver;
+use crate::watch::{Progress, Watch};
 use crate::{Engine, Limits, Options, Threat, Value, book_opening, opening, threats};
 
 fn rules(width: u8, height: u8, run: u8) -> Rules {

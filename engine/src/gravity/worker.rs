@@ -12,7 +12,7 @@ use super::frame::Frame;
 use super::order::Order;
 use super::table::{Key, Table};
 use super::zugzwang;
-use crate::solver::Watch;
+use crate::watch::Watch;
 
 /// Nodes between two looks at the time.
 const STRIDE: u64 = 512;

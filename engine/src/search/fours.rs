@@ -54,7 +54,8 @@ impl Search<'_> {
         quick.or_else(|| self.any_four(starts, reach))
     }
 
-    /// The same with any fours at all, the plainest wins first. It leaves its line in the table.
+    /// A win by any fours at all, if so many nodes find one. It tries the plainest wins first, and
+    /// leaves its line in the table.
     pub(super) fn long_win_by_fours(&mut self, nodes: u64) -> Option<(Spot, Score)> {
         let (attacker, last_node) = (self.board.turn(), self.nodes.saturating_add(nodes));
         let fours = self.board.spots(attacker, Shape::FOUR);

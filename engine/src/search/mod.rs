@@ -19,8 +19,7 @@ use inarow_protocol::{Position, Rules};
 
 pub(crate) use budget::Budget;
 pub(crate) use proof::Efforts;
-pub(crate) use root::ScoredMove;
-pub(crate) use score::Score;
+pub(crate) use score::{Score, ScoredMove};
 pub(crate) use transpositions::Transpositions;
 pub(crate) use tuning::Tuning;
 

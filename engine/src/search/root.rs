@@ -4,7 +4,7 @@ use super::node::Window;
 use super::order::Pressure;
 use super::proof::CONTINUED_NODES;
 use super::transpositions::MAX_DEPTH;
-use super::{FOURS_NODES, PLY, Score, Search};
+use super::{FOURS_NODES, PLY, Score, ScoredMove, Search};
 use crate::board::{Shape, Situation, Spot};
 use crate::eval::Unrest;
 
@@ -15,14 +15,6 @@ pub(super) const MOST_PLIES: i32 = MAX_DEPTH / PLY - 1;
 /// fours, with one part in so many of the nodes that have been spent.
 const FIRST_LONG_LOOK: u64 = 1000;
 const LONG_LOOK_PARTS: u64 = 8;
-
-/// A move, its score, and the depth in plies of the last search that finished.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ScoredMove {
-    pub(crate) spot: Spot,
-    pub(crate) score: Score,
-    pub(crate) depth: u16,
-}
 
 impl Search<'_> {
     /// The best move that the budget finds.
@@ -47,14 +39,14 @@ impl Search<'_> {
         best
     }
 
-    fn has_choice(&self) -> bool {
+    fn may_look_for_fours(&self) -> bool {
         !self.exhaustive && self.board.situation() != Situation::Blocks
     }
 
     /// The quicker of a win by fours and the win that the last search proved.
     fn plain_win(&mut self) -> Option<ScoredMove> {
         self.begin_first_depth();
-        let by_fours = self.has_choice().then(|| self.win_by_fours()).flatten();
+        let by_fours = self.may_look_for_fours().then(|| self.win_by_fours()).flatten();
         let nodes = if by_fours.is_some() { FOURS_NODES } else { CONTINUED_NODES };
         let wins = by_fours.into_iter().chain(self.continued_win(nodes));
         let (spot, score) = wins.max_by_key(|&(_, score)| score)?;
@@ -73,7 +65,10 @@ impl Search<'_> {
             }
             best.depth = self.depth_reached(plies);
             let searched = self.nodes - started;
-            if self.has_choice() && self.nodes >= next_long_look && !self.is_final(best.score) {
+            if self.may_look_for_fours()
+                && self.nodes >= next_long_look
+                && !self.is_final(best.score)
+            {
                 if let Some((spot, score)) = self.long_win_by_fours(self.nodes / LONG_LOOK_PARTS) {
                     (best.spot, best.score) = (spot, score);
                 }

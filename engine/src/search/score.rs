@@ -3,6 +3,7 @@
 use std::ops::{Add, Neg, Sub};
 
 use crate::Value;
+use crate::board::Spot;
 
 /// A position's worth to the side to move.
 ///
@@ -11,6 +12,14 @@ use crate::Value;
 /// a quicker win scores higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i32);
+
+/// A move, its score, and the depth in plies of the last search that finished.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScoredMove {
+    pub(crate) spot: Spot,
+    pub(crate) score: Score,
+    pub(crate) depth: u16,
+}
 
 const PROVEN: i32 = 30_000;
 const PRESUMED: i32 = 20_000;

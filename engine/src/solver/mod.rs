@@ -27,45 +27,22 @@ mod prover;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod watch;
+
 mod worker;
 
-use inarow_protocol::{Cell, Outcome, Position, Rules};
+use inarow_protocol::{Position, Rules};
 
 use self::answers::Answer;
 use self::numbering::{Numbering, State};
 use self::proofs::ProofTable;
 use self::prover::{Memory, Prover};
-pub use self::watch::Progress;
-pub(crate) use self::watch::Watch;
+pub use crate::value::{BestMoves, Solution};
+pub use crate::watch::Progress;
+use crate::watch::Watch;
 use crate::{Analysis, Limits, Value, gravity};
 
 /// The words in a set of cells on the largest board.
 const MOST_WORDS: usize = Rules::MAX_CELLS.div_ceil(64);
-
-/// Who wins a position with best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The result of the game.
-    pub outcome: Outcome,
-    /// A move that keeps the result. It need not be the quickest win or the slowest loss.
-    pub best: Cell,
-    /// Positions visited.
-    pub nodes: u64,
-}
-
-/// The moves that share a position's best exact value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BestMoves {
-    /// What each is worth, with its exact distance.
-    pub value: Value,
-    /// The moves, in reading order; never empty.
-    pub cells: Vec<Cell>,
-    /// Positions visited.
-    pub nodes: u64,
-}
 
 /// Proves results, and keeps what it has proven for later calls: on any board without gravity, or on
 /// the last one with it.
@@ -148,7 +125,7 @@ impl Solver {
         }
     }
 
-    /// It has a table of its own, and only one of the two may hold memory.
+    /// The solver for gravity has a table of its own, and only one of the two may hold memory.
     fn search_with_gravity<A>(
         &mut self,
         position: &Position,

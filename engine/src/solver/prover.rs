@@ -8,8 +8,8 @@ use super::duel::Duel;
 use super::goal::Goal;
 use super::numbering::{Numbering, State};
 use super::proofs::ProofTable;
-use super::watch::Watch;
 use super::worker::{Crew, Halt, Scratch, Worker};
+use crate::watch::Watch;
 
 /// A question gets this many nodes on one thread before others are started for it.
 const SOLO_NODES: u64 = 2000;

@@ -9,7 +9,7 @@ use super::lines::Line;
 use super::moves::{Move, Survey};
 use super::proofs::ProofTable;
 use super::symmetry::{self, Renumbering};
-use super::watch::Watch;
+use crate::watch::Watch;
 
 /// Positions further from the root than this are seldom symmetric, so nobody looks.
 const SYMMETRIC_PLIES: u16 = 4;

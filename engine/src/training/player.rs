@@ -2,7 +2,6 @@
 
 use inarow_protocol::{Position, Rules};
 
-use super::tune::Aim;
 use crate::Limits;
 use crate::eval::Model;
 use crate::search::{Budget, Efforts, Search, Transpositions, Tuning, Worker};
@@ -23,6 +22,15 @@ impl Weights {
     pub fn to_bytes(self) -> Vec<u8> {
         self.0.to_bytes()
     }
+}
+
+/// Which numbers are tuned, and to what end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// The search's, to win the games that start from each position.
+    Games,
+    /// The prover's, to prove a win in each position soon.
+    Proofs,
 }
 
 /// How a player evaluates and searches, under one variant and run.

@@ -8,7 +8,8 @@ use inarow_protocol::{Cell, Game, Rules, Side, Symmetry};
 
 use super::games::{Kind, PlayedGame};
 use super::player::{Player, Style};
-use crate::openings::{imbalance, scattered};
+use crate::bot::imbalance;
+use crate::openings::scattered;
 use crate::{Engine, Limits, Options, mix};
 
 /// Games won, drawn and lost by the first of two styles.

@@ -3,17 +3,8 @@
 use fastrand::Rng;
 use inarow_protocol::Game;
 
-use super::player::Style;
+use super::player::{Aim, Style};
 use super::trials::{Tally, duel, nodes_to_win};
-
-/// Which numbers are tuned, and to what end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
-    /// The search's, to win the games that start from each position.
-    Games,
-    /// The prover's, to prove a win in each position soon.
-    Proofs,
-}
 
 impl Aim {
     /// How much better the first style does than the second.

@@ -11,6 +11,7 @@
 mod attack;
 mod defence;
 mod efforts;
+mod find_zone;
 mod idle;
 mod open_defences;
 #[cfg(test)]

@@ -77,7 +77,7 @@ impl Search<'_> {
         self.prove_after(spot, Role::Attacker, nodes)
     }
 
-    /// The same for a win.
+    /// The proven win of a move with this score, if a turn after so many nodes of search finds one.
     pub(in crate::search) fn prove_move(
         &mut self,
         spot: Spot,

@@ -6,7 +6,7 @@ mod shortcuts;
 use std::time::Duration;
 
 use fastrand::Rng;
-use inarow_protocol::{Game, Outcome, Position, parse_moves};
+use inarow_protocol::{Cell, Game, Outcome, Position, parse_moves};
 
 use self::plain::{Plain, quiet_position};
 use super::*;

@@ -11,9 +11,9 @@ use crate::solver::moves::Survey;
 use crate::solver::numbering::{Numbering, State};
 use crate::solver::proofs::ProofTable;
 use crate::solver::prover::{Memory, Prover};
-use crate::solver::watch::{Progress, Watch};
 use crate::solver::worker::{Scratch, Worker};
 use crate::solver::{pairing, symmetry};
+use crate::watch::{Progress, Watch};
 use crate::{Limits, Value};
 
 fn positions(seed: u64, each: usize, most_free: usize) -> impl Iterator<Item = Position> {

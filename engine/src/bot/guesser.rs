@@ -30,7 +30,7 @@ impl Guesser {
     }
 
     /// The first draw of `count` further moves that looks even, or else the best of some.
-    pub(super) fn even(&mut self, count: usize, rng: &mut Rng) -> Vec<Cell> {
+    pub(crate) fn even(&mut self, count: usize, rng: &mut Rng) -> Vec<Cell> {
         const MOST_DRAWS: usize = 32;
         /// Less than the evaluation's own error.
         const EVEN_POINTS: i32 = 50;

@@ -1,13 +1,11 @@
 //! Openings for matches. The first player wins most large boards, so only games from balanced
 //! openings say anything about the players.
 
-mod guesser;
-
 use fastrand::Rng;
-use inarow_protocol::{Cell, Game, Level, Position, Rules, Variant, parse_moves};
+use inarow_protocol::{Cell, Game, Position, Rules, Variant, parse_moves};
 
-pub(crate) use self::guesser::Guesser;
-use crate::{Engine, Limits, Options, Value, gravity, mix};
+use crate::bot::{Guesser, imbalance};
+use crate::{Engine, Limits, Options, gravity, mix};
 
 /// Boards up to this size start empty: their games vary enough, and few stones decide them.
 const TINY_BOARD: usize = 16;
@@ -47,11 +45,11 @@ pub fn book_opening(rules: Rules, seed: u64) -> Option<Vec<Cell>> {
 /// Openings that our own long searches find even, one to a line. `train book` writes them.
 fn book(rules: Rules) -> Option<&'static str> {
     Some(match (rules.width(), rules.height(), rules.run(), rules.variant()) {
-        (15, 15, 5, Variant::Freestyle) => include_str!("../../books/freestyle.txt"),
-        (20, 20, 5, Variant::Freestyle) => include_str!("../../books/freestyle-20.txt"),
-        (15, 15, 5, Variant::Exact) => include_str!("../../books/exact.txt"),
-        (15, 15, 5, Variant::Renju) => include_str!("../../books/renju.txt"),
-        (15, 15, 5, Variant::Caro | Variant::CaroOverline) => include_str!("../../books/caro.txt"),
+        (15, 15, 5, Variant::Freestyle) => include_str!("../books/freestyle.txt"),
+        (20, 20, 5, Variant::Freestyle) => include_str!("../books/freestyle-20.txt"),
+        (15, 15, 5, Variant::Exact) => include_str!("../books/exact.txt"),
+        (15, 15, 5, Variant::Renju) => include_str!("../books/renju.txt"),
+        (15, 15, 5, Variant::Caro | Variant::CaroOverline) => include_str!("../books/caro.txt"),
         _ => return None,
     })
 }
@@ -90,15 +88,6 @@ pub(crate) fn scattered(rules: Rules, rng: &mut Rng) -> Game {
 
 fn most_stones(rules: Rules) -> usize {
     (2 * usize::from(rules.run()) - 3).min(rules.area() / 8).clamp(2, 7)
-}
-
-/// How far from even a search finds the position, in points.
-pub(crate) fn imbalance(engine: &mut Engine, position: &Position, limits: &Limits) -> i32 {
-    match engine.choose(position, Level::MAX, 0, limits).map(|choice| choice.value) {
-        Some(Value::Estimate(points)) => points.abs(),
-        Some(Value::Draw) => 0,
-        _ => i32::MAX,
-    }
 }
 
 #[cfg(test)]

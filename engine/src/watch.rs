@@ -17,7 +17,7 @@ impl Progress {
         self.0.load(Relaxed)
     }
 
-    pub(super) fn set_nodes(&self, nodes: u64) {
+    pub(crate) fn set_nodes(&self, nodes: u64) {
         self.0.store(nodes, Relaxed);
     }
 
