@@ -9,24 +9,39 @@ pub(crate) struct Shape(pub(super) u8);
 
 /// The shape for each way of packing four classes into four nibbles.
 static OF_CLASSES: [u8; 1 << 16] = {
-    let mut shapes = [0; 1 << 16];
-    let mut packed = 0;
-    while packed < shapes.len() {
-        let (mut best, mut second, mut rest) = (0, 0, packed);
-        while rest != 0 {
-            let class = (rest & 15) as u8;
-            if class > best {
-                (best, second) = (class, best);
-            } else if class > second {
-                second = class;
-            }
-            rest >>= 4;
+    // The compiler takes over a second to work out every entry. A row of sixteen depends only on
+    // the two best of its three upper classes, so most rows are copied from an earlier one.
+    let mut rows = [[0; 16]; 1 << 12];
+    let mut upper = 0;
+    while upper < rows.len() {
+        let (best, second) = two_best(upper);
+        let first_alike = (second as usize) << 4 | best as usize;
+        rows[upper] = rows[first_alike];
+        let mut lowest = 0;
+        while upper == first_alike && lowest < 16 {
+            let (best, second) = two_best(upper << 4 | lowest);
+            rows[upper][lowest] = Shape::new(Class(best), Class(second)).0;
+            lowest += 1;
         }
-        shapes[packed] = Shape::new(Class(best), Class(second)).0;
-        packed += 1;
+        upper += 1;
     }
-    shapes
+    *rows.as_flattened().first_chunk().expect("the rows fill the table")
 };
+
+/// The greatest nibble and the second greatest.
+const fn two_best(mut packed: usize) -> (u8, u8) {
+    let (mut best, mut second) = (0, 0);
+    while packed != 0 {
+        let class = (packed & 15) as u8;
+        if class > best {
+            (best, second) = (class, best);
+        } else if class > second {
+            second = class;
+        }
+        packed >>= 4;
+    }
+    (best, second)
+}
 
 impl Shape {
     pub(crate) const COUNT: usize = Self::new(Class::WIN, Class::WIN).index() + 1;
