@@ -93,14 +93,14 @@ pub(crate) fn open_file(path: &Path, reading: Reading) -> anyhow::Result<Opened>
     let (sender, warnings) = std::sync::mpsc::channel();
     let mut reader =
         inarow_records::open(path, reading, move |warning| drop(sender.send(warning)))?;
-    let (mut notes, mut is_decoded) = (Vec::new(), true);
+    let (mut notes, mut is_whole) = (Vec::new(), true);
     let study = Study::open(&mut reader, reading.rows, Study::MAX_BYTES, |source| {
-        is_decoded &= !source.has_undecodable_text();
+        is_whole &= !source.has_undecodable_text() && !source.has_text_beside;
         let fresh = Vec::from_iter(source.notes().into_iter().filter(|note| !notes.contains(note)));
         notes.extend(fresh);
     })?;
     notes.extend(warnings.try_iter());
-    Ok(Opened { study, notes, is_whole: is_decoded && !reader.has_skipped() })
+    Ok(Opened { study, notes, is_whole: is_whole && !reader.has_skipped() })
 }
 
 impl Opened {

@@ -19,13 +19,22 @@ pub struct Source {
     root: usize,
     board: Coordinates,
     pub(crate) rules_are_guessed: bool,
+    /// Whether its file has text before or after it that is in no tree, and so is not written back.
+    pub has_text_beside: bool,
     /// Properties of the root that the file lacked, and that its reader or its moves supplied.
     pub(crate) learned: Vec<(&'static str, String)>,
 }
 
 impl Source {
     pub(crate) fn new(text: &str, root: usize, board: Coordinates) -> Self {
-        Self { text: text.into(), root, board, rules_are_guessed: false, learned: Vec::new() }
+        Self {
+            text: text.into(),
+            root,
+            board,
+            rules_are_guessed: false,
+            has_text_beside: false,
+            learned: Vec::new(),
+        }
     }
 
     pub(crate) fn text(&self) -> &str {

@@ -75,6 +75,13 @@ pub(crate) fn next_tree<'a>(
     Some(Err("the file ends in the middle of a game".into()))
 }
 
+/// Whether something other than a game tree, such as a mail's text, comes first.
+pub(crate) fn starts_with_prose(text: &str) -> bool {
+    let text = text.trim_start_matches(is_padding);
+    !text.is_empty()
+        && text.strip_prefix('(').is_none_or(|rest| !rest.trim_start().starts_with(';'))
+}
+
 /// Whether the text has begun a game tree, and has yet to close it.
 pub fn is_unfinished(text: &str) -> bool {
     let mut at = 0;

@@ -39,6 +39,7 @@ pub(crate) fn read_text(
     std::iter::from_fn(move || {
         let (mut facts, mut stones) = (Facts::default(), Stones::default());
         let (mut nodes, mut root_end, mut depth, mut node_depth) = (0, None, 0, 0);
+        let before = at;
         let place = syntax::next_tree(&text, &mut at, |token| match token {
             Token::Open => depth += 1,
             // The main line takes every first branch, so it ends with the first that has a node.
@@ -61,7 +62,9 @@ pub(crate) fn read_text(
                 return Err(TOO_MANY_NODES.into());
             }
             let root = root_end.unwrap_or(place.end) - place.start;
-            entry(&text[place], root, &facts, &stones, reading)
+            let has_text_beside =
+                [&text[before..], &text[place.end..]].into_iter().any(syntax::starts_with_prose);
+            entry(&text[place], root, has_text_beside, &facts, &stones, reading)
         }))
     })
 }
@@ -70,6 +73,7 @@ pub(crate) fn read_text(
 fn entry(
     sgf: &str,
     root: usize,
+    has_text_beside: bool,
     facts: &Facts,
     stones: &Stones,
     reading: Reading,
@@ -77,6 +81,7 @@ fn entry(
     let (rules, is_named) = rules(facts, stones, reading.rules)?;
     let board = Coordinates { rules, rows: Rows::chosen_or_usual(reading.rows, rules) };
     let mut source = Source::new(sgf, root, board);
+    source.has_text_beside = has_text_beside;
     source.rules_are_guessed = !is_named && reading.rules.is_none();
     if !is_named && reading.rules.is_some() {
         let former = facts.rule_set.map(|_| format!("{FORMERLY}{}", text(facts.rule_set)));

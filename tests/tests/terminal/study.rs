@@ -59,6 +59,23 @@ fn saving_costs_no_file_that_the_board_does_not_hold() {
 }
 
 #[test]
+fn saving_asks_before_it_drops_the_text_around_a_files_games() {
+    let mails = [
+        format!("From the club\n{PROBLEM}"),
+        format!("{PROBLEM}\n(see you)"),
+        format!("{PROBLEM} and {PROBLEM}"),
+    ];
+    for mail in &mails {
+        let home = home_with(&[("a.sgf", mail)]);
+        let finished = Client::start(&home, &["explore", "a.sgf"]).types("save\n").finish();
+        assert_in_order(&finished.output, &["a.sgf may hold"]);
+        assert_eq!(read(&home, "a.sgf"), *mail);
+    }
+    let home = home_with(&[("a.sgf", &format!("\r\n{PROBLEM}\r\n{PROBLEM}\r\n\x1a"))]);
+    assert_in_order(&run(&home, &["explore", "a.sgf"], "save\n"), &["Saved as a.sgf"]);
+}
+
+#[test]
 fn sgf_is_pasted_over_several_lines_and_other_peoples_text_stays_text() {
     let output = run(
         &Home::new(),
