@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use inarow_coach::words::count;
-use inarow_coach::{Analysis, Coach, Step, judge, line};
+use inarow_coach::{Analysis, Coach, Step, judge, line, position_before, winning_line};
 use inarow_protocol::v2::{self, Played, PlayedMove};
 use inarow_protocol::{Cell, Position, format_moves};
 use inarow_study::Study;
@@ -205,13 +205,11 @@ pub(super) fn preview(view: &v2::Study, moves: &[Cell]) -> String {
 /// The verdict on the last move, and how play goes on.
 pub(super) fn why(view: &v2::Study) -> anyhow::Result<String> {
     let cell = view.last.ok_or_else(|| anyhow::anyhow!("no move has just been played"))?;
-    let others = view.stones.iter().filter(|it| it.cell != cell).map(|it| (it.cell, it.side));
-    let (before, coach) =
-        (Position::set_up(view.rules, others, !view.turn)?, &mut Coach::default());
-    let is_open = before.stones().all(|(cell, side)| before.line_through(cell, side).is_none());
-    let verdict = is_open.then(|| judge(coach, &before, cell)).flatten();
+    let stones = view.stones.iter().map(|it| (it.cell, it.side));
+    let (after, coach) = (Position::set_up(view.rules, stones, view.turn)?, &mut Coach::default());
+    let before = position_before(&after, cell).filter(|before| winning_line(before).is_none());
+    let verdict = before.and_then(|before| judge(coach, &before, cell));
     let verdict = verdict.ok_or_else(|| anyhow::anyhow!("the game was over before that move"))?;
-    let after = before.after(cell)?;
     let sequel = verdict.reply.map(|reply| line(coach, &after, reply)).unwrap_or_default();
     let diagram = with_line(view, &sequel, verdict.better.first().copied());
     Ok(diagram.beside(&diagram.narration(&sequel_title(&verdict), &sequel)) + &story(&verdict))

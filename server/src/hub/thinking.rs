@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use inarow_coach::{Analysis, Goal};
+use inarow_coach::{Analysis, Goal, winning_line};
 use inarow_protocol::v2::{ErrorCode, RequestId, Think, Thoughts};
 use inarow_protocol::{Position, Side};
 
@@ -71,9 +71,7 @@ fn analysis(asked: &Think) -> Handled<Analysis> {
         sides.into_iter().flat_map(|(cells, side)| cells.iter().map(move |&it| (it, side)));
     let position = Position::set_up(asked.rules, stones, asked.turn);
     let position = position.map_err(|cause| Refusal::bad(cause.to_string()))?;
-    let has_line =
-        position.stones().any(|(cell, side)| position.line_through(cell, side).is_some());
-    if has_line || position.legal_cells().next().is_none() {
+    if winning_line(&position).is_some() || position.legal_cells().next().is_none() {
         return Err(Refusal::bad("the game is over in that position"));
     }
     let goal = match asked.lines.map_or(Goal::USUAL_LINES, usize::from) {
