@@ -23,7 +23,7 @@ const LIMITS: [(Resource, u64); 3] = [
 ];
 
 #[allow(unsafe_code)]
-pub(super) fn before_exec(command: &mut Command, ruleset: RulesetCreated, filter: Filter) {
+pub(super) fn before_exec(command: &mut Command, ruleset: RulesetCreated, mut filter: Filter) {
     let mut ruleset = Some(ruleset);
     // SAFETY: the closure runs in the child of a process with threads, where it must not allocate
     // or take a lock. It only makes system calls, with what was built beforehand, and its errors

@@ -105,6 +105,14 @@ const OPENING: &[(i64, u8)] = &[
     (libc::SYS_open, 1),
 ];
 
+/// Stands in the filter for the program's process id, which is known only after the fork.
+const OWN_ID: c_int = 0x7fff_fff1;
+
+// Linux has the same numbers for these on both processors, and `libc` lacks them.
+const F_SETOWN_EX: c_int = 15;
+const FIOSETOWN: c_int = 0x8901;
+const SIOCSPGRP: c_int = 0x8902;
+
 pub(super) struct Filter([BpfProgram; 2]);
 
 impl Filter {
@@ -113,7 +121,15 @@ impl Filter {
     }
 
     /// Binds the calling thread and all that it starts. It does not allocate.
-    pub(super) fn apply(&self) -> io::Result<()> {
+    pub(super) fn apply(&mut self) -> io::Result<()> {
+        let own = std::process::id();
+        for instruction in self.0.iter_mut().flatten() {
+            if instruction.k == OWN_ID.cast_unsigned() {
+                instruction.k = own;
+            } else if instruction.k == (-OWN_ID).cast_unsigned() {
+                instruction.k = own.wrapping_neg();
+            }
+        }
         let applied = self.0.iter().try_for_each(|program| apply_filter(program));
         applied.map_err(|_| io::Error::last_os_error())
     }
@@ -137,6 +153,26 @@ fn refused(abi: ABI) -> Result<Calls, BackendError> {
             calls.insert(call, vec![emptying(libc::O_RDONLY)?, emptying(libc::O_ACCMODE)?]);
         }
     }
+    if abi < ABI::V6 {
+        calls.extend(signals_to_others()?);
+    }
+    Ok(calls)
+}
+
+/// An older Landlock lets a program signal any of the user's processes. A filter cannot tell which
+/// are its children, so it may signal only its first process, or its whole group.
+fn signals_to_others() -> Result<Calls, BackendError> {
+    let mut calls = always(&[libc::SYS_tkill, libc::SYS_pidfd_send_signal]);
+    for call in [libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo] {
+        calls.insert(call, vec![when(0, SeccompCmpOp::Ne, OWN_ID)?]);
+    }
+    let is_not = |target| condition(0, SeccompCmpOp::Ne, target);
+    let others = SeccompRule::new(vec![is_not(0)?, is_not(OWN_ID)?, is_not(-OWN_ID)?])?;
+    calls.insert(libc::SYS_kill, vec![others]);
+    // The owner of a file is sent a signal when it has data.
+    let asks = |request| when(1, SeccompCmpOp::Eq, request);
+    calls.insert(libc::SYS_fcntl, vec![asks(libc::F_SETOWN)?, asks(F_SETOWN_EX)?]);
+    calls.insert(libc::SYS_ioctl, vec![asks(FIOSETOWN)?, asks(SIOCSPGRP)?]);
     Ok(calls)
 }
 
@@ -149,8 +185,15 @@ fn masked(mask: c_int) -> SeccompCmpOp {
 }
 
 fn when(argument: u8, test: SeccompCmpOp, value: c_int) -> Result<SeccompRule, BackendError> {
-    let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)?;
-    SeccompRule::new(vec![condition])
+    SeccompRule::new(vec![condition(argument, test, value)?])
+}
+
+fn condition(
+    argument: u8,
+    test: SeccompCmpOp,
+    value: c_int,
+) -> Result<SeccompCondition, BackendError> {
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)
 }
 
 fn compile(mut calls: Calls, error: c_int) -> Result<BpfProgram, BackendError> {

@@ -72,12 +72,6 @@ impl Confiner {
                 class.display()
             )));
         }
-        if abi < ABI::V6 {
-            control.warn(
-                "on this kernel a confined program can still signal your other processes, and so \
-                 kill a rival or the runner. Linux 6.12 prevents that",
-            );
-        }
         let class = class
             .canonicalize()
             .map_err(|cause| bad_input(format!("cannot read {}: {cause}", class.display())))?;

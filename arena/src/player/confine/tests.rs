@@ -2,24 +2,11 @@
 
 use std::fs;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::Listener;
-
-#[derive(Default)]
-struct Warnings(Mutex<String>);
-
-impl Listener for Warnings {
-    fn warn(&self, message: &str) {
-        self.0.lock().unwrap().push_str(message);
-    }
-
-    fn progress(&self, _: u64, _: Option<u64>, _: &dyn Fn() -> String) {}
-}
 
 /// Prints the name of each attempt that works.
-const ATTEMPTS: &str = "import os, socket
+const ATTEMPTS: &str = "import os, signal, socket
 for name, attempt in dict(
     scratch=lambda: open(os.environ['HOME'] + '/notes', 'w'),
     read=lambda: open('bob.py'),
@@ -29,12 +16,16 @@ for name, attempt in dict(
     empty_own=lambda: os.open('ada.py', os.O_RDONLY | os.O_TRUNC),
     socket=socket.socket,
     signal=lambda: os.kill(os.getppid(), 0),
+    signal_all=lambda: os.killpg(os.getpgid(os.getppid()), 0),
+    signal_by_file=lambda: signal.pidfd_send_signal(os.pidfd_open(os.getppid()), 0),
+    signal_itself=lambda: (os.kill(os.getpid(), 0), signal.raise_signal(signal.SIGCHLD)),
+    signal_its_group=lambda: (os.kill(0, 0), os.killpg(os.getpid(), 0)),
 ).items():
     try: attempt(); print(name)
     except PermissionError: pass";
 
 #[tokio::test]
-async fn every_landlock_confines_files_and_an_old_one_warns_of_signals() {
+async fn every_landlock_confines_files_and_signals() {
     let newest = ruleset::kernel_abi();
     assert!(newest >= ABI::V6 || env::var_os("CI").is_none(), "CI needs Linux 6.12 with Landlock");
     let class = tempfile::tempdir().unwrap();
@@ -42,20 +33,17 @@ async fn every_landlock_confines_files_and_an_old_one_warns_of_signals() {
     fs::write(&entry, ATTEMPTS).unwrap();
     fs::write(class.path().join("bob.py"), "kept").unwrap();
     for abi in (1..=newest as i32).map(ABI::from) {
-        let warnings = Arc::new(Warnings::default());
-        let control = Control::new(warnings.clone());
+        let control = Control::unheard();
         let mut confiner = Confiner::with_abi(abi, class.path(), &[], &control).unwrap();
         let (mut command, _scratch) = confiner
             .confine(&entry, &entry, Some(Language::PYTHON))
             .unwrap()
             .command(None)
             .unwrap();
-        command.current_dir(class.path()).stdout(Stdio::piped());
+        command.current_dir(class.path()).process_group(0).stdout(Stdio::piped());
         let output = command.spawn().unwrap().wait_with_output().await.unwrap();
-        let is_warned = warnings.0.lock().unwrap().contains("can still signal");
-        let expected = if is_warned { "scratch\nsignal\n" } else { "scratch\n" };
-        assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "version {abi}");
-        assert_eq!(is_warned, abi < ABI::V6);
+        let allowed = "scratch\nsignal_itself\nsignal_its_group\n";
+        assert_eq!(String::from_utf8_lossy(&output.stdout), allowed, "version {abi}");
     }
     assert_eq!(fs::read_to_string(class.path().join("bob.py")).unwrap(), "kept");
 }
