@@ -9,7 +9,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 /// A process group, or on Windows a job. Dropping it kills its members.
 pub(super) struct Group {
     program: Box<dyn ChildWrapper>,
-    _watchdog: Option<Child>,
+    watchdog: Option<Child>,
 }
 
 impl Group {
@@ -20,11 +20,16 @@ impl Group {
         #[cfg(windows)]
         command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
         let program = command.spawn()?;
-        Ok(Self { _watchdog: program.id().and_then(watchdog), program })
+        Ok(Self { watchdog: program.id().and_then(watchdog), program })
     }
 
     pub(super) fn id(&self) -> Option<u32> {
         self.program.id()
+    }
+
+    /// The one member that is not the program's own.
+    pub(super) fn watchdog_id(&self) -> Option<u32> {
+        self.watchdog.as_ref()?.id()
     }
 
     pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {

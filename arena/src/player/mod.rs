@@ -139,6 +139,7 @@ impl Player {
             Playing::Pbrain(engine) => engine.prepare(terms).await?,
             Playing::Script(script) => script.prepare().await?,
         }
+        self.pause();
         Ok(())
     }
 
@@ -148,11 +149,22 @@ impl Player {
             let (action, eval) = think();
             Ok(Reply { action, time: awake::now() - started, eval })
         };
-        match &mut self.0 {
+        let reply = match &mut self.0 {
             Playing::Bot(bot) => timed(&mut || bot.reply(turn)),
             Playing::Random => timed(&mut || (built_in::at_random(turn), Eval::default())),
             Playing::Pbrain(engine) => engine.reply(turn).await,
             Playing::Script(script) => script.reply(turn).await,
+        };
+        self.pause();
+        reply
+    }
+
+    /// Keeps a confined program from thinking on its rival's time.
+    fn pause(&mut self) {
+        match &mut self.0 {
+            Playing::Bot(_) | Playing::Random => {}
+            Playing::Pbrain(engine) => engine.pause(),
+            Playing::Script(script) => script.pause(),
         }
     }
 

@@ -42,8 +42,9 @@ pub(super) enum Silence {
 pub(super) struct Process {
     watch: Option<Watch>,
     group: Group,
-    /// After `group`, so that it is removed once nothing writes there.
-    _scratch: Option<Scratch>,
+    /// A confined program's. It stands after `group`, so that it is removed once nothing writes there.
+    scratch: Option<Scratch>,
+    is_paused: bool,
     input: Option<ChildStdin>,
     output: ChildStdout,
     chunk: Box<[u8]>,
@@ -125,7 +126,8 @@ impl Process {
         };
         Ok(Self {
             watch,
-            _scratch: scratch,
+            scratch,
+            is_paused: false,
             input: Some(input),
             output,
             group,
@@ -139,6 +141,17 @@ impl Process {
             last_words,
             log,
         })
+    }
+
+    /// Stops a confined program until it is next sent something or waited for.
+    pub(super) fn pause(&mut self) {
+        self.set_paused(self.scratch.is_some());
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            confine::set_paused(&self.group, is_paused);
+        }
     }
 
     /// Sets the deadline for the calls to `send` and `line` that follow, and returns the time.
@@ -170,6 +183,7 @@ impl Process {
 
     /// Writes to the program. One that does not read is found out by the next `line`.
     pub(super) async fn send(&mut self, text: &str) {
+        self.set_paused(false);
         self.log.write(Source::Runner, text);
         let Some(input) = &mut self.input else { return };
         let mut write = std::pin::pin!(input.write_all(text.as_bytes()));
@@ -186,6 +200,7 @@ impl Process {
 
     /// The program's next line.
     pub(super) async fn line(&mut self) -> Result<String, Silence> {
+        self.set_paused(false);
         loop {
             // The clock is read here and not left to the timer, which a flood would starve.
             let now = awake::now();

@@ -6,6 +6,7 @@
 mod enter;
 mod filter;
 mod interpreters;
+mod pause;
 mod readable;
 mod ruleset;
 mod scratch;
@@ -22,6 +23,7 @@ use tokio::process::Command;
 
 use self::filter::Filter;
 use self::interpreters::Interpreters;
+pub(super) use self::pause::set_paused;
 use self::readable::Private;
 pub(super) use self::scratch::Scratch;
 use self::usage::DEFAULT_MEMORY_MB;

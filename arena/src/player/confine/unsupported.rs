@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tokio::process::Command;
 
+use super::group::Group;
 use super::language::Language;
 use super::watch::Watch;
 use crate::{Control, bad_input};
@@ -48,3 +49,5 @@ impl Confinement {
 pub(super) fn watch(_: u32, scratch: &Scratch, _: Option<u64>) -> io::Result<Watch> {
     match *scratch {}
 }
+
+pub(super) fn set_paused(_: &Group, _: bool) {}

@@ -157,6 +157,12 @@ impl Pbrain {
         Ok(Reply { action, time, eval })
     }
 
+    pub(super) fn pause(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.process.pause();
+        }
+    }
+
     pub(super) fn discard(&mut self) {
         self.running = None;
     }

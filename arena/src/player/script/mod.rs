@@ -127,6 +127,12 @@ impl Script {
         (running.has_sought, running.listener.known) = (false, None);
     }
 
+    pub(super) fn pause(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.process.pause();
+        }
+    }
+
     pub(super) fn discard(&mut self) {
         self.running = None;
     }

@@ -112,3 +112,19 @@ fn neither_a_detached_child_nor_the_scratch_folder_outlives_a_killed_runner() {
     drop(runner);
     until(|| !is_alive() && count(temporary.path()) == 0);
 }
+
+#[test]
+fn a_program_is_stopped_while_its_rival_thinks() {
+    let Some(lab) = lab() else { return };
+    script_after(&lab, "class/ada.py", "");
+    // The rival is typed, and so can look at the other's process. It moves once that has stopped.
+    let wait = "import glob, os
+    def is_stopped(process):
+        try: return os.path.realpath('class') in open(process + '/cmdline').read() and ') T ' in open(process + '/stat').read()
+        except OSError: return False
+    while not any(map(is_stopped, glob.glob('/proc/[0-9]*'))): pass
+    return free[0]";
+    lab.script("rival.py", wait);
+    let line = MATCH.replace("random", "script:rival.py").replace("--games 1", "--games 2");
+    plays_cleanly(&lab, &mut lab.command(&line));
+}
