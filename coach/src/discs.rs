@@ -4,7 +4,6 @@ use inarow_engine::{Threat, threat};
 use inarow_protocol::{Cell, Position, Side};
 
 use crate::board::{winning_cells, with_positions};
-
 use crate::words::listed;
 
 /// A win that comes sooner than this is one of direct threats.

@@ -1,4 +1,5 @@
-//! Makes the book of Connect Four's openings with the solver. `docs/connect4.md` has the command.
+//! Makes the book of Connect Four's openings with the solver. `docs/internals/engine.md` has the
+//! command.
 
 use std::fs::File;
 use std::io::{BufReader, Write};

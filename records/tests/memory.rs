@@ -33,7 +33,7 @@ fn no_shape_of_file_is_costly_to_hold() {
 fn no_shape_of_node_is_costly_to_show_or_to_edit() {
     const SIZE: usize = 400_000;
     for (start, repeated, end) in [("C", "[]", ""), ("C[a", "\n", "a]"), ("LB", "[]", "")] {
-        let text = ["(;", start, &repeated.repeat(SIZE / repeated.len()), end, ";B[aa])"].concat();
+        let text = ["(;B[aa];", start, &repeated.repeat(SIZE / repeated.len()), end, ")"].concat();
         let games = inarow_records::open_source(
             Path::new("file"),
             Cursor::new(text),
@@ -41,9 +41,10 @@ fn no_shape_of_node_is_costly_to_show_or_to_edit() {
             drop,
         );
         let mut tree = games.unwrap().next().unwrap().unwrap().to_source(None).tree();
+        let node = tree.line_after(NodeId::ROOT).last().unwrap();
         let used = allocation_counter::measure(|| {
-            tree.comment(NodeId::ROOT);
-            tree.set_label(NodeId::ROOT, "a1".parse().unwrap(), "A");
+            tree.comment(node);
+            tree.set_label(node, "a1".parse().unwrap(), "A");
         });
         assert!(used.bytes_max < 8 * SIZE as u64, "{start}{repeated:?}: {} bytes", used.bytes_max);
     }

@@ -97,6 +97,10 @@ impl Study {
                 let (tree, place) = self.shelf.tree_and_place();
                 place.go(tree, way)?;
             }
+            // A tree finds its text by 32-bit offsets, and each edit writes its node again.
+            Order::Edit(_) if self.shelf.tree().bytes() > 2 * Self::MAX_BYTES => {
+                return Err("this game's edits take over 2 GiB: save it, and open it again".into());
+            }
             Order::Edit(edit) => {
                 self.shelf.edit(|tree, place| edits::edit(tree, place, edit))?;
                 obeyed.has_played = matches!(edit, Edit::Play(_));

@@ -13,9 +13,7 @@ use inarow_protocol::{Clock, Level, Rules};
 use tempfile::TempDir;
 
 use super::confine::Confinement;
-
 use super::language::{Language, is_interpreter};
-
 use super::time::{TimeControl, millis};
 use crate::names::{MAX_LENGTH, shortened};
 

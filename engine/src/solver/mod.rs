@@ -27,7 +27,6 @@ mod prover;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-
 mod worker;
 
 use inarow_protocol::{Position, Rules};
