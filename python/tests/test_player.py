@@ -55,7 +55,7 @@ def test_a_forfeit_tells_what_went_wrong(body, story):
 
 def test_the_students_guide_makes_a_player_that_is_right():
     Path("bot.py").write_text(
-        re.findall(r"```python\n(.*?)```", (ROOT / "docs/student.md").read_text(), re.S)[-1]
+        re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/student.md").read_text(), re.S)[-1]
     )
     subprocess.run(
         [COMMAND, "check", "script:bot.py", "--sample", "200", "--movetime", "20000"], check=True

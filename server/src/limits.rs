@@ -1,4 +1,4 @@
-//! Every limit that the server sets. `docs/server.md` states each of them.
+//! Every limit that the server sets. `docs/reference/server.md` states each of them.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The page's end of a sealed WebSocket, as `docs/wire.md` describes it.
+//! The page's end of a sealed WebSocket, as `docs/reference/wire.md` describes it.
 
 use data_encoding::HEXLOWER;
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};

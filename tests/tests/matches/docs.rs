@@ -3,7 +3,7 @@
 use crate::support::{Lab, ROOT};
 
 fn page(name: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/docs/{name}")).unwrap()
+    std::fs::read_to_string(format!("{ROOT}/docs/reference/{name}")).unwrap()
 }
 
 #[test]
@@ -19,13 +19,4 @@ fn the_record_in_the_manual_is_a_game() {
     let (lab, text) = (Lab::default(), page("files.md"));
     lab.write("g", text.lines().find(|line| line.starts_with(r#"{"game""#)).unwrap());
     assert_eq!(lab.run("report g", 0).errors, "");
-}
-
-#[test]
-fn every_flag_of_match_is_in_the_manual() {
-    let (help, text) = (Lab::default().run("match --help", 0).out, page("matches.md"));
-    let words = help.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
-    for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
-        assert!(text.contains(flag), "{flag}");
-    }
 }

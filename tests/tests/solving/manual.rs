@@ -17,7 +17,10 @@ fn words(text: &str) -> Vec<&str> {
 
 #[test]
 fn every_example_prints_what_the_page_shows() {
-    for page in [include_str!("../../../docs/search.md"), include_str!("../../../docs/solver.md")] {
+    for page in [
+        include_str!("../../../docs/reference/search.md"),
+        include_str!("../../../docs/reference/solver.md"),
+    ] {
         let examples: Vec<&str> = page.split("```console\n$ inarow ").skip(1).collect();
         assert!(!examples.is_empty());
         for example in examples {

@@ -19,6 +19,14 @@ pub fn organiser(home: &Home, address: &str) -> Client {
 }
 
 #[test]
+fn a_tournament_gets_a_clock_where_the_house_has_none() {
+    let (home, _server, address) = serve(&["--rules", "connect4", "--organiser-key", "club.key"]);
+    let mut organiser = organiser(&home, &address);
+    organiser.shows("The house plays connect4.").types("create swiss\n");
+    organiser.shows("(Swiss, connect4 5m+3");
+}
+
+#[test]
 fn a_second_student_is_renamed_for_good_and_a_key_carries_a_name() {
     let (_home, _server, address) = serve(&HOUSE);
     let [first, second, phone] = [(); 3].map(|()| Home::new());

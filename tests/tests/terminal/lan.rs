@@ -5,7 +5,9 @@ use std::process::Command;
 use inarow_tests::{Home, inarow};
 
 use crate::client::Client;
-use crate::manual::{Example, LAN};
+use crate::manual::Example;
+
+const GUIDE: &str = include_str!("../../../docs/guide/organiser.md");
 
 /// The host starts with its cable unplugged, so it must announce itself on a network that is new.
 const HOST: &str = r#"
@@ -34,7 +36,7 @@ fn a_guest_with_no_address_finds_the_host_and_gets_its_game() {
     if !has_namespaces() {
         return inarow_tests::skip("unshare, iproute2 and user namespaces");
     }
-    let [hosting, joining] = &Example::all_in(LAN)[..] else { panic!("two examples") };
+    let [hosting, joining] = &Example::all_in(GUIDE)[..] else { panic!("two examples") };
     let homes = [Home::new(), Home::new()];
 
     let mut command = homes[0].command("unshare");

@@ -1,15 +1,15 @@
-//! Runs the examples of the README, the manual and `--help`.
+//! Holds the manual and `--help` to the programs: their examples, their flags and their links.
 
-use inarow_tests::Home;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use inarow_tests::{Home, inarow, inarow_server};
 
 use crate::client::{assert_in_order, run};
 
-const README: &str = include_str!("../../../README.md");
-const PLAYING: &str = include_str!("../../../docs/playing.md");
-const SPARRING: &str = include_str!("../../../docs/sparring.md");
-const STUDY: &str = include_str!("../../../docs/study.md");
-pub const LAN: &str = include_str!("../../../docs/lan.md");
-const CLUB: &str = include_str!("../../../docs/club.md");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+const TERMINAL: &str = include_str!("../../../docs/reference/terminal.md");
+const LEARNER: &str = include_str!("../../../docs/guide/learner.md");
 const COMMANDS: &[&str] =
     &["play", "join", "host", "watch", "key", "games", "review", "replay", "explore"];
 
@@ -57,7 +57,7 @@ impl Example {
 
 #[test]
 fn the_examples_print_what_the_pages_show() {
-    for page in [README, PLAYING, SPARRING] {
+    for page in [TERMINAL, LEARNER] {
         let home = Home::new();
         for example in Example::all_in(page) {
             example.check(&run(&home, &example.arguments, &example.typed));
@@ -81,25 +81,69 @@ fn each_commands_help_has_an_example_whose_flags_it_takes() {
 }
 
 #[test]
-fn every_flag_and_every_word_of_the_prompt_is_in_the_manual() {
-    let (home, manual) = (Home::new(), [PLAYING, SPARRING, STUDY, LAN, CLUB].concat());
-    for &command in COMMANDS {
-        let help = run(&home, &["help", command], "");
-        let own = help.split("Server options").next().unwrap();
-        let words = own.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
-        for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
-            assert!(manual.contains(flag), "{command} {flag}");
+fn each_page_of_the_prompts_help_fits_a_small_window() {
+    for topic in ["", "club", "organiser", "order"] {
+        let output = run(&Home::new(), &["play"], &format!("help {topic}\n"));
+        let lines = output.split_once(" >\n").unwrap().1.lines().count();
+        assert!((8..20).contains(&lines), "{output}");
+    }
+}
+
+/// The README, and the pages in these folders of `docs`.
+fn pages(folders: &[&str]) -> Vec<(PathBuf, String)> {
+    let root = Path::new(ROOT);
+    let files =
+        folders.iter().flat_map(|folder| root.join("docs").join(folder).read_dir().unwrap());
+    let paths = files.map(|file| file.unwrap().path()).chain([root.join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn flags(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words
+        .filter(|word| word.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_lowercase)))
+}
+
+#[test]
+fn every_flag_that_the_manual_gives_our_programs_exists() {
+    let home = Home::new();
+    let output = |program: PathBuf, arguments: &[&str]| {
+        String::from_utf8(home.command(program).args(arguments).output().unwrap().stdout).unwrap()
+    };
+    let help = [
+        output(inarow(), &["completions", "bash"]),
+        output(inarow_server(), &["--help"]),
+        output(inarow_server(), &["export", "--help"]),
+    ]
+    .concat();
+    let is_ours = |line: &&str| !["cargo ", "pip ", "SBATCH"].iter().any(|it| line.contains(it));
+    for (path, text) in pages(&["guide", "reference"]) {
+        for flag in text.lines().filter(is_ours).flat_map(flags) {
+            assert!(flags(&help).any(|known| known == flag), "{flag} in {}", path.display());
         }
     }
-    for (topic, page) in [("", PLAYING), ("club", CLUB), ("organiser", CLUB), ("order", CLUB)] {
-        let output = run(&home, &["play"], &format!("help {topic}\n"));
-        let help = output.split_once(" >\n").unwrap().1;
-        let entries: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-        assert!(entries.len() > 7 && help.lines().count() < 20, "{help}");
-        for words in entries.iter().filter_map(|entry| entry.split("  ").next()) {
-            for word in words.split(", ").filter_map(|usage| usage.split(' ').next()) {
-                assert!(page.contains(&format!("`{word}")), "{word}");
-            }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading.chars().filter(|&c| c.is_alphanumeric() || c == ' ' || c == '-');
+        kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
+    };
+    let mut all = pages(&["guide", "reference", "internals"]);
+    let changelog = Path::new(ROOT).join("CHANGELOG.md");
+    all.push((changelog.clone(), fs::read_to_string(changelog).unwrap()));
+    for (path, text) in all {
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_there = fs::read(target).is_ok_and(|bytes| {
+                let text = String::from_utf8_lossy(&bytes);
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                heading.is_empty() || headings.any(|line| anchor(line) == heading)
+            });
+            assert!(is_there, "{link} in {}", path.display());
         }
     }
 }

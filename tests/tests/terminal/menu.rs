@@ -1,8 +1,8 @@
-//! `inarow menu`, where a double click on Windows leads.
+//! The ways in for one who knows no command: `inarow menu`, and tips for a stray word.
 
 use inarow_tests::Home;
 
-use crate::client::{assert_in_order, run};
+use crate::client::{Client, assert_in_order, run};
 
 #[test]
 fn two_answers_start_a_game_and_show_its_command() {
@@ -21,5 +21,20 @@ fn enter_twice_plays_the_bot() {
 fn leaving_at_either_question_starts_nothing() {
     for typed in ["", "quit\n", "1\n", "1\nq\n"] {
         assert!(!run(&Home::new(), &["menu"], typed).contains("In a terminal"), "{typed:?}");
+    }
+}
+
+#[test]
+fn a_stray_word_gets_the_command_line_that_it_meant() {
+    let home = Home::new();
+    std::fs::write(home.join("final.sgf"), "(;B[hh])").unwrap();
+    for (arguments, tip) in [
+        (&["play", "renju"][..], "--rules renju"),
+        (&["final.sgf"], "inarow explore final.sgf"),
+        (&["backup"], "inarow-server backup"),
+    ] {
+        let finished = Client::start(&home, arguments).finish();
+        assert_eq!(finished.status, Some(2));
+        assert!(finished.errors.contains(tip), "{finished:?}");
     }
 }
