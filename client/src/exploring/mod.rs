@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use inarow_coach::{Goal, NODES};
 use inarow_engine::{Engine, Limits, Options};
+use inarow_server::console::obeys_escape_codes;
 use inarow_study::Collection;
 
 use self::explorer::{Explorer, Reply};
@@ -66,7 +67,7 @@ impl Flags {
         }
         let files = Files::new(self.study.reading(), self.study.file.as_deref(), opened.is_whole);
         let explorer = Explorer::new(opened.study, games, files, self.lines.into(), &opened.notes);
-        if console::can_edit() {
+        if console::can_edit() && obeys_escape_codes() {
             block_on(live::run(explorer, engine))
         } else {
             take_lines(explorer)

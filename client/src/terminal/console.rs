@@ -7,7 +7,6 @@ use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
 use inarow_protocol::text::folded;
 use inarow_records::Splitter;
-use inarow_server::console::obeys_escape_codes;
 use tokio::sync::mpsc;
 
 use super::editor::{Editor, Entry};
@@ -43,7 +42,7 @@ pub(super) fn input() -> Input {
 /// Whether a person is at a terminal that can move its cursor.
 pub(crate) fn can_edit() -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb && obeys_escape_codes()
+    input() == Input::Terminal && io::stdout().is_terminal() && !is_dumb
 }
 
 impl Console {

@@ -9,6 +9,7 @@ use crossterm::event::{Event, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyM
 use crossterm::queue;
 use crossterm::terminal::{self, Clear, ClearType};
 use futures_util::StreamExt;
+use inarow_server::console::obeys_escape_codes;
 use tui_input::{Input, InputRequest};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -88,7 +89,7 @@ impl Editor {
                 self.line.reset();
                 entry = Some(Entry::Interrupt);
             }
-            Some((KeyCode::Char('l'), true)) => {
+            Some((KeyCode::Char('l'), true)) if obeys_escape_codes() => {
                 queue!(io::stdout(), Clear(ClearType::All), MoveTo(0, 0))?;
             }
             Some((KeyCode::Up, _)) => self.recall(self.history.len().min(self.recalled + 1)),
@@ -126,11 +127,17 @@ impl Editor {
         let room = columns.saturating_sub(indent);
         let scroll = self.line.visual_scroll(room);
         let cursor = indent + self.line.visual_cursor().saturating_sub(scroll);
-        let mut bytes = Vec::new();
-        queue!(bytes, MoveToColumn(0), Clear(ClearType::FromCursorDown))?;
         let (text, typed) = (text.replace('\n', "\r\n"), cut(self.line.value(), scroll, room));
-        write!(bytes, "{text}{prompt}{typed}")?;
-        queue!(bytes, MoveToColumn(cursor.min(columns) as u16))?;
+        let mut bytes = Vec::new();
+        if obeys_escape_codes() {
+            queue!(bytes, MoveToColumn(0), Clear(ClearType::FromCursorDown))?;
+            write!(bytes, "{text}{prompt}{typed}")?;
+            queue!(bytes, MoveToColumn(cursor.min(columns) as u16))?;
+        } else {
+            // Spaces rub the row out, and writing its start again puts the cursor in its place.
+            let before_cursor = cut(&typed, 0, cursor - indent);
+            write!(bytes, "\r{:columns$}\r{text}{prompt}{typed}\r{prompt}{before_cursor}", "")?;
+        }
         let mut out = io::stdout().lock();
         out.write_all(&bytes).and_then(|()| out.flush())
     }
