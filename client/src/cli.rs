@@ -17,7 +17,7 @@ use crate::{arena, exploring, failure, keys, menu, solving, sparring, stack, ter
 /// What a beginner needs. The first page of help only names the other commands.
 const FIRST_COMMANDS: [&str; 5] = ["play", "host", "join", "puzzle", "review"];
 const FIRST_FLAGS: [(&str, &str); 3] = [
-    ("rules", "tictactoe, connect4, gomoku, renju, or a board like 7,6,4"),
+    ("rules", "tictactoe, connect4, gomoku, renju, or like 7,6,4"),
     ("level", "The bot's level, from 1, the easiest"),
     ("name", "What other players see"),
 ];
@@ -57,6 +57,7 @@ enum Command {
     #[command(after_help = keys::EXAMPLES)]
     Key(keys::Flags),
     /// Pick what to do from a list, as after a double click on Windows
+    #[command(after_help = "Example:\n  inarow menu")]
     Menu,
     /// Print the script that makes a shell complete inarow's commands
     #[command(after_help = "Example:\n  source <(inarow completions bash)")]

@@ -145,7 +145,7 @@ fn a_history_and_a_notebook_keep_their_games_levels_mistakes_and_puzzles() {
     for line in [
         "On 7,6,4, --level auto stands at 1.8 as X.",
         "1      did not block a win",
-        "Puzzles on 3,3,3: rated 764, 0 of 1 solved.",
+        "Puzzles on tictactoe: rated 764, 0 of 1 solved.",
     ] {
         assert!(games.contains(line), "{games}");
     }

@@ -93,14 +93,14 @@ fn a_challenge_is_aborted_and_the_next_is_rated() {
     let (home, _server, address) = serve(&HOUSE);
     let [mut ada, mut bob] = ["ada", "bob"].map(|name| in_lobby(&home, &address, name));
     ada.types("say hello\nwho\nchallenge bob x\nabort\n").shows("bob   free");
-    bob.shows("[lobby] <ada> hello").shows("ada challenges you to 3,3,3 10m+1, with you as O");
+    bob.shows("[lobby] <ada> hello").shows("ada challenges you to tictactoe 10m+1, with you as O");
     bob.types("accept\n").shows("ada aborted the game");
     ada.types("challenge bob x\na1\nb1\nc1\nratings\n");
     bob.shows("ada challenges you")
         .types("y\na2\nb2\n")
         .shows("A rated game")
         .shows("Ratings: ada 1");
-    ada.shows("Ratings in 3,3,3").shows("provisional");
+    ada.shows("Ratings in tictactoe").shows("provisional");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn a_late_spectator_lists_follows_and_leaves_at_the_end() {
     let (home, server, address) = serve(&["--memory"]);
     let (mut x, mut o) = server.table([Encoding::Json; 2], Seek::new());
     play(&mut x, &mut o, "a1 a2");
-    assert_in_order(&run(&home, &["watch", &address], ""), &["1", "3,3,3", "ada", "bob", "2"]);
+    assert_in_order(&run(&home, &["watch", &address], ""), &["1", "tictactoe", "ada", "bob", "2"]);
     let mut fan = Client::start(&home, &["watch", &address, "--game", "1"]);
     fan.shows("Watching game 1: ada (X) against bob (O)").shows("(O)");
     x.send(Request::Resign);

@@ -15,7 +15,7 @@ fn a_mistake_comes_back_as_a_puzzle_and_again_after_it_is_failed() {
     let again =
         ["Puzzle 5, which you missed before", "In your game b1", "c3 holds", "rating stays"];
     assert_in_order(&output, &[first, again].concat());
-    assert_in_order(&run(&home, &["games"], ""), &["Puzzles on 3,3,3", "1 of 5 solved"]);
+    assert_in_order(&run(&home, &["games"], ""), &["Puzzles on tictactoe", "1 of 5 solved"]);
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn the_auto_level_is_remembered_for_each_rule_set_and_games_shows_the_score() {
         &["level 2 of 5"],
     );
     let games = run(&home, &["games"], "");
-    assert_in_order(&games, &["lost (resign)", "3,3,3  level 2  0    0      1     0%"]);
+    assert_in_order(&games, &["lost (resign)", "tictactoe  level 2  0    0      1     0%"]);
     assert!(!games.contains("7,6,4"), "a game that was left is no result");
 }
 

@@ -62,9 +62,7 @@ fn one_who_is_ignored_is_not_heard_and_their_challenge_is_declined() {
 fn a_challenge_is_accepted_by_yes_and_not_by_enter() {
     let mut ada = guest(Goal::Lobby);
     let terms = json!({"from": "bob", "rules": "renju", "clock": "300+3", "start": "swap2"});
-    ada.settle()
-        .hear(event("challenged", terms))
-        .says("bob challenges you to 15,15,5,renju 5m+3 swap2");
+    ada.settle().hear(event("challenged", terms)).says("bob challenges you to renju 5m+3 swap2");
     assert!(ada.types("").sent.is_empty());
     assert_eq!(ada.types("y").sent, [Request::Accept(Challenger::new("bob"))]);
 }
