@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Tries one target's archive and wheel on this machine, as a newcomer would get them.
 
-Each is unpacked or installed in a temporary folder, which is also the home directory.
+Each is unpacked or installed in a temporary folder, which except on Windows is also the home
+directory.
 """
 
 from __future__ import annotations
