@@ -127,8 +127,12 @@ test("a review is studied as a tree, which the browser keeps for a server that h
   const server = await Server.start(t);
   const ada = await Guest.join(t, server, "ada");
   await play([ada, await seatAgainstScript(ada, server)], "a1 b2 b1 c1 c3 a3");
-  await ada.press("Review", "Study", "Next move");
+  await ada.press("Review", "Study");
+  // The review has a button of the same name, until the board takes its place.
+  await ada.control("Download SGF").waitFor();
+  await ada.press("Next move");
   await ada.move("c3");
+  await ada.seesCell("c3, O, last move");
   await server.stop("SIGKILL");
   await server.start();
   await ada.reload();
