@@ -28,6 +28,7 @@ impl Group {
     }
 
     /// The one member that is not the program's own.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only confinement asks"))]
     pub(super) fn watchdog_id(&self) -> Option<u32> {
         self.watchdog.as_ref()?.id()
     }

@@ -253,6 +253,10 @@ impl Process {
         Fault::forfeit(Reason::Crash, with_last_words(why, &last.to_string()))
     }
 
+    pub(super) async fn has_ended_cleanly(&mut self) -> bool {
+        self.exit_status(Duration::ZERO).await.is_some_and(|status| status.success())
+    }
+
     async fn exit_status(&mut self, wait: Duration) -> Option<ExitStatus> {
         timeout(wait, self.group.wait()).await.ok()?.ok()
     }

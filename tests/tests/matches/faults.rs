@@ -52,6 +52,16 @@ fn start_up_is_on_no_clock() {
 }
 
 #[test]
+fn a_script_that_ends_without_playing_is_told_what_it_lacks() {
+    let lab = Lab::default();
+    for (source, is_told) in [("def choose(game): pass", true), ("raise SystemExit(3)", false)] {
+        lab.write("bot.py", source);
+        let output = lab.run("match script:bot.py random --games 1 --startup 60000", 0);
+        assert_eq!(output.errors.contains("inarow.run(choose)"), is_told, "{}", output.errors);
+    }
+}
+
+#[test]
 fn a_late_move_reaches_no_later_game() {
     let lab = Lab::default();
     lab.run(&format!("match @late_once {GAMES} --movetime 1000"), 0);

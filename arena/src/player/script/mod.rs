@@ -163,7 +163,14 @@ impl Running {
         };
         if let Err(silence) = running.await_seek(allowance).await {
             let late = format!("it sent no seek in {} ms{FLUSH}", allowance.as_millis());
-            return Err(running.forfeit(silence, late).await);
+            let mut fault = running.forfeit(silence, late).await;
+            if let Fault::Forfeit(forfeit) = &mut fault
+                && running.process.has_ended_cleanly().await
+            {
+                forfeit.story += ", before it asked for a game. With the Python package, \
+                                  the file must end in inarow.run(choose)";
+            }
+            return Err(fault);
         }
         Ok(running)
     }
