@@ -166,9 +166,7 @@ impl Session {
             Typed::Decline(name) => lobby.answer_challenge(name, false, place, out),
             Typed::Ignore(name) => lobby.ignore(&name, out),
             Typed::Unignore(name) => lobby.unignore(&name, out),
-            Typed::Organise(Request::CreateTournament(terms)) => {
-                tournaments.create(terms, &player.welcome, out)
-            }
+            Typed::Organise(Request::CreateTournament(terms)) => tournaments.create(terms, out),
             // The server would say so too, but only after the question.
             Typed::Organise(Request::Kick(_) | Request::EndGame(_) | Request::ReplayGame(_))
             | Typed::Entry(..)

@@ -212,11 +212,16 @@ fn one_who_follows_no_lists_hears_of_a_new_tournament() {
 }
 
 #[test]
+fn a_tournament_that_names_no_clock_gets_five_minutes() {
+    let opened = Rig::new().organise("create_tournament", json!({"format": "swiss"}));
+    assert_eq!(opened["clock"], "300+3");
+}
+
+#[test]
 fn impossible_terms_and_entries_are_refused() {
     let mut rig = Rig::new();
     let (host, keyless) = (rig.organiser(), rig.player("ada"));
     for terms in [
-        json!({"format": "swiss"}),
         json!({"format": "ladder", "clock": "60"}),
         json!({"format": "arena", "clock": "60", "manual": true}),
         json!({"format": "swiss", "clock": "60", "double": true}),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use inarow_protocol::Clock;
 use inarow_protocol::text::{MAX_TITLE, printable};
 use inarow_protocol::v2::{CreateTournament, Format, Stage, TournamentId};
 
@@ -20,8 +21,7 @@ pub(super) fn checked_head(
     house: House,
 ) -> Handled<TournamentHead> {
     let (rules, start) = house.game_for(terms.rules, terms.start)?;
-    let clock = (terms.clock.or(house.clock))
-        .ok_or_else(|| Refusal::bad("give the tournament a clock, like 5m+3"))?;
+    let clock = terms.clock.or(house.clock).unwrap_or_else(usual_clock);
     check_format(terms)?;
     let pause = terms.pause.map(|it| time(it, LONGEST_PAUSE, "pause for 0 seconds to a day"));
     let length = |it: f64| time(60.0 * it, LONGEST_ARENA, "let an arena run for a year at most");
@@ -47,6 +47,11 @@ pub(super) fn checked_head(
         corrections: 0,
         news: 0,
     })
+}
+
+/// Without a clock, one slow game could hold up its round for ever.
+fn usual_clock() -> Clock {
+    "5m+3".parse().expect("it is a clock")
 }
 
 impl TournamentHead {

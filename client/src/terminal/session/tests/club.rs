@@ -68,6 +68,12 @@ fn a_challenge_is_accepted_by_yes_and_not_by_enter() {
 }
 
 #[test]
+fn a_knockout_of_the_best_leaves_its_clock_to_the_server() {
+    let sent = guest(Goal::Lobby).settle().types("create knockout best 4 of 1").sent.clone();
+    assert!(matches!(&sent[..], [Request::CreateTournament(it)] if it.clock.is_none()));
+}
+
+#[test]
 fn a_clock_that_looks_like_minutes_is_pointed_out() {
     for line in ["new 5+3", "challenge bob 5+3", "create swiss 5+3"] {
         guest(Goal::Lobby).settle().types(line).says("For 5 minutes, write 5m+3");

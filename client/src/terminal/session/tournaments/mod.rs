@@ -22,9 +22,6 @@ use crate::terminal::wording;
 
 const MOST_KNOWN: usize = 32;
 
-/// A tournament must have a clock. It gets this one if neither its terms nor the house name one.
-const USUAL_CLOCK: &str = "5m+3";
-
 #[derive(Default)]
 pub(super) struct Tournaments {
     /// Each as we last heard of it, and when that was.
@@ -54,10 +51,7 @@ impl Tournaments {
     }
 
     /// The same terms again, while no answer has come, ask for the same tournament.
-    pub(super) fn create(&mut self, mut terms: CreateTournament, we: &Welcome, out: &mut Output) {
-        if terms.clock.or(we.clock).is_none() {
-            terms.clock = USUAL_CLOCK.parse().ok();
-        }
+    pub(super) fn create(&mut self, terms: CreateTournament, out: &mut Output) {
         point_out_slip(terms.clock, out);
         let unanswered = self.creating.take().filter(|sent| sent.clone().once(None) == terms);
         let request = unanswered.unwrap_or_else(|| terms.once(fastrand::u64(..)));
