@@ -98,6 +98,20 @@ impl Rules {
         }
     }
 
+    /// The name by which people know the rules, such as `connect4`, or else their numbers.
+    pub fn name(self) -> String {
+        match self {
+            Self::TICTACTOE => "tictactoe".into(),
+            Self::CONNECT4 => "connect4".into(),
+            Self::GOMOKU => "gomoku".into(),
+            Self::STANDARD => "standard".into(),
+            Self { width: 15, height: 15, run: 5, variant } if !self.has_gravity() => {
+                variant.to_string()
+            }
+            _ => self.to_string(),
+        }
+    }
+
     /// Which lines win, and which moves are forbidden.
     #[inline]
     pub const fn variant(self) -> Variant {
@@ -284,6 +298,14 @@ mod tests {
             ("7,6,4,freestyle", "7,6,4"),
         ] {
             assert_eq!(typed.parse::<Rules>().unwrap().to_string(), written);
+        }
+    }
+
+    #[test]
+    fn rules_have_the_name_that_reads_as_them() {
+        let known = ["tictactoe", "connect4", "gomoku", "standard", "renju", "caro-overline"];
+        for name in known.into_iter().chain(["7,6,4", "9,9,5,renju", "15,15,5,gravity"]) {
+            assert_eq!(name.parse::<Rules>().unwrap().name(), name);
         }
     }
 

@@ -54,6 +54,12 @@ pub fn folded(text: &str) -> String {
     folded.trim().to_ascii_lowercase()
 }
 
+/// A line's first word, and the rest without the space around it.
+pub fn first_word(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! What a line that is given to the analysis board means.
 
-use inarow_protocol::text::{folded, quoted};
+use inarow_protocol::text::{first_word, folded, quoted};
 use inarow_protocol::{Cell, Rules, Side};
 
 /// Cells stay text here, since what they name can depend on the position.
@@ -50,11 +50,6 @@ pub(crate) enum Edit<'a> {
 pub fn is_paste(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with('(') || line.split_whitespace().next().is_some_and(|word| word.contains("/#/"))
-}
-
-pub(crate) fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    (word, rest.trim_start())
 }
 
 impl<'a> Order<'a> {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use inarow_coach::words::count;
+use inarow_protocol::text::first_word;
 use inarow_protocol::{Position, Rules, Symmetry};
 use inarow_records::{Entry, Error, NodeId, Reader, Reading, Rows, Source, Tree};
 
 use crate::collection::Collection;
-use crate::order::{Edit, Order, Way, first_word};
+use crate::order::{Edit, Order, Way};
 use crate::place::Place;
 use crate::review::{tree_of, tree_of_moves};
 use crate::shelf::{Form, Game, Shelf};

@@ -56,7 +56,7 @@ impl Spec {
             self.info_value("rule").filter(|rule| variant_of(rule) != Some(rules.variant()))?;
         let advice = match variant_of(rule).and_then(|variant| rules.with_variant(variant).ok()) {
             None => "Leave info.rule out".into(),
-            Some(meant) => format!("To play by that rule, write --rules {}", usual_name(meant)),
+            Some(meant) => format!("To play by that rule, write --rules {}", meant.name()),
         };
         let name = &self.name;
         Some(format!("{name} is told info.rule={rule}, but the referee plays {rules}. {advice}"))
@@ -156,16 +156,6 @@ impl Spec {
 
     fn kind_word(&self) -> &'static str {
         if self.kind == Kind::Pbrain { "pbrain" } else { "script" }
-    }
-}
-
-fn usual_name(rules: Rules) -> String {
-    match rules {
-        Rules::GOMOKU => "gomoku".into(),
-        Rules::STANDARD => "standard".into(),
-        Rules::RENJU => "renju".into(),
-        Rules::CARO => "caro".into(),
-        _ => rules.to_string(),
     }
 }
 

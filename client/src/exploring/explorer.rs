@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use inarow_coach::Goal;
 use inarow_protocol::format_moves;
-use inarow_protocol::text::{folded, printable};
+use inarow_protocol::text::{first_word, folded, printable};
 use inarow_protocol::v2::Played;
 use inarow_records::is_unfinished_sgf;
 use inarow_study::{Collection, MAX_PASTE, Study, is_paste, picture};
@@ -14,7 +14,6 @@ use super::screens::{self, Board};
 use super::thinking::Thinking;
 use crate::failure::warn;
 use crate::saving;
-use crate::words::first_word;
 
 const WELCOME: &str = "Type a cell, next, back, or help.";
 

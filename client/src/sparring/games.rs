@@ -10,7 +10,6 @@ use inarow_records::SavedGame;
 use super::history::{self, Fate, Tally};
 use super::progress::{self, when};
 use crate::drawing::columns;
-use crate::words::rules_name;
 
 const LATEST: usize = 20;
 
@@ -83,7 +82,7 @@ fn row(played: &SavedGame) -> [String; 7] {
     [
         record.game.to_string(),
         when(played),
-        rules_name(record.rules),
+        record.rules.name(),
         played.you.map(|side| side.to_string()).unwrap_or_default(),
         printable(&against).chars().take(50).collect(),
         record.moves.len().to_string(),
@@ -101,7 +100,7 @@ fn scores(games: &[SavedGame]) -> String {
     }
     let row = |((rules, level), (tally, helped_wins)): ((Rules, Option<Level>), (Tally, u64))| {
         [
-            rules_name(rules),
+            rules.name(),
             level.map_or("people".into(), |level| format!("level {level}")),
             match helped_wins {
                 0 => tally.won.to_string(),

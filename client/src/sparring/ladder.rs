@@ -9,7 +9,6 @@ use inarow_protocol::{Level, Rules, Side};
 use inarow_records::SavedGame;
 
 use super::history::{self, Fate};
-use crate::words::rules_name;
 
 /// How far back a rule set's last games are looked for, in games at a level that auto chose.
 const MOST_SEARCHED: usize = 1000;
@@ -85,9 +84,8 @@ impl Ladder {
             .filter(|&beginning| auto_games.iter().any(|it| it.beginning == beginning)))
         .map(|beginning| format!("{} {}", next_level(auto_games, beginning), named(beginning)))
         .collect();
-        (!levels.is_empty()).then(|| {
-            format!("On {}, --level auto stands at {}.", rules_name(rules), levels.join(", "))
-        })
+        (!levels.is_empty())
+            .then(|| format!("On {}, --level auto stands at {}.", rules.name(), levels.join(", ")))
     }
 
     fn auto_games(&mut self, rules: Rules) -> &mut Vec<AutoGame> {

@@ -12,7 +12,6 @@ use super::history::{self, Fate, Tally};
 use super::notebook::{NotebookFile, own_game};
 use crate::drawing::columns;
 use crate::failure::warn;
-use crate::words::rules_name;
 
 /// A rule set's games are summed up in at most so many stretches, of at least so many games.
 const MOST_STRETCHES: usize = 6;
@@ -56,7 +55,7 @@ fn stretch(games: &[&SavedGame]) -> Option<[String; 6]> {
     let tenths: f64 = games.iter().filter_map(|game| Some(f64::from(game.level?.tenths()))).sum();
     let wins = games.iter().filter(|game| history::fate(game) == Some(Fate::Won) && !game.helped);
     Some([
-        rules_name(last.record.rules),
+        last.record.rules.name(),
         match games.len() {
             1 => last.record.game.to_string(),
             _ => format!("{}-{}", first.record.game, last.record.game),
@@ -97,7 +96,7 @@ pub(super) fn habits(games: &[SavedGame]) -> String {
     for (rules, training) in notebook.puzzles() {
         if training.tried > 0 {
             let (rating, solved, tried) = (training.rating, training.solved, training.tried);
-            let rules = rules_name(*rules);
+            let rules = rules.name();
             text += &format!("Puzzles on {rules}: rated {rating}, {solved} of {tried} solved.\n");
         }
     }

@@ -13,7 +13,6 @@ use crate::drawing::{BOLD, GOOD, RowsFlag};
 use crate::failure::{bad_input, warn};
 use crate::prompt::Prompt;
 use crate::screen::{Diagram, paragraph};
-use crate::words::rules_name;
 
 const ORDERS: &str = "Type a cell. Or: hint, answer (gives up), skip, board, quit.";
 
@@ -114,7 +113,7 @@ impl Sitting {
             let again = if attempt.is_repeat { ", which you missed before" } else { "" };
             let title = format!(
                 "Puzzle {number}{again}: {}, rated {}.",
-                rules_name(puzzle.rules),
+                puzzle.rules.name(),
                 puzzle.rating
             );
             let task = paragraph(&format!("{BOLD}{}{BOLD:#}", puzzle.task()));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use inarow_coach::words::count;
-use inarow_protocol::text::{folded, printable, quoted};
+use inarow_protocol::text::{first_word, folded, printable, quoted};
 use inarow_protocol::v2::{Seek, Start};
 use inarow_protocol::{Action, Cell, Game, Outcome, Reason, Record, Referee, Rules, format_moves};
 use inarow_records::{Missing, Rows, SavedGame};
@@ -18,7 +18,6 @@ use crate::drawing::{Drawing, stone};
 use crate::failure::warn;
 use crate::prompt::Prompt;
 use crate::sparring::{Leaving, even_opening, history, walk_through};
-use crate::words::first_word;
 
 const HELP: &str = "\
   b2             a move for whoever's turn it is (3x3: 1 to 9; connect4: b)

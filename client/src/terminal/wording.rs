@@ -5,7 +5,7 @@ use std::time::Duration;
 use inarow_protocol::v2::Start;
 use inarow_protocol::{Clock, Rules};
 
-use crate::words::{count, rules_name};
+use crate::words::count;
 
 /// The line that states the rules, and what is special about them.
 pub(super) fn rules(rules: Rules) -> String {
@@ -27,7 +27,7 @@ pub(super) fn terms(rules: Option<Rules>, clock: Option<Clock>, start: Option<St
         Some(Start::Balanced) => Some("balanced".into()),
         _ => None,
     };
-    [rules.map(rules_name), clock, start].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    [rules.map(Rules::name), clock, start].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// A note for one who typed `5+3`, and on a chess site would have got minutes.

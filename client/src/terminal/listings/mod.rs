@@ -11,7 +11,6 @@ use inarow_protocol::v2::{
 
 use super::wording;
 use crate::drawing::columns;
-use crate::words::rules_name;
 
 pub(super) fn lobby(Games { games, waiting, .. }: &Games) -> String {
     let mut text = String::new();
@@ -86,7 +85,7 @@ pub(super) fn standings(players: &[Standing]) -> String {
 }
 
 pub(super) fn ratings(Ratings { rules, players, recounting, .. }: &Ratings) -> String {
-    let rules = rules_name(*rules);
+    let rules = rules.name();
     if players.is_empty() {
         return format!("Nobody has a rating in {rules} yet. A game with a clock is rated.");
     }

@@ -2,13 +2,12 @@
 
 use std::str::FromStr;
 
-use inarow_protocol::text::{folded, printable, quoted};
+use inarow_protocol::text::{first_word, folded, printable, quoted};
 use inarow_protocol::v2::{CreateTournament, EndGame, Format, TournamentId};
 use inarow_protocol::{GameId, Outcome};
 
 use super::terms::{GameTerms, game, words};
 use super::{Typed, number};
-use crate::words::first_word;
 
 const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»'];
 

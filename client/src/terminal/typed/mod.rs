@@ -3,7 +3,7 @@
 mod desk;
 mod terms;
 
-use inarow_protocol::text::{MAX_CHAT, folded, printable, quoted};
+use inarow_protocol::text::{MAX_CHAT, first_word, folded, printable, quoted};
 use inarow_protocol::v2::{
     AboutGame, AboutPlayer, AskCode, AskHistory, CodeUse, Doors, Kick, Request, Say, TournamentId,
 };
@@ -13,7 +13,6 @@ pub(super) use self::desk::{Entry, Ruling};
 pub(super) use self::terms::GameTerms;
 use super::help::Topic;
 use crate::sparring::LevelChoice;
-use crate::words::first_word;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Typed {
