@@ -24,6 +24,7 @@ const TWO_PEOPLE: &str = "0:0";
 const PERSON: &str = "homo-";
 /// The names, the error code and the result.
 const FOOTER_LINES: usize = 4;
+const NO_ERROR: &str = "-1";
 /// A spreadsheet may have changed the commas.
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
@@ -41,7 +42,9 @@ pub(crate) fn read(
         read_header(&header.text).map_err(|cause| at(&header, &cause))?;
     let (mut saved, mut footer) = (SavedGame::imported(rules), Vec::new());
     for line in lines {
-        match (read_move(&line.text), footer.first()) {
+        // A result whose rule set is a number, as in `1,4`, looks like a move.
+        let is_result = matches!(&footer[..], [_, _, Line { text, .. }] if text == NO_ERROR);
+        match (read_move(&line.text).filter(|_| !is_result), footer.first()) {
             (Some((Some(cell), eval)), None) => saved.add_move(cell, eval),
             (Some(_), None) => {
                 return Err(at(&line, &format!("{} is off the board", quoted(&line.text))));
@@ -164,7 +167,7 @@ pub fn write(saved: &SavedGame) -> Result<String, String> {
     let winner = winner.map_or("?".into(), |index| index.to_string());
     let _ = write!(
         text,
-        "{PERSON}{x}\r\n{PERSON}{o}\r\n-1\r\n{winner},{}",
+        "{PERSON}{x}\r\n{PERSON}{o}\r\n{NO_ERROR}\r\n{winner},{}",
         rule_names::written(rules.variant())
     );
     Ok(match remarks::write(saved) {
@@ -196,6 +199,7 @@ mod tests {
             ("|homo-1|b|0", ["X", "b"], None, Variant::Freestyle),
             ("|2,Renju", ["X", "O"], Some(Outcome::O), Variant::Renju),
             ("|a|b|-1|2,Renju", ["a", "b"], Some(Outcome::O), Variant::Renju),
+            ("|a|b|-1|2,4", ["a", "b"], Some(Outcome::O), Variant::Renju),
             ("|a|b|-1|0,Standard1", ["a", "b"], Some(Outcome::Draw), Variant::Exact),
         ] {
             let saved = game(&format!("{start}{footer}")).unwrap();
