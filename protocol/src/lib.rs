@@ -42,6 +42,7 @@ mod clock;
 mod game;
 mod level;
 mod move_list;
+mod packing;
 mod position;
 mod record;
 mod referee;

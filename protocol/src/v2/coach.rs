@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Legal;
 use super::define::{messages, without_text};
-use crate::wire::binary::{optional_row, rows};
+use crate::packing::{optional_row, rows};
 use crate::{Cell, GameId, Level, Outcome, Rules, Side};
 
 /// Where a puzzle stands.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::define::{messages, without_text};
 use super::{Kind, Start, TournamentId};
-use crate::wire::binary::rows;
+use crate::packing::rows;
 use crate::{BySide, Cell, Clock, GameId, Level, Outcome, Rules, Side};
 
 /// Whom a seek will play.

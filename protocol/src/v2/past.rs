@@ -2,7 +2,7 @@
 
 use super::define::messages;
 use super::{Kind, Start, TournamentId};
-use crate::wire::binary::rows;
+use crate::packing::rows;
 use crate::{BySide, Cell, Clock, GameId, Level, Outcome, Reason, Rules, Side};
 
 messages! {

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::define::messages;
-use crate::wire::binary::{optional_row, rows};
+use crate::packing::{optional_row, rows};
 use crate::{Cell, Outcome, Rules, Side};
 
 messages! {

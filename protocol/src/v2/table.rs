@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::TournamentId;
 use super::define::{messages, without_text};
+use crate::packing::optional_row;
 use crate::start::Start;
-use crate::wire::binary::optional_row;
 use crate::{BySide, Cell, Clock, Level, Outcome, Reason, Rules, Side, Swap2Choice, Swap2Step};
 
 /// A game's number on its server, from 1.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::define::{messages, without_text};
 use super::{Kind, Start};
-use crate::wire::binary::rows;
+use crate::packing::rows;
 use crate::{Clock, GameId, Outcome, Rules};
 
 /// A tournament's number on its server, from 1.

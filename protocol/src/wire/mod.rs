@@ -1,6 +1,6 @@
 //! Messages to bytes and back, in bincode frames or JSON lines.
 
-pub(crate) mod binary;
+mod binary;
 #[cfg(feature = "client")]
 mod framed;
 mod json;
@@ -13,13 +13,9 @@ use serde::de::DeserializeOwned;
 
 #[cfg(feature = "client")]
 pub(crate) use self::framed::EnvelopeCodec;
+use crate::packing::{EVENT_ROOM, REQUEST_ROOM};
+pub use crate::packing::{MAX_EVENT, MAX_REQUEST};
 use crate::v2::{self, Envelope};
-
-/// The most bytes in a request, without its length or line end.
-pub const MAX_REQUEST: usize = 4 * 1024;
-
-/// The most bytes in an event that a client accepts.
-pub const MAX_EVENT: usize = 256 * 1024;
 
 /// The two ways of writing the same messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +79,7 @@ impl Codec<v2::Request> {
     #[inline(never)]
     pub fn v2_server(encoding: Encoding) -> Self {
         let decode = match encoding {
-            Encoding::Bincode => binary::decode::<_, { binary::REQUEST_ROOM }>,
+            Encoding::Bincode => binary::decode::<_, REQUEST_ROOM>,
             Encoding::Json => json::decode,
         };
         Self { encoding, limit: MAX_REQUEST, decode }
@@ -95,7 +91,7 @@ impl Codec<v2::Event> {
     #[inline(never)]
     pub fn v2_client(encoding: Encoding) -> Self {
         let decode = match encoding {
-            Encoding::Bincode => binary::decode::<_, { binary::EVENT_ROOM }>,
+            Encoding::Bincode => binary::decode::<_, EVENT_ROOM>,
             Encoding::Json => json::decode,
         };
         Self { encoding, limit: MAX_EVENT, decode }
