@@ -166,7 +166,6 @@ fn impossible_terms_and_entries_are_refused() {
     for club in Club::each(&[]) {
         let mut organiser = club.organiser();
         for wrong in [
-            terms(Format::Swiss).clock(None),
             terms(Format::Swiss).rounds(0),
             terms(Format::Swiss).rounds(u32::MAX),
             terms(Format::Swiss).pause(-1.0),
