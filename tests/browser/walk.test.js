@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Guest, PHONE, SMALL_PHONE } from "./guest.js";
 import { tapInto } from "./link.js";
 import { PATIENCE_MS, Server } from "./programs.js";
-import { within } from "./until.js";
+import { until, within } from "./until.js";
 import { CHAPTERS } from "./walk.js";
 
 const SEED = Number(process.env.WALK_SEED ?? 1);
@@ -48,6 +48,15 @@ async function screen({ ada }) {
   await ada.evaluate(() => document.querySelector(".notice")?.click());
   const all = await ada.page.locator("body").ariaSnapshot();
   return `${new URL(ada.page.url()).hash}\n${all.replace(/\d*(:\d+)+(\.\d)?|\b[\dA-Z]{4}-[\dA-Z]{4}\b/g, "#")}`;
+}
+
+/** A reloaded page shows its seek or challenge at once, but nobody can answer until it is sent again. */
+function hasAskedAgain({ ada }) {
+  return ada.evaluate(async () => {
+    const { link } = await import("/app.js");
+    // A guest who has not joined yet has no socket.
+    return !link.socket || (link.up && link.askers.size === 0);
+  });
 }
 
 /** What the server has kept of the evening. */
@@ -97,6 +106,7 @@ test(`doubled taps and reloads change nothing (seed ${SEED})`, async (t) => {
       await agree();
       await rough.ada.reload();
       await agree();
+      await until("answers to the reloaded page", () => hasAskedAgain(rough));
     } catch (cause) {
       throw new Error(`the step "${act}" went wrong`, { cause });
     }
